@@ -5,7 +5,7 @@ READY := .venv/ready
 .PHONY: run test lint bench kills screenshots wheel-check bundle qt
 
 run: $(READY)
-	@$(BIN)/python -m starnav.ui.libraries
+	@$(BIN)/python -m starnav.ui.core.system_libraries
 	$(BIN)/starnav $(MAP)
 
 test: qt
@@ -30,12 +30,12 @@ wheel-check: qt
 	bash packaging/check-install.sh
 
 bundle: $(READY)
-	@$(BIN)/python -m starnav.ui.libraries
+	@$(BIN)/python -m starnav.ui.core.system_libraries
 	$(BIN)/python -m pip install --quiet pyinstaller
 	$(BIN)/pyinstaller --noconfirm --log-level WARN packaging/starnav.spec
 
 qt: $(READY)
-	@$(BIN)/python -m starnav.ui.libraries --headless
+	@$(BIN)/python -m starnav.ui.core.system_libraries --headless
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

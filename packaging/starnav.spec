@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 root = Path(SPECPATH).parent
 sys.path.insert(0, str(root))
 from starnav import __version__
-from starnav.ui.theme import icon_font_files
+from starnav.ui.core.theme import icon_font_files
 
 data = [(str(root / name), f"starnav/_data/{name}") for name in ("maps", "resources", "docs")]
 data += [(str(file), "qtawesome/fonts") for file in icon_font_files()]

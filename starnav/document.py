@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Entry
+from starnav.model import Campaign, Change, Delta
 from starnav.model.change import merged
 from starnav.model.codec import encode
 from starnav.model.rebase import Conflict, rebased
@@ -31,7 +31,7 @@ def load(path: str | PathLike[str]) -> Campaign:
 
 def _rows(change: Change) -> list[Row]:
     try:
-        return [(key, encode(after) if after else None) for key, _, after in change.entries]
+        return [(key, encode(after) if after else None) for key, _, after in change.deltas]
     except UnicodeEncodeError as error:
         raise StarnavError(f"“{change.label}” holds text that is not valid Unicode.") from error
 
@@ -75,14 +75,14 @@ class Document:
 
     def apply(self, change: Change, *, merge: bool = False) -> None:
         """Do an edit. With `merge` it joins the last step if that has the same label and records."""
-        if not change.entries:
+        if not change.deltas:
             return
         done = self._commit(change)
         at_end = self.position == len(self.history)
         del self.history[self.position :]
         if merge and at_end and self.history and _continues(done, self.history[-1]):
-            done_in_all = merged(done.label, self.history.pop().entries + done.entries)
-            self.history += [done_in_all] if done_in_all.entries else []
+            done_in_all = merged(done.label, self.history.pop().deltas + done.deltas)
+            self.history += [done_in_all] if done_in_all.deltas else []
         else:
             self.history.append(done)
         self.position = len(self.history)
@@ -148,9 +148,9 @@ class Document:
                 self._unsaved, self.trouble = Change("", ()), None
             except StoreError as error:
                 fitted, result = rebased(change, self.campaign)
-                self._unsaved = merged("Unsaved edits", self._unsaved.entries + fitted.entries)
+                self._unsaved = merged("Unsaved edits", self._unsaved.deltas + fitted.deltas)
                 lost = not self._store.is_at(self._store.path)
-                self.trouble = str(error) if lost or self._unsaved.entries else None
+                self.trouble = str(error) if lost or self._unsaved.deltas else None
             finally:
                 self._tell(foreign)
         else:
@@ -165,20 +165,20 @@ class Document:
             return Change("", ())
         before = self.campaign
         stored = before.applied(self._unsaved.reversed())
-        stored = stored.applied(Change("", tuple(Entry(k, stored.get(k), r) for k, r in news.items())))
+        stored = stored.applied(Change("", tuple(Delta(k, stored.get(k), r) for k, r in news.items())))
         try:
             self._unsaved, self.campaign = rebased(self._unsaved, stored)
         except StarnavError as error:
             store.revision = seen
             raise StoreError(f"Cannot save to {store.path}: it was changed in the meantime.") from error
-        entries = (Entry(key, before.get(key), self.campaign.get(key)) for key in news)
-        return merged("Changed elsewhere", entries)
+        deltas = (Delta(key, before.get(key), self.campaign.get(key)) for key in news)
+        return merged("Changed elsewhere", deltas)
 
     def _tell(self, change: Change) -> None:
-        if change.entries:
+        if change.deltas:
             for listener in list(self.listeners):
                 listener(change)
 
 
 def _continues(change: Change, last: Change) -> bool:
-    return change.label == last.label and [e.id for e in change.entries] == [e.id for e in last.entries]
+    return change.label == last.label and [e.id for e in change.deltas] == [e.id for e in last.deltas]

@@ -7,9 +7,13 @@ from hypothesis import HealthCheck, settings
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile(
-    "quick", derandomize=True, deadline=None, max_examples=40, database=None,
+    "quick",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    database=None,
     suppress_health_check=list(HealthCheck),
-)  # fmt: skip
+)
 settings.load_profile("quick")
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
@@ -46,9 +50,9 @@ def open_window(qapp, qtbot, tmp_path):
     """open_window(campaign or path) shows the real window at 1280x720, on a real file."""
     from starnav.document import Document
     from starnav.files import unused_path
-    from starnav.ui import jobs
-    from starnav.ui.theme import apply_theme
-    from starnav.ui.window import MainWindow
+    from starnav.ui.app import build_window
+    from starnav.ui.core import jobs
+    from starnav.ui.core.theme import apply_theme
 
     def open_(source, **options):
         apply_theme(qapp)
@@ -56,7 +60,7 @@ def open_window(qapp, qtbot, tmp_path):
             document = Document.open(source)
         else:
             document = Document.create(unused_path(tmp_path, "campaign", ".starnav"), source)
-        window = MainWindow(document, **options)
+        window = build_window(document, **options)
         qtbot.addWidget(window, before_close_func=lambda window: window.close_checks.clear())
         window.resize(1280, 720)
         with qtbot.waitActive(window):
@@ -71,6 +75,6 @@ def open_window(qapp, qtbot, tmp_path):
 @pytest.fixture
 def choose_files(monkeypatch):
     """choose_files(path, ...) answers the next file dialogs. With no path they are cancelled."""
-    from starnav.ui import widgets
+    from starnav.ui.widgets import basic
 
-    return lambda *paths: monkeypatch.setattr(widgets, "_ask_files", lambda dialog: list(paths))
+    return lambda *paths: monkeypatch.setattr(basic, "_ask_files", lambda dialog: list(paths))

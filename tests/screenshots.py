@@ -15,8 +15,11 @@ from starnav.export import write_itinerary
 from starnav.model.battle import Battle, Fleet, Order, Terrain, Warship
 from starnav.model.lookup import find_star
 from starnav.paths import DOCS, MAPS
-from starnav.ui import app, jobs, library
-from starnav.ui.window import MainWindow
+from starnav.ui import app
+from starnav.ui.app import build_window
+from starnav.ui.core import jobs
+from starnav.ui.files import opening
+from starnav.ui.shell.campaigns import new_document
 
 IMAGES = DOCS / "images"
 
@@ -37,7 +40,7 @@ def shoot(window, name, widget=None):
 
 
 def sample(number):
-    window = MainWindow(library.new_document(None, library.SAMPLES[number].load()))
+    window = build_window(new_document(None, opening.SAMPLES[number].load()))
     window.show()
     window.activateWindow()
     settle(window)
@@ -87,7 +90,7 @@ def main(scratch):
     subprocess.run(["pdftoppm", "-r", "100", "-png", "-singlefile", page, IMAGES / "itinerary"], check=True)
     dialog(window, "export_itinerary", "export")
     dialog(window, "player_window", "player-window")
-    dialog(window, lambda: library.open_paths(window, [MAPS / "ashen-marches.geojson"]), "import")
+    dialog(window, lambda: opening.open_paths(window, [MAPS / "ashen-marches.geojson"]), "import")
 
     window.commands["set_out"].trigger()
     for total in (4, 18, 1):  # a leg on its lane; then a check is called for, and comes up 1

@@ -12,9 +12,15 @@ from starnav.errors import StarnavError
 
 # Each module has a click command called `command`.
 COMMANDS = {
-    "info": "info", "odds": "odds", "route": "route", "fly": "fly",
-    "import": "import_", "export": "export", "generate": "generate", "open": "window",
-}  # fmt: skip
+    "info": "info",
+    "odds": "odds",
+    "route": "route",
+    "fly": "fly",
+    "import": "import_",
+    "export": "export",
+    "generate": "generate",
+    "open": "window",
+}
 
 
 class Commands(click.Group):
@@ -40,10 +46,11 @@ class Commands(click.Group):
         try:
             return super().__call__(*args, **kwargs)
         except Exception as error:
-            from starnav.ui import fault_log, libraries
+            from starnav.ui.core import system_libraries
+            from starnav.ui.shell import fault_log
 
-            if isinstance(error, ImportError) and (absent := libraries.missing(x11=False)):
-                sys.exit(f"Error: {libraries.advice(absent)}")
+            if isinstance(error, ImportError) and (absent := system_libraries.missing(x11=False)):
+                sys.exit(f"Error: {system_libraries.advice(absent)}")
             sys.exit(f"Error: starnav hit a fault of its own: {error!r}. {fault_log.record(error)}")
 
 

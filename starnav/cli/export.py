@@ -49,7 +49,7 @@ def _request(
 
 
 def _saved_plan(campaign: Campaign, name: str, gm: bool) -> Plan:
-    from starnav.routing.saved import find_saved, outdated, reopened, ship_of
+    from starnav.routing.report.saved import find_saved, outdated, reopened, ship_of
 
     saved = find_saved(campaign, name)
     if saved.secret and not gm:
@@ -63,8 +63,13 @@ def _saved_plan(campaign: Campaign, name: str, gm: bool) -> Plan:
 @click.command()
 @map_argument
 @click.option("-o", "--output", required=True, type=FILE, metavar="FILE", help="Its suffix gives the format.")
-@click.option("--format", "format_", type=click.Choice(_KEYS, case_sensitive=False), metavar="FORMAT",
-              help=f"One of {', '.join(_KEYS)}.")  # fmt: skip
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(_KEYS, case_sensitive=False),
+    metavar="FORMAT",
+    help=f"One of {', '.join(_KEYS)}.",
+)
 @click.option("--gm", is_flag=True, help="Write the GM's copy, with the secrets.")
 @click.option("--route", "saved", metavar="NAME", help="A saved route: its itinerary, or drawn on a map.")
 @click.option("--log", is_flag=True, help="The voyage log.")

@@ -25,9 +25,14 @@ if TYPE_CHECKING:
 
 # The ship's options that hold for this voyage alone. Its hull is a state, and stays as the voyage leaves it.
 _FIGURES = {
-    "drive": "drive", "save": "save", "pilot": "pilot", "extra": "extra", "range": "range",
-    "spaces": "spaces", "chart_age": "charts_dated",
-}  # fmt: skip
+    "drive": "drive",
+    "save": "save",
+    "pilot": "pilot",
+    "extra": "extra",
+    "range": "range",
+    "spaces": "spaces",
+    "chart_age": "charts_dated",
+}
 
 
 def _totals(ctx: click.Context, param: click.Parameter, text: str) -> list[int]:
@@ -110,7 +115,7 @@ def command(map_path: Path, commit: bool, force: bool, as_json: bool, **options:
             )
         plan, flight = _fly(campaign, options)
     if as_json:
-        echo_json(fly_report.as_json(flight) | fly_report.outlook(visible(campaign, options), plan, options))
+        echo_json(fly_report.as_json(flight) | fly_report.details(visible(campaign, options), plan, options))
         return
     if options["options"] or options["deadline"] is not None:
         route_report.answer(campaign, plan, options | {"forecast": False, "drives": False}, as_json=False)

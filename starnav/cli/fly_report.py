@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from starnav.model import Campaign, Plan
 from starnav.model.voyage import LogEntry
-from starnav.routing.compare import route_json
+from starnav.routing.report.compare import route_json
 from starnav.voyage import log
 from starnav.voyage.flight import Barred, Flight
 
@@ -20,9 +20,17 @@ def _barred(flight: Flight) -> list[str]:
 def _leg(campaign: Campaign, entry: LogEntry) -> dict[str, Any]:
     ends = {"from": entry.start, "to": entry.goal}
     keys = (
-        "space", "distance", "charted", "band", "fate", "planned_hours", "outside_hours", "ship_hours",
-        "hull_damage", "engine_damage",
-    )  # fmt: skip
+        "space",
+        "distance",
+        "charted",
+        "band",
+        "fate",
+        "planned_hours",
+        "outside_hours",
+        "ship_hours",
+        "hull_damage",
+        "engine_damage",
+    )
     return {
         **{key: log.place_name(campaign, place) for key, place in ends.items() if place},
         **{key: getattr(entry, key) for key in keys},
@@ -46,7 +54,7 @@ def as_json(flight: Flight) -> dict[str, Any]:
     }
 
 
-def outlook(chart: Campaign, plan: Plan, options: dict[str, Any]) -> dict[str, Any]:
+def details(chart: Campaign, plan: Plan, options: dict[str, Any]) -> dict[str, Any]:
     """What --options and --deadline add: the figures that `route` gives for them, before any throw."""
     deadline, added = plan.trip.deadline_hours, {}
     if options["deadline"] is not None:

@@ -31,13 +31,21 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
 )
 @click.option("--name", default="", help="The campaign's name. Default: the map's own.")
 @click.option(
-    "--position", "positions", multiple=True, callback=_pairs, metavar="SECTOR=X,Y",
+    "--position",
+    "positions",
+    multiple=True,
+    callback=_pairs,
+    metavar="SECTOR=X,Y",
     help="Where a sector goes, counted in sectors, with Y downward.",
-)  # fmt: skip
+)
 @click.option(
-    "--column", "columns", multiple=True, callback=_pairs, metavar="HEADING=ROLE",
+    "--column",
+    "columns",
+    multiple=True,
+    callback=_pairs,
+    metavar="HEADING=ROLE",
     help="What a spreadsheet column holds: name, x, y, z, hex, notes, secret, skip and so on.",
-)  # fmt: skip
+)
 @click.option("--units", type=click.Choice(["pc", "ly"], False), help="Of a spreadsheet's x, y and z.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="A spreadsheet's decimal mark.")
 @click.option("--radius", type=Number(0, 1e9), metavar="PC", help="Take only a list's stars this near 0, 0.")

@@ -28,24 +28,38 @@ trip_options = stacked(
     click.option("--lanes-only", is_flag=True, help="Keep to charted lanes."),
     click.option("--unseen", is_flag=True, help="Take no leg on which the ship can be seen."),
     click.option(
-        "--leg-space", multiple=True, metavar="LEG SPACE", help="Fly this leg, by its number, in this space.",
+        "--leg-space",
+        multiple=True,
+        metavar="LEG SPACE",
+        help="Fly this leg, by its number, in this space.",
         type=(click.IntRange(1), click.Choice(list(SPACE_NAMES), case_sensitive=False)),
     ),
     click.option(
-        "--prefer", type=click.Choice(["fastest", "balanced", "safest"], case_sensitive=False),
-        default="balanced", show_default=True, help="Which of the options to take.",
+        "--prefer",
+        type=click.Choice(["fastest", "balanced", "safest"], case_sensitive=False),
+        default="balanced",
+        show_default=True,
+        help="Which of the options to take.",
     ),
     click.option("--max-mishap", type=Number(0, 1), metavar="CHANCE", help="The most risk to take, 0 to 1."),
     click.option("--deadline", type=DAYS, metavar="DAYS", help="Add the chance of arriving in time."),
     click.option("--gm", is_flag=True, help="Plan on the true map, not on what the crew knows."),
     click.option("--saved", metavar="NAME", help="A saved route, in place of FROM and TO. Needs --gm."),
-)  # fmt: skip
+)
 
 # What a saved route has settled already.
 _QUESTION = (
-    "start", "via", "layover", "best_order", "round_trip", "avoid", "stop_tag", "lanes_only", "unseen",
+    "start",
+    "via",
+    "layover",
+    "best_order",
+    "round_trip",
+    "avoid",
+    "stop_tag",
+    "lanes_only",
+    "unseen",
     "leg_space",
-)  # fmt: skip
+)
 
 
 def visible(campaign: Campaign, options: dict[str, Any]) -> Campaign:
@@ -77,7 +91,7 @@ def asked_trip(chart: Campaign, options: dict[str, Any]) -> Trip:
 
 
 def _reopened(campaign: Campaign, options: dict[str, Any]) -> Plan:
-    from starnav.routing import saved
+    from starnav.routing.report import saved
 
     if not options["gm"]:
         raise click.UsageError("Saved routes are the GM's. Give --gm with --saved.")

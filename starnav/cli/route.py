@@ -14,7 +14,7 @@ from starnav.model import Plan
 
 def _store(path: Path, plan: Plan, name: str, force: bool) -> None:
     from starnav.document import Document
-    from starnav.routing import saved
+    from starnav.routing.report import saved
 
     with closing(Document.open(path)) as document:
         campaign = document.campaign
@@ -53,9 +53,12 @@ def _check_usage(options: dict[str, Any], writes: bool) -> None:
 @click.option("--save-as", metavar="NAME", help="Save the route in the campaign.")
 @click.option("-o", "--output", type=FILE, help="Write the itinerary: .pdf .html .md .csv .json or .txt.")
 @click.option(
-    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True,
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    default="a4",
+    show_default=True,
     help="The page size of a PDF.",
-)  # fmt: skip
+)
 @force_option
 @json_option
 def command(

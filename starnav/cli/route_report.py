@@ -11,9 +11,9 @@ from starnav.model import Campaign, Plan, Route, player_view
 from starnav.model.arrays import star_arrays
 from starnav.model.places import address, title
 from starnav.model.words import chance, counted, duration, parsecs
-from starnav.routing import compare
-from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.planner import PREFERENCES
+from starnav.routing.report import compare
+from starnav.routing.report.forecast import BAD, TYPICAL, Forecast
 from starnav.rules import Rules
 
 
@@ -85,11 +85,17 @@ def _drives(chart: Campaign, plan: Plan, options: dict[str, Any], as_json: bool)
     choices = compare.compare_drives(chart, plan.ship, plan.trip, options["prefer"])
     if as_json:
         deadline = plan.trip.deadline_hours
-        echo_json({"drives": [
-            {"drive": c.ship.drive, "price": c.price} | compare.route_json(chart, c.ship, c.route, deadline)
-            if c.route else {"drive": c.ship.drive, "price": c.price, "problem": c.problem}
-            for c in choices
-        ]})  # fmt: skip
+        echo_json(
+            {
+                "drives": [
+                    {"drive": c.ship.drive, "price": c.price}
+                    | compare.route_json(chart, c.ship, c.route, deadline)
+                    if c.route
+                    else {"drive": c.ship.drive, "price": c.price, "problem": c.problem}
+                    for c in choices
+                ]
+            }
+        )
         return
     rows = compare.drive_table(chart, plan.trip, choices)
     echo_table(rows, "<" + ">" * (len(rows[0]) - 2))

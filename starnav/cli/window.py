@@ -14,11 +14,11 @@ def command(map_path: Path | None) -> None:
     Example:
       starnav campaign.starnav
     """
-    from starnav.ui import libraries
+    from starnav.ui.core import system_libraries
 
     if map_path and not map_path.exists():
         raise StarnavError(f"Cannot read {map_path}: there is no such file.")
-    libraries.check_for_window()
+    system_libraries.check_for_window()
 
     from starnav.ui.app import run
 

@@ -89,9 +89,16 @@ class Figure:
         style = STYLES[request.style or ("print" if "paper" in request.kind.uses else "dark")]
         title = copy.campaign.settings.name if request.title is None else request.title
         return Figure(
-            copy.campaign, bounds, style, request.layers or Layers(), copy.plan.route if copy.plan else None,
-            title=one_line(title), legend=request.legend, scale=request.scale, stamped=request.gm,
-        )  # fmt: skip
+            copy.campaign,
+            bounds,
+            style,
+            request.layers or Layers(),
+            copy.plan.route if copy.plan else None,
+            title=one_line(title),
+            legend=request.legend,
+            scale=request.scale,
+            stamped=request.gm,
+        )
 
     @property
     def detail(self) -> float:
@@ -174,8 +181,10 @@ class Figure:
         bare = replace(self, title="", stamped=False)
         return Picture(
             lambda painter, w, h: bare.paint_zoomed(painter, w, h, bare.zoom_for(w, h, 0.75, 0.9)),
-            description, least, most,
-        )  # fmt: skip
+            description,
+            least,
+            most,
+        )
 
 
 def _legend_size(keys: list[Key], width: float, height: float) -> tuple[float, float]:

@@ -28,17 +28,17 @@ def admit(
         return Copy(shown, request)
     if plan is None:
         raise StarnavError("There is no route yet. Pick a start and a destination in the Route panel.")
-    from starnav.routing import truths
+    from starnav.routing.report import crew_routes
 
     voting = request.options and "options" in request.kind.uses
     if not request.gm:
-        return Copy(shown, request, truths.crew_plan(campaign, plan, voting, progress))
+        return Copy(shown, request, crew_routes.crew_plan(campaign, plan, voting, progress))
     try:
-        believed = truths.crew_plan(campaign, plan, options=False).route
-    except truths.SecretRoute:
+        believed = crew_routes.crew_plan(campaign, plan, options=False).route
+    except crew_routes.SecretRoute:
         believed = None
     route, *options = (
-        truths.true_route(campaign, replace(plan, route=each))
+        crew_routes.true_route(campaign, replace(plan, route=each))
         for each in (plan.route, *(plan.options if voting else ()))
     )
     return Copy(shown, request, replace(plan, route=route, options=tuple(options)), believed)

@@ -30,8 +30,9 @@ from starnav.model.places import address, title
 from starnav.model.words import chance, counted, duration, parsecs, signed
 from starnav.render import Layers
 from starnav.render.viewport import bounds_of
-from starnav.routing import Planner, compare, truths
-from starnav.routing.forecast import Forecast
+from starnav.routing import Planner
+from starnav.routing.report import compare, crew_routes
+from starnav.routing.report.forecast import Forecast
 from starnav.rules import Check, Rules, printed_tables
 
 _MOST_OPTIONS = 6  # more than a crew can vote on
@@ -191,10 +192,16 @@ class Itinerary:
     def _legs(self) -> Grid:
         number = 6 + 9 * max(2, len(str(len(self.stages))))
         columns = [
-            Column("#", number, centred=True), Column("Leg", 180), Column("Depart", 86), Column("Arrive", 86),
-            Column("Jump", 60), Column("Course", 112), Column("Roll", 56, centred=True),
-            Column("Mishap", 56, centred=True), Column("Result", 54, blank=True),
-        ]  # fmt: skip
+            Column("#", number, centred=True),
+            Column("Leg", 180),
+            Column("Depart", 86),
+            Column("Arrive", 86),
+            Column("Jump", 60),
+            Column("Course", 112),
+            Column("Roll", 56, centred=True),
+            Column("Mishap", 56, centred=True),
+            Column("Result", 54, blank=True),
+        ]
         return Grid(columns, [self._row(stage) for stage in self.stages], leading=2)
 
     def _key(self) -> str:
@@ -218,18 +225,24 @@ class Itinerary:
             why = compare.differences(self.campaign, route, self.route) or "the route in this itinerary"
             timely = "" if deadline is None else f"{chance(odds.deadline_chance(deadline))} in time"
             way = f"Via {', '.join(route.stops[1:-1])}" if len(route.legs) > 1 else "Direct"
-            rows.append([
-                cell(Text(letter, "strong")),
-                cell(way, Text(why, "muted")),
-                cell(parsecs(route.distance), Text(counted(len(route.legs), "jump"), "muted")),
-                cell(duration(route.expected_hours), Text(timely, "muted")),
-                cell(chance(route.mishap), Text(f"{route.expected_mishaps:.1f} expected", "muted")),
-                [],
-            ])  # fmt: skip
+            rows.append(
+                [
+                    cell(Text(letter, "strong")),
+                    cell(way, Text(why, "muted")),
+                    cell(parsecs(route.distance), Text(counted(len(route.legs), "jump"), "muted")),
+                    cell(duration(route.expected_hours), Text(timely, "muted")),
+                    cell(chance(route.mishap), Text(f"{route.expected_mishaps:.1f} expected", "muted")),
+                    [],
+                ]
+            )
         columns = [
-            Column("#", 28, centred=True), Column("Route", 370), Column("Distance", 80),
-            Column("Mean time", 96), Column("Mishap", 94), Column("Votes", 60, blank=True),
-        ]  # fmt: skip
+            Column("#", 28, centred=True),
+            Column("Route", 370),
+            Column("Distance", 80),
+            Column("Mean time", 96),
+            Column("Mishap", 94),
+            Column("Votes", 60, blank=True),
+        ]
         others = [option for option in self.options if option != self.route]
         picture = self._map(others, "A map of the options")
         return [Heading("Options for the crew’s vote"), picture, Grid(columns, rows, leading=2)]
@@ -237,7 +250,7 @@ class Itinerary:
     @cached_property
     def hidden(self) -> list[tuple[str, str]]:
         """What the crew does not know about things on the route. A players' copy has none to find."""
-        used = truths.secrets_used(self.campaign, self.route)
+        used = crew_routes.secrets_used(self.campaign, self.route)
         legs = self.route.legs
         features: list[Feature] = [self.plan.ship, *self._stars(), *used]
         features += [self.campaign.hazards[key] for leg in legs for key in leg.hazards]
@@ -293,10 +306,25 @@ class Itinerary:
         """A heading, then a row for each leg."""
         document = self.document()
         keys = [
-            "from", "to", "departs", "arrives", "distance", "space", "charted", "hazards", "penalty",
-            "exposed", "seen_by", "roll", "planned_hours", "expected_hours", "layover_hours", "mishap",
-            "notes", *(["crew_mishap", "gm_notes"] if self.gm else []),
-        ]  # fmt: skip
+            "from",
+            "to",
+            "departs",
+            "arrives",
+            "distance",
+            "space",
+            "charted",
+            "hazards",
+            "penalty",
+            "exposed",
+            "seen_by",
+            "roll",
+            "planned_hours",
+            "expected_hours",
+            "layover_hours",
+            "mishap",
+            "notes",
+            *(["crew_mishap", "gm_notes"] if self.gm else []),
+        ]
         rows = [
             [number, *(_flat(leg[key]) for key in keys), "", document["copy"]]
             for number, leg in enumerate(document["legs"], 1)

@@ -20,9 +20,12 @@ class Face(NamedTuple):
 
 
 TONES: dict[Tone, Face] = {
-    "plain": Face(11), "strong": Face(11, bold=True), "muted": Face(10, MUTED),
-    "warning": Face(10, WARNING), "secret": Face(10, SECRET),
-}  # fmt: skip
+    "plain": Face(11),
+    "strong": Face(11, bold=True),
+    "muted": Face(10, MUTED),
+    "warning": Face(10, WARNING),
+    "secret": Face(10, SECRET),
+}
 CAPTION = Face(9, MUTED, bold=True)
 LINE = 14  # from one line of any of those to the next
 

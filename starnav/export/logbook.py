@@ -29,12 +29,16 @@ def _totals(copy: Copy, entries: list[LogEntry]) -> Facts:
     settings = copy.campaign.settings
     legs = [entry for entry in entries if entry.kind == "leg"]
     planned, mishaps = sum(leg.planned_hours for leg in legs), sum(leg.mishap for leg in legs)
-    return Facts([
-        Fact("Opened", date_text(settings, entries[0].began), counted(len(entries), "entry", "entries")),
-        Fact("Up to", date_text(settings, entries[-1].ended), counted(mishaps, "mishap")),
-        Fact("Distance", parsecs(sum(leg.distance for leg in legs)), counted(len(legs), "jump")),
-        Fact("Under way", duration(sum(leg.outside_hours for leg in legs)), f"planned {duration(planned)}"),
-    ])  # fmt: skip
+    return Facts(
+        [
+            Fact("Opened", date_text(settings, entries[0].began), counted(len(entries), "entry", "entries")),
+            Fact("Up to", date_text(settings, entries[-1].ended), counted(mishaps, "mishap")),
+            Fact("Distance", parsecs(sum(leg.distance for leg in legs)), counted(len(legs), "jump")),
+            Fact(
+                "Under way", duration(sum(leg.outside_hours for leg in legs)), f"planned {duration(planned)}"
+            ),
+        ]
+    )
 
 
 def _row(copy: Copy, entry: LogEntry, fleet: bool) -> list[Cell]:

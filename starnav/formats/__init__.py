@@ -93,16 +93,16 @@ def source_of(text: str, path: Path | None = None) -> Source:
 
 def _text_source(name: str, title: str, text: str, path: Path | None) -> Source:
     from starnav.formats import catalogue, columns
-    from starnav.formats.spreadsheet import Sheet
+    from starnav.formats.spreadsheet import Spreadsheet
     from starnav.formats.starlist import StarList
     from starnav.formats.traveller.reader import traveller_source
 
     if source := traveller_source(name, title, text, path):
         return source
-    sheet = Sheet.find(text, lambda cells: catalogue.is_header(cells) or columns.is_header(cells))
+    sheet = Spreadsheet.find(text, lambda cells: catalogue.is_header(cells) or columns.is_header(cells))
     if sheet and catalogue.is_header(sheet.header):
         return catalogue.Catalogue(name, title, sheet)
-    if sheet := sheet or Sheet.guess(text):
+    if sheet := sheet or Spreadsheet.guess(text):
         return StarList(name, title, sheet, columns.guessed(sheet))
     raise StarnavError(
         "it is not a map that starnav reads: GeoJSON, a Traveller sector, a Sectors Without Number export, "

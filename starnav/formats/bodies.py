@@ -10,12 +10,22 @@ BODY_WORDS: dict[str, Body] = {
     plain(word): body for body, name in BODY_NAMES.items() for word in (body, name)
 }
 BODY_WORDS |= {
-    "bh": "black_hole", "ns": "neutron_star", "psr": "neutron_star", "pulsar": "neutron_star",
-    "bd": "brown_dwarf", "wd": "white_dwarf", "reddwarf": "M", "redgiant": "M", "yellowdwarf": "G",
-}  # fmt: skip
+    "bh": "black_hole",
+    "ns": "neutron_star",
+    "psr": "neutron_star",
+    "pulsar": "neutron_star",
+    "bd": "brown_dwarf",
+    "wd": "white_dwarf",
+    "reddwarf": "M",
+    "redgiant": "M",
+    "yellowdwarf": "G",
+}
 _OTHER_CLASSES: dict[str, Body] = {
-    "D": "white_dwarf", "W": "O", **dict.fromkeys("LTY", "brown_dwarf"), **dict.fromkeys("CNRS", "M"),
-}  # fmt: skip
+    "D": "white_dwarf",
+    "W": "O",
+    **dict.fromkeys("LTY", "brown_dwarf"),
+    **dict.fromkeys("CNRS", "M"),
+}
 _SPECTRUM = re.compile(
     r"(?:e?sd|d|g|sg)?([OBAFGKMDWLTYCNRS])(?![a-z]{3}|[aiou][a-z])|([obafgkm])(?![a-z]{2})"
 )

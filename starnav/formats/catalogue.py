@@ -9,7 +9,7 @@ from starnav.formats.bodies import body_of
 from starnav.formats.numbers import parsecs_in
 from starnav.formats.report import Report
 from starnav.formats.source import PROGRESS_EVERY, Ids, Options, Part, Source, plain
-from starnav.formats.spreadsheet import Sheet
+from starnav.formats.spreadsheet import Spreadsheet
 from starnav.formats.starlist import check_position
 from starnav.model import Campaign, Settings, Star
 from starnav.progress import Progress
@@ -23,10 +23,21 @@ _GALACTIC = (
 )
 # The columns that are read, each with its headings in the various editions.
 _COLUMNS = (
-    "xg x", "yg y", "zg z", "dist distance", "spect spectrum spectralclass", "absmag",
-    "displayname", "proper propername", "bf bayerflamsteed", "gl gliese", "hip", "hd", "hr",
+    "xg x",
+    "yg y",
+    "zg z",
+    "dist distance",
+    "spect spectrum spectralclass",
+    "absmag",
+    "displayname",
+    "proper propername",
+    "bf bayerflamsteed",
+    "gl gliese",
+    "hip",
+    "hd",
+    "hr",
     "id starid habhyg",
-)  # fmt: skip
+)
 _PREFIXES = ("", "", "", "", "HIP ", "HD ", "HR ", "HYG ")  # of the names above, the best first
 
 
@@ -40,7 +51,7 @@ def is_header(cells: list[str]) -> bool:
 class Catalogue(Source):
     name: str
     title: str
-    sheet: Sheet
+    sheet: Spreadsheet
 
     def __post_init__(self) -> None:
         self.words = [plain(heading) for heading in self.sheet.header]
@@ -91,10 +102,15 @@ class Catalogue(Source):
             )
             stars.append(
                 Star(
-                    id=ids.make(f"{name} {x} {y} {z}"), name=name, x=x, y=y, z=z,
-                    body=body_of(spectrum) or "G", facts=tuple(fact for fact in facts if fact[1]),
+                    id=ids.make(f"{name} {x} {y} {z}"),
+                    name=name,
+                    x=x,
+                    y=y,
+                    z=z,
+                    body=body_of(spectrum) or "G",
+                    facts=tuple(fact for fact in facts if fact[1]),
                 )
-            )  # fmt: skip
+            )
         log.note("the map lies in the galactic plane, with Sol at 0, 0 and the galaxy's centre to the right")
         return [Part(self.name, Campaign.of([Settings(name=self.title, grid="free"), *stars]))]
 

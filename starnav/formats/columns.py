@@ -7,15 +7,33 @@ from starnav.errors import StarnavError
 from starnav.formats import secrets
 from starnav.formats.numbers import hex_in, parsecs_in, split_unit
 from starnav.formats.source import plain, shown
-from starnav.formats.spreadsheet import Sheet
+from starnav.formats.spreadsheet import Spreadsheet
 
 ROLES = {
-    "name": "Name", "x": "x", "y": "y", "z": "z", "hex": "Hex", "column": "Hex column", "row": "Hex row",
-    "sector": "Sector", "kind": "Kind of star", "zone": "Zone", "faction": "Faction", "tags": "Tags",
-    "notes": "Players' notes", "fact": "Players' fact", "beacon": "Beacon", "watch_ly": "Watch range (ly)",
-    "secret": "Secret", "known": "Known to the crew", "watch_secret": "Watch is secret",
-    "gm_tags": "GM's tags", "gm_notes": "GM's notes", "gm_fact": "GM's fact", "skip": "Leave out",
-}  # fmt: skip
+    "name": "Name",
+    "x": "x",
+    "y": "y",
+    "z": "z",
+    "hex": "Hex",
+    "column": "Hex column",
+    "row": "Hex row",
+    "sector": "Sector",
+    "kind": "Kind of star",
+    "zone": "Zone",
+    "faction": "Faction",
+    "tags": "Tags",
+    "notes": "Players' notes",
+    "fact": "Players' fact",
+    "beacon": "Beacon",
+    "watch_ly": "Watch range (ly)",
+    "secret": "Secret",
+    "known": "Known to the crew",
+    "watch_secret": "Watch is secret",
+    "gm_tags": "GM's tags",
+    "gm_notes": "GM's notes",
+    "gm_fact": "GM's fact",
+    "skip": "Leave out",
+}
 _REPEATABLE = ("fact", "gm_fact", "secret", "known", "skip")
 # Each role's headings, the likeliest first.
 _HEADINGS = {
@@ -65,7 +83,7 @@ def is_header(cells: list[str]) -> bool:
     return sum(map(bool, cells)) > 1 and places_stars(_by_heading(cells))
 
 
-def guessed(sheet: Sheet) -> list[str]:
+def guessed(sheet: Spreadsheet) -> list[str]:
     """A role for each column. One that is not understood goes to the GM, never to the players."""
     rows = [row for row in sheet.preview(30) if len(row) >= len(sheet.header)]
     shapes = "".join(_shape([row[index] for row in rows]) for index in range(len(sheet.header)))
@@ -103,7 +121,7 @@ def _shape(cells: list[str]) -> str:
     return "n" if 2 * numbers > len(filled) else "t"
 
 
-def heading_of(sheet: Sheet, index: int) -> str:
+def heading_of(sheet: Spreadsheet, index: int) -> str:
     return sheet.header[index] or f"Column {index + 1}"
 
 
@@ -113,7 +131,7 @@ def assigned(roles: list[str], index: int, role: str) -> list[str]:
     return [*rest[:index], role, *rest[index + 1 :]]
 
 
-def chosen(sheet: Sheet, roles: list[str], wishes: Mapping[str, str]) -> list[str]:
+def chosen(sheet: Spreadsheet, roles: list[str], wishes: Mapping[str, str]) -> list[str]:
     """The guessed roles with the user's own put in, by heading or by a column's number."""
     headings = [plain(heading) for heading in sheet.header]
     for key, role in wishes.items():
@@ -134,5 +152,5 @@ def chosen(sheet: Sheet, roles: list[str], wishes: Mapping[str, str]) -> list[st
     return roles
 
 
-def _listed(sheet: Sheet) -> str:
+def _listed(sheet: Spreadsheet) -> str:
     return ", ".join(shown(heading_of(sheet, index)) for index in range(min(len(sheet.header), 40)))

@@ -89,7 +89,7 @@ def _with_settings(base: Campaign, parts: list[Part]) -> Settings:
         notes = {key: f"{ours}\n\n{new}".strip() for key, (ours, new) in texts.items() if new not in ours}
         settings = replace(settings, spaces=tuple(dict.fromkeys(settings.spaces + other.spaces)), **notes)
     if base.ships and any(part.campaign.ships for part in parts):
-        settings = replace(settings, active_ship=base.ship.id)  # a newcomer must not take the helm
+        settings = replace(settings, active_ship=base.ship.id)  # a newcomer must not take the control
     return settings
 
 

@@ -9,9 +9,16 @@ from starnav.model.words import counted
 Level = Literal["left_out", "check", "note"]
 HEADINGS: dict[Level, str] = {"left_out": "Left out", "check": "Check", "note": "Notes"}
 _COUNTED = {
-    "stars": "star", "lanes": "lane", "hazards": "hazard", "territories": "territory", "labels": "label",
-    "backdrops": "backdrop", "sectors": "sector", "ships": "ship", "routes": "saved route",
-}  # fmt: skip
+    "stars": "star",
+    "lanes": "lane",
+    "hazards": "hazard",
+    "territories": "territory",
+    "labels": "label",
+    "backdrops": "backdrop",
+    "sectors": "sector",
+    "ships": "ship",
+    "routes": "saved route",
+}
 
 
 class Remark(NamedTuple):

@@ -5,10 +5,35 @@ from functools import lru_cache
 
 from starnav.formats.source import plain
 
-_HIDING = ("secret", "hidden", "hide", "gmonly", "dmonly", "private", "classified", "concealed",
-           "undiscovered", "unrevealed", "invisible", "refereeonly", "spoiler")  # fmt: skip
-_SHOWING = ("visible", "public", "known", "revealed", "discovered", "shown", "visibility", "playervisible",
-            "visibletoplayers", "knowntoplayers", "showplayers", "showtoplayers")  # fmt: skip
+_HIDING = (
+    "secret",
+    "hidden",
+    "hide",
+    "gmonly",
+    "dmonly",
+    "private",
+    "classified",
+    "concealed",
+    "undiscovered",
+    "unrevealed",
+    "invisible",
+    "refereeonly",
+    "spoiler",
+)
+_SHOWING = (
+    "visible",
+    "public",
+    "known",
+    "revealed",
+    "discovered",
+    "shown",
+    "visibility",
+    "playervisible",
+    "visibletoplayers",
+    "knowntoplayers",
+    "showplayers",
+    "showtoplayers",
+)
 _YES = {"true", "yes", "y", "t", "x", "1", "1.0", "on", "✓", "✔", "wahr", "vrai", "ja", "oui"}
 _NO = {"false", "no", "n", "f", "0", "0.0", "off", "falsch", "faux", "nein", "non"}
 _OPEN = {"public", "visible", "known", "players", "all", "everyone"}

@@ -80,7 +80,7 @@ def _unquoted(cell: str) -> str:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Spreadsheet:
     text: str
     separator: str
     header: list[str]
@@ -88,9 +88,9 @@ class Sheet:
     quoted: bool = True
 
     @staticmethod
-    def find(text: str, is_header: Callable[[list[str]], bool], quoted: bool = True) -> "Sheet | None":
+    def find(text: str, is_header: Callable[[list[str]], bool], quoted: bool = True) -> "Spreadsheet | None":
         """The table under the first row that `is_header` takes, whichever separator that needs."""
-        found: Sheet | None = None
+        found: Spreadsheet | None = None
         for separator in _SEPARATORS:
             if found and separator == " ":  # spaces part the words of a title too
                 break
@@ -99,12 +99,12 @@ class Sheet:
             for line, cells in _head(text, separator, quoted, end):
                 if is_header(cells) and not (found and cells[0][:1] == "#"):
                     limits.check(len(cells), limits.COLUMNS, "columns")
-                    found = Sheet(text, separator, [cell.strip() for cell in cells], line, quoted)
+                    found = Spreadsheet(text, separator, [cell.strip() for cell in cells], line, quoted)
                     break
         return found
 
     @staticmethod
-    def guess(text: str) -> "Sheet | None":
+    def guess(text: str) -> "Spreadsheet | None":
         """A table whose headings say nothing known, or that has none."""
         for separator in _SEPARATORS[:1] + _SEPARATORS[2:-1] + ",":  # a comma may be a decimal mark
             rows = [row for row in _head(text, separator, True) if not row[1][0].startswith("#")]
@@ -114,8 +114,8 @@ class Sheet:
                 full = [row for row in rows if len(row[1]) == width]
                 line, cells = next((row for row in full if sum(map(bool, row[1])) > 1), full[0])
                 if any(re.fullmatch(r"[-+−]?[\d.,]+", cell.strip()) for cell in cells):
-                    return Sheet(text, separator, [""] * width, 0)
-                return Sheet(text, separator, [cell.strip() for cell in cells], line)
+                    return Spreadsheet(text, separator, [""] * width, 0)
+                return Spreadsheet(text, separator, [cell.strip() for cell in cells], line)
         return None
 
     def preview(self, count: int) -> list[list[str]]:

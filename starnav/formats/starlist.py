@@ -15,7 +15,7 @@ from starnav.formats.bodies import BODY_WORDS, body_of
 from starnav.formats.numbers import PARSECS_PER, decimal_mark, hex_in, parsecs_in, split_unit
 from starnav.formats.report import Log, Report
 from starnav.formats.source import PROGRESS_EVERY, Ids, Options, Part, Source, plain, shown
-from starnav.formats.spreadsheet import Sheet, csv_bytes, unguarded
+from starnav.formats.spreadsheet import Spreadsheet, csv_bytes, unguarded
 from starnav.model import Campaign, Record, Sector, Settings, Star, hexes
 from starnav.model.chart import BODY_NAMES
 from starnav.model.places import hex_label, sector_at
@@ -73,7 +73,7 @@ def check_position(line: int, x: float, y: float, z: float) -> None:
 class StarList(Source):
     name: str
     title: str
-    sheet: Sheet
+    sheet: Spreadsheet
     roles: list[str]  # of its columns
     kind = "spreadsheet"
 

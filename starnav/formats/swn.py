@@ -177,15 +177,25 @@ def _system(entity: _Entity, cell: hexes.Hex, secret: bool, ids: Ids, sector: st
     notes.add(entity)
     hole = plain(entity.type) == "blackhole"
     star = Star(
-        id=ids.make(f"{sector} {cell} {entity.name}", secret), name=entity.name, x=x, y=y, secret=secret,
-        body="black_hole" if hole else "G", tags=("fuel",) * notes.fuel,
-        gm_tags=tuple(filter(None, notes.tags)), **notes.fields,
-    )  # fmt: skip
+        id=ids.make(f"{sector} {cell} {entity.name}", secret),
+        name=entity.name,
+        x=x,
+        y=y,
+        secret=secret,
+        body="black_hole" if hole else "G",
+        tags=("fuel",) * notes.fuel,
+        gm_tags=tuple(filter(None, notes.tags)),
+        **notes.fields,
+    )
     if not hole:
         return [star]
     outline = hexes.corners(*cell)
     hazard = Hazard(
-        id=ids.make(f"{star.id} hazard", secret), name=entity.name, polygons=(((*outline, outline[0]),),),
-        preset="black_hole", penalty=_BLACK_HOLE_PENALTY, secret=secret,
-    )  # fmt: skip
+        id=ids.make(f"{star.id} hazard", secret),
+        name=entity.name,
+        polygons=(((*outline, outline[0]),),),
+        preset="black_hole",
+        penalty=_BLACK_HOLE_PENALTY,
+        secret=secret,
+    )
     return [star, hazard]

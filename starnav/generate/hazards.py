@@ -69,8 +69,13 @@ def place_hazards(
     for kind, star in zip(kinds, sky.spread(order, len(kinds)).tolist(), strict=True):
         area = kind.outline(rng, sky.xy[star], gap * kind.size * rng.uniform(0.8, 1.25))
         hazard = Hazard(
-            id=next(ids), name=names.styled(kind.names), polygons=tidy(area), preset=kind.preset,
-            penalty=kind.penalty, spaces=kind.spaces, effect=kind.effect,
+            id=next(ids),
+            name=names.styled(kind.names),
+            polygons=tidy(area),
+            preset=kind.preset,
+            penalty=kind.penalty,
+            spaces=kind.spaces,
+            effect=kind.effect,
             secret=rng.random() < 0.2 and recipe.secrets and kind is not BLACK_HOLE,
-        )  # fmt: skip
+        )
         yield hazard, star

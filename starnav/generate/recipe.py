@@ -14,8 +14,11 @@ from starnav.model.settings import Grid
 Shape = Literal["even", "clusters", "rift", "spiral"]
 
 SHAPE_NAMES: dict[Shape, str] = {
-    "even": "Even", "clusters": "Clusters", "rift": "Rift", "spiral": "Spiral arms",
-}  # fmt: skip
+    "even": "Even",
+    "clusters": "Clusters",
+    "rift": "Rift",
+    "spiral": "Spiral arms",
+}
 MAX_STARS = 500_000
 MAX_SEED = 2**63 - 1
 MIN_DENSITY, MAX_DENSITY = 0.02, 1.0

@@ -25,9 +25,18 @@ from starnav.progress import Progress
 
 # Brighter than the real sky, which is three quarters red dwarfs.
 _BODIES: dict[Body, float] = {
-    "O": 1, "B": 4, "A": 8, "F": 13, "G": 20, "K": 22, "M": 23,
-    "white_dwarf": 3, "brown_dwarf": 2.5, "neutron_star": 1, "station": 2.5,
-}  # fmt: skip
+    "O": 1,
+    "B": 4,
+    "A": 8,
+    "F": 13,
+    "G": 20,
+    "K": 22,
+    "M": 23,
+    "white_dwarf": 3,
+    "brown_dwarf": 2.5,
+    "neutron_star": 1,
+    "station": 2.5,
+}
 _STARS_PER_HUB = 8
 _STARS_PER_POST = 45
 _CHUNK = 4096
@@ -50,9 +59,14 @@ def _sectors(sky: Sky, name: str, names: Names, ids: Iterator[str]) -> Iterator[
         columns, rows = min(wide, sky.columns - column), min(high, sky.rows - row)
         blocks = math.ceil(columns / 8) * math.ceil(rows / 10)
         yield Sector(
-            id=next(ids), name=name if wide == 64 else names.word(), column=column + 1, row=row + 1,
-            columns=columns, rows=rows, subsectors=tuple(names.word() for _ in range(blocks) if blocks > 1),
-        )  # fmt: skip
+            id=next(ids),
+            name=name if wide == 64 else names.word(),
+            column=column + 1,
+            row=row + 1,
+            columns=columns,
+            rows=rows,
+            subsectors=tuple(names.word() for _ in range(blocks) if blocks > 1),
+        )
 
 
 def _stars(rng: Generator, sky: Sky, names: Names, ids: Iterator[str], progress: Progress) -> list[Star]:

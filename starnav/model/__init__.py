@@ -2,7 +2,7 @@
 
 from starnav.model.base import Record, checked, new_id
 from starnav.model.campaign import Campaign
-from starnav.model.change import Change, Entry
+from starnav.model.change import Change, Delta
 from starnav.model.chart import Backdrop, Feature, Hazard, Label, Lane, Place, Region, Sector, Star, Territory
 from starnav.model.plan import Course, Leg, Plan, Route, SavedRoute, Stop, Trip
 from starnav.model.secrecy import player_view
@@ -10,7 +10,30 @@ from starnav.model.settings import Settings
 from starnav.model.ship import Ship
 
 __all__ = [
-    "Backdrop", "Campaign", "Change", "Course", "Entry", "Feature", "Hazard", "Label", "Lane", "Leg", "Place",
-    "Plan", "Record", "Region", "Route", "SavedRoute", "Sector", "Settings", "Ship", "Star", "Stop",
-    "Territory", "Trip", "checked", "new_id", "player_view",
-]  # fmt: skip
+    "Backdrop",
+    "Campaign",
+    "Change",
+    "Course",
+    "Delta",
+    "Feature",
+    "Hazard",
+    "Label",
+    "Lane",
+    "Leg",
+    "Place",
+    "Plan",
+    "Record",
+    "Region",
+    "Route",
+    "SavedRoute",
+    "Sector",
+    "Settings",
+    "Ship",
+    "Star",
+    "Stop",
+    "Territory",
+    "Trip",
+    "checked",
+    "new_id",
+    "player_view",
+]

@@ -22,8 +22,11 @@ TerrainKind = Literal["asteroid", "planet", "nebula", "null_field"]
 State = Literal["table", "leaving", "away", "reserve", "due"]
 
 TERRAIN_NAMES: dict[TerrainKind, str] = {
-    "asteroid": "Asteroid", "planet": "Planet", "nebula": "Nebula", "null_field": "Null field",
-}  # fmt: skip
+    "asteroid": "Asteroid",
+    "planet": "Planet",
+    "nebula": "Nebula",
+    "null_field": "Null field",
+}
 
 
 class Fleet(Value, frozen=True, kw_only=True):

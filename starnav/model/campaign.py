@@ -8,7 +8,7 @@ from typing import Any, get_args
 from starnav.errors import StarnavError
 from starnav.model.base import Record
 from starnav.model.battle import Battle
-from starnav.model.change import Change, Entry
+from starnav.model.change import Change, Delta
 from starnav.model.chart import Backdrop, Hazard, Label, Lane, Sector, Star, Territory
 from starnav.model.plan import SavedRoute
 from starnav.model.settings import Settings
@@ -78,19 +78,19 @@ class Campaign:
         gone = dict.fromkeys(delete)
         if any(key in self.stars for key in gone):
             gone |= {lane.id: None for lane in self.lanes.values() if lane.a in gone or lane.b in gone}
-        entries = (Entry(key, self.get(key), after) for key, after in (edits | gone).items())
-        return Change(label, tuple(entry for entry in entries if entry.before != entry.after))
+        deltas = (Delta(key, self.get(key), after) for key, after in (edits | gone).items())
+        return Change(label, tuple(delta for delta in deltas if delta.before != delta.after))
 
     def becoming(self, other: "Campaign", label: str) -> Change:
         """The change that turns this campaign into another."""
         ours, theirs = ({record.id: record for record in c.records()} for c in (self, other))
-        entries = (Entry(key, ours.get(key), theirs.get(key)) for key in ours | theirs)
-        return Change(label, tuple(entry for entry in entries if entry.before != entry.after))
+        deltas = (Delta(key, ours.get(key), theirs.get(key)) for key in ours | theirs)
+        return Change(label, tuple(delta for delta in deltas if delta.before != delta.after))
 
     def applied(self, change: Change) -> "Campaign":
         edits: dict[type, dict[str, Record | None]] = defaultdict(dict)
-        for key, before, after in change.entries:
-            # An entry may change a record's kind, as when a territory becomes a hazard.
+        for key, before, after in change.deltas:
+            # An delta may change a record's kind, as when a territory becomes a hazard.
             if before:
                 edits[type(before)][key] = None
             if after:

@@ -9,9 +9,20 @@ from starnav.model.base import Coordinate, GmOnly, Id, Positive, Public, Record,
 Space = Literal["t-space", "void", "charged", "fold"]
 Zone = Literal["", "amber", "red"]
 Body = Literal[
-    "O", "B", "A", "F", "G", "K", "M", "white_dwarf", "brown_dwarf",
-    "black_hole", "neutron_star", "station", "point",
-]  # fmt: skip
+    "O",
+    "B",
+    "A",
+    "F",
+    "G",
+    "K",
+    "M",
+    "white_dwarf",
+    "brown_dwarf",
+    "black_hole",
+    "neutron_star",
+    "station",
+    "point",
+]
 HazardKind = Literal["cluster", "distortion", "wormhole", "black_hole", "other"]
 Effect = Literal["", "nebula", "null_field"]
 Color = Annotated[str, Meta(pattern="^(#[0-9a-fA-F]{6})?$")]  # empty: the style's own colour
@@ -21,18 +32,33 @@ Ring = Annotated[tuple[XY, ...], Meta(min_length=4)]  # closed: the last point r
 Polygon = Annotated[tuple[Ring, ...], Meta(min_length=1)]  # the outline, then its holes
 
 SPACE_NAMES: dict[Space, str] = {
-    "t-space": "T-Space", "void": "Void Space", "charged": "Charged Space", "fold": "Foldspace",
-}  # fmt: skip
+    "t-space": "T-Space",
+    "void": "Void Space",
+    "charged": "Charged Space",
+    "fold": "Foldspace",
+}
 BODY_NAMES: dict[Body, str] = {
-    "O": "O blue star", "B": "B blue-white star", "A": "A white star", "F": "F yellow-white star",
-    "G": "G yellow star", "K": "K orange star", "M": "M red star", "white_dwarf": "White dwarf",
-    "brown_dwarf": "Brown dwarf", "black_hole": "Black hole", "neutron_star": "Neutron star",
-    "station": "Station", "point": "Deep-space point",
-}  # fmt: skip
+    "O": "O blue star",
+    "B": "B blue-white star",
+    "A": "A white star",
+    "F": "F yellow-white star",
+    "G": "G yellow star",
+    "K": "K orange star",
+    "M": "M red star",
+    "white_dwarf": "White dwarf",
+    "brown_dwarf": "Brown dwarf",
+    "black_hole": "Black hole",
+    "neutron_star": "Neutron star",
+    "station": "Station",
+    "point": "Deep-space point",
+}
 HAZARD_NAMES: dict[HazardKind, str] = {
-    "cluster": "Dense cluster", "distortion": "Spatial distortion", "wormhole": "Wormhole",
-    "black_hole": "Black hole", "other": "Hazard",
-}  # fmt: skip
+    "cluster": "Dense cluster",
+    "distortion": "Spatial distortion",
+    "wormhole": "Wormhole",
+    "black_hole": "Black hole",
+    "other": "Hazard",
+}
 
 
 class Feature(Record, frozen=True, kw_only=True):

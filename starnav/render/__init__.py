@@ -10,6 +10,18 @@ from starnav.render.text import ensure_gui
 from starnav.render.viewport import Bounds, Viewport
 
 __all__ = [
-    "DARK", "PRINT", "Bounds", "Layers", "Style", "Viewport", "ensure_gui", "extent", "legend_height",
-    "paint_chart", "paint_legend", "paint_scale", "region_path", "risk_color",
-]  # fmt: skip
+    "DARK",
+    "PRINT",
+    "Bounds",
+    "Layers",
+    "Style",
+    "Viewport",
+    "ensure_gui",
+    "extent",
+    "legend_height",
+    "paint_chart",
+    "paint_legend",
+    "paint_scale",
+    "region_path",
+    "risk_color",
+]

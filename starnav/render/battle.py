@@ -25,7 +25,7 @@ _HULL = QPolygonF([QPointF(0, -0.9), QPointF(0.62, 0.66), QPointF(0, 0.3), QPoin
 _NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 
 
-class TableView:
+class BattleViewport:
     """How a table fits a picture."""
 
     def __init__(self, battle: Battle, width: float, height: float) -> None:
@@ -63,7 +63,7 @@ def _circle(painter: QPainter, at: QPointF, radius: float) -> None:
 
 
 def _caption(
-    painter: QPainter, view: TableView, at: QPointF, text: str, color: str, small: bool = False
+    painter: QPainter, view: BattleViewport, at: QPointF, text: str, color: str, small: bool = False
 ) -> None:
     size = view.text - small
     text = shortened(text, _LONGEST)
@@ -76,7 +76,7 @@ def _caption(
     draw_centred(painter, box.center(), text, size, tint(color))
 
 
-def _paint_ground(painter: QPainter, battle: Battle, view: TableView) -> None:
+def _paint_ground(painter: QPainter, battle: Battle, view: BattleViewport) -> None:
     table, random = view.table, Random(0)
     painter.fillRect(table, tint(_FELT))
     for _ in range(260):
@@ -101,7 +101,7 @@ def _paint_ground(painter: QPainter, battle: Battle, view: TableView) -> None:
         draw_centred(painter, area.center(), str(number), size, tint(DARK.border, 0.17), bold=True)
 
 
-def _paint_terrain(painter: QPainter, view: TableView, piece: Terrain) -> None:
+def _paint_terrain(painter: QPainter, view: BattleViewport, piece: Terrain) -> None:
     at, outer = view.to_pixel(piece.x, piece.y), view.size(piece)
     if piece.kind == "asteroid":
         random = Random(zlib.crc32(piece.id.encode()))
@@ -132,7 +132,7 @@ def _paint_terrain(painter: QPainter, view: TableView, piece: Terrain) -> None:
         _circle(painter, at, outer)
 
 
-def _paint_hull(painter: QPainter, view: TableView, ship: Warship, color: str, solid: bool) -> None:
+def _paint_hull(painter: QPainter, view: BattleViewport, ship: Warship, color: str, solid: bool) -> None:
     at, size = view.to_pixel(ship.x, ship.y), view.size(ship)
     painter.setPen(pen(color, 1, 0.7))
     painter.setBrush(tint(color, 0.15))
@@ -144,12 +144,12 @@ def _paint_hull(painter: QPainter, view: TableView, ship: Warship, color: str, s
     )
 
 
-def _footprint(view: TableView, ship: Warship) -> QRectF:
+def _footprint(view: BattleViewport, ship: Warship) -> QRectF:
     corner = QPointF(view.size(ship), view.size(ship))
     return QRectF(view.to_pixel(ship.x, ship.y) - corner, view.to_pixel(ship.x, ship.y) + corner)
 
 
-def _name_box(view: TableView, ship: Warship, lines: list[str], taken: list[QRectF]) -> QRectF:
+def _name_box(view: BattleViewport, ship: Warship, lines: list[str], taken: list[QRectF]) -> QRectF:
     """Below the ship, or on whichever side is on the table and covers the least."""
     wide = max(min(ems(text), _LONGEST) for text in lines) * view.text + 8
     high, gap = _LEADING * view.text * len(lines), view.size(ship) + 6
@@ -164,7 +164,7 @@ def _name_box(view: TableView, ship: Warship, lines: list[str], taken: list[QRec
 
 
 def _paint_ship(
-    painter: QPainter, battle: Battle, view: TableView, ship: Warship, taken: list[QRectF]
+    painter: QPainter, battle: Battle, view: BattleViewport, ship: Warship, taken: list[QRectF]
 ) -> None:
     color, at, size = fleet_color(battle, ship), view.to_pixel(ship.x, ship.y), view.size(ship)
     due = ship.state == "due"
@@ -192,7 +192,7 @@ def _paint_ship(
         _caption(painter, view, middle, text, shade, small=line > 0)
 
 
-def _paint_spread(painter: QPainter, battle: Battle, view: TableView, aim: Warship) -> None:
+def _paint_spread(painter: QPainter, battle: Battle, view: BattleViewport, aim: Warship) -> None:
     """A bar across the line of flight wherever the ship can land, as long as that is likely."""
     landings = spread(battle, aim)
     first, last = landings[0][0].thrown, landings[-1][0].thrown
@@ -212,7 +212,7 @@ def _paint_spread(painter: QPainter, battle: Battle, view: TableView, aim: Warsh
         _caption(painter, view, at, f"{signed(shift)}″", DARK.text, small=True)
 
 
-def _paint_selection(painter: QPainter, view: TableView, piece: Piece) -> None:
+def _paint_selection(painter: QPainter, view: BattleViewport, piece: Piece) -> None:
     at = view.to_pixel(piece.x, piece.y)
     painter.setPen(pen(DARK.selection, 1.5))
     painter.setBrush(_NO_BRUSH)
@@ -223,7 +223,7 @@ def _paint_selection(painter: QPainter, view: TableView, piece: Piece) -> None:
         _circle(painter, view.handle(piece), 4.5)
 
 
-def _paint_scenery(painter: QPainter, battle: Battle, view: TableView) -> None:
+def _paint_scenery(painter: QPainter, battle: Battle, view: BattleViewport) -> None:
     painter.save()
     painter.setClipRect(view.table, Qt.ClipOperation.IntersectClip)
     terrain = sorted(battle.terrain, key=reach, reverse=True)
@@ -237,7 +237,9 @@ def _paint_scenery(painter: QPainter, battle: Battle, view: TableView) -> None:
     painter.restore()
 
 
-def paint_battle(painter: QPainter, battle: Battle, view: TableView, selected: str | None = None) -> None:
+def paint_battle(
+    painter: QPainter, battle: Battle, view: BattleViewport, selected: str | None = None
+) -> None:
     """It draws no order and no reserve. Of the ships that are due, one shows its spread."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -10,15 +10,21 @@ from starnav.model import Campaign, Route
 from starnav.render import ground, lines, regions, stars
 from starnav.render.lettering import Lettering, paint_tags
 from starnav.render.scene import EVERY_LAYER, Layers, Scene, Trail
-from starnav.render.sheet import Sheet
 from starnav.render.styles import DARK, Style, tint
+from starnav.render.surface import Surface
 from starnav.render.viewport import Viewport
 
 
 def paint_chart(
-    painter: QPainter, campaign: Campaign, viewport: Viewport, style: Style = DARK,
-    layers: Layers = EVERY_LAYER, route: Route | None = None, others: Sequence[Route] = (), trail: Trail = (),
-) -> None:  # fmt: skip
+    painter: QPainter,
+    campaign: Campaign,
+    viewport: Viewport,
+    style: Style = DARK,
+    layers: Layers = EVERY_LAYER,
+    route: Route | None = None,
+    others: Sequence[Route] = (),
+    trail: Trail = (),
+) -> None:
     """Fill `viewport.rect` with the map, under the painter's transform and clip.
 
     Text and symbols are sized in the viewport's pixels. They go in the same places whatever the clip,
@@ -30,19 +36,19 @@ def paint_chart(
     painter.save()
     painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
     bounds = *viewport.to_map(part.bottomLeft()), *viewport.to_map(part.topRight())
-    sheet = Sheet(painter, Scene(campaign, style, layers, route, others, trail), viewport, bounds)
-    lettering = Lettering(sheet, viewport.bounds)
-    for _ in chain(lettering.placing(viewport.bounds), painting(sheet, lettering)):
+    surface = Surface(painter, Scene(campaign, style, layers, route, others, trail), viewport, bounds)
+    lettering = Lettering(surface, viewport.bounds)
+    for _ in chain(lettering.placing(viewport.bounds), painting(surface, lettering)):
         pass
     painter.restore()
 
 
-def painting(sheet: Sheet, lettering: Lettering) -> Iterator[None]:
+def painting(surface: Surface, lettering: Lettering) -> Iterator[None]:
     """Paints a layer at each step, so that the screen can spread the work over frames."""
-    layers, origin = sheet.layers, sheet.view.to_pixel(0, 0)
-    sheet.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    sheet.painter.fillRect(sheet.view.rect, tint(sheet.style.background))
-    tags = lettering.within(sheet.part)
+    layers, origin = surface.layers, surface.view.to_pixel(0, 0)
+    surface.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    surface.painter.fillRect(surface.view.rect, tint(surface.style.background))
+    tags = lettering.within(surface.part)
 
     def taken(box: QRectF) -> bool:
         box = box.translated(-origin)
@@ -56,16 +62,16 @@ def painting(sheet: Sheet, lettering: Lettering) -> Iterator[None]:
         (layers.territories, regions.paint_territories),
         (True, regions.paint_hazards),
         (True, stars.paint_watch_ranges),
-        (layers.hex_numbers, lambda sheet: ground.paint_hex_numbers(sheet, taken)),
+        (layers.hex_numbers, lambda surface: ground.paint_hex_numbers(surface, taken)),
         (layers.lanes, lines.paint_lanes),
         (layers.labels, ground.paint_labels),
         (True, lines.paint_trail),
         (True, lines.paint_routes),
         (True, stars.paint_stars),
         (True, lines.paint_stops),
-        (True, lambda sheet: paint_tags(sheet, tags)),
+        (True, lambda surface: paint_tags(surface, tags)),
         (True, lines.paint_ships),
     ):
         if on:
-            paint(sheet)
+            paint(surface)
             yield None

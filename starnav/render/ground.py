@@ -11,8 +11,8 @@ from PySide6.QtGui import QImage, QPainter
 from starnav.model import Campaign, Sector, hexes
 from starnav.model.places import hex_label
 from starnav.render import index, symbols
-from starnav.render.sheet import GRID_FROM, HEX_NUMBERS_FROM, Sheet
 from starnav.render.styles import pen, tint
+from starnav.render.surface import GRID_FROM, HEX_NUMBERS_FROM, Surface
 from starnav.render.text import draw_centred, ems
 from starnav.render.viewport import Bounds, common
 
@@ -34,18 +34,18 @@ def picture(data: bytes, halvings: int) -> QImage:
     return larger.scaledToWidth(max(larger.width() // 2, 1), Qt.TransformationMode.SmoothTransformation)
 
 
-def paint_backdrops(sheet: Sheet) -> None:
-    for backdrop in index.boxed_in(sheet.campaign.backdrops, sheet.near(6)):
-        image, box = picture(backdrop.image, 0), sheet.view.to_rect(index.feature_bounds(backdrop))
-        if sheet.raster and (excess := image.width() / (box.width() * sheet.density)) >= 2:
+def paint_backdrops(surface: Surface) -> None:
+    for backdrop in index.boxed_in(surface.campaign.backdrops, surface.near(6)):
+        image, box = picture(backdrop.image, 0), surface.view.to_rect(index.feature_bounds(backdrop))
+        if surface.raster and (excess := image.width() / (box.width() * surface.density)) >= 2:
             image = picture(backdrop.image, min(int(math.log2(excess)), 8))
-        sheet.painter.save()
-        sheet.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        sheet.painter.setOpacity(backdrop.opacity * sheet.painter.opacity())
-        sheet.painter.drawImage(box, image)
-        sheet.painter.restore()
-        if backdrop.id in sheet.scene.selection:
-            symbols.draw_brackets(sheet.painter, box, sheet.style.selection)
+        surface.painter.save()
+        surface.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        surface.painter.setOpacity(backdrop.opacity * surface.painter.opacity())
+        surface.painter.drawImage(box, image)
+        surface.painter.restore()
+        if backdrop.id in surface.scene.selection:
+            symbols.draw_brackets(surface.painter, box, surface.style.selection)
 
 
 def _cells(bounds: Bounds) -> tuple[range, range]:
@@ -63,14 +63,14 @@ def _column(scale: float, rows: int) -> tuple[list[QLineF], list[QLineF]]:
     return sides, [QLineF(-wide / 2, r * scale - half, wide / 2, r * scale - half) for r in range(rows + 1)]
 
 
-def _hexes(sheet: Sheet, columns: range, rows: range, alpha: float) -> None:
+def _hexes(surface: Surface, columns: range, rows: range, alpha: float) -> None:
     if not columns or not rows:
         return
-    painter, (sides, flats) = sheet.painter, _column(sheet.scale, len(rows))
-    painter.setPen(sheet.hairline(sheet.style.grid, alpha))
+    painter, (sides, flats) = surface.painter, _column(surface.scale, len(rows))
+    painter.setPen(surface.hairline(surface.style.grid, alpha))
     for column in columns:
         painter.save()
-        painter.translate(sheet.view.to_pixel(*hexes.centre(column, rows[0])))
+        painter.translate(surface.view.to_pixel(*hexes.centre(column, rows[0])))
         painter.drawLines(sides + flats)
         if column == columns[-1]:
             painter.scale(-1, 1)
@@ -78,36 +78,38 @@ def _hexes(sheet: Sheet, columns: range, rows: range, alpha: float) -> None:
         painter.restore()
 
 
-def paint_grid(sheet: Sheet) -> None:
-    if not sheet.campaign.is_hex:
-        _squares(sheet)
-    elif sheet.room >= GRID_FROM:
-        columns, rows = _cells(sheet.near(sheet.scale / 2))
-        alpha = min(0.08 + (sheet.room - GRID_FROM) / 110, 0.3) * (1 if sheet.style.glow else 1.25)
-        blocks = [(across, down) for _, across, down in _sector_cells(sheet, columns, rows)]
-        if not sheet.campaign.sectors or sum(len(a) * len(d) for a, d in blocks) == len(columns) * len(rows):
+def paint_grid(surface: Surface) -> None:
+    if not surface.campaign.is_hex:
+        _squares(surface)
+    elif surface.room >= GRID_FROM:
+        columns, rows = _cells(surface.near(surface.scale / 2))
+        alpha = min(0.08 + (surface.room - GRID_FROM) / 110, 0.3) * (1 if surface.style.glow else 1.25)
+        blocks = [(across, down) for _, across, down in _sector_cells(surface, columns, rows)]
+        if not surface.campaign.sectors or sum(len(a) * len(d) for a, d in blocks) == len(columns) * len(
+            rows
+        ):
             blocks = [(columns, rows)]
-        elif sheet.style.glow:  # fainter beyond the sectors, where paper stays blank
-            _hexes(sheet, columns, rows, alpha * 0.36)
+        elif surface.style.glow:  # fainter beyond the sectors, where paper stays blank
+            _hexes(surface, columns, rows, alpha * 0.36)
             alpha *= 0.64 / (1 - alpha * 0.36)  # the two coats make one of the full strength
         for across, down in blocks:
-            _hexes(sheet, across, down, alpha)
+            _hexes(surface, across, down, alpha)
 
 
-def _sector_cells(sheet: Sheet, columns: range, rows: range) -> Iterator[tuple[Sector, range, range]]:
-    for s in index.boxed_in(sheet.campaign.sectors, sheet.near(3 * sheet.scale)):
+def _sector_cells(surface: Surface, columns: range, rows: range) -> Iterator[tuple[Sector, range, range]]:
+    for s in index.boxed_in(surface.campaign.sectors, surface.near(3 * surface.scale)):
         across = range(max(columns.start, s.column), min(columns.stop, s.column + s.columns))
         yield s, across, range(max(rows.start, s.row), min(rows.stop, s.row + s.rows))
 
 
-def _squares(sheet: Sheet) -> None:
-    step, (left, bottom, right, top) = round_step(60 / sheet.scale), sheet.near(2)
+def _squares(surface: Surface) -> None:
+    step, (left, bottom, right, top) = round_step(60 / surface.scale), surface.near(2)
     for low, high, upright in ((left, right, True), (bottom, top, False)):
         for count in range(math.ceil(low / step), math.floor(high / step) + 1):
             at = count * step
             ends = ((at, bottom), (at, top)) if upright else ((left, at), (right, at))
-            sheet.painter.setPen(sheet.hairline(sheet.style.grid, 0.15 if count % 5 else 0.32))
-            sheet.painter.drawLine(*(sheet.view.to_pixel(*end) for end in ends))
+            surface.painter.setPen(surface.hairline(surface.style.grid, 0.15 if count % 5 else 0.32))
+            surface.painter.drawLine(*(surface.view.to_pixel(*end) for end in ends))
 
 
 def block(column: int, row: int, columns: int, rows: int) -> Bounds:
@@ -136,60 +138,60 @@ def subsectors(sector: Sector, bounds: Bounds) -> Iterator[tuple[str, Bounds]]:
             yield sector.subsectors[at] if at < len(sector.subsectors) else "", box
 
 
-def paint_sectors(sheet: Sheet) -> None:
-    for sector in index.boxed_in(sheet.campaign.sectors, sheet.near(3)):
+def paint_sectors(surface: Surface) -> None:
+    for sector in index.boxed_in(surface.campaign.sectors, surface.near(3)):
         whole, inner = sector_block(sector), []
         divided = sector.subsectors or (
             sector.columns >= 2 * SUBSECTOR_COLUMNS and sector.rows >= SUBSECTOR_ROWS
         )
-        for _, bounds in subsectors(sector, sheet.near(2)) if divided and sheet.room >= 3.5 else ():
-            box = sheet.view.to_rect(bounds)
+        for _, bounds in subsectors(sector, surface.near(2)) if divided and surface.room >= 3.5 else ():
+            box = surface.view.to_rect(bounds)
             inner += [QLineF(box.topLeft(), box.bottomLeft())] * (bounds[0] > whole[0] + 0.1)
             inner += [QLineF(box.topLeft(), box.topRight())] * (bounds[3] < whole[3] - 0.1)
-        sheet.painter.setPen(sheet.hairline(sheet.style.border, min(0.15 + sheet.room / 60, 0.45)))
-        sheet.painter.drawLines(inner)
+        surface.painter.setPen(surface.hairline(surface.style.border, min(0.15 + surface.room / 60, 0.45)))
+        surface.painter.drawLines(inner)
         # A lone subsector's jagged edge shows its limits better than a line through it would.
-        lone = len(sheet.campaign.sectors) == 1 and sheet.layers.grid and sheet.room >= 2 * GRID_FROM
+        lone = len(surface.campaign.sectors) == 1 and surface.layers.grid and surface.room >= 2 * GRID_FROM
         if not lone:
-            sheet.painter.setPen(sheet.hairline(sheet.style.border, min(0.25 + sheet.room / 25, 0.8)))
-            sheet.painter.setBrush(symbols.NO_BRUSH)
-            sheet.painter.drawRect(sheet.view.to_rect(whole))
+            surface.painter.setPen(surface.hairline(surface.style.border, min(0.25 + surface.room / 25, 0.8)))
+            surface.painter.setBrush(symbols.NO_BRUSH)
+            surface.painter.drawRect(surface.view.to_rect(whole))
 
 
-def paint_hex_numbers(sheet: Sheet, taken: Callable[[QRectF], bool]) -> None:
+def paint_hex_numbers(surface: Surface, taken: Callable[[QRectF], bool]) -> None:
     """A number gives way to any other text."""
-    if not sheet.campaign.is_hex or sheet.room < HEX_NUMBERS_FROM:
+    if not surface.campaign.is_hex or surface.room < HEX_NUMBERS_FROM:
         return
-    size = min(round(5.2 + sheet.room / 24), 13)
-    color = tint(sheet.style.muted, 0.62 if sheet.style.glow else 0.8)
-    (columns, rows), page = _cells(sheet.part), sheet.view.to_rect(sheet.part)
+    size = min(round(5.2 + surface.room / 24), 13)
+    color = tint(surface.style.muted, 0.62 if surface.style.glow else 0.8)
+    (columns, rows), page = _cells(surface.part), surface.view.to_rect(surface.part)
     # A campaign of one sector names its hexes without a search through all the others.
-    blocks = [(Campaign.of([s]), across, down) for s, across, down in _sector_cells(sheet, columns, rows)]
-    for campaign, across, down in blocks if sheet.campaign.sectors else [(sheet.campaign, columns, rows)]:
+    blocks = [(Campaign.of([s]), across, down) for s, across, down in _sector_cells(surface, columns, rows)]
+    for campaign, across, down in blocks if surface.campaign.sectors else [(surface.campaign, columns, rows)]:
         for column, row in product(across, down):
-            x, y = sheet.view.project(*hexes.centre(column, row))
-            y -= sheet.scale / 2 - 0.62 * size - sheet.scale / 40
+            x, y = surface.view.project(*hexes.centre(column, row))
+            y -= surface.scale / 2 - 0.62 * size - surface.scale / 40
             text = hex_label(campaign, column, row)
             half = ems(text) * size / 2
             box = QRectF(x - half, y - 0.4 * size, 2 * half, 0.8 * size)
             if box.adjusted(-2, -2, 2, 2).intersects(page) and not taken(box):
-                draw_centred(sheet.painter, QPointF(x, y), text, size, color)
+                draw_centred(surface.painter, QPointF(x, y), text, size, color)
 
 
 LABELS_FROM = 4  # pixels high
 
 
-def paint_labels(sheet: Sheet) -> None:
-    style = sheet.style
-    for label in index.boxed_in(sheet.campaign.labels, sheet.near(8)):
-        size, box = label.size * sheet.scale, sheet.view.to_rect(index.feature_bounds(label))
+def paint_labels(surface: Surface) -> None:
+    style = surface.style
+    for label in index.boxed_in(surface.campaign.labels, surface.near(8)):
+        size, box = label.size * surface.scale, surface.view.to_rect(index.feature_bounds(label))
         if size >= LABELS_FROM:
             color = style.secret if label.secret else style.legible(label.color or style.muted)
             for at, line in enumerate(label.name.splitlines()):
                 centre = QPointF(box.center().x(), box.top() + (at + 0.5) * size * index.LINE_HEIGHT)
-                draw_centred(sheet.painter, centre, line, size, tint(color, 0.9))
+                draw_centred(surface.painter, centre, line, size, tint(color, 0.9))
             if label.secret:
-                sheet.painter.setPen(pen(style.secret, 1, dashes=(4, 3)))
-                sheet.painter.drawLine(box.bottomLeft(), box.bottomRight())
-        if label.id in sheet.scene.selection:
-            symbols.draw_brackets(sheet.painter, box.adjusted(-3, -3, 3, 3), style.selection)
+                surface.painter.setPen(pen(style.secret, 1, dashes=(4, 3)))
+                surface.painter.drawLine(box.bottomLeft(), box.bottomRight())
+        if label.id in surface.scene.selection:
+            symbols.draw_brackets(surface.painter, box.adjusted(-3, -3, 3, 3), style.selection)

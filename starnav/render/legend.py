@@ -17,8 +17,8 @@ from starnav.render import index, lines, regions, symbols
 from starnav.render.ground import round_step
 from starnav.render.index import Look
 from starnav.render.scene import EVERY_LAYER, Layers, Scene, Shading, Trail
-from starnav.render.sheet import Sheet
 from starnav.render.styles import DARK, RISK_STEPS, Style, pen, risk_band, tint
+from starnav.render.surface import Surface
 from starnav.render.tags import EFFECT_NAMES
 from starnav.render.text import draw_text, ems, shortened
 from starnav.render.viewport import Bounds, Viewport
@@ -139,7 +139,7 @@ def _sample(painter: QPainter, style: Style, key: Key) -> None:
             spaces=(space,),
         )
         painter.translate(-20, -20)
-        regions.paint_hazard(Sheet(painter, Scene(Campaign(), style), Viewport(7, -7, 1, 40, 40)), hazard)
+        regions.paint_hazard(Surface(painter, Scene(Campaign(), style), Viewport(7, -7, 1, 40, 40)), hazard)
     else:
         painter.setPen(pen(key.detail, 1.3))
         painter.setBrush(tint(key.detail, 0.15))
@@ -169,9 +169,15 @@ def draw_keys(painter: QPainter, style: Style, keys: Sequence[Key], area: QRectF
 
 
 def paint_legend(
-    painter: QPainter, campaign: Campaign, area: QRectF, style: Style = DARK, layers: Layers = EVERY_LAYER,
-    route: Route | None = None, trail: Trail = (), bounds: Bounds | None = None,
-) -> QRectF:  # fmt: skip
+    painter: QPainter,
+    campaign: Campaign,
+    area: QRectF,
+    style: Style = DARK,
+    layers: Layers = EVERY_LAYER,
+    route: Route | None = None,
+    trail: Trail = (),
+    bounds: Bounds | None = None,
+) -> QRectF:
     """Draw from the top left of `area`, in as many columns as fit its width. Gives the part that it took."""
     return draw_keys(
         painter, style, legend_keys(Scene(campaign, style, layers, route, (), trail), bounds), area
@@ -179,9 +185,14 @@ def paint_legend(
 
 
 def legend_height(
-    campaign: Campaign, width: float, style: Style = DARK, layers: Layers = EVERY_LAYER,
-    route: Route | None = None, trail: Trail = (), bounds: Bounds | None = None,
-) -> float:  # fmt: skip
+    campaign: Campaign,
+    width: float,
+    style: Style = DARK,
+    layers: Layers = EVERY_LAYER,
+    route: Route | None = None,
+    trail: Trail = (),
+    bounds: Bounds | None = None,
+) -> float:
     return ROW * _rows(legend_keys(Scene(campaign, style, layers, route, (), trail), bounds), width)
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from starnav.render import index, stars, symbols, tags
-from starnav.render.sheet import NAMES_FROM, Sheet, Zoom
 from starnav.render.styles import pen, tint
+from starnav.render.surface import NAMES_FROM, Surface, Zoom
 from starnav.render.tags import Tag, Wish
 from starnav.render.text import draw_centred, draw_text, ems
 from starnav.render.viewport import Bounds, common, overlap, padded
@@ -20,10 +20,15 @@ _CELL = 96
 _OVER_ROUTE = 0.95  # what it costs to cover a leg, in stars hidden
 # In order of their claim on the room, each with the pixels that it looks beyond what is being painted.
 _SOURCES = (
-    (tags.reserved, 2 * tags.REACH), (tags.stop_names, tags.REACH), (tags.ship_names, tags.REACH),
-    (tags.hazard_names, 140), (tags.leg_risks, 90), (tags.sector_names, 40), (tags.territory_names, 100),
+    (tags.reserved, 2 * tags.REACH),
+    (tags.stop_names, tags.REACH),
+    (tags.ship_names, tags.REACH),
+    (tags.hazard_names, 140),
+    (tags.leg_risks, 90),
+    (tags.sector_names, 40),
+    (tags.territory_names, 100),
     (tags.star_names, 2),
-)  # fmt: skip
+)
 
 
 class Placed(NamedTuple):
@@ -141,9 +146,11 @@ class Lettering:
         near = [
             key
             for key, (x, y, box, _, _) in self.placed.items()
-            if (x > left or box[2] > left) and (x < right or box[0] < right)
-            and (y > top or box[3] > top) and (y < bottom or box[1] < bottom)
-        ]  # fmt: skip
+            if (x > left or box[2] > left)
+            and (x < right or box[0] < right)
+            and (y > top or box[3] > top)
+            and (y < bottom or box[1] < bottom)
+        ]
         spans = np.reshape([self.placed[key]._replace(leader=True).cover for key in near], (-1, 4)).T
         hit = {row for box in boxes.T.tolist() for row in index.touching(spans, box).tolist()}
         return self._remove([near[row] for row in hit])
@@ -165,24 +172,24 @@ class Lettering:
         return [found[box] for box in sorted(found) if overlap(found[box].cover, area)]
 
 
-def paint_tags(sheet: Sheet, items: list[Placed]) -> None:
-    painter, style, origin = sheet.painter, sheet.style, sheet.view.to_pixel(0, 0)
+def paint_tags(surface: Surface, items: list[Placed]) -> None:
+    painter, style, origin = surface.painter, surface.style, surface.view.to_pixel(0, 0)
     for item in items:
         tag, (left, top, right, bottom) = item.tag, item.box
         assert tag
         edges = [left + origin.x(), top + origin.y(), right + origin.x(), bottom + origin.y()]
-        if sheet.raster:  # on whole pixels, for a sharp frame
-            edges = [math.floor(edge * sheet.density + 0.5) / sheet.density for edge in edges]
+        if surface.raster:  # on whole pixels, for a sharp frame
+            edges = [math.floor(edge * surface.density + 0.5) / surface.density for edge in edges]
         box = QRectF(QPointF(*edges[:2]), QPointF(*edges[2:]))
         if item.leader:
             near = QPointF(min(max(item.x, left), right), min(max(item.y, top), bottom))
             line = QLineF(near, QPointF(item.x, item.y)).translated(origin)
-            line.setLength(max(line.length() - sheet.ring, 1))
+            line.setLength(max(line.length() - surface.ring, 1))
             painter.setPen(pen(tag.color, 1))
             painter.drawLine(line)
         if tag.alpha == 1:
             # A plate keeps lines and patterns from running through the letters.
-            painter.setPen(sheet.fit(pen(tag.color, 1, 0.6)) if tag.chip else symbols.NO_PEN)
+            painter.setPen(surface.fit(pen(tag.color, 1, 0.6)) if tag.chip else symbols.NO_PEN)
             painter.setBrush(tint(style.background, 0.85 if tag.chip or tag.bold or not style.glow else 0.68))
             painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
         x = box.center().x() - tag.line_width / 2

@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter, QPen
 
 from starnav.render import index, symbols
 from starnav.render.regions import SECRET_DASHES
-from starnav.render.sheet import LANES_FROM, RINGS_FROM, Sheet, Zoom
 from starnav.render.styles import Style, pen, risk_band
+from starnav.render.surface import LANES_FROM, RINGS_FROM, Surface, Zoom
 from starnav.render.viewport import Bounds
 
 # A leg's colour tells its risk, so its space is told by its dashes and by the band round it.
@@ -17,29 +17,29 @@ SPACE_DASHES: dict[str, tuple[float, ...]] = {"void": (11, 5), "charged": (3, 3)
 OTHER_DASHES = (7.0, 4.0)
 
 
-def paint_lanes(sheet: Sheet) -> None:
-    if sheet.room < LANES_FROM:
+def paint_lanes(surface: Surface) -> None:
+    if surface.room < LANES_FROM:
         return
-    lanes, style, selection = sheet.scene.lanes, sheet.style, sheet.scene.selection
-    rows, ends = sheet.in_view(lanes, sheet.ring if sheet.room >= 14 else 0)
+    lanes, style, selection = surface.scene.lanes, surface.style, surface.scene.selection
+    rows, ends = surface.in_view(lanes, surface.ring if surface.room >= 14 else 0)
     groups = defaultdict(list)
     for lane, secret, line in zip(
-        sheet.scene.lanes_at(rows), lanes.secret[rows].tolist(), ends.tolist(), strict=True
+        surface.scene.lanes_at(rows), lanes.secret[rows].tolist(), ends.tolist(), strict=True
     ):
         groups[lane.id not in selection, secret, "" if secret else lane.color].append(line)
-    width = min(0.8 + sheet.room / 55, 2.6)
+    width = min(0.8 + surface.room / 55, 2.6)
     for (plain, secret, color), lines in sorted(groups.items()):
         lines.sort()
         color = style.legible(color) if color else style.lane
         if not plain:
-            sheet.draw_lines(lines, pen(style.selection, 2.6 * width + 1, 0.7))
+            surface.draw_lines(lines, pen(style.selection, 2.6 * width + 1, 0.7))
         if secret:
             stroke = pen(style.secret, width, 0.9, SECRET_DASHES)
-        elif sheet.room < 22:
-            stroke = sheet.hairline(color, min(sheet.room / 24, 0.65))
+        elif surface.room < 22:
+            stroke = surface.hairline(color, min(surface.room / 24, 0.65))
         else:
             stroke = pen(color, width, 0.62 if style.glow else 0.85)
-        sheet.draw_lines(lines, stroke)
+        surface.draw_lines(lines, stroke)
 
 
 def draw_leg(
@@ -73,23 +73,23 @@ def trail_pen(style: Style) -> QPen:
     return stroke
 
 
-def paint_trail(sheet: Sheet) -> None:
-    _, ends = sheet.in_view(sheet.scene.trail_lines, sheet.radius)
-    sheet.draw_lines(ends.tolist(), trail_pen(sheet.style))
+def paint_trail(surface: Surface) -> None:
+    _, ends = surface.in_view(surface.scene.trail_lines, surface.radius)
+    surface.draw_lines(ends.tolist(), trail_pen(surface.style))
 
 
-def paint_routes(sheet: Sheet) -> None:
-    scene, style, painter = sheet.scene, sheet.style, sheet.painter
-    _, ends = sheet.in_view(scene.other_lines, sheet.ring)
-    sheet.draw_lines(ends.tolist(), pen(style.text, 1.6, 0.5, OTHER_DASHES))
-    rows, ends = sheet.in_view(scene.leg_lines, sheet.halo + 1 if sheet.room >= RINGS_FROM else 0)
-    width = leg_width(sheet.room)
+def paint_routes(surface: Surface) -> None:
+    scene, style, painter = surface.scene, surface.style, surface.painter
+    _, ends = surface.in_view(scene.other_lines, surface.ring)
+    surface.draw_lines(ends.tolist(), pen(style.text, 1.6, 0.5, OTHER_DASHES))
+    rows, ends = surface.in_view(scene.leg_lines, surface.halo + 1 if surface.room >= RINGS_FROM else 0)
+    width = leg_width(surface.room)
     for row, line in zip(rows.tolist(), ends.tolist(), strict=True):
         leg = scene.legs[row]
         color = style.risks[risk_band(leg.mishap)]
         if math.dist(line[:2], line[2:]) > 8:
             # Halfway along an even number of hexes there may be a star.
-            even = sheet.campaign.is_hex and leg.distance > 0 and leg.distance % 2 == 0
+            even = surface.campaign.is_hex and leg.distance > 0 and leg.distance % 2 == 0
             draw_leg(
                 painter,
                 style,
@@ -100,7 +100,7 @@ def paint_routes(sheet: Sheet) -> None:
                 0.5 + (0.6 / leg.distance if even else 0),
             )
         else:
-            sheet.draw_lines([line], pen(color, width))
+            surface.draw_lines([line], pen(color, width))
 
 
 def ringed_stops(zoom: Zoom, bounds: Bounds) -> list[int]:
@@ -110,16 +110,16 @@ def ringed_stops(zoom: Zoom, bounds: Bounds) -> list[int]:
     return sorted({0, len(scene.legs), *rows, *(row + 1 for row in rows)}) if scene.stops else []
 
 
-def paint_stops(sheet: Sheet) -> None:
-    scene, style, painter, last = sheet.scene, sheet.style, sheet.painter, len(sheet.scene.legs)
+def paint_stops(surface: Surface) -> None:
+    scene, style, painter, last = surface.scene, surface.style, surface.painter, len(surface.scene.legs)
     painter.setBrush(symbols.NO_BRUSH)
-    for at in ringed_stops(sheet, sheet.near(sheet.halo + 5)):
-        centre = sheet.view.to_pixel(scene.stops[at].x, scene.stops[at].y)
+    for at in ringed_stops(surface, surface.near(surface.halo + 5)):
+        centre = surface.view.to_pixel(scene.stops[at].x, scene.stops[at].y)
         painter.setPen(pen(style.text, 2.0 if at in (0, last) else 0.9))
-        painter.drawEllipse(centre, sheet.halo, sheet.halo)
+        painter.drawEllipse(centre, surface.halo, surface.halo)
         if at == last > 0:
             painter.setPen(pen(style.text, 1.0))
-            painter.drawEllipse(centre, sheet.halo + 3.5, sheet.halo + 3.5)
+            painter.drawEllipse(centre, surface.halo + 3.5, surface.halo + 3.5)
 
 
 def ship_size(radius: float) -> float:
@@ -132,18 +132,20 @@ def ship_offset(halo: float, size: float) -> QPointF:
     return QPointF(-reach, reach)
 
 
-def paint_ships(sheet: Sheet) -> None:
-    size = ship_size(sheet.radius)
-    for ship, place in reversed(sheet.scene.ships):
-        centre = sheet.view.to_pixel(place.x, place.y)
-        if not sheet.view.rect.adjusted(-60, -60, 60, 60).contains(centre):
+def paint_ships(surface: Surface) -> None:
+    size = ship_size(surface.radius)
+    for ship, place in reversed(surface.scene.ships):
+        centre = surface.view.to_pixel(place.x, place.y)
+        if not surface.view.rect.adjusted(-60, -60, 60, 60).contains(centre):
             continue
-        color = sheet.style.ship if ship.id == sheet.campaign.ship.id else sheet.style.muted
-        sheet.painter.save()
-        sheet.painter.translate(centre)
+        color = surface.style.ship if ship.id == surface.campaign.ship.id else surface.style.muted
+        surface.painter.save()
+        surface.painter.translate(centre)
         if place.star is None:
-            sheet.painter.setPen(pen(color, 5))
-            sheet.painter.drawPoint(QPointF())
-        sheet.painter.translate(ship_offset(sheet.halo, size))
-        symbols.draw_ship(sheet.painter, sheet.style, sheet.style.secret if ship.secret else color, size)
-        sheet.painter.restore()
+            surface.painter.setPen(pen(color, 5))
+            surface.painter.drawPoint(QPointF())
+        surface.painter.translate(ship_offset(surface.halo, size))
+        symbols.draw_ship(
+            surface.painter, surface.style, surface.style.secret if ship.secret else color, size
+        )
+        surface.painter.restore()

@@ -13,8 +13,8 @@ from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QPolygon
 from starnav.model import Hazard, Territory
 from starnav.model.chart import Polygon, Space
 from starnav.render import index
-from starnav.render.sheet import Sheet
 from starnav.render.styles import Style, pen, tint
+from starnav.render.surface import Surface
 from starnav.render.viewport import bounds_of, common
 
 CELL = 14  # pixels; a pattern repeats at this pitch
@@ -140,97 +140,97 @@ def _texture(style: Style, kind: str, color: str, pixels: int) -> QImage:
     return image
 
 
-def _pattern(sheet: Sheet, shape: Outline, path: QPainterPath, kind: str, color: str) -> None:
+def _pattern(surface: Surface, shape: Outline, path: QPainterPath, kind: str, color: str) -> None:
     """Fixed to the map, so it holds still in a pan. PDF and SVG get strokes: a texture would be pixels."""
-    x, y = sheet.view.project(0, 0)
-    if sheet.raster:
-        pixels = round(CELL * sheet.density)
-        brush, shrink = QBrush(_texture(sheet.style, kind, color, pixels)), 1 / sheet.density
-        x, y = (round(value * sheet.density) % pixels * shrink for value in (x, y))
+    x, y = surface.view.project(0, 0)
+    if surface.raster:
+        pixels = round(CELL * surface.density)
+        brush, shrink = QBrush(_texture(surface.style, kind, color, pixels)), 1 / surface.density
+        x, y = (round(value * surface.density) % pixels * shrink for value in (x, y))
         brush.setTransform(QTransform(shrink, 0, 0, shrink, x, y))
-        sheet.painter.fillPath(path, brush)
+        surface.painter.fillPath(path, brush)
         return
     import shapely
 
-    step = CELL / sheet.scale
-    left, bottom, right, top = (edge / step for edge in common(shape.bounds, sheet.part))
+    step = CELL / surface.scale
+    left, bottom, right, top = (edge / step for edge in common(shape.bounds, surface.part))
     corners = np.meshgrid(np.arange(math.floor(left), right), np.arange(math.floor(bottom) + 1, top + 1))
     motif = np.reshape(PATTERNS[kind], (1, -1, 2, 2)) * (1, -1) / CELL
     strokes = shapely.linestrings(
         ((np.stack(corners, -1).reshape(-1, 1, 1, 2) + motif) * step).reshape(-1, 2, 2)
     )
-    area = shapely.clip_by_rect(shape.area, *sheet.part).buffer(0)
+    area = shapely.clip_by_rect(shape.area, *surface.part).buffer(0)
     shapely.prepare(area)
     strokes = strokes[shapely.intersects(area, strokes)]
     cut = ~shapely.contains(area, strokes)
     pieces = np.concatenate([strokes[~cut], shapely.get_parts(shapely.intersection(strokes[cut], area))])
     pieces = pieces[shapely.length(pieces) > 0]
     starts, ends = (
-        sheet.view.project(*shapely.get_coordinates(shapely.get_point(pieces, i)).T) for i in (0, -1)
+        surface.view.project(*shapely.get_coordinates(shapely.get_point(pieces, i)).T) for i in (0, -1)
     )
     lines = QPainterPath()
     for ax, ay, bx, by in np.transpose([*starts, *ends]).round(2).tolist():
         lines.moveTo(ax, ay)
         lines.lineTo(bx, by)
-    sheet.painter.strokePath(lines, sheet.fit(_pattern_pen(sheet.style, color)))
+    surface.painter.strokePath(lines, surface.fit(_pattern_pen(surface.style, color)))
 
 
-def _edge(sheet: Sheet, shape: Outline, path: QPainterPath, stroke: QPen) -> None:
-    if shape.size * sheet.scale < 300:
-        sheet.painter.strokePath(path, sheet.fit(stroke))
+def _edge(surface: Surface, shape: Outline, path: QPainterPath, stroke: QPen) -> None:
+    if shape.size * surface.scale < 300:
+        surface.painter.strokePath(path, surface.fit(stroke))
     else:
-        stroke_runs(sheet, shape, stroke)
+        stroke_runs(surface, shape, stroke)
 
 
-def stroke_runs(sheet: Sheet, shape: Outline, stroke: QPen) -> None:
+def stroke_runs(surface: Surface, shape: Outline, stroke: QPen) -> None:
     """Qt works out the whole of a wide or dashed line, so a long border is cut down to the runs in view."""
-    stroke = QPen(sheet.fit(stroke))
+    stroke = QPen(surface.fit(stroke))
     for xy, boxes, along in shape.edges:
-        edges = index.touching(boxes, sheet.near(stroke.widthF() + 2))
+        edges = index.touching(boxes, surface.near(stroke.widthF() + 2))
         for run in np.split(edges, np.flatnonzero(np.diff(edges) > 1) + 1) if len(edges) else ():
             if stroke.style() != Qt.PenStyle.SolidLine:
-                stroke.setDashOffset(along[run[0]] * sheet.scale / stroke.widthF())
-            xs, ys = sheet.view.project(*xy[:, run[0] : run[-1] + 2])
-            sheet.painter.setPen(stroke)
-            sheet.painter.drawPolyline(list(map(QPointF, xs.tolist(), ys.tolist())))
+                stroke.setDashOffset(along[run[0]] * surface.scale / stroke.widthF())
+            xs, ys = surface.view.project(*xy[:, run[0] : run[-1] + 2])
+            surface.painter.setPen(stroke)
+            surface.painter.drawPolyline(list(map(QPointF, xs.tolist(), ys.tolist())))
 
 
 def _border(
-    sheet: Sheet, region: Hazard | Territory, shape: Outline, path: QPainterPath, stroke: QPen
+    surface: Surface, region: Hazard | Territory, shape: Outline, path: QPainterPath, stroke: QPen
 ) -> None:
-    if region.id in sheet.scene.selection:
-        _edge(sheet, shape, path, pen(sheet.style.selection, min(2 + sheet.room / 4, 6), 0.6))
+    if region.id in surface.scene.selection:
+        _edge(surface, shape, path, pen(surface.style.selection, min(2 + surface.room / 4, 6), 0.6))
     if region.secret:
-        stroke = pen(sheet.style.secret, max(stroke.widthF(), 1.0) * 1.2, dashes=SECRET_DASHES)
-    _edge(sheet, shape, path, stroke)
+        stroke = pen(surface.style.secret, max(stroke.widthF(), 1.0) * 1.2, dashes=SECRET_DASHES)
+    _edge(surface, shape, path, stroke)
 
 
-def paint_territories(sheet: Sheet) -> None:
-    transform, glow = sheet.view.transform, sheet.style.glow
-    for territory in index.boxed_in(sheet.campaign.territories, sheet.near(6)):
-        shape, color = outline(territory.polygons), territory_color(sheet.style, territory)
+def paint_territories(surface: Surface) -> None:
+    transform, glow = surface.view.transform, surface.style.glow
+    for territory in index.boxed_in(surface.campaign.territories, surface.near(6)):
+        shape, color = outline(territory.polygons), territory_color(surface.style, territory)
         path = transform.map(shape.path)
         if glow:
-            sheet.painter.fillPath(path, tint(color, 0.08 if sheet.room < 30 else 0.055))
-        if sheet.room >= 12:
-            _edge(sheet, shape, path, pen(color, min(sheet.room / 4, 8), 0.13 if glow else 0.16))
-        stroke = pen(color, 1.3, 0.7) if sheet.room >= 12 else sheet.hairline(color, 0.7)
-        _border(sheet, territory, shape, path, stroke)
+            surface.painter.fillPath(path, tint(color, 0.08 if surface.room < 30 else 0.055))
+        if surface.room >= 12:
+            _edge(surface, shape, path, pen(color, min(surface.room / 4, 8), 0.13 if glow else 0.16))
+        stroke = pen(color, 1.3, 0.7) if surface.room >= 12 else surface.hairline(color, 0.7)
+        _border(surface, territory, shape, path, stroke)
 
 
-def paint_hazard(sheet: Sheet, hazard: Hazard) -> None:
-    shape, kind, color = outline(hazard.polygons), hazard_kind(hazard), hazard_color(sheet.style, hazard)
-    path, large = sheet.view.transform.map(shape.path), shape.size * sheet.scale >= PATTERNS_FROM
-    wash = (0.11 if large else 0.24) * (1.6 if kind == "nebula" else 1) * (1 if sheet.style.glow else 0.45)
-    sheet.painter.fillPath(path, tint(color, wash))
+def paint_hazard(surface: Surface, hazard: Hazard) -> None:
+    shape, kind, color = outline(hazard.polygons), hazard_kind(hazard), hazard_color(surface.style, hazard)
+    path, large = surface.view.transform.map(shape.path), shape.size * surface.scale >= PATTERNS_FROM
+    wash = (0.11 if large else 0.24) * (1.6 if kind == "nebula" else 1) * (1 if surface.style.glow else 0.45)
+    surface.painter.fillPath(path, tint(color, wash))
     if large:
-        _pattern(sheet, shape, path, kind, color)
+        _pattern(surface, shape, path, kind, color)
         stroke = pen(color, 2.4 if hazard.impassable else 1.2, 0.35 if kind == "nebula" else 0.8)
     else:
-        stroke = sheet.hairline(color, 0.55)
-    _border(sheet, hazard, shape, path, stroke)
+        stroke = surface.hairline(color, 0.55)
+    _border(surface, hazard, shape, path, stroke)
 
 
-def paint_hazards(sheet: Sheet) -> None:
-    for hazard in filter(sheet.scene.shows, index.boxed_in(sheet.campaign.hazards, sheet.near(6))):
-        paint_hazard(sheet, hazard)
+def paint_hazards(surface: Surface) -> None:
+    for hazard in filter(surface.scene.shows, index.boxed_in(surface.campaign.hazards, surface.near(6))):
+        paint_hazard(surface, hazard)

@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF, QRectF
 from starnav.model.chart import BODY_NAMES
 from starnav.model.words import LY_PER_PARSEC
 from starnav.render import index, regions, symbols
-from starnav.render.sheet import SYMBOLS_FROM, Sheet, Zoom
 from starnav.render.styles import pen
+from starnav.render.surface import SYMBOLS_FROM, Surface, Zoom
 from starnav.render.viewport import Bounds
 
 _BODIES = tuple(BODY_NAMES)
@@ -60,74 +60,75 @@ def uncrowded(zoom: Zoom, found: Spots, pixels: float) -> index.Rows:
     return np.sort(np.unique(cells, return_index=True)[1])
 
 
-def _dots(sheet: Sheet, rows: index.Rows, size: float, alpha: float) -> None:
-    stars = sheet.scene.stars
+def _dots(surface: Surface, rows: index.Rows, size: float, alpha: float) -> None:
+    stars = surface.scene.stars
     x, y = stars.data[:2, rows]
     bodies = index.looks(stars, rows) // _LOOKS_PER_BODY
     for code in np.flatnonzero(np.bincount(bodies))[::-1]:
         body = _BODIES[code]
-        color = sheet.style.bodies[body] if sheet.style.glow else sheet.style.text
-        width = max(size * symbols.SIZES[body], sheet.hair)
+        color = surface.style.bodies[body] if surface.style.glow else surface.style.text
+        width = max(size * symbols.SIZES[body], surface.hair)
         these = np.flatnonzero(bodies == code)
-        sheet.draw_dots(x[these], y[these], pen(color, width, alpha))
+        surface.draw_dots(x[these], y[these], pen(color, width, alpha))
 
 
-def paint_stars(sheet: Sheet) -> None:
-    scene, painter = sheet.scene, sheet.painter
-    if sheet.room < SYMBOLS_FROM:
-        rows = index.star_rows(scene.stars, sheet.near(8))
+def paint_stars(surface: Surface) -> None:
+    scene, painter = surface.scene, surface.painter
+    if surface.room < SYMBOLS_FROM:
+        rows = index.star_rows(scene.stars, surface.near(8))
         # Fainter as they crowd, so that dense parts still show as brighter ones.
-        _dots(sheet, rows, min(0.42 * sheet.room, 2.4), min(0.1 + 0.19 * sheet.room, 1.0))
+        _dots(surface, rows, min(0.42 * surface.room, 2.4), min(0.1 + 0.19 * surface.room, 1.0))
         if scene.selection:
             x, y = scene.stars.data[:2, rows[scene.selected[rows]]]
-            size = 7 if len(scene.selection) < 200 else max(0.6 * sheet.room, sheet.hair)
-            sheet.draw_dots(x, y, pen(sheet.style.selection, size))
+            size = 7 if len(scene.selection) < 200 else max(0.6 * surface.room, surface.hair)
+            surface.draw_dots(x, y, pen(surface.style.selection, size))
         return
     cell = 5.0
-    found = spots(sheet, sheet.near(symbols.star_reach(sheet.radius) + fan_reach(sheet) + cell))
-    if not sheet.campaign.is_hex and len(shown := uncrowded(sheet, found, cell)) < len(found.rows):
-        _dots(sheet, np.delete(found.rows, shown), 0.9 * sheet.radius, 1.0)
+    found = spots(surface, surface.near(symbols.star_reach(surface.radius) + fan_reach(surface) + cell))
+    if not surface.campaign.is_hex and len(shown := uncrowded(surface, found, cell)) < len(found.rows):
+        _dots(surface, np.delete(found.rows, shown), 0.9 * surface.radius, 1.0)
         found = found.only(shown)
-    xs, ys = sheet.view.project(found.x, found.y)
+    xs, ys = surface.view.project(found.x, found.y)
     codes = index.looks(scene.stars, found.rows)
     looks = {code: scene.drawn(index.LOOKS[code]) for code in set(codes.tolist())}
-    if sheet.raster:
+    if surface.raster:
         images = {
-            c: symbols.sprite(sheet.style, look, sheet.radius, sheet.density) for c, look in looks.items()
+            c: symbols.sprite(surface.style, look, surface.radius, surface.density)
+            for c, look in looks.items()
         }
-        halves = {code: image.width() / sheet.density / 2 for code, image in images.items()}
+        halves = {code: image.width() / surface.density / 2 for code, image in images.items()}
         for code, x, y in zip(codes.tolist(), xs.tolist(), ys.tolist(), strict=True):
             painter.drawImage(QPointF(x - halves[code], y - halves[code]), images[code])
     else:
         for code, x, y in zip(codes.tolist(), xs.tolist(), ys.tolist(), strict=True):
             painter.save()
             painter.translate(x, y)
-            symbols.draw_star(painter, sheet.style, looks[code], sheet.radius)
+            symbols.draw_star(painter, surface.style, looks[code], surface.radius)
             painter.restore()
     if scene.selection:
         chosen = scene.selected[found.rows]
-        _mark_selected(sheet, xs[chosen], ys[chosen])
+        _mark_selected(surface, xs[chosen], ys[chosen])
 
 
-def _mark_selected(sheet: Sheet, xs: index.Floats, ys: index.Floats) -> None:
-    half = sheet.ring + 2
+def _mark_selected(surface: Surface, xs: index.Floats, ys: index.Floats) -> None:
+    half = surface.ring + 2
     boxes = [QRectF(x - half, y - half, 2 * half, 2 * half) for x, y in zip(xs, ys, strict=True)]
-    if len(sheet.scene.selection) < 200:
+    if len(surface.scene.selection) < 200:
         for box in boxes:
-            symbols.draw_brackets(sheet.painter, box, sheet.style.selection)
+            symbols.draw_brackets(surface.painter, box, surface.style.selection)
     elif boxes:
-        sheet.painter.setPen(sheet.hairline(sheet.style.selection, 1))
-        sheet.painter.setBrush(symbols.NO_BRUSH)
-        sheet.painter.drawRects(boxes)
+        surface.painter.setPen(surface.hairline(surface.style.selection, 1))
+        surface.painter.setBrush(symbols.NO_BRUSH)
+        surface.painter.drawRects(boxes)
 
 
-def paint_watch_ranges(sheet: Sheet) -> None:
-    if len(sheet.scene.watch_posts) > MAX_WATCH_RINGS:
+def paint_watch_ranges(surface: Surface) -> None:
+    if len(surface.scene.watch_posts) > MAX_WATCH_RINGS:
         return
-    for star in sorted(sheet.scene.stars_at(sheet.scene.watch_posts), key=lambda s: (s.x, s.y, s.id)):
-        color = sheet.style.secret if star.watch_secret or star.secret else sheet.style.spaces["charged"]
+    for star in sorted(surface.scene.stars_at(surface.scene.watch_posts), key=lambda s: (s.x, s.y, s.id)):
+        color = surface.style.secret if star.watch_secret or star.secret else surface.style.spaces["charged"]
         circle = _circle(star.x, star.y, (star.watch_ly or 0) / LY_PER_PARSEC)
-        regions.stroke_runs(sheet, circle, pen(color, 1.2, 0.6, WATCH_DASHES))
+        regions.stroke_runs(surface, circle, pen(color, 1.2, 0.6, WATCH_DASHES))
 
 
 @lru_cache(2 * MAX_WATCH_RINGS)
@@ -140,11 +141,11 @@ def _circle(x: float, y: float, radius: float) -> regions.Outline:
     return regions.Outline(((ring,),))
 
 
-def paint_shading(sheet: Sheet) -> None:
-    if not (shading := sheet.scene.shading):
+def paint_shading(surface: Surface) -> None:
+    if not (shading := surface.scene.shading):
         return
-    size = max(min(sheet.room * (1.0 if sheet.room > 5 else 1.9), 150), sheet.hair)
-    rows = index.touching((shading.x, shading.y) * 2, sheet.near(size))
-    for band, color in reversed(list(enumerate(sheet.style.shades))):
+    size = max(min(surface.room * (1.0 if surface.room > 5 else 1.9), 150), surface.hair)
+    rows = index.touching((shading.x, shading.y) * 2, surface.near(size))
+    for band, color in reversed(list(enumerate(surface.style.shades))):
         these = rows[shading.bands[rows] == band]
-        sheet.draw_dots(shading.x[these], shading.y[these], pen(color, size))
+        surface.draw_dots(shading.x[these], shading.y[these], pen(color, size))

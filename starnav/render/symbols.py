@@ -10,9 +10,20 @@ from starnav.render.index import Look
 from starnav.render.styles import Style, pen, tint
 
 SIZES = {
-    "O": 1.35, "B": 1.25, "A": 1.12, "F": 1.05, "G": 1.0, "K": 0.92, "M": 0.8, "white_dwarf": 0.55,
-    "brown_dwarf": 0.7, "black_hole": 1.0, "neutron_star": 0.5, "station": 1.0, "point": 0.9,
-}  # fmt: skip
+    "O": 1.35,
+    "B": 1.25,
+    "A": 1.12,
+    "F": 1.05,
+    "G": 1.0,
+    "K": 0.92,
+    "M": 0.8,
+    "white_dwarf": 0.55,
+    "brown_dwarf": 0.7,
+    "black_hole": 1.0,
+    "neutron_star": 0.5,
+    "station": 1.0,
+    "point": 0.9,
+}
 GLOW = 3.4  # in radii
 _CENTRE = QPointF()
 NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush

@@ -16,8 +16,8 @@ from starnav.model.chart import HAZARD_NAMES
 from starnav.model.places import title
 from starnav.model.words import chance, signed
 from starnav.render import ground, index, lines, regions, stars
-from starnav.render.sheet import FACTS_FROM, HEX_NUMBERS_FROM, NAMES_FROM, Zoom
 from starnav.render.styles import risk_band
+from starnav.render.surface import FACTS_FROM, HEX_NUMBERS_FROM, NAMES_FROM, Zoom
 from starnav.render.text import ems, shortened
 from starnav.render.viewport import Bounds, padded
 

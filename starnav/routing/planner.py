@@ -12,15 +12,15 @@ from starnav.model.lookup import find_place
 from starnav.model.places import current
 from starnav.model.plan import Prefer
 from starnav.progress import Progress, unwatched
-from starnav.routing import legs
-from starnav.routing.choice import pick
-from starnav.routing.reach import Reach
-from starnav.routing.trips import NoRoute, limits_of
+from starnav.routing.legs import survey
+from starnav.routing.report.reach import Reach
+from starnav.routing.search.choice import pick
+from starnav.routing.trip.limits import NoRoute, limits_of
 from starnav.rules import Rules
 
 if TYPE_CHECKING:
-    from starnav.routing.forecast import Forecast
-    from starnav.routing.solver import Solver
+    from starnav.routing.report.forecast import Forecast
+    from starnav.routing.search.solver import Solver
 
 PREFERENCES: tuple[Prefer, ...] = get_args(Prefer)
 
@@ -40,9 +40,14 @@ class Planner:
         self.rules = Rules(campaign.settings, self.ship)
 
     def route(
-        self, start: str | Place, end: str | Place, prefer: Prefer = "balanced",
-        via: Iterable[str | Place | Stop] = (), avoid: Iterable[str] = (), **constraints: Any,
-    ) -> Route:  # fmt: skip
+        self,
+        start: str | Place,
+        end: str | Place,
+        prefer: Prefer = "balanced",
+        via: Iterable[str | Place | Stop] = (),
+        avoid: Iterable[str] = (),
+        **constraints: Any,
+    ) -> Route:
         """Stars go by name, hex or id. `constraints` are a Trip's fields, such as `lanes_only=True`."""
         places = (
             find_place(self.campaign, at) if isinstance(at, str) else at for at in (start, *_listed(via), end)
@@ -51,7 +56,7 @@ class Planner:
         return self.plan(Trip(stops=stops, avoid=tuple(_listed(avoid)), **constraints), prefer).route
 
     def _solver(self, trip: Trip, progress: Progress) -> "Solver":
-        from starnav.routing.solver import Solver
+        from starnav.routing.search.solver import Solver
 
         return Solver(self.campaign, self.rules, trip, progress)
 
@@ -91,7 +96,7 @@ class Planner:
 
     def best_order(self, trip: Trip, progress: Progress = unwatched) -> Trip:
         """The trip with its waypoints in the order that takes the least expected time."""
-        from starnav.routing.order import best_order
+        from starnav.routing.search.order import best_order
 
         return best_order(self._solver(trip, progress))
 
@@ -99,7 +104,7 @@ class Planner:
         self, trip: Trip, by: Literal["time", "risk"] = "time", progress: Progress = unwatched
     ) -> Reach:
         """The fastest or the safest way from the trip's first stop to every star, under its constraints."""
-        from starnav.routing.tree import reach
+        from starnav.routing.search.reach import reach
 
         if not trip.stops:
             raise StarnavError("Reach needs a place to start from.")
@@ -108,9 +113,9 @@ class Planner:
 
     def leg(self, a: Place, b: Place, space: Space = "t-space") -> Leg:
         """The straight leg between two places, whether or not the ship can fly it."""
-        return legs.survey(self.campaign, self.rules, [(a, b, space)])[0]
+        return survey.survey(self.campaign, self.rules, [(a, b, space)])[0]
 
-    def _hops(self, route: Route) -> list[legs.Hop]:
+    def _hops(self, route: Route) -> list[survey.Hop]:
         return [
             (current(self.campaign, leg.start), current(self.campaign, leg.end), leg.space)
             for leg in route.legs
@@ -118,16 +123,18 @@ class Planner:
 
     def reassess(self, route: Route) -> Route:
         """The same stops and spaces, with the figures of this map and ship."""
-        fresh = zip(legs.survey(self.campaign, self.rules, self._hops(route)), route.legs, strict=True)
+        fresh = zip(survey.survey(self.campaign, self.rules, self._hops(route)), route.legs, strict=True)
         flown = tuple(replace(leg, layover_hours=old.layover_hours) for leg, old in fresh)
         return Route(start=current(self.campaign, route.start), legs=flown)
 
     def obstacles(self, route: Route) -> list[str]:
         """What bars the route on this map, for this ship, in sentences. Empty when it can be flown."""
-        found = (text for hop in self._hops(route) for text in legs.obstacles(self.campaign, self.rules, hop))
+        found = (
+            text for hop in self._hops(route) for text in survey.obstacles(self.campaign, self.rules, hop)
+        )
         return [f"{text[0].upper()}{text[1:]}." for text in dict.fromkeys(found)]
 
     def forecast(self, route: Route) -> "Forecast":
-        from starnav.routing.forecast import Forecast
+        from starnav.routing.report.forecast import Forecast
 
         return Forecast(self.campaign.settings, self.ship, route)

@@ -8,6 +8,18 @@ from starnav.rules.resolver import Resolver, resolve
 from starnav.rules.travel import Check, Rules
 
 __all__ = [
-    "DRIVES", "HOUSE", "Check", "Odds", "Outcome", "PrintedTable", "Resolver", "Rules",
-    "dice", "hazard_penalty", "house", "printed_tables", "relay", "resolve",
-]  # fmt: skip
+    "DRIVES",
+    "HOUSE",
+    "Check",
+    "Odds",
+    "Outcome",
+    "PrintedTable",
+    "Resolver",
+    "Rules",
+    "dice",
+    "hazard_penalty",
+    "house",
+    "printed_tables",
+    "relay",
+    "resolve",
+]

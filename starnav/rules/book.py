@@ -108,14 +108,14 @@ class Roll(Step, frozen=True, kw_only=True):
         raise NotImplementedError
 
 
-class Table(Roll, frozen=True, kw_only=True):
+class DiceTable(Roll, frozen=True, kw_only=True, tag="table"):
     rows: dict[str, str]  # "3" or "1-2", and the step that it leads to
     like: str = ""  # the table that has the other rows
 
     @property
     def all_rows(self) -> dict[str, str]:
         base = STEPS.get(self.like)
-        return (base.rows if isinstance(base, Table) else {}) | self.rows
+        return (base.rows if isinstance(base, DiceTable) else {}) | self.rows
 
     @property
     def leads_to(self) -> tuple[str, ...]:
@@ -223,7 +223,7 @@ class Choice(Step, frozen=True, kw_only=True):
         return (Case(i, i, float(i == 1), (key,)) for i, key in enumerate(self.options, 1))
 
 
-AnyStep = Result | Table | Chance | Amount | Test | Check | Choice
+AnyStep = Result | DiceTable | Chance | Amount | Test | Check | Choice
 
 
 class _File(Data, frozen=True):

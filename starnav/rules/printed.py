@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from starnav.model import Course, Settings
 from starnav.model.words import chance, duration, signed
-from starnav.rules.book import STEPS, Amount, Chance, Check, Choice, Result, Table, Terms, Test, cases
+from starnav.rules.book import STEPS, Amount, Chance, Check, Choice, DiceTable, Result, Terms, Test, cases
 from starnav.rules.figures import DRIVES
 from starnav.rules.resolver import Option
 from starnav.rules.spaces import RULE_SETS
@@ -62,7 +62,7 @@ def _effect(key: str, terms: Terms) -> str:
             return " or ".join(_named(option, terms) for option in step.options)
         case Check():
             return "the usual check"
-        case Table():
+        case DiceTable():
             return f"{step.thrown(terms)} on “{step.name}”"
 
 
@@ -95,10 +95,10 @@ def _table(key: str, terms: Terms) -> PrintedTable | None:
         heading, rolls = "Margin", list(_margins(step))
     elif isinstance(step, Test):
         heading, rolls = "Check", [("Pass", step.success), ("Fail", step.failure)]
-    elif isinstance(step, Table | Chance):
+    elif isinstance(step, DiceTable | Chance):
         heading = str(step.thrown(terms))
         rolls = [(Option(c.low, c.high, "").totals, c.then[0]) for c in cases(key, terms) if c.then]
-        if isinstance(step, Table) and step.like:
+        if isinstance(step, DiceTable) and step.like:
             title = f"{title}, each of two at once"
             same = {(Option(c.low, c.high, "").totals, c.then[0]) for c in cases(step.like, terms)}
             rolls = [roll for roll in rolls if roll not in same]
@@ -109,7 +109,7 @@ def _table(key: str, terms: Terms) -> PrintedTable | None:
 
 def _tables_under(keys: Iterable[str], terms: Terms) -> Iterator[str]:
     for key in keys:
-        if isinstance(STEPS[key], Table | Check):
+        if isinstance(STEPS[key], DiceTable | Check):
             yield key
         leads = (then for case in cases(key, terms) for then in case.then)
         yield from _tables_under(dict.fromkeys(leads), terms)

@@ -1,0 +1,1 @@
+"""The window. Each feature has one folder, and adds itself to the shell in `install(window)`."""

@@ -2,6 +2,8 @@
 
 import gc
 import sys
+from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -12,44 +14,68 @@ from starnav.document import Document
 from starnav.errors import StarnavError
 from starnav.paths import RESOURCES
 from starnav.store.header import is_store
-from starnav.ui import jobs, library
-from starnav.ui.crashes import CrashReporter
-from starnav.ui.interpreter import favour_window
-from starnav.ui.theme import apply_theme
-from starnav.ui.welcome import Welcome
-from starnav.ui.widgets import preferences
-from starnav.ui.window import MainWindow
+from starnav.ui.core import jobs
+from starnav.ui.core.interpreter import favour_window
+from starnav.ui.core.theme import apply_theme
+from starnav.ui.files import opening
+from starnav.ui.files.welcome import Welcome
+from starnav.ui.shell.campaigns import new_document
+from starnav.ui.shell.crashes import CrashReporter
+from starnav.ui.shell.window import MainWindow
+from starnav.ui.widgets.basic import preferences
+
+# Folders of starnav.ui, in the order in which their panels and tools appear.
+FEATURES = (
+    "files",
+    "history",
+    "route",
+    "voyage",
+    "editor",
+    "ships",
+    "options",
+    "view",
+    "players",
+    "importing",
+    "exporting",
+    "generating",
+    "battle",
+    "help",
+)
+
+
+def build_window(document: Document, features: Iterable[str] = FEATURES) -> MainWindow:
+    return MainWindow(document, [import_module(f"starnav.ui.{name}.install").install for name in features])
 
 
 def launch(path: Path | None) -> MainWindow:
     """Show the given map; or else the last campaign; or else a copy of the first sample."""
     to_import = path if path and not is_store(path) else None
-    last = library.recent()[:1]
+    last = opening.recent()[:1]
     document, failure = None, None
     for candidate in dict.fromkeys([path, *last] if path and not to_import else last):
         try:
-            document = library.open_document(None, candidate)
+            document = opening.open_document(None, candidate)
             break
         except StarnavError as error:
             failure = failure or (candidate, error)
-    window = MainWindow(document or _sample_copy())
+    window = build_window(document or _sample_copy())
     if not preferences().contains("geometry"):
         # 1280x720 plus a frame overflows a small screen.
         window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
     if failure:
-        library.report_unopened(window, *failure)
+        opening.report_unopened(window, *failure)
     elif not document and not to_import:
         Welcome(window)
     if to_import:
-        library.open_paths(window, [to_import])
+        opening.open_paths(window, [to_import])
     return window
 
 
 def _sample_copy() -> Document:
-    campaign = library.SAMPLES[0].load()
+    campaign = opening.SAMPLES[0].load()
     try:
-        return library.new_document(None, campaign)
+        return new_document(None, campaign)
     except (StarnavError, OSError) as error:  # with no room on the disk the GM can still play
         document = Document(campaign)
         document.trouble = str(error)
@@ -65,7 +91,7 @@ class _FileOpener(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
-            library.open_paths(self._window, [Path(event.file())])
+            opening.open_paths(self._window, [Path(event.file())])
         return False
 
 

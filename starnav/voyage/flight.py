@@ -13,7 +13,7 @@ from starnav.model.places import current, distance, point
 from starnav.model.voyage import How, LogEntry, Resolution, Voyage
 from starnav.progress import Progress, unwatched
 from starnav.routing import Planner
-from starnav.routing.trip_edits import onward
+from starnav.routing.trip.trip_edits import onward
 from starnav.rules import Resolver, Rules
 from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Course, Entry, Record, Ship, new_id
+from starnav.model import Campaign, Change, Course, Delta, Record, Ship, new_id
 from starnav.model.change import merged
 from starnav.model.places import current
 from starnav.model.voyage import LogEntry, Voyage
@@ -41,7 +41,7 @@ class Logbook:
     def __init__(self, campaign: Campaign, ship: Ship) -> None:
         """`ship` joins the campaign if it is not there yet."""
         self.campaign, self._ship = campaign, ship
-        self._entries: list[Entry] = []
+        self._deltas: list[Delta] = []
 
     @property
     def ship(self) -> Ship:
@@ -57,11 +57,11 @@ class Logbook:
         return voyage if voyage and not voyage.over else None
 
     def change(self, label: str) -> Change:
-        return merged(label, self._entries)
+        return merged(label, self._deltas)
 
     def put(self, *records: Record, delete: tuple[str, ...] = ()) -> None:
         change = self.campaign.edit("", records, delete)
-        self._entries += change.entries
+        self._deltas += change.deltas
         self.campaign = self.campaign.applied(change)
 
     def note(self, name: str, hours: float = 0.0, **fields: Any) -> None:

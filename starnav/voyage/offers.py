@@ -8,8 +8,8 @@ from starnav.model import Campaign, Change, Hazard, Lane, Leg, Route, Ship, Star
 from starnav.model.table import Derived, Table
 from starnav.model.voyage import LogEntry
 from starnav.routing import Planner
-from starnav.routing.geometry import areas_of
-from starnav.routing.marks import lane_ends, positions
+from starnav.routing.legs.geometry import areas_of
+from starnav.routing.legs.marks import lane_ends, positions
 
 _secret_lanes: Derived[Lane, list[Lane]] = Derived(
     lambda lanes: sorted((lane for lane in lanes.values() if lane.secret), key=lambda lane: lane.id)

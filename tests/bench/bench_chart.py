@@ -15,11 +15,11 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 from starnav.document import Document
 from starnav.model import Campaign, hexes
 from starnav.render import ensure_gui
-from starnav.ui import jobs
-from starnav.ui.interpreter import favour_window
-from starnav.ui.player_window import PlayerWindow
-from starnav.ui.widgets import preferences
-from starnav.ui.window import MainWindow
+from starnav.ui.app import build_window
+from starnav.ui.core import jobs
+from starnav.ui.core.interpreter import favour_window
+from starnav.ui.players.window import PlayerWindow
+from starnav.ui.widgets.basic import preferences
 from tests.bench.harness import SEED, Row, sector, timed
 
 SIZE = 1600, 1000
@@ -35,7 +35,7 @@ def settle(view):
 def window_on(campaign):
     preferences().clear()
     with tempfile.TemporaryDirectory() as folder:
-        window = MainWindow(Document.create(Path(folder) / "bench.starnav", campaign))
+        window = build_window(Document.create(Path(folder) / "bench.starnav", campaign))
         window.canvas.setFixedSize(*SIZE)
         window.show()
         settle(window.canvas)

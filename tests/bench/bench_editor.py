@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from starnav.model import hexes
 from starnav.render import ensure_gui
-from starnav.ui.tools.base import Pointer
+from starnav.ui.map.tool import Pointer
 from tests.bench.bench_chart import window_on
 from tests.bench.harness import Row, sector, timed
 

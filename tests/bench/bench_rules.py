@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from starnav.document import Document
 from starnav.model import Campaign, Course, Settings, Ship, player_view
 from starnav.rules import Rules
-from starnav.ui.window import MainWindow
+from starnav.ui.app import build_window
 from starnav.voyage import log
 from starnav.voyage.flight import Flight
 from tests.bench.harness import SEED, Row, timed
@@ -34,7 +34,7 @@ def rows():
     campaign, where = long_log(), f"{ENTRIES:,} log entries"
     yield Row("The crew's copy of the log", where, timed(lambda: player_view(campaign)), 100)
     app = QApplication.instance() or QApplication([])
-    window = MainWindow(Document(campaign), features=("voyage",))
+    window = build_window(Document(campaign), features=("voyage",))
     window.show()
 
     def settled(work):

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from starnav.model import player_view
 from starnav.render import ensure_gui
-from starnav.ui import jobs
-from starnav.ui.mapview.view import MapView
+from starnav.ui.core import jobs
+from starnav.ui.map.view import MapView
 from tests.bench.bench_chart import window_on
 from tests.bench.bench_editor import watched
 from tests.bench.bench_solver import SHIP, crossings, trip, uncached

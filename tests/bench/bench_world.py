@@ -23,9 +23,12 @@ def command(stars, output):
 def rows():
     generate(Recipe())  # loads scipy and shapely
     for stars, grid, shape in [
-        (500, "hex", "even"), (10_000, "hex", "even"), (100_000, "hex", "clusters"),
-        (100_000, "free", "spiral"), (250_000, "free", "even"),
-    ]:  # fmt: skip
+        (500, "hex", "even"),
+        (10_000, "hex", "even"),
+        (100_000, "hex", "clusters"),
+        (100_000, "free", "spiral"),
+        (250_000, "free", "even"),
+    ]:
         ms = timed(partial(generate, Recipe(stars=stars, grid=grid, shape=shape, seed=SEED)))
         yield Row("Generate", f"{stars:,} {grid} {shape}", ms, LIMIT_MS if stars == 100_000 else None)
     with tempfile.TemporaryDirectory() as folder:

@@ -12,7 +12,7 @@ import pytest
 
 from starnav import __version__, document
 from starnav.cli import COMMANDS, main
-from starnav.ui import libraries
+from starnav.ui.core import system_libraries
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -86,7 +86,7 @@ def test_the_window_says_what_it_lacks(cli, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     assert "needs a display" in cli().stderr
     monkeypatch.setenv("DISPLAY", ":0")
-    monkeypatch.setattr(libraries, "_loads", lambda library: "cursor" not in library)
+    monkeypatch.setattr(system_libraries, "_loads", lambda library: "cursor" not in library)
     monkeypatch.setattr(shutil, "which", lambda program: program == "apt-get")
     result = cli()
     assert (result.exit_code, result.stderr.splitlines()[-1]) == (1, "  sudo apt-get install libxcb-cursor0")
@@ -97,6 +97,6 @@ def test_the_window_says_what_it_lacks(cli, monkeypatch):
 )
 def test_the_program_never_ends_in_a_traceback(monkeypatch, error, said):
     monkeypatch.setattr(document, "load", Mock(side_effect=error))
-    monkeypatch.setattr(libraries, "missing", lambda x11: {"libEGL.so.1": "libegl1"})
+    monkeypatch.setattr(system_libraries, "missing", lambda x11: {"libEGL.so.1": "libegl1"})
     with pytest.raises(SystemExit, match=said):
         main(["info", "any.starnav"])

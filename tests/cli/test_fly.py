@@ -30,9 +30,12 @@ def test_typed_dice_on_the_true_map_change_no_file(fly, stored):
     result = fly(path, "--dice", "1,7,13,2,20,9")
     legs = result.pop("legs")
     assert result == {
-        "fate": "arrives", "outside_hours": 11 * LEG + 48, "ship_hours": 2 * LEG + 48, "hull": 51,
+        "fate": "arrives",
+        "outside_hours": 11 * LEG + 48,
+        "ship_hours": 2 * LEG + 48,
+        "hull": 51,
         "engine_damage": 0,
-    }  # fmt: skip
+    }
     assert [(leg["band"], len(leg["rolls"])) for leg in legs] == [("meltdown", 2), ("major_setback", 4)]
     assert path.read_bytes() == before
 

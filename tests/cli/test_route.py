@@ -93,11 +93,19 @@ def test_drives_and_reach(cli, route, path):
 @pytest.mark.parametrize(
     "args",
     [
-        "Aster Brume --forecast --deadline 30", "Aster Brume --options --deadline 40", "Aster Brume --drives",
-        "Aster --reach risk", "Aster Haven", "Aster Have", "Aster Brume --avoid Undertow", "Aster Aster",
-        "Aster Brume --range 3 --avoid red", "Aster Brume --via haven", "Aster Brume --max-mishap 0.25",
+        "Aster Brume --forecast --deadline 30",
+        "Aster Brume --options --deadline 40",
+        "Aster Brume --drives",
+        "Aster --reach risk",
+        "Aster Haven",
+        "Aster Have",
+        "Aster Brume --avoid Undertow",
+        "Aster Aster",
+        "Aster Brume --range 3 --avoid red",
+        "Aster Brume --via haven",
+        "Aster Brume --max-mishap 0.25",
     ],
-)  # fmt: skip
+)
 def test_without_gm_the_secrets_change_nothing_that_is_printed(cli, stored, path, args):
     secret, clean = (
         cli("route", at, *args.split()) for at in (path, stored(crossing(secrets=False), "clean"))

@@ -40,13 +40,15 @@ def chain(legs=3, names=(), grid="hex", notes="", **settings):
     names = [*names, *(f"Port{number:02}" for number in range(len(names), legs + 1))]
     spots = [hexes.centre(1 + 2 * number, 2) for number in range(legs + 1)]
     stars = [Star(id=f"s{n}", name=names[n], x=x, y=y, notes=notes) for n, (x, y) in enumerate(spots)]
-    return Campaign.of([
-        Settings(name="Test Reach", grid=grid, **settings),
-        Ship(name="Kestrel", pilot_name="Ione", range=2, hull=900, full_hull=900),
-        *stars,
-        Lane(id="lane", a="s0", b="s1"),
-        Hazard(id="maw", name="The Maw", penalty=-3, polygons=square(2.6, -1, 0.4)),
-    ])  # fmt: skip
+    return Campaign.of(
+        [
+            Settings(name="Test Reach", grid=grid, **settings),
+            Ship(name="Kestrel", pilot_name="Ione", range=2, hull=900, full_hull=900),
+            *stars,
+            Lane(id="lane", a="s0", b="s1"),
+            Hazard(id="maw", name="The Maw", penalty=-3, polygons=square(2.6, -1, 0.4)),
+        ]
+    )
 
 
 def plan_of(campaign, true_map=False, end=None, **trip):

@@ -60,10 +60,21 @@ def test_every_format_tells_the_same_trip(format_):
     campaign = changing(chain(), "s2", notes="Ask for Mother Vey.")
     text = text_of(campaign, "itinerary", format_)
     for words in (
-        "Port00 → Port03", "Kestrel", "Ione", "Type 3", "Charted lane", "The Maw (−3)", "13+", "16+",
-        "1 Jan 3200", "7 Jan 3200", "19 Jan 3200", "6 pc", "Ask for Mother Vey.",
+        "Port00 → Port03",
+        "Kestrel",
+        "Ione",
+        "Type 3",
+        "Charted lane",
+        "The Maw (−3)",
+        "13+",
+        "16+",
+        "1 Jan 3200",
+        "7 Jan 3200",
+        "19 Jan 3200",
+        "6 pc",
+        "Ask for Mother Vey.",
         chance(plan_of(campaign).route.mishap),
-    ):  # fmt: skip
+    ):
         assert words in text
     assert GM_MARK not in text
 

@@ -15,7 +15,7 @@ from starnav.model.places import place_of, snapped
 from starnav.model.voyage import LogEntry
 from starnav.render import extent
 from starnav.routing import Planner
-from starnav.routing.truths import SecretRoute
+from starnav.routing.report.crew_routes import SecretRoute
 from tests.export.charts import (
     EVERY_FORMAT,
     STAMPS,
@@ -93,12 +93,14 @@ def test_a_players_file_is_the_one_from_a_campaign_without_secrets(
         "hex" if format_ == "tab" else random.choice(["hex", "free"]), random.random() < 0.5
     )
     secret, ids = with_secrets(plain, random)
-    scopes = random.choice([
-        (Scope(), Scope()),
-        (Scope(around="Port01", radius=3), Scope(around="Port01", radius=3)),
-        (Scope(selection=frozenset({"s0", "maw"})), Scope(selection=frozenset({"s0", "maw", *ids}))),
-        (Scope(view=extent(plain)), Scope(view=extent(secret))),
-    ])  # fmt: skip
+    scopes = random.choice(
+        [
+            (Scope(), Scope()),
+            (Scope(around="Port01", radius=3), Scope(around="Port01", radius=3)),
+            (Scope(selection=frozenset({"s0", "maw"})), Scope(selection=frozenset({"s0", "maw", *ids}))),
+            (Scope(view=extent(plain)), Scope(view=extent(secret))),
+        ]
+    )
     plans = [plan_of(campaign, deadline_hours=500) for campaign in (plain, secret)]
     if random.random() < 0.5:  # the same stops, planned with the secrets in sight
         route = Planner(secret).reassess(plans[1].route)

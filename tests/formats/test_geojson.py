@@ -136,13 +136,25 @@ def test_lanes_follow_ids_that_a_gis_tool_has_moved_into_the_properties(read):
 @pytest.mark.parametrize(
     "properties",
     [
-        {"secret": "true"}, {"secret": "Yes"}, {"secret": 1}, {"secret": "from the crew"}, {"secret": [True]},
-        {"Secret": True}, {"secret ": True}, {"secert": True}, {"secrt": "y"}, {"isSecret": True},
-        {"hidden": True}, {"gm_only": True}, {"visible": False}, {"visibility": "GM"},
-        {"secret": False, "SECRET": True}, {"extra": {"secret": True}},
+        {"secret": "true"},
+        {"secret": "Yes"},
+        {"secret": 1},
+        {"secret": "from the crew"},
+        {"secret": [True]},
+        {"Secret": True},
+        {"secret ": True},
+        {"secert": True},
+        {"secrt": "y"},
+        {"isSecret": True},
+        {"hidden": True},
+        {"gm_only": True},
+        {"visible": False},
+        {"visibility": "GM"},
+        {"secret": False, "SECRET": True},
+        {"extra": {"secret": True}},
     ],
     ids=json.dumps,
-)  # fmt: skip
+)
 def test_a_doubtful_secret_stays_secret_and_is_reported(read, properties):
     imported = read(collection(feature("a", [0, 0], **properties)))
     assert len(imported.campaign.stars) == 1

@@ -125,7 +125,7 @@ def test_the_same_list_again_keeps_the_edits_and_adds_only_what_is_new(read):
     first = read(CSV)
     before = first.campaign.applied(first.campaign.edit("", [replace(named(first)["Aster"], notes="Mine")]))
     imported = read(CSV + "Ember,9,9,9,\n", into=before)
-    assert [entry.after.name for entry in imported.change.entries] == ["Ember"]
+    assert [entry.after.name for entry in imported.change.deltas] == ["Ember"]
     assert "4 features that the map already has" in said(imported)
 
 

@@ -99,10 +99,17 @@ def test_rows_that_do_not_come_in_are_listed_by_line(read):
     assert "lines 4-5: its x, y or z is missing" in said(imported)
 
 
-@pytest.mark.parametrize(("heading", "hiding", "showing"), [
-    ("Secret", "TRUE", "FALSE"), ("secret?", "x", ""), ("Secert", "1", "0"), ("Hidden", "until act 2", "no"),
-    ("Known", "no", "yes"), ("Visibility", "GM", "Players"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("heading", "hiding", "showing"),
+    [
+        ("Secret", "TRUE", "FALSE"),
+        ("secret?", "x", ""),
+        ("Secert", "1", "0"),
+        ("Hidden", "until act 2", "no"),
+        ("Known", "no", "yes"),
+        ("Visibility", "GM", "Players"),
+    ],
+)
 def test_what_a_list_hides_stays_with_the_gm(read, heading, hiding, showing):
     imported = read(f"name,x,y,{heading},Notes,Plot\nA,0,0,{hiding},,\nB,1,1,{showing},Traitor,Ambush\n")
     assert named(imported)["B"].gm_notes == "Traitor\nPlot: Ambush"
@@ -199,10 +206,24 @@ def test_no_cell_is_written_as_a_formula():
 
 def test_the_star_list_reads_back(read):
     full = Star(
-        id="a", name="=1+1", x=1.5, y=-2, z=3, body="station", zone="red", faction="-Crown",
-        tags=("a", "b c"), gm_tags=("plot",), notes='Two\n"lines"', gm_notes="Trap", secret=True,
-        beacon=True, watch_ly=9, watch_secret=True, facts=(("UWP", "A788899-C"),),
-    )  # fmt: skip
+        id="a",
+        name="=1+1",
+        x=1.5,
+        y=-2,
+        z=3,
+        body="station",
+        zone="red",
+        faction="-Crown",
+        tags=("a", "b c"),
+        gm_tags=("plot",),
+        notes='Two\n"lines"',
+        gm_notes="Trap",
+        secret=True,
+        beacon=True,
+        watch_ly=9,
+        watch_secret=True,
+        facts=(("UWP", "A788899-C"),),
+    )
     free = Campaign.of(
         [Settings(grid="free"), full, Star(id="b", name="# 1", x=0, y=0), Star(id="c", x=1, y=1)]
     )

@@ -37,12 +37,23 @@ CELLS = st.sets(st.tuples(st.integers(1, 5), st.integers(1, 5)), min_size=1)
 
 
 def start(grid="hex"):
-    return Campaign.of([
-        Settings(grid=grid), ASTER, BRUME, replace(CINDER, secret=True), star("", 2, 7), HOME,
-        lane(ASTER, BRUME), lane(BRUME, CINDER), box("Maw", 1, -3, 3, -1), box("Rim", 2, -4, 5, -2),
-        box("League", 0, -5, 5, 0, Territory), Label(id="rift", name="Rift", x=2, y=-6),
-        Ship(place=place_of(Campaign(), ASTER)),
-    ])  # fmt: skip
+    return Campaign.of(
+        [
+            Settings(grid=grid),
+            ASTER,
+            BRUME,
+            replace(CINDER, secret=True),
+            star("", 2, 7),
+            HOME,
+            lane(ASTER, BRUME),
+            lane(BRUME, CINDER),
+            box("Maw", 1, -3, 3, -1),
+            box("Rim", 2, -4, 5, -2),
+            box("League", 0, -5, 5, 0, Territory),
+            Label(id="rift", name="Rift", x=2, y=-6),
+            Ship(place=place_of(Campaign(), ASTER)),
+        ]
+    )
 
 
 def any_edit(draw, campaign):

@@ -8,10 +8,16 @@ from starnav.model.words import chance, duration, parsecs
 @pytest.mark.parametrize(
     ("hours", "text"),
     [
-        (0, "0 h"), (0.25, "15 min"), (1.5, "1 h 30 min"), (23.999, "1 d"), (292, "12 d 4 h"),
-        (8759.9, "1 y"), (8760e6, "1,000,000 y"), (-26, "−1 d 2 h"),
+        (0, "0 h"),
+        (0.25, "15 min"),
+        (1.5, "1 h 30 min"),
+        (23.999, "1 d"),
+        (292, "12 d 4 h"),
+        (8759.9, "1 y"),
+        (8760e6, "1,000,000 y"),
+        (-26, "−1 d 2 h"),
     ],
-)  # fmt: skip
+)
 def test_duration(hours, text):
     assert duration(hours) == text
 

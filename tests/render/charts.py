@@ -65,12 +65,18 @@ def busy_map(seed=1, grid="hex", columns=16, rows=20, secrets=True):
             x, y = x + rng.uniform(-0.5, 0.5), y + rng.uniform(-0.5, 0.5)
         stars.append(
             Star(
-                id=f"s{number}", name="".join(rng.choices(SYLLABLES, k=rng.randint(2, 4))).title(), x=x, y=y,
-                z=rng.uniform(-4, 4) * (grid == "free"), body=rng.choice([*BODY_NAMES, *"GKKMMM"]),
-                zone=rng.choice([""] * 10 + ["amber", "red"]), beacon=rng.random() < 0.1,
-                secret=secrets and number % 17 == 5, watch_ly=13.0 if number == 30 else None,
+                id=f"s{number}",
+                name="".join(rng.choices(SYLLABLES, k=rng.randint(2, 4))).title(),
+                x=x,
+                y=y,
+                z=rng.uniform(-4, 4) * (grid == "free"),
+                body=rng.choice([*BODY_NAMES, *"GKKMMM"]),
+                zone=rng.choice([""] * 10 + ["amber", "red"]),
+                beacon=rng.random() < 0.1,
+                secret=secrets and number % 17 == 5,
+                watch_ly=13.0 if number == 30 else None,
             )
-        )  # fmt: skip
+        )
     stars.append(Star(id="twin", name="Twin", x=stars[9].x, y=stars[9].y, body="M"))
     lanes = [
         Lane(id=f"{a.id}-{b.id}", a=a.id, b=b.id, secret=secrets and rng.random() < 0.1)
@@ -93,22 +99,35 @@ def busy_map(seed=1, grid="hex", columns=16, rows=20, secrets=True):
     settings = Settings(name="Test Reach", grid=grid, spaces=("t-space", "void", "charged"))
     ship = Ship(name="Kestrel", place=place_of(Campaign(settings), stars[20]))
     names = ("Anvil", "Bellows", "Cinder", "Dross")
-    return Campaign.of([
-        settings, ship, *stars, *lanes, *hazards, Territory(id="realm", name="Free League", polygons=realm),
-        Label(id="label", name="The Long Dark", x=9.0, y=-16.0),
-        *[Sector(id="sector", name="Test", columns=columns, rows=rows, subsectors=names)] * (grid == "hex"),
-    ])  # fmt: skip
+    return Campaign.of(
+        [
+            settings,
+            ship,
+            *stars,
+            *lanes,
+            *hazards,
+            Territory(id="realm", name="Free League", polygons=realm),
+            Label(id="label", name="The Long Dark", x=9.0, y=-16.0),
+            *[Sector(id="sector", name="Test", columns=columns, rows=rows, subsectors=names)]
+            * (grid == "hex"),
+        ]
+    )
 
 
 def route_through(campaign, ids, spaces=("t-space",)):
     places = [place_of(campaign, campaign.stars[key]) for key in ids]
     legs = [
         Leg(
-            start=places[at], end=end, distance=1, planned_hours=72, expected_hours=80,
-            mishap=(0.1, 0.5, 0.3, 0.65, 0.8)[at % 5], space=spaces[at % len(spaces)],
+            start=places[at],
+            end=end,
+            distance=1,
+            planned_hours=72,
+            expected_hours=80,
+            mishap=(0.1, 0.5, 0.3, 0.65, 0.8)[at % 5],
+            space=spaces[at % len(spaces)],
         )
         for at, end in enumerate(places[1:])
-    ]  # fmt: skip
+    ]
     return Route(start=places[0], legs=tuple(legs))
 
 

@@ -17,7 +17,7 @@ from starnav.render import DARK, PRINT, Layers, Viewport, extent, index, paint_c
 from starnav.render.legend import legend_height, legend_keys, paint_legend
 from starnav.render.lettering import Lettering
 from starnav.render.scene import Scene
-from starnav.render.sheet import Zoom
+from starnav.render.surface import Zoom
 from starnav.render.viewport import overlap
 from tests.render.charts import busy_map, drawn, pixels, ring, route_through
 
@@ -184,10 +184,13 @@ def test_the_index_follows_edits():
     campaign, rng = busy_map(), random.Random(5)
     for step in range(60):
         a, b = rng.sample(sorted(campaign.stars), 2)
-        put, delete = rng.choice([
-            ([replace(campaign.stars[a], x=rng.random(), secret=True)], []), ([], [a]),
-            ([Star(id=f"n{step}", x=step, y=1), Lane(id=f"l{step}", a=f"n{step}", b=b)], []),
-        ])  # fmt: skip
+        put, delete = rng.choice(
+            [
+                ([replace(campaign.stars[a], x=rng.random(), secret=True)], []),
+                ([], [a]),
+                ([Star(id=f"n{step}", x=step, y=1), Lane(id=f"l{step}", a=f"n{step}", b=b)], []),
+            ]
+        )
         campaign = campaign.applied(campaign.edit("Edit", put, delete))
         lanes = index.lane_lines(campaign)
         found = {

@@ -16,10 +16,13 @@ SECRETS = (
 
 def crossing(*more, secrets=True, **settings):
     stars = [
-        star("Aster", 0), star("Mid", 3, zone="red"), star("Brume", 6),
-        star("Nock", 0.5, 3.4, tags=("fuel",)), star("Oriel", 3.9, 3.4, tags=("fuel",)),
+        star("Aster", 0),
+        star("Mid", 3, zone="red"),
+        star("Brume", 6),
+        star("Nock", 0.5, 3.4, tags=("fuel",)),
+        star("Oriel", 3.9, 3.4, tags=("fuel",)),
         star("Pike", 6.5, 3, tags=("fuel",), faction="Combine"),
-    ]  # fmt: skip
+    ]
     lanes = [lane("Aster", "Nock"), lane("Nock", "Oriel"), lane("Oriel", "Pike"), lane("Pike", "Brume")]
     chart = drawn(*stars, *lanes, box("Maw", 4, -0.3, 5, 0.5, penalty=-5), **settings)
     ship = Ship(name="Wren", range=3.5, place=place_of(chart, stars[0]))

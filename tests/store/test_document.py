@@ -91,10 +91,7 @@ def test_an_edit_that_would_overwrite_another_is_refused(one, two, path):
     with pytest.raises(StarnavError, match="edited elsewhere"):
         edit(two, name="Second")
     assert (
-        load(path).stars["a"].name
-        == two.campaign.stars["a"].name
-        == heard[0].entries[0].after.name
-        == "First"
+        load(path).stars["a"].name == two.campaign.stars["a"].name == heard[0].deltas[0].after.name == "First"
     )
 
 

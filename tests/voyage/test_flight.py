@@ -125,8 +125,9 @@ def test_repairs_on_the_way_count_in_the_voyages_summary():
     flight.carry_on()
     assert state(flight) == ("b", 10 * LEG + 58, LEG + 58, 60)
     assert log.summary(flight.campaign, flight.flown)[:2] == [
-        "Arrived at Brume, 4 Mar 3200", "62 d 10 h outside, 8 d 10 h aboard (planned 6 d)",
-    ]  # fmt: skip
+        "Arrived at Brume, 4 Mar 3200",
+        "62 d 10 h outside, 8 d 10 h aboard (planned 6 d)",
+    ]
 
 
 def test_going_back_to_before_the_ship_limped_on_revives_its_drive():

@@ -16,15 +16,45 @@ from starnav.formats.source import Position, plain, shown
 SUBSECTORS = "ABCDEFGHIJKLMNOP"
 # The colour names that sector files use most. Any other is drawn in the style's own colour.
 _COLORS = {
-    "red": "#ff0000", "darkred": "#8b0000", "crimson": "#dc143c", "maroon": "#800000", "salmon": "#fa8072",
-    "pink": "#ffc0cb", "hotpink": "#ff69b4", "orange": "#ffa500", "darkorange": "#ff8c00", "gold": "#ffd700",
-    "yellow": "#ffff00", "khaki": "#f0e68c", "tan": "#d2b48c", "brown": "#a52a2a", "olive": "#808000",
-    "olivedrab": "#6b8e23", "green": "#008000", "darkgreen": "#006400", "lightgreen": "#90ee90",
-    "lime": "#00ff00", "teal": "#008080", "cyan": "#00ffff", "aqua": "#00ffff", "aquamarine": "#7fffd4",
-    "turquoise": "#40e0d0", "lightblue": "#add8e6", "skyblue": "#87ceeb", "steelblue": "#4682b4",
-    "blue": "#0000ff", "darkblue": "#00008b", "navy": "#000080", "purple": "#800080", "violet": "#ee82ee",
-    "magenta": "#ff00ff", "fuchsia": "#ff00ff", "gray": "#808080", "grey": "#808080", "silver": "#c0c0c0",
-}  # fmt: skip
+    "red": "#ff0000",
+    "darkred": "#8b0000",
+    "crimson": "#dc143c",
+    "maroon": "#800000",
+    "salmon": "#fa8072",
+    "pink": "#ffc0cb",
+    "hotpink": "#ff69b4",
+    "orange": "#ffa500",
+    "darkorange": "#ff8c00",
+    "gold": "#ffd700",
+    "yellow": "#ffff00",
+    "khaki": "#f0e68c",
+    "tan": "#d2b48c",
+    "brown": "#a52a2a",
+    "olive": "#808000",
+    "olivedrab": "#6b8e23",
+    "green": "#008000",
+    "darkgreen": "#006400",
+    "lightgreen": "#90ee90",
+    "lime": "#00ff00",
+    "teal": "#008080",
+    "cyan": "#00ffff",
+    "aqua": "#00ffff",
+    "aquamarine": "#7fffd4",
+    "turquoise": "#40e0d0",
+    "lightblue": "#add8e6",
+    "skyblue": "#87ceeb",
+    "steelblue": "#4682b4",
+    "blue": "#0000ff",
+    "darkblue": "#00008b",
+    "navy": "#000080",
+    "purple": "#800080",
+    "violet": "#ee82ee",
+    "magenta": "#ff00ff",
+    "fuchsia": "#ff00ff",
+    "gray": "#808080",
+    "grey": "#808080",
+    "silver": "#c0c0c0",
+}
 
 
 class OtherXml(StarnavError):
@@ -189,9 +219,15 @@ class Metadata:
 
 
 _STANDARD = {
-    "Im(..)?": "Third Imperium", "Zh(..)?": "Zhodani Consulate", "So|SoCf": "Solomani Confederation",
-    r"As|As(Mw|Sc|T[0-9vz]|Vc|Wc|XX)": "Aslan Hierate", "Hv|HvFd": "Hive Federation",
-    "Kk|KkTw": "Two Thousand Worlds", "Da|DaCf": "Darrian Confederation",
-    "Sw|SwCf": "Sword Worlds Confederation", "FlLe": "Florian League",
-    "Cs|CsIm": "Imperial client state", "Cz|CsZh": "Zhodani client state",
-}  # fmt: skip
+    "Im(..)?": "Third Imperium",
+    "Zh(..)?": "Zhodani Consulate",
+    "So|SoCf": "Solomani Confederation",
+    r"As|As(Mw|Sc|T[0-9vz]|Vc|Wc|XX)": "Aslan Hierate",
+    "Hv|HvFd": "Hive Federation",
+    "Kk|KkTw": "Two Thousand Worlds",
+    "Da|DaCf": "Darrian Confederation",
+    "Sw|SwCf": "Sword Worlds Confederation",
+    "FlLe": "Florian League",
+    "Cs|CsIm": "Imperial client state",
+    "Cz|CsZh": "Zhodani client state",
+}

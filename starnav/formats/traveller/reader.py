@@ -11,7 +11,7 @@ from starnav.formats import limits
 from starnav.formats.numbers import hex_in
 from starnav.formats.report import Report
 from starnav.formats.source import Options, Part, Source, plain, reading, text_of
-from starnav.formats.spreadsheet import Sheet, lines_of
+from starnav.formats.spreadsheet import Spreadsheet, lines_of
 from starnav.formats.traveller import worlds
 from starnav.formats.traveller.metadata import Metadata, OtherXml
 from starnav.formats.traveller.sector import sector_map
@@ -25,7 +25,7 @@ class SectorFile(Source):
     kind: str
     path: Path | None
     text: str = ""
-    sheet: Sheet | None = None
+    sheet: Spreadsheet | None = None
     metadata: list[Metadata] = field(default_factory=list)
     stranger: str = ""  # an XML file beside it that has its name, but describes no sector
 
@@ -88,7 +88,7 @@ def traveller_source(name: str, title: str, text: str, path: Path | None) -> Sou
         return MetadataFile(name, path, Metadata.of_xml(name, text))
     if worlds.ruler_line([line.expandtabs() for line in lines_of(text[:100_000])]) is not None:
         return SectorFile(name, title, COLUMN, path, text)
-    sheet = Sheet.find(text, worlds.is_header)
+    sheet = Spreadsheet.find(text, worlds.is_header)
     legacy = worlds.is_sec(text[:1_000_000])
     # The legend of a SEC file can look like a header, but no rows of cells follow it.
     rows = sheet.preview(100) if sheet and legacy else []

@@ -9,22 +9,50 @@ from starnav.errors import StarnavError
 from starnav.formats import uwp
 from starnav.formats.report import Log
 from starnav.formats.source import plain
-from starnav.formats.spreadsheet import Sheet, lines_of
+from starnav.formats.spreadsheet import Spreadsheet, lines_of
 
 World = tuple[int, dict[str, str]]  # its line, and its cells by heading
 
 # The facts that a star keeps, and the column of a T5 tab file that each is written back to.
 FACTS = {
-    "UWP": "UWP", "Bases": "Bases", "Remarks": "Remarks", "Zone code": "Zone", "PBG": "PBG",
-    "Allegiance": "Allegiance", "Stars": "Stars", "Importance": "{Ix}", "Economy": "(Ex)", "Culture": "[Cx]",
-    "Nobility": "Nobility", "Worlds": "W", "Resource units": "RU",
-}  # fmt: skip
+    "UWP": "UWP",
+    "Bases": "Bases",
+    "Remarks": "Remarks",
+    "Zone code": "Zone",
+    "PBG": "PBG",
+    "Allegiance": "Allegiance",
+    "Stars": "Stars",
+    "Importance": "{Ix}",
+    "Economy": "(Ex)",
+    "Culture": "[Cx]",
+    "Nobility": "Nobility",
+    "Worlds": "W",
+    "Resource units": "RU",
+}
 _HEADINGS = {plain(column): fact for fact, column in FACTS.items()} | {
-    "hex": "Hex", "location": "Hex", "loc": "Hex", "name": "Name", "world": "Name", "worldname": "Name",
-    "sector": "Sector", "ss": "SS", "upp": "UWP", "b": "Bases", "base": "Bases", "tradecodes": "Remarks",
-    "comments": "Remarks", "z": "Zone code", "travelzone": "Zone code", "a": "Allegiance", "al": "Allegiance",
-    "stellar": "Stars", "stellardata": "Stars", "n": "Nobility", "noblity": "Nobility", "worlds": "Worlds",
-}  # fmt: skip
+    "hex": "Hex",
+    "location": "Hex",
+    "loc": "Hex",
+    "name": "Name",
+    "world": "Name",
+    "worldname": "Name",
+    "sector": "Sector",
+    "ss": "SS",
+    "upp": "UWP",
+    "b": "Bases",
+    "base": "Bases",
+    "tradecodes": "Remarks",
+    "comments": "Remarks",
+    "z": "Zone code",
+    "travelzone": "Zone code",
+    "a": "Allegiance",
+    "al": "Allegiance",
+    "stellar": "Stars",
+    "stellardata": "Stars",
+    "n": "Nobility",
+    "noblity": "Nobility",
+    "worlds": "Worlds",
+}
 
 _RULER = re.compile(r"\s*-+(?: +-+){2,}\s*")
 _SEC_WORLD = re.compile(rf"(\d{{4}})[ \t]{{1,8}}({uwp.PATTERN.pattern})")
@@ -53,7 +81,7 @@ def is_header(cells: list[str]) -> bool:
     return len(cells) < 100 and {"Hex", "UWP"} <= set(headings(cells))
 
 
-def sheet_worlds(sheet: Sheet, log: Log) -> Iterator[World]:
+def sheet_worlds(sheet: Spreadsheet, log: Log) -> Iterator[World]:
     names = headings(sheet.header)
     for line, cells in sheet.rows(log):
         yield line, {name: cell.strip() for name, cell in zip(names, cells, strict=False) if name}

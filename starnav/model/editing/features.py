@@ -15,10 +15,14 @@ from starnav.model.places import place_of, snapped, title
 from starnav.model.words import counted
 
 NOUNS: dict[type[Feature], tuple[str, str]] = {
-    Star: ("star", "stars"), Hazard: ("hazard", "hazards"), Territory: ("territory", "territories"),
-    Label: ("label", "labels"), Sector: ("sector", "sectors"),
-    Backdrop: ("background image", "background images"), Lane: ("lane", "lanes"),
-}  # fmt: skip
+    Star: ("star", "stars"),
+    Hazard: ("hazard", "hazards"),
+    Territory: ("territory", "territories"),
+    Label: ("label", "labels"),
+    Sector: ("sector", "sectors"),
+    Backdrop: ("background image", "background images"),
+    Lane: ("lane", "lanes"),
+}
 DECIMALS = 8  # of a parsec: far below the rules' tolerance, and enough to drop the noise of float sums
 
 
@@ -147,6 +151,9 @@ def scaled(backdrop: Backdrop, fixed: XY, factor: float) -> Backdrop:
     """The picture grown about a point, in proportion."""
     x, y = fixed
     return replace(
-        backdrop, x=x + (backdrop.x - x) * factor, y=y + (backdrop.y - y) * factor,
-        width=backdrop.width * factor, height=backdrop.height * factor,
-    )  # fmt: skip
+        backdrop,
+        x=x + (backdrop.x - x) * factor,
+        y=y + (backdrop.y - y) * factor,
+        width=backdrop.width * factor,
+        height=backdrop.height * factor,
+    )

@@ -138,11 +138,11 @@ class Listing:
         return self._index(_row_maker(self.campaign, self.column)(feature))
 
     def _affected(self, campaign: Campaign, change: Change) -> Iterator[str]:
-        yield from (entry.id for entry in change.entries)
+        yield from (entry.id for entry in change.deltas)
         # A lane is called after its ends.
         ends = {
             key
-            for key, before, after in change.entries
+            for key, before, after in change.deltas
             if isinstance(before, Star)
             and (old := self.campaign.stars.get(key))
             and (not (new := campaign.stars.get(key)) or title(self.campaign, old) != title(campaign, new))

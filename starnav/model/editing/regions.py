@@ -171,7 +171,7 @@ def cut_out(campaign: Campaign, regions: Sequence[Region]) -> Change:
     if len(regions) >= 2:
         largest, *others = _largest_first(regions)
         cutter = shapely.union_all([shape(each.polygons) for each in others])
-        if (change := erased(campaign, [largest], cutter, "Cut from")).entries:
+        if (change := erased(campaign, [largest], cutter, "Cut from")).deltas:
             return change
     raise StarnavError("Select regions that overlap: the smaller ones are cut out of the largest.")
 

@@ -8,17 +8,17 @@ from starnav.battle.table import find, name_of
 from starnav.errors import StarnavError
 from starnav.model.battle import Warship
 from starnav.model.words import counted, signed
-from starnav.ui.battle.desk import Desk
 from starnav.ui.battle.fields import Throw, offer
-from starnav.ui.forms.controls import Picker
-from starnav.ui.planning.fields import Amount
-from starnav.ui.widgets import column, label, row
+from starnav.ui.battle.state import BattleState
+from starnav.ui.widgets.basic import column, label, row
+from starnav.ui.widgets.controls import Picker
+from starnav.ui.widgets.numbers import Amount
 
 
 class Aids(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, state: BattleState) -> None:
         super().__init__()
-        self.desk = desk
+        self.state = state
         self.speed = Amount("Speed", self._work_out, 1000, "Speed {}", decimals=0)
         self.degrees = Amount("Turn", self._work_out, 360, "Turn {}°", decimals=0)
         self.speed.settle(12)
@@ -58,14 +58,14 @@ class Aids(QWidget):
                 margin=8,
             )
         )
-        desk.changed.connect(self._refresh)
+        state.changed.connect(self._refresh)
 
     def _ship(self, box: Picker) -> Warship | None:
-        ship = find(self.desk.battle, box.currentData())
+        ship = find(self.state.battle, box.currentData())
         return ship if isinstance(ship, Warship) else None
 
     def _refresh(self) -> None:
-        ships = [ship for ship in self.desk.battle.ships if ship.on_table]
+        ships = [ship for ship in self.state.battle.ships if ship.on_table]
         for box, listed in ((self.attacker, ships), (self.target, ships[::-1])):
             offer(box, {ship.id: name_of(ship) + " (archaic)" * ship.archaic for ship in listed})
         self._work_out()
@@ -79,7 +79,7 @@ class Aids(QWidget):
             self.modifier.setText("Choose two ships that are on the table.")
             return
         try:
-            parts = aids.attack_modifiers(self.desk.battle, attacker, target, self.surprise.isChecked())
+            parts = aids.attack_modifiers(self.state.battle, attacker, target, self.surprise.isChecked())
         except StarnavError as error:
             self.modifier.setText(str(error))
             return
@@ -96,7 +96,7 @@ class Aids(QWidget):
         if not (target := self._ship(self.target)):
             return False
         damaged = self.damaged.isChecked()
-        return self.desk.do(
+        return self.state.do(
             f"Natural {KNOCK_OUT.high} on {name_of(target)}",
             lambda battle: aids.knock_out(battle, target, second, damaged),
         )

@@ -11,8 +11,8 @@ from starnav.battle.table import moved, put, reach, sections
 from starnav.model import new_id
 from starnav.model.battle import MAX_SIDE, Terrain, TerrainKind, Warship
 from starnav.render.battle import paint_battle
-from starnav.ui.battle.desk import Desk
-from starnav.ui.panels.battle_table import TablePicture
+from starnav.ui.battle.state import BattleState
+from starnav.ui.map.battle_picture import BattlePicture
 
 Placed = Terrain | Warship
 
@@ -30,12 +30,12 @@ def _halves(length: float) -> float:
     return round(2 * length) / 2
 
 
-class Board(TablePicture):
+class Board(BattlePicture):
     tool_changed = Signal(str)
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, state: BattleState) -> None:
         super().__init__()
-        self.desk = desk
+        self.state = state
         self.tool = "select"  # or "ship", or a kind of terrain
         self._held: Placed | None = None
         self._verb, self._pressed = "", QPointF()
@@ -43,7 +43,7 @@ class Board(TablePicture):
         self._dragging = False
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Battle table")
-        desk.changed.connect(self._refresh)
+        state.changed.connect(self._refresh)
 
     def use(self, tool: str) -> None:
         self.tool = tool
@@ -51,12 +51,12 @@ class Board(TablePicture):
         self.tool_changed.emit(tool)
 
     def _refresh(self) -> None:
-        self.battle, self._held = self.desk.battle, None
+        self.battle, self._held = self.state.battle, None
         self.update()
 
     def paint(self, painter: QPainter) -> None:
         battle = put(self.battle, self._held) if self._held else self.battle
-        paint_battle(painter, battle, self.view, self._held.id if self._held else self.desk.selected)
+        paint_battle(painter, battle, self.view, self._held.id if self._held else self.state.selected)
 
     def _turned(self, piece: Placed, x: float, y: float) -> Placed:
         degrees = math.degrees(math.atan2(x - piece.x, piece.y - y))
@@ -78,7 +78,7 @@ class Board(TablePicture):
         for kind, radius in RADII.items():
             if kind == self.tool:
                 return Terrain(id=new_id(), kind=kind, radius=radius, atmosphere=float(kind == "planet"))
-        return self.desk.new_ship()
+        return self.state.new_ship()
 
     def _hold(self, verb: str, piece: Placed, drag: Callable[[Placed, float, float], Placed]) -> None:
         self._verb, self._held, self._drag, self._dragging = verb, piece, drag, False
@@ -88,7 +88,7 @@ class Board(TablePicture):
         if event.button() != Qt.MouseButton.LeftButton:
             return
         self._pressed = point = event.position()
-        (x, y), chosen, under = self.view.to_table(point), self.desk.item, self._piece_at(point)
+        (x, y), chosen, under = self.view.to_table(point), self.state.item, self._piece_at(point)
         ship = chosen if isinstance(chosen, Warship) and chosen.state not in ("reserve", "away") else None
         section = sections(self.battle).get(ship.section or 0) if ship else None
         if self.tool != "select":
@@ -101,7 +101,7 @@ class Board(TablePicture):
         elif ship and section and section.holds(x, y) and not isinstance(under, Warship):
             self._hold("Aim", self._at(ship, x, y), self._turned)
         elif under or not (ship and ship.state == "due"):  # a stray click must not put away its dice
-            self.desk.select(under.id if under else None)
+            self.state.select(under.id if under else None)
             if under:
                 dx, dy = under.x - x, under.y - y
                 self._hold("Move", under, lambda piece, x, y: self._at(piece, x + dx, y + dy))
@@ -115,19 +115,19 @@ class Board(TablePicture):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (piece := self._held):
             self._refresh()
-            self.desk.store(self._verb, piece)
+            self.state.store(self._verb, piece)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, item = Qt.Key(event.key()), self.desk.item
+        key, item = Qt.Key(event.key()), self.state.item
         if key == Qt.Key.Key_Escape:
             self._refresh() if self._held else self.use("select")
         elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self.desk.remove()
+            self.state.remove()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.tool != "select":
             if new := self._new_piece():
-                self.desk.store("Place", self._at(new, self.battle.width / 2, self.battle.depth / 2))
+                self.state.store("Place", self._at(new, self.battle.width / 2, self.battle.depth / 2))
         elif key in _NUDGES and isinstance(item, Terrain | Warship):
             dx, dy = _NUDGES[key]
-            self.desk.store("Nudge", moved(self.battle, item, item.x + dx, item.y + dy), merge=True)
+            self.state.store("Nudge", moved(self.battle, item, item.x + dx, item.y + dy), merge=True)
         else:
             super().keyPressEvent(event)

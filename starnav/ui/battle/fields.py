@@ -12,13 +12,13 @@ from starnav.battle.table import find, name_of, put, refitted, section_names
 from starnav.model import Campaign, Change
 from starnav.model.battle import MAX_SIDE, MIN_SIDE, Battle, Fleet, Order, Piece, Terrain, Warship
 from starnav.rules.dice import Dice, Roller
-from starnav.ui.battle.desk import Desk
-from starnav.ui.forms.controls import Picker
-from starnav.ui.forms.fields import Entry, Field, each, number, text, tick
-from starnav.ui.forms.form import Form
-from starnav.ui.forms.inputs import Choice, Color
-from starnav.ui.panels.die_box import DieBox
-from starnav.ui.widgets import button, row
+from starnav.ui.battle.state import BattleState
+from starnav.ui.widgets.basic import button, row
+from starnav.ui.widgets.controls import Picker
+from starnav.ui.widgets.die_box import DieBox
+from starnav.ui.widgets.fields import Entry, Field, each, number, text, tick
+from starnav.ui.widgets.form import Form
+from starnav.ui.widgets.inputs import Choice, Color
 
 _FIRST_ORDER = Order(turn=2, section=1)
 _LAYOUTS = {"sections": "2-foot sections", "quadrants": "Quadrants"}
@@ -67,20 +67,20 @@ class _Among(Choice):
         self.widget.choose(value[1])
 
 
-def identity(desk: Desk) -> list[Field]:
+def identity(state: BattleState) -> list[Field]:
     """What an item is called and whose it is, and a reserve's order."""
 
     def fleets(campaign: Campaign, ships: Any) -> Any:
-        return {fleet.id: name_of(fleet) for fleet in desk.battle.fleets}, ships[0].fleet
+        return {fleet.id: name_of(fleet) for fleet in state.battle.fleets}, ships[0].fleet
 
     def reserve(ship: Warship, entry: Entry) -> Battle:
-        return turns.reserve(desk.battle, ship, _FIRST_ORDER if entry.value else None)
+        return turns.reserve(state.battle, ship, _FIRST_ORDER if entry.value else None)
 
     def reorder(ship: Warship, **given: int) -> Battle:
-        return turns.reserve(desk.battle, ship, replace(ship.order or _FIRST_ORDER, **given))
+        return turns.reserve(state.battle, ship, replace(ship.order or _FIRST_ORDER, **given))
 
     def held_back(campaign: Campaign, ships: Any) -> bool:
-        return not desk.battle.turn and ships[0].order is not None
+        return not state.battle.turn and ships[0].order is not None
 
     return [
         text("name", "Name", Fleet),
@@ -88,33 +88,50 @@ def identity(desk: Desk) -> list[Field]:
         text("name", "Name", Piece),
         Field("fleet", "Fleet", Warship, _Among, fleets),
         tick(
-            "order", "Starts in reserve, in secret", Warship, put=reserve,
-            show=each(lambda ship: ship.state == "reserve"), when=lambda *_: not desk.battle.turn,
+            "order",
+            "Starts in reserve, in secret",
+            Warship,
+            put=reserve,
+            show=each(lambda ship: ship.state == "reserve"),
+            when=lambda *_: not state.battle.turn,
         ),
         number(
-            "order", "Arrives on turn", Warship, 1, 999, whole=True, when=held_back, noun="order",
-            get=lambda ship: ship.order.turn, put=lambda ship, turn, _: reorder(ship, turn=turn),
+            "order",
+            "Arrives on turn",
+            Warship,
+            1,
+            999,
+            whole=True,
+            when=held_back,
+            noun="order",
+            get=lambda ship: ship.order.turn,
+            put=lambda ship, turn, _: reorder(ship, turn=turn),
         ),
         Field(
-            "order", "Arrives in", Warship, _Among, when=held_back, noun="order",
-            show=lambda _, ships: (section_names(desk.battle), ships[0].order.section),
+            "order",
+            "Arrives in",
+            Warship,
+            _Among,
+            when=held_back,
+            noun="order",
+            show=lambda _, ships: (section_names(state.battle), ships[0].order.section),
             put=lambda ship, entry: reorder(ship, section=entry.value),
         ),
-    ]  # fmt: skip
+    ]
 
 
-def battle_form(desk: Desk, fields: list[Field]) -> Form:
+def battle_form(state: BattleState, fields: list[Field]) -> Form:
     """A battle is one record, so an entry for any part of it is stored as a new whole."""
 
     def store(field: Field, part: Any, entry: Entry) -> Change:
         new = field.put(part, entry) if field.put else replace(part, **{field.name: entry.value})
-        battle = refitted(new if isinstance(new, Battle) else put(desk.battle, new))
+        battle = refitted(new if isinstance(new, Battle) else put(state.battle, new))
         return entry.campaign.edit(f"Edit {field.subject} in the battle", [battle])
 
     def parts(campaign: Campaign, ids: frozenset[str]) -> list[Any]:
-        return [desk.battle if key == desk.battle.id else find(desk.battle, key) for key in ids]
+        return [state.battle if key == state.battle.id else find(state.battle, key) for key in ids]
 
-    return Form(desk.window, [field._replace(put=partial(store, field)) for field in fields], parts)
+    return Form(state.session, [field._replace(put=partial(store, field)) for field in fields], parts)
 
 
 class Throw(QWidget):

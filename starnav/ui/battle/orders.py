@@ -9,11 +9,11 @@ from starnav.battle.figures import SCATTER
 from starnav.battle.table import name_of, section_name, section_names
 from starnav.model.battle import Battle, Warship
 from starnav.model.words import chance
-from starnav.ui.battle.desk import Desk
 from starnav.ui.battle.fields import Throw, offer
-from starnav.ui.forms.controls import Picker
-from starnav.ui.planning.fields import Amount
-from starnav.ui.widgets import boxed, button, column, label, row
+from starnav.ui.battle.state import BattleState
+from starnav.ui.widgets.basic import boxed, button, column, label, row
+from starnav.ui.widgets.controls import Picker
+from starnav.ui.widgets.numbers import Amount
 
 
 def _arrival_hint(battle: Battle, ship: Warship) -> str:
@@ -43,9 +43,9 @@ def _situation(battle: Battle, ship: Warship) -> str:
 
 
 class Orders(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, state: BattleState) -> None:
         super().__init__()
-        self.desk = desk
+        self.state = state
         self.situation, self.secret = label(wrap=True), label(role="secret", wrap=True)
         self.returns, self.back_in = QCheckBox("Will return after"), Picker("Where it returns", {})
         self.away = Amount("Turns away", lambda _: None, 999, "{} turn(s)", least=1, decimals=0)
@@ -83,10 +83,10 @@ class Orders(QWidget):
             widget.setVisible(bool(wanted))
 
     def _do(self, text: str, step: Callable[[Battle, Warship], Battle]) -> bool:
-        ship = self.desk.item
+        ship = self.state.item
         if not isinstance(ship, Warship):
             return False
-        return self.desk.do(f"{name_of(ship)} {text}", lambda battle: step(battle, ship))
+        return self.state.do(f"{name_of(ship)} {text}", lambda battle: step(battle, ship))
 
     def _declare(self) -> None:
         back = (round(self.away.value()), self.back_in.currentData()) if self.returns.isChecked() else None
@@ -94,5 +94,5 @@ class Orders(QWidget):
 
     def _arrive(self, total: int) -> bool:
         if done := self._do("arrives", lambda battle, ship: arrival.arrive(battle, ship, total)):
-            self.desk.select_due()
+            self.state.select_due()
         return done

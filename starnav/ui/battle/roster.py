@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from starnav.battle import turns
 from starnav.battle.table import Item, name_of
 from starnav.model.battle import Battle, Fleet, Warship
-from starnav.ui import theme
-from starnav.ui.battle.desk import Desk, new_fleet
 from starnav.ui.battle.fields import FIGURES, POSITION, battle_form, identity
 from starnav.ui.battle.orders import Orders
-from starnav.ui.widgets import boxed, button, column, icon_button, row, scrolling
+from starnav.ui.battle.state import BattleState, new_fleet
+from starnav.ui.core import theme
+from starnav.ui.widgets.basic import boxed, button, column, icon_button, row, scrolling
 
 _KEY = Qt.ItemDataRole.UserRole
 
@@ -37,9 +37,9 @@ def _ship_status(battle: Battle, ship: Warship) -> tuple[str, str]:
 
 
 class Roster(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, state: BattleState) -> None:
         super().__init__()
-        self.desk = desk
+        self.state = state
         self.tree = QTreeWidget()
         self.tree.setRootIsDecorated(False)
         self.tree.setItemsExpandable(False)
@@ -51,13 +51,13 @@ class Roster(QWidget):
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.tree.currentItemChanged.connect(self._chosen)
         self._choosing = False
-        self.orders = Orders(desk)
-        self.forms = [battle_form(desk, fields) for fields in (identity(desk), FIGURES, POSITION)]
+        self.orders = Orders(state)
+        self.forms = [battle_form(state, fields) for fields in (identity(state), FIGURES, POSITION)]
         self.add_fleet = button(
-            "Fleet", lambda: desk.store("Add", new_fleet(len(desk.battle.fleets))), "plus"
+            "Fleet", lambda: state.store("Add", new_fleet(len(state.battle.fleets))), "plus"
         )
         self.add_ship = button("Ship", self._add_ship, "plus")
-        self.remove = icon_button("delete-outline", "Remove from the battle", desk.remove)
+        self.remove = icon_button("delete-outline", "Remove from the battle", state.remove)
         parts = column(self.orders, self.forms[0], row(*self.forms[1:]))
         parts.addStretch(1)
         details = scrolling(boxed(parts))
@@ -65,15 +65,15 @@ class Roster(QWidget):
         layout.setStretch(0, 2)
         layout.setStretch(2, 3)
         self.setLayout(layout)
-        desk.changed.connect(self._refresh)
+        state.changed.connect(self._refresh)
 
     def _add_ship(self) -> None:
-        if ship := self.desk.new_ship():
-            self.desk.store("Add", ship)
+        if ship := self.state.new_ship():
+            self.state.store("Add", ship)
 
     def _chosen(self, line: QTreeWidgetItem | None) -> None:
         self._choosing = True  # the tree must not be rebuilt under its own click
-        self.desk.select(line.data(0, _KEY) if line else None)
+        self.state.select(line.data(0, _KEY) if line else None)
         self._choosing = False
 
     def _line(
@@ -84,7 +84,7 @@ class Roster(QWidget):
         line.setForeground(0, QColor(color or theme.TEXT))
         line.setForeground(2, QColor(status[1]))
         line.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        if item.id == self.desk.selected:
+        if item.id == self.state.selected:
             self.tree.setCurrentItem(line)
         return line
 
@@ -107,7 +107,7 @@ class Roster(QWidget):
         self.tree.blockSignals(False)
 
     def _refresh(self) -> None:
-        battle, item = self.desk.battle, self.desk.item
+        battle, item = self.state.battle, self.state.item
         if not self._choosing:
             self._fill_tree(battle)
         self.remove.setEnabled(item is not None)

@@ -16,20 +16,24 @@ from PySide6.QtWidgets import (
 from starnav.battle import turns
 from starnav.model import Change
 from starnav.model.battle import Battle, has_battles
-from starnav.ui import theme
 from starnav.ui.battle.aids import Aids
 from starnav.ui.battle.board import Board
-from starnav.ui.battle.desk import Desk
 from starnav.ui.battle.fields import TABLE, battle_form
 from starnav.ui.battle.roster import Roster
-from starnav.ui.panels.battle_table import PlayersTable
-from starnav.ui.widgets import Sheet, boxed, button, column, icon_button, label, row, scrolling
-from starnav.ui.window import MainWindow
+from starnav.ui.battle.state import BattleState
+from starnav.ui.core import theme
+from starnav.ui.map.battle_picture import PlayersBattle
+from starnav.ui.shell.window import MainWindow
+from starnav.ui.widgets.basic import Dialog, boxed, button, column, icon_button, label, row, scrolling
 
 _TOOLS = {
-    "select": "cursor-default-outline", "ship": "navigation", "asteroid": "octagon-outline",
-    "planet": "earth", "nebula": "cloud-outline", "null_field": "circle-off-outline",
-}  # fmt: skip
+    "select": "cursor-default-outline",
+    "ship": "navigation",
+    "asteroid": "octagon-outline",
+    "planet": "earth",
+    "nebula": "cloud-outline",
+    "null_field": "circle-off-outline",
+}
 _HINTS = {
     "select": "Drag a piece to move it, or a ship's knob to turn it. Arrow keys nudge; Delete removes.",
     "ship": "Click to place a ship of the fleet chosen in the list. Drag to set its facing.",
@@ -37,13 +41,13 @@ _HINTS = {
 _LISTED_REPORTS = 200
 
 
-class BattleWindow(Sheet):
+class BattleWindow(Dialog):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window, "Battle", 1200, 680)
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
         self.session = window.session
-        self.desk = desk = Desk(window, self)
-        self.board, self.roster, self.aids = Board(desk), Roster(desk), Aids(desk)
+        self.state = state = BattleState(window, self)
+        self.board, self.roster, self.aids = Board(state), Roster(state), Aids(state)
         self.turn, self.hint, self.refusal = (
             label(role="heading"),
             label(role="muted"),
@@ -73,7 +77,7 @@ class BattleWindow(Sheet):
         left.setStretch(1, 1)
         right = boxed(column(row(self.turn, None, self.next), self.tabs, row(self.shown, None, self.end)))
         right.setFixedWidth(370)
-        self.players = PlayersTable()
+        self.players = PlayersBattle()
         nothing = label("The players see no battle.", "muted")
         nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.pages = QStackedLayout(self)
@@ -82,15 +86,15 @@ class BattleWindow(Sheet):
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)  # or Enter in any field would press one
 
-        desk.changed.connect(self._refresh)
-        desk.said.connect(self._say)
+        state.changed.connect(self._refresh)
+        state.said.connect(self._say)
         self.board.tool_changed.connect(self._tool_changed)
         self.session.changed.connect(self._follow)
         self.session.opened.connect(self.close)
         self.board.use("select")
         self._say("")
         self._follow(None)
-        desk.select_due()
+        state.select_due()
 
     def _tool(self, key: str, icon_name: str) -> QToolButton:
         tool = QToolButton()
@@ -110,7 +114,7 @@ class BattleWindow(Sheet):
         self.board.setFocus()
 
     def _tabs(self) -> QTabWidget:
-        self.table = battle_form(self.desk, TABLE)
+        self.table = battle_form(self.state, TABLE)
         note = label(
             "These are fixed once the battle begins, since the orders depend on them.", "muted", wrap=True
         )
@@ -121,12 +125,14 @@ class BattleWindow(Sheet):
         return tabs
 
     def _show_players(self, on: bool) -> None:
-        self.desk.do("Show the battle" if on else "Hide the battle", lambda battle: replace(battle, shown=on))
+        self.state.do(
+            "Show the battle" if on else "Hide the battle", lambda battle: replace(battle, shown=on)
+        )
 
     def _next_turn(self) -> None:
-        if self.desk.do(f"Start turn {self.desk.battle.turn + 1} of the battle", turns.next_turn):
+        if self.state.do(f"Start turn {self.state.battle.turn + 1} of the battle", turns.next_turn):
             self.board.use("select")
-        if self.desk.select_due():
+        if self.state.select_due():
             self.tabs.setCurrentWidget(self.roster)
 
     def _end(self) -> None:
@@ -138,7 +144,7 @@ class BattleWindow(Sheet):
         self.hint.setVisible(not text)
 
     def _follow(self, change: Change | None) -> None:
-        self.desk.heard(change)  # after the forms have heard of it, since they may empty themselves
+        self.state.heard(change)  # after the forms have heard of it, since they may empty themselves
         if not has_battles(self.session.campaign.settings):
             self.close()
         elif self.session.as_players:
@@ -147,11 +153,11 @@ class BattleWindow(Sheet):
             self.pages.setCurrentIndex(0)
 
     def _refresh(self) -> None:
-        battle = self.desk.battle
+        battle = self.state.battle
         self.turn.setText(turns.turn_name(battle))
         self.next.setText("Next turn" if battle.turn else "Start the battle")
         self.shown.setChecked(battle.shown)
-        self.end.setEnabled(self.desk.stored is not None)
+        self.end.setEnabled(self.state.stored is not None)
         self.table.present_records([battle])
         self.table.setEnabled(not battle.turn)
         self.news.clear()

@@ -1,1 +1,1 @@
-"""The parts of the map editor that are neither tools nor panels."""
+"""The map editor: its tools, its two panels and the Edit menu."""

@@ -8,8 +8,9 @@ from PySide6.QtGui import QImage, QImageReader
 
 from starnav.errors import StarnavError
 from starnav.model import Backdrop, new_id
-from starnav.ui import jobs, widgets
-from starnav.ui.window import MainWindow
+from starnav.ui.core import jobs
+from starnav.ui.shell.window import MainWindow
+from starnav.ui.widgets import basic
 
 MAX_FILE_MB, MAX_MEGAPIXELS = 50, 60
 # What is stored. The picture is written again each time that it moves, so it is kept small.
@@ -70,10 +71,11 @@ def add_image(window: MainWindow, name: str, read: Callable[[], QImage]) -> None
 
 
 def add_file(window: MainWindow, path: Path) -> None:
-    add_image(window, path.stem, lambda: read_image(path))
+    with window.session.reporting():
+        add_image(window, path.stem, lambda: read_image(path))
 
 
 def ask(window: MainWindow) -> None:
     patterns = " ".join(f"*.{bytes(kind.data()).decode()}" for kind in QImageReader.supportedImageFormats())
-    for path in widgets.ask_open(window, "Background image", f"Pictures ({patterns})"):
+    for path in basic.ask_open(window, "Background image", f"Pictures ({patterns})"):
         add_file(window, path)

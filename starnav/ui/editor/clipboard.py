@@ -10,9 +10,10 @@ from starnav.model import Campaign, Change, Lane
 from starnav.model.chart import XY
 from starnav.model.codec import decode_records, encode
 from starnav.model.editing import copies, features
-from starnav.ui import jobs
-from starnav.ui.editor.edits import on_selection, select_result, submit
-from starnav.ui.window import MainWindow
+from starnav.ui.core import jobs
+from starnav.ui.editor.backdrop import add_image
+from starnav.ui.editor.edits import on_selection, select_result
+from starnav.ui.shell.window import MainWindow
 
 MIME = "application/x-starnav-features"
 _BYTES_PER_FEATURE = 100
@@ -58,14 +59,10 @@ def paste(window: MainWindow, at: XY | None = None) -> None:
             except msgspec.DecodeError as error:
                 raise StarnavError(f"What was copied cannot be read by this starnav: {error}.") from error
 
-        select_result(window, submit(window, edit, len(data) // _BYTES_PER_FEATURE))
+        select_result(window, window.session.submit(edit, len(data) // _BYTES_PER_FEATURE))
     elif contents and contents.text().strip():
-        from starnav.ui.features.importing import offer_paste
-
-        offer_paste(window, contents.text())
+        window.session.import_requested.emit([contents.text()])
     elif contents and contents.hasImage():
-        from starnav.ui.editor.backdrop import add_image
-
         image = QImage(QApplication.clipboard().image())
         add_image(window, "Pasted image", lambda: image)
     else:

@@ -25,8 +25,8 @@ from starnav.model.lookup import find_star, folded, hexes_named
 from starnav.model.places import address, title
 from starnav.rules import hazard_penalty, house
 from starnav.ui.editor.sector_fields import SECTOR_FIELDS
-from starnav.ui.forms.controls import PENALTIES
-from starnav.ui.forms.fields import (
+from starnav.ui.widgets.controls import PENALTIES
+from starnav.ui.widgets.fields import (
     Entry,
     Field,
     each,
@@ -39,7 +39,7 @@ from starnav.ui.forms.fields import (
     tick,
     with_spaces,
 )
-from starnav.ui.forms.inputs import Box, Buttons, Choice, Color, Line
+from starnav.ui.widgets.inputs import Box, Buttons, Choice, Color, Line
 
 _crossovers = with_spaces("void", "charged")
 
@@ -150,7 +150,12 @@ FIELDS = [
         "Star",
         Field("body", "Kind", Star, partial(Choice, BODY_NAMES)),
         Field(
-            "x", "Hex", Star, Line, lambda campaign, stars: address(campaign, stars[0]), _put_hex,
+            "x",
+            "Hex",
+            Star,
+            Line,
+            lambda campaign, stars: address(campaign, stars[0]),
+            _put_hex,
             lambda campaign, stars: campaign.is_hex and len(stars) == 1,
         ),
         *_position(Star, "xyz", when=lambda campaign, stars: not campaign.is_hex),
@@ -160,8 +165,13 @@ FIELDS = [
         _tags("gm_tags", "GM's tags", "Players never see these"),
         tick("beacon", "Beacon, for Void Space", Star, when=with_spaces("void")),
         tick(
-            "watch_ly", "Watch post, over Charged Space", Star, noun="watch post", put=_put_watch,
-            show=each(lambda star: star.watch_ly is not None), when=with_spaces("charged"),
+            "watch_ly",
+            "Watch post, over Charged Space",
+            Star,
+            noun="watch post",
+            put=_put_watch,
+            show=each(lambda star: star.watch_ly is not None),
+            when=with_spaces("charged"),
         ),
         number("watch_ly", "Sight (ly)", Star, 0.01, when=_watching),
         tick("watch_secret", "The watch post is secret", Star, noun="watch post", when=_watching),
@@ -175,7 +185,11 @@ FIELDS = [
         _space("void"),
         _space("charged"),
         Field(
-            "effect", "Effect", Hazard, partial(Choice, _EFFECTS), when=_crossovers,
+            "effect",
+            "Effect",
+            Hazard,
+            partial(Choice, _EFFECTS),
+            when=_crossovers,
             tip="No ship comes back inside a nebula, or crosses over in a null field",
         ),
     ),
@@ -183,7 +197,11 @@ FIELDS = [
         "Territory",
         Field("color", "Colour", Territory, Color),
         Field(
-            "name", "", Territory, partial(Buttons, {"Turn into a hazard": ""}), noun="kind",
+            "name",
+            "",
+            Territory,
+            partial(Buttons, {"Turn into a hazard": ""}),
+            noun="kind",
             put=lambda territory, entry: regions.as_hazard(territory),
         ),
     ),
@@ -202,12 +220,20 @@ FIELDS = [
         Field("opacity", "Opacity", Backdrop, partial(Choice, _OPACITIES, _percent)),
     ),
     *section(
-        "Lane", _end("a", "From", "start"), _end("b", "To", "end"), Field("color", "Colour", Lane, Color),
+        "Lane",
+        _end("a", "From", "start"),
+        _end("b", "To", "end"),
+        Field("color", "Colour", Lane, Color),
     ),
     *notes(Feature),
     Field(
-        "facts", "Facts", Star, partial(Box, "One a line, as in\nUWP: A788899-C"),
-        each(lambda star: "\n".join(map(_fact_line, star.facts))), _put_facts, only_one,
+        "facts",
+        "Facts",
+        Star,
+        partial(Box, "One a line, as in\nUWP: A788899-C"),
+        each(lambda star: "\n".join(map(_fact_line, star.facts))),
+        _put_facts,
+        only_one,
         tip="Players may read these",
     ),
-]  # fmt: skip
+]

@@ -9,14 +9,15 @@ from starnav.model import Backdrop, Feature, Hazard, Region, Star, Territory, he
 from starnav.model.editing import features, regions
 from starnav.model.editing.listing import kind_text
 from starnav.model.places import sector_at
+from starnav.ui.core.session import MANY
 from starnav.ui.editor import clipboard
-from starnav.ui.editor.edits import MANY, select_result, submit
-from starnav.ui.tools.base import Pointer
-from starnav.ui.tools.region import usual_hazard
-from starnav.ui.tools.select import SelectTool
-from starnav.ui.tools.star import add_star
-from starnav.ui.widgets import literal
-from starnav.ui.window import MainWindow
+from starnav.ui.editor.edits import select_result
+from starnav.ui.editor.tools.region import usual_hazard
+from starnav.ui.editor.tools.select import SelectTool
+from starnav.ui.editor.tools.star import add_star
+from starnav.ui.map.tool import Pointer
+from starnav.ui.shell.window import MainWindow
+from starnav.ui.widgets.basic import literal
 
 
 def _entry(window: MainWindow, menu: QMenu, text: str, run: Callable[[], object]) -> None:
@@ -39,7 +40,9 @@ def _ring(window: MainWindow, star: Star) -> None:
     fields = usual_hazard(campaign, "black_hole" if star.body == "black_hole" else "other")
     fields["secret"] = star.secret  # a ring on the players' map would point at the star inside it
     area = regions.ring_round(campaign, (star.x, star.y), 1)
-    select_result(window, submit(window, lambda campaign: regions.drawn(campaign, Hazard, area, fields)))
+    select_result(
+        window, window.session.submit(lambda campaign: regions.drawn(campaign, Hazard, area, fields))
+    )
 
 
 def add_edits(window: MainWindow, menu: QMenu, feature: Feature) -> None:

@@ -8,10 +8,9 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 
 from starnav.model import Feature, Label, Star
 from starnav.model.editing import features, listing
-from starnav.ui import theme
-from starnav.ui.editor.edits import before_leaving, submit
-from starnav.ui.forms.controls import TextLine
-from starnav.ui.window import MainWindow
+from starnav.ui.core import theme
+from starnav.ui.shell.window import MainWindow
+from starnav.ui.widgets.controls import TextLine
 
 
 class NameBox(TextLine):
@@ -32,7 +31,7 @@ class NameBox(TextLine):
         self.setAccessibleName(prompt)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setStyleSheet(f"border: 1px solid {theme.ACCENT}; border-radius: 4px; padding: 2px")
-        before_leaving(window, self, self.finish)
+        window.session.typing_ended.connect(self.finish)
         window.session.changed.connect(self._changed)
         window.canvas.view_changed.connect(self._place)
         self.textChanged.connect(self._place)
@@ -90,9 +89,11 @@ def rename(window: MainWindow, feature: Feature, step: str = "") -> None:
             name or not isinstance(now, Label)
         ):
             last = session.document.history[session.document.position - 1 : session.document.position]
-            joins = bool(step and last and last[0].label == step and last[0].entries[0].id == now.id)
+            joins = bool(step and last and last[0].label == step and last[0].deltas[0].id == now.id)
             label = step if joins else f"Rename {features.named(session.campaign, [now])}"
-            submit(window, lambda campaign: campaign.edit(label, [replace(now, name=name)]), merge=joins)
+            window.session.submit(
+                lambda campaign: campaign.edit(label, [replace(now, name=name)]), merge=joins
+            )
 
     at = listing.position(session.shown, feature)
     if not isinstance(feature, Star) or not step:

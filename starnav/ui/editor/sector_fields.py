@@ -10,8 +10,8 @@ from starnav.errors import StarnavError
 from starnav.model import Campaign, Change, Sector, hexes
 from starnav.model.change import merged
 from starnav.model.editing import sectors
-from starnav.ui.forms.fields import Entry, Field, each, number, only_one
-from starnav.ui.forms.inputs import Box, Buttons, Choice, Line
+from starnav.ui.widgets.fields import Entry, Field, each, number, only_one
+from starnav.ui.widgets.inputs import Box, Buttons, Choice, Line
 
 _WAYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
@@ -42,7 +42,7 @@ def _settled(campaign: Campaign, move: Change, placed: tuple[str, tuple[int, int
     after = campaign.applied(move)
     noted = after.edit("", [replace(after.sectors[placed[0]], position=placed[1])] if placed else [])
     after = after.applied(noted)
-    return merged(move.label, move.entries + noted.entries + after.edit("", tied_lanes(after)).entries)
+    return merged(move.label, move.deltas + noted.deltas + after.edit("", tied_lanes(after)).deltas)
 
 
 def _put_position(sector: Sector, entry: Entry) -> Change:
@@ -73,25 +73,46 @@ def _extent(name: str) -> Field:
 
 SECTOR_FIELDS = [
     Field(
-        "position", "Position (X, Y)", Sector, Line, _position, _put_position, wide=True,
+        "position",
+        "Position (X, Y)",
+        Sector,
+        Line,
+        _position,
+        _put_position,
+        wide=True,
         when=lambda campaign, found: [(sector.columns, sector.rows) for sector in found] == [(32, 40)],
         tip="On Traveller Map's grid of sectors: X runs right, and Y down. Its contents move with it.",
     ),
     Field(
-        "column", "Top left hex", Sector, Line, each(lambda sector: f"{sector.column}, {sector.row}"),
-        _put_corner, only_one, wide=True,
+        "column",
+        "Top left hex",
+        Sector,
+        Line,
+        each(lambda sector: f"{sector.column}, {sector.row}"),
+        _put_corner,
+        only_one,
+        wide=True,
         tip="Its column and row on the whole map. Its contents move with it.",
     ),
     Field(
-        "row", "Move", Sector, partial(Buttons, {f"Move the sector {way}": f"arrow-{way}" for way in _WAYS}),
-        put=_step, when=only_one, wide=True,
+        "row",
+        "Move",
+        Sector,
+        partial(Buttons, {f"Move the sector {way}": f"arrow-{way}" for way in _WAYS}),
+        put=_step,
+        when=only_one,
+        wide=True,
     ),
     _extent("columns"),
     _extent("rows"),
     Field("first_label", "First hex", Sector, partial(Choice, {1: "0101", 0: "0000"})),
     Field(
-        "subsectors", "Subsectors", Sector, partial(Box, "One name a line, row by row"),
+        "subsectors",
+        "Subsectors",
+        Sector,
+        partial(Box, "One name a line, row by row"),
         each(lambda sector: "\n".join(sector.subsectors)),
-        lambda sector, entry: replace(sector, subsectors=tuple(entry.value.rstrip().splitlines())), only_one,
+        lambda sector, entry: replace(sector, subsectors=tuple(entry.value.rstrip().splitlines())),
+        only_one,
     ),
-]  # fmt: skip
+]

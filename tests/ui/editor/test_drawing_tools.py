@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QApplication
 
 from starnav.model import Territory, hexes
 from tests.model.drawn import ASTER, BRUME, CINDER, box, lane
-from tests.ui.editor.desk import CTRL, SHIFT
+from tests.ui.editor.driver import CTRL, SHIFT
 
 HEX = math.sqrt(3) / 2  # the area of one
 SQUARE = [(1, -2), (4, -2), (4, -5), (1, -5)]
 
 
-def test_stars_snap_and_take_the_name_typed_over_their_own(desk):
-    gm = desk()
+def test_stars_snap_and_take_the_name_typed_over_their_own(editing):
+    gm = editing()
     gm.keys("S")
     gm.click((1.8, -2.1))
     assert gm.only("stars").name
@@ -28,8 +28,8 @@ def test_stars_snap_and_take_the_name_typed_over_their_own(desk):
     assert gm.on_disk == gm.map
 
 
-def test_undo_reaches_the_map_from_a_name_that_was_not_typed_in(desk):
-    gm = desk(grid="free")
+def test_undo_reaches_the_map_from_a_name_that_was_not_typed_in(editing):
+    gm = editing(grid="free")
     gm.keys("S")
     gm.click((1.8, -2.1))
     assert (gm.only("stars").x, gm.only("stars").y) == pytest.approx((1.8, -2.1), abs=0.02)
@@ -38,8 +38,8 @@ def test_undo_reaches_the_map_from_a_name_that_was_not_typed_in(desk):
     assert QApplication.focusWidget() is gm.canvas
 
 
-def test_a_taken_hex_offers_a_rename_which_survives_closing(desk):
-    gm = desk(ASTER)
+def test_a_taken_hex_offers_a_rename_which_survives_closing(editing):
+    gm = editing(ASTER)
     gm.keys("S")
     gm.click((0.35, 0.25))
     gm.type("Astra")
@@ -47,8 +47,8 @@ def test_a_taken_hex_offers_a_rename_which_survives_closing(desk):
     assert list(gm.on_disk.stars.values()) == [replace(ASTER, name="Astra")]
 
 
-def test_lanes_by_drag_and_by_chain(desk):
-    gm = desk(ASTER, BRUME, CINDER)
+def test_lanes_by_drag_and_by_chain(editing):
+    gm = editing(ASTER, BRUME, CINDER)
     gm.keys("L")
     gm.drag(ASTER, (2, -2), CINDER)
     gm.click(ASTER, BRUME, CINDER, (8, -8), ASTER)
@@ -61,8 +61,8 @@ def test_lanes_by_drag_and_by_chain(desk):
 
 @pytest.mark.parametrize("shape", "12")
 @pytest.mark.parametrize("close", ["corner", "double", "Return"])
-def test_a_polygon_closes_three_ways(desk, shape, close):
-    gm = desk()
+def test_a_polygon_closes_three_ways(editing, shape, close):
+    gm = editing()
     gm.keys("H", shape)
     gm.click(*SQUARE[:3], (8, -8))
     gm.keys("Backspace")
@@ -72,8 +72,8 @@ def test_a_polygon_closes_three_ways(desk, shape, close):
     assert gm.steps == ["Add hazard"]
 
 
-def test_backspace_takes_back_a_corner_and_not_the_last_hazard(desk):
-    gm = desk(box("Maw", 6, -2, 8, 0))
+def test_backspace_takes_back_a_corner_and_not_the_last_hazard(editing):
+    gm = editing(box("Maw", 6, -2, 8, 0))
     gm.session.select(["maw"])
     gm.keys("H")
     gm.click(*SQUARE[:2])
@@ -81,8 +81,8 @@ def test_backspace_takes_back_a_corner_and_not_the_last_hazard(desk):
     assert not gm.steps
 
 
-def test_a_self_crossing_outline_is_repaired_and_a_line_refused(desk):
-    gm = desk()
+def test_a_self_crossing_outline_is_repaired_and_a_line_refused(editing):
+    gm = editing()
     gm.keys("H")
     gm.drag((1, -1), (5, -1))
     assert "encloses nothing" in gm.notices[0]
@@ -91,8 +91,8 @@ def test_a_self_crossing_outline_is_repaired_and_a_line_refused(desk):
     assert len(gm.area().geoms) == 2
 
 
-def test_the_strip_sets_what_is_drawn(desk):
-    gm = desk(house=(("wormhole", -7),))
+def test_the_strip_sets_what_is_drawn(editing):
+    gm = editing(house=(("wormhole", -7),))
     gm.keys("H")
     tool = gm.canvas.tool
     gm.click_on(tool.shapes["circle"])
@@ -107,8 +107,8 @@ def test_the_strip_sets_what_is_drawn(desk):
     assert not tool.strip.isVisible()
 
 
-def test_the_brush_paints_hexes_and_the_eraser_takes_them_out(desk):
-    gm = desk()
+def test_the_brush_paints_hexes_and_the_eraser_takes_them_out(editing):
+    gm = editing()
     gm.keys("H", "5")
     gm.drag(hexes.centre(3, 2), hexes.centre(3, 6))
     gm.click(hexes.centre(4, 2))
@@ -121,8 +121,8 @@ def test_the_brush_paints_hexes_and_the_eraser_takes_them_out(desk):
     assert len(gm.steps) == 4
 
 
-def test_the_brush_is_round_on_a_free_map(desk):
-    gm = desk(grid="free")
+def test_the_brush_is_round_on_a_free_map(editing):
+    gm = editing(grid="free")
     gm.keys("H", "5")
     gm.drag((1, -2), (5, -2))
     gm.keys("6")
@@ -133,8 +133,8 @@ def test_the_brush_is_round_on_a_free_map(desk):
 @pytest.mark.parametrize(
     ("grid", "small", "wide"), [("hex", 7 * HEX, 19 * HEX), ("free", math.pi, 4 * math.pi)]
 )
-def test_ring_a_star(desk, grid, small, wide):
-    gm = desk(CINDER, grid=grid)
+def test_ring_a_star(editing, grid, small, wide):
+    gm = editing(CINDER, grid=grid)
     gm.keys("H", "4")
     gm.click((8, 0), CINDER)
     assert gm.area().area == pytest.approx(small, rel=0.03)
@@ -143,9 +143,9 @@ def test_ring_a_star(desk, grid, small, wide):
     assert gm.area().area == pytest.approx(wide, rel=0.03)
 
 
-def test_shift_adds_and_ctrl_cuts_leaving_territories_alone(desk):
+def test_shift_adds_and_ctrl_cuts_leaving_territories_alone(editing):
     league = box("League", 0, -8, 8, 0, Territory)
-    gm = desk(box("Maw", 1, -5, 4, -2, gm_notes="kept"), league)
+    gm = editing(box("Maw", 1, -5, 4, -2, gm_notes="kept"), league)
     gm.session.select(["maw"])
     gm.keys("H")
     gm.drag((3, -2), (6, -2), (6, -5), (3, -5), held=SHIFT)
@@ -154,8 +154,8 @@ def test_shift_adds_and_ctrl_cuts_leaving_territories_alone(desk):
     assert (gm.only("hazards").gm_notes, gm.only("territories")) == ("kept", league)
 
 
-def test_a_territory_is_named_as_it_is_drawn(desk):
-    gm = desk()
+def test_a_territory_is_named_as_it_is_drawn(editing):
+    gm = editing()
     gm.keys("T")
     gm.drag(*SQUARE)
     gm.type("The League")
@@ -163,8 +163,8 @@ def test_a_territory_is_named_as_it_is_drawn(desk):
     assert (gm.only("territories").name, gm.steps) == ("The League", ["Add territory"])
 
 
-def test_a_label_exists_once_it_has_text(desk):
-    gm = desk()
+def test_a_label_exists_once_it_has_text(editing):
+    gm = editing()
     gm.keys("X")
     gm.click((7, -7), (2, -2))
     gm.type("<b>Here be dragons")
@@ -175,8 +175,8 @@ def test_a_label_exists_once_it_has_text(desk):
 
 
 @pytest.mark.parametrize("keys", ["V", "S", "L", "H 1", "H 2", "H 3", "H 4", "H 5", "H 6", "T", "X", "M"])
-def test_every_gesture_has_a_preview_and_escape_drops_it(desk, keys):
-    gm = desk(ASTER, BRUME, box("Maw", 1, -1, 2, 1))
+def test_every_gesture_has_a_preview_and_escape_drops_it(editing, keys):
+    gm = editing(ASTER, BRUME, box("Maw", 1, -1, 2, 1))
     gm.keys(*keys.split())
     assert gm.window.hint.text() and not gm.window.commands[f"tool_{gm.canvas.tool.key}"].icon().isNull()
     plain = gm.preview()
@@ -190,8 +190,8 @@ def test_every_gesture_has_a_preview_and_escape_drops_it(desk, keys):
     assert not getattr(gm.canvas.tool, "text", "")
 
 
-def test_the_ruler_reads_distance_time_and_hazards(desk):
-    gm = desk(ASTER, BRUME, box("Maw", 1, -1, 2, 1, penalty=-4), box("Trap", 2, -1, 3, 1, secret=True))
+def test_the_ruler_reads_distance_time_and_hazards(editing):
+    gm = editing(ASTER, BRUME, box("Maw", 1, -1, 2, 1, penalty=-4), box("Trap", 2, -1, 3, 1, secret=True))
     gm.keys("M")
     gm.drag(ASTER, BRUME)
     ruler = gm.canvas.tool
@@ -204,9 +204,9 @@ def test_the_ruler_reads_distance_time_and_hazards(desk):
     assert ruler.text.startswith("6 pc") and ruler.text.endswith("Crosses Maw (−4)")
 
 
-def test_the_ruler_relays_a_message_between_beacons(desk):
+def test_the_ruler_relays_a_message_between_beacons(editing):
     a, b = replace(ASTER, beacon=True), replace(BRUME, beacon=True)
-    gm = desk(a, b, CINDER, lane(a, b), spaces=("t-space", "void"), house=(("relay_loss", 100),))
+    gm = editing(a, b, CINDER, lane(a, b), spaces=("t-space", "void"), house=(("relay_loss", 100),))
     gm.keys("M")
     gm.drag(a, CINDER)
     assert "Relayed" not in gm.canvas.tool.text
@@ -216,8 +216,8 @@ def test_the_ruler_relays_a_message_between_beacons(desk):
     assert gm.notices[-1].startswith("The message from Aster to Brume is weakened or swallowed")
 
 
-def test_a_new_hazard_fits_the_campaign_and_keeps_a_stars_secret(desk):
-    gm = desk(replace(CINDER, secret=True))
+def test_a_new_hazard_fits_the_campaign_and_keeps_a_stars_secret(editing):
+    gm = editing(replace(CINDER, secret=True))
     gm.keys("H", "4")
     gm.session.edit("Options", [replace(gm.map.settings, spaces=("void",), house=(("cluster", -8),))])
     gm.click(CINDER)

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 from starnav.document import Document
 from starnav.model import Backdrop, Campaign, Feature, Label, Sector, Territory, hexes
 from starnav.model.editing.features import NOUNS
+from starnav.ui.editor import inspector
 from starnav.ui.editor.fields import FIELDS
-from starnav.ui.panels import inspector
 from tests.model.drawn import ASTER, BRUME, CINDER, box, lane, star
-from tests.ui.editor.desk import Filler
+from tests.ui.editor.driver import Filler
 
 ALL_SPACES = ("t-space", "void", "charged")
 
@@ -26,8 +26,8 @@ def test_every_field_of_every_feature_can_be_edited():
         assert offered == set(kind.__struct_fields__) - by_hand
 
 
-def test_one_star(desk):
-    gm = desk(ASTER)
+def test_one_star(editing):
+    gm = editing(ASTER)
     form = select(gm, "aster")
     form.type("Name", " Astra ", "Tab")
     form.type("Hex", "0304")
@@ -42,12 +42,12 @@ def test_one_star(desk):
 
 
 @pytest.mark.parametrize("many", [2000, 1])
-def test_of_many_only_what_is_touched_changes(desk, qtbot, monkeypatch, many):
+def test_of_many_only_what_is_touched_changes(editing, qtbot, monkeypatch, many):
     monkeypatch.setattr(inspector, "MANY", many)
     a = replace(ASTER, tags=("fuel", "old"), notes="one", secret=True)
     b = replace(BRUME, tags=("port", "fuel"), faction="Guild")
     maw = box("Maw", 1, 1, 2, 2)
-    gm = desk(a, b, maw)
+    gm = editing(a, b, maw)
     form = select(gm, "aster", "brume", "maw")
     qtbot.waitUntil(lambda: "Tags" in form.inputs)
     assert (form.inputs["Tags"].text(), form.inputs["Faction"].placeholderText()) == ("fuel", "(several)")
@@ -62,8 +62,8 @@ def test_of_many_only_what_is_touched_changes(desk, qtbot, monkeypatch, many):
 
 
 @pytest.mark.parametrize("leave", ["select", "click", "close", "players", "pause"])
-def test_typed_text_stays_with_its_own_star(desk, qtbot, leave):
-    gm = desk(ASTER, BRUME)
+def test_typed_text_stays_with_its_own_star(editing, qtbot, leave):
+    gm = editing(ASTER, BRUME)
     form = select(gm, "aster")
     form.type("GM's notes", "half a thou", "")
     {
@@ -76,9 +76,9 @@ def test_typed_text_stays_with_its_own_star(desk, qtbot, leave):
     assert gm.on_disk.stars == {"aster": replace(ASTER, gm_notes="half a thou"), "brume": BRUME}
 
 
-def test_typing_with_pauses_is_one_step_and_is_left_as_typed(desk, qtbot, monkeypatch):
-    monkeypatch.setattr("starnav.ui.forms.form.TYPING_PAUSE_MS", 1)
-    gm = desk(ASTER)
+def test_typing_with_pauses_is_one_step_and_is_left_as_typed(editing, qtbot, monkeypatch):
+    monkeypatch.setattr("starnav.ui.widgets.form.TYPING_PAUSE_MS", 1)
+    gm = editing(ASTER)
     form = select(gm, "aster")
     form.type("Tags", "fu", "")
     qtbot.waitUntil(lambda: gm.only("stars").tags == ("fu",))
@@ -93,31 +93,35 @@ def test_typing_with_pauses_is_one_step_and_is_left_as_typed(desk, qtbot, monkey
     assert gm.only("stars") == ASTER
 
 
-def test_typing_never_reaches_another_campaign_with_the_same_ids(desk):
-    gm = desk(ASTER)
+def test_typing_never_reaches_another_campaign_with_the_same_ids(editing):
+    gm = editing(ASTER)
     select(gm, "aster").type("Name", "Wrong", "")
     gm.session.open(Document(Campaign.of([ASTER])))
     assert gm.only("stars") == ASTER
 
 
 @pytest.mark.parametrize("text", ["nan", "1e9", "", "2,5"])
-def test_a_bad_number_is_refused_by_name(desk, text):
-    gm = desk(ASTER, grid="free")
+def test_a_bad_number_is_refused_by_name(editing, text):
+    gm = editing(ASTER, grid="free")
     form = select(gm, "aster")
     form.type("z (pc)", text)
     assert gm.notices == [f"z (pc) takes a number from -1,000,000 to 1,000,000, not “{text}”."]
     assert (gm.steps, form.inputs["z (pc)"].text()) == ([], "0")
 
 
-def test_other_spaces_show_only_where_the_campaign_has_them(desk):
-    gm = desk(ASTER, box("Maw", 1, 1, 2, 2))
+def test_other_spaces_show_only_where_the_campaign_has_them(editing):
+    gm = editing(ASTER, box("Maw", 1, 1, 2, 2))
     form = select(gm, "aster", "maw")
     plain = set(form.inputs)
     gm.session.edit("Options", [replace(gm.map.settings, spaces=ALL_SPACES)])
     assert set(form.inputs) - plain == {
-        "Beacon, for Void Space", "Watch post, over Charged Space", "Effect",
-        "Applies in T-Space", "Applies in Void Space", "Applies in Charged Space",
-    }  # fmt: skip
+        "Beacon, for Void Space",
+        "Watch post, over Charged Space",
+        "Effect",
+        "Applies in T-Space",
+        "Applies in Void Space",
+        "Applies in Charged Space",
+    }
     form.tick("Watch post, over Charged Space")
     assert form.inputs["Sight (ly)"].text() == "1000"
     form.type("Sight (ly)", "12")
@@ -128,29 +132,33 @@ def test_other_spaces_show_only_where_the_campaign_has_them(desk):
     assert (gm.only("hazards").spaces, gm.only("hazards").effect) == (("void",), "null_field")
 
 
-def test_the_players_view_shows_nothing_of_the_gms(desk):
-    gm = desk(
+def test_the_players_view_shows_nothing_of_the_gms(editing):
+    gm = editing(
         replace(ASTER, gm_notes="trap", gm_tags=("spy",), watch_ly=5, watch_secret=True), spaces=ALL_SPACES
     )
     form = select(gm, "aster")
     before = set(form.inputs)
     gm.session.see_as_players(True)
     assert before - set(form.inputs) == {
-        "Secret: hidden from players", "GM's tags", "GM's notes", "Sight (ly)", "The watch post is secret",
-    }  # fmt: skip
+        "Secret: hidden from players",
+        "GM's tags",
+        "GM's notes",
+        "Sight (ly)",
+        "The watch post is secret",
+    }
     assert not form.inputs["Watch post, over Charged Space"].isChecked()
     form.type("Faction", "Guild")
     assert (gm.only("stars").gm_notes, gm.only("stars").watch_ly) == ("trap", 5)
 
 
-def test_a_kind_brings_its_penalty_unless_the_gm_set_one(desk):
-    gm = desk(box("A", 1, 1, 2, 2), box("B", 3, 1, 4, 2, penalty=-9))
+def test_a_kind_brings_its_penalty_unless_the_gm_set_one(editing):
+    gm = editing(box("A", 1, 1, 2, 2), box("B", 3, 1, 4, 2, penalty=-9))
     select(gm, "a", "b").choose("Kind", "Black hole")
     assert [hazard.penalty for hazard in gm.map.hazards.values()] == [-5, -9]
 
 
-def test_facts_are_decoded_and_can_be_corrected(desk):
-    gm = desk(replace(ASTER, facts=(("UWP", "A788899-C"), ("Odd: one", "two\nlines"))))
+def test_facts_are_decoded_and_can_be_corrected(editing):
+    gm = editing(replace(ASTER, facts=(("UWP", "A788899-C"), ("Odd: one", "two\nlines"))))
     form = select(gm, "aster")
     assert "Starport" in [label.text() for label in gm.window.findChildren(QLabel)]
     form.inputs["Facts"].setFocus()
@@ -160,14 +168,14 @@ def test_facts_are_decoded_and_can_be_corrected(desk):
     assert gm.only("stars").facts == (("UWP", "A788899-C"), ("Odd: one", "two\nlines"), ("Moons", "3"))
 
 
-def test_lanes_labels_pictures_and_territories(desk):
+def test_lanes_labels_pictures_and_territories(editing):
     picture = Backdrop(id="p", image=b"", x=0, y=0, width=4, height=2)
     others = (
         Label(id="t", name="Rift", x=1, y=1),
         picture,
         box("League", 0, 0, 1, 1, Territory, color="#123456"),
     )
-    gm = desk(ASTER, BRUME, CINDER, lane(ASTER, BRUME), *others)
+    gm = editing(ASTER, BRUME, CINDER, lane(ASTER, BRUME), *others)
     form = select(gm, "aster-brume")
     form.type("To", "aster")
     form.type("To", "CINDER")
@@ -182,9 +190,9 @@ def test_lanes_labels_pictures_and_territories(desk):
     assert (gm.only("hazards").name, gm.map.territories, "Penalty" in form.inputs) == ("League", {}, True)
 
 
-def test_a_sector_moves_with_its_stars_and_never_onto_another(desk):
+def test_a_sector_moves_with_its_stars_and_never_onto_another(editing):
     west, east = (Sector(id=n, name=n, column=c, columns=8, rows=10) for n, c in (("West", 1), ("East", 9)))
-    gm = desk(west, east, ASTER, star("Far", 10, 3))
+    gm = editing(west, east, ASTER, star("Far", 10, 3))
     form = select(gm, "West")
     form.type("Top left hex", "5, 1")
     form.type("Columns", "9")
@@ -196,12 +204,12 @@ def test_a_sector_moves_with_its_stars_and_never_onto_another(desk):
     assert (gm.map.stars["aster"].x, gm.map.stars["aster"].y) == hexes.centre(18, 2)
 
 
-def test_a_sectors_position_is_corrected_on_the_grid_of_sectors(desk):
+def test_a_sectors_position_is_corrected_on_the_grid_of_sectors(editing):
     known, guessed = (
         Sector(id="a", name="Marches", position=(-4, -1)),
         Sector(id="b", name="Deneb", column=65),
     )
-    gm = desk(known, guessed, star("Far", 66, 3))
+    gm = editing(known, guessed, star("Far", 66, 3))
     form = select(gm, "b")
     assert form.inputs["Position (X, Y)"].text() == "-2, -1"
     form.type("Position (X, Y)", "-4 -1")
@@ -213,8 +221,8 @@ def test_a_sectors_position_is_corrected_on_the_grid_of_sectors(desk):
     assert (gm.map.sectors["a"].position, gm.steps) == ((-4, 0), ["Move Deneb", "Move Marches"])
 
 
-def test_border_lanes_join_when_a_sector_comes_home(desk):
+def test_border_lanes_join_when_a_sector_comes_home(editing):
     west = Sector(id="a", name="West", loose_lanes=((32, 1, 33, 1),))
-    gm = desk(west, Sector(id="b", name="East", column=65), star("Edge", 32, 1), star("Far", 65, 1))
+    gm = editing(west, Sector(id="b", name="East", column=65), star("Edge", 32, 1), star("Far", 65, 1))
     select(gm, "b").type("Position (X, Y)", "1, 0")
     assert ({gm.only("lanes").a, gm.only("lanes").b}, len(gm.steps)) == ({"edge", "far"}, 1)

@@ -4,7 +4,7 @@ import pytest
 
 from starnav.model import Label, Sector, Territory
 from tests.model.drawn import ASTER, BRUME, CINDER, box, lane
-from tests.ui.editor.desk import CTRL, PLAIN, SHIFT
+from tests.ui.editor.driver import CTRL, PLAIN, SHIFT
 
 KEYS = (
     "V V V S L H H T X M 1 2 3 4 5 6 Esc Esc Return Backspace Delete Left Up Shift+H F2 "
@@ -13,14 +13,13 @@ KEYS = (
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_any_use_of_mouse_and_keys_undone_restores_the_campaign(desk, qapp, monkeypatch, seed):
-    monkeypatch.setattr("starnav.ui.features.importing.offer_paste", lambda window, text: None)
+def test_any_use_of_mouse_and_keys_undone_restores_the_campaign(editing, qapp, seed):
     drawn = (
         box("Maw", 5, -8, 8, -5),
         box("League", 0, -7, 6, -2, Territory),
         Label(id="t", name="Rift", x=8, y=-2),
     )
-    gm = desk(
+    gm = editing(
         ASTER, BRUME, CINDER, lane(ASTER, BRUME), Sector(id="home"), *drawn, grid=("hex", "free")[seed % 2]
     )
     start, dice = gm.map, random.Random(seed)

@@ -2,20 +2,24 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 
-from starnav.ui.panels import objects
+from starnav.ui.editor import objects
 from tests.model.drawn import ASTER, BRUME, CINDER, box, lane, star
-from tests.ui.editor.desk import CTRL, PLAIN, SHIFT
+from tests.ui.editor.driver import CTRL, PLAIN, SHIFT
 
 MAP = (
-    replace(ASTER, faction="Guild"), replace(BRUME, gm_notes="guild spies"), replace(CINDER, secret=True),
-    star("Éire", 40, 40), lane(ASTER, BRUME), box("Bight", 1, -3, 2, -2),
-)  # fmt: skip
+    replace(ASTER, faction="Guild"),
+    replace(BRUME, gm_notes="guild spies"),
+    replace(CINDER, secret=True),
+    star("Éire", 40, 40),
+    lane(ASTER, BRUME),
+    box("Bight", 1, -3, 2, -2),
+)
 
 
 @pytest.fixture(params=[2000, 0], ids=["at once", "in the background"])
-def gm(desk, qtbot, monkeypatch, request):
+def gm(editing, qtbot, monkeypatch, request):
     monkeypatch.setattr(objects, "MANY", request.param)
-    gm = desk(*MAP)
+    gm = editing(*MAP)
     gm.keys("Ctrl+F")
     panel = gm.panel = gm.window.panels["objects"].content
 

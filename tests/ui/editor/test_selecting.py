@@ -8,7 +8,7 @@ from starnav.document import Document
 from starnav.model import Campaign, Settings, Star, Territory, hexes
 from starnav.ui.editor import backdrop, clipboard, edits
 from tests.model.drawn import ASTER, BRUME, CINDER, box, lane
-from tests.ui.editor.desk import SHIFT
+from tests.ui.editor.driver import SHIFT
 
 MAW = box("Maw", 5, -8, 8, -5)
 SMALL = (ASTER, BRUME, CINDER, lane(ASTER, BRUME), MAW)
@@ -24,8 +24,8 @@ def cell(star):
     return hexes.hex_at(star.x, star.y)
 
 
-def test_click_shift_click_and_box(desk):
-    gm = desk(*SMALL, box("League", -1.5, -9, 9, 1.5, Territory))
+def test_click_shift_click_and_box(editing):
+    gm = editing(*SMALL, box("League", -1.5, -9, 9, 1.5, Territory))
     gm.click(ASTER)
     gm.click((6, -6), CINDER, ASTER, held=SHIFT)
     assert gm.session.selection == {"maw", "cinder"}
@@ -37,8 +37,8 @@ def test_click_shift_click_and_box(desk):
     assert not gm.session.selection and not gm.steps
 
 
-def test_a_drag_moves_the_selection_by_whole_hexes(desk):
-    gm = desk(*SMALL)
+def test_a_drag_moves_the_selection_by_whole_hexes(editing):
+    gm = editing(*SMALL)
     gm.drag((-1, 1), (4, -1))
     gm.drag(ASTER, (0.5, -1), (0.9, -2.4))
     assert [cell(star) for star in gm.map.stars.values()] == [(2, 3), (6, 3), (5, 5)]
@@ -48,8 +48,8 @@ def test_a_drag_moves_the_selection_by_whole_hexes(desk):
     assert gm.notices == ["Cinder shares hex 0603 with another star."]
 
 
-def test_nudges_keep_to_the_row_and_are_one_step(desk):
-    gm = desk(*SMALL)
+def test_nudges_keep_to_the_row_and_are_one_step(editing):
+    gm = editing(*SMALL)
     gm.click(CINDER)
     gm.keys("Right", "Right", "Right", "Up")
     assert (cell(gm.map.stars["cinder"]), gm.steps) == ((8, 4), ["Nudge Cinder"])
@@ -58,8 +58,8 @@ def test_nudges_keep_to_the_row_and_are_one_step(desk):
     assert gm.area().bounds == (4.9, -9, 7.9, -6)
 
 
-def test_corners_are_dragged_added_and_removed(desk):
-    gm = desk(MAW)
+def test_corners_are_dragged_added_and_removed(editing):
+    gm = editing(MAW)
     gm.click((6, -6))
     gm.drag((5, -5), (2, -5))
     assert gm.area().area == pytest.approx(13.5, abs=0.1)
@@ -73,15 +73,15 @@ def test_corners_are_dragged_added_and_removed(desk):
     assert "three corners" in gm.notices[-1]
 
 
-def test_a_corner_dragged_across_the_outline_is_repaired(desk):
-    gm = desk(MAW)
+def test_a_corner_dragged_across_the_outline_is_repaired(editing):
+    gm = editing(MAW)
     gm.click((6, -6))
     gm.drag((5, -5), (9.5, -7))
     assert len(gm.only("hazards").polygons) == 2
 
 
-def test_an_undo_in_mid_drag_ends_the_drag(desk):
-    gm = desk(MAW)
+def test_an_undo_in_mid_drag_ends_the_drag(editing):
+    gm = editing(MAW)
     gm.click((6, -6))
     gm.drag((8, -6.5), (9, -6.5))
     gm.hold((5, -8), (3, -8))
@@ -90,8 +90,8 @@ def test_an_undo_in_mid_drag_ends_the_drag(desk):
     assert gm.only("hazards") == MAW
 
 
-def test_duplicate_delete_and_select_all(desk):
-    gm = desk(*SMALL)
+def test_duplicate_delete_and_select_all(editing):
+    gm = editing(*SMALL)
     gm.keys("S", "Ctrl+A", "Ctrl+D")
     assert {star.name for star in gm.map.stars.values()} >= {"Aster", "Aster 2", "Cinder 2"}
     assert (len(gm.map.lanes), len({cell(star) for star in gm.map.stars.values()})) == (2, 6)
@@ -100,9 +100,9 @@ def test_duplicate_delete_and_select_all(desk):
     assert gm.steps == ["Duplicate 4 objects", "Delete 5 objects"]
 
 
-def test_cut_from_a_free_map_and_paste_into_a_hex_one(desk):
+def test_cut_from_a_free_map_and_paste_into_a_hex_one(editing):
     a, b = Star(id="a", name="A", x=1.1, y=-1, z=3), Star(id="b", name="B", x=1.2, y=-1.1, secret=True)
-    gm = desk(a, b, lane(a, b), grid="free")
+    gm = editing(a, b, lane(a, b), grid="free")
     gm.keys("Ctrl+A", "Ctrl+X")
     assert not gm.map.stars
     assert QApplication.clipboard().text() == "A"
@@ -116,9 +116,9 @@ def test_cut_from_a_free_map_and_paste_into_a_hex_one(desk):
     assert gm.session.selection == {one.id, two.id, gm.only("lanes").id}
 
 
-def test_other_text_goes_to_the_importer_and_damaged_copies_are_refused(desk, monkeypatch):
-    gm, offered = desk(), []
-    monkeypatch.setattr("starnav.ui.features.importing.offer_paste", lambda _, text: offered.append(text))
+def test_other_text_goes_to_the_importer_and_damaged_copies_are_refused(editing):
+    gm, offered = editing(), []
+    gm.session.import_requested.connect(offered.extend)
     QApplication.clipboard().setText("name\tx\ty\nA\t1\t2")
     gm.keys("Ctrl+V")
     assert offered == ["name\tx\ty\nA\t1\t2"]
@@ -129,8 +129,8 @@ def test_other_text_goes_to_the_importer_and_damaged_copies_are_refused(desk, mo
     assert "cannot be read" in gm.notices[-1] and not gm.steps
 
 
-def test_reveal_and_hide_take_one_click_or_key(desk):
-    gm = desk(ASTER, BRUME, lane(ASTER, BRUME, secret=True))
+def test_reveal_and_hide_take_one_click_or_key(editing):
+    gm = editing(ASTER, BRUME, lane(ASTER, BRUME, secret=True))
     gm.menu(BRUME)["Hide Brume from players"].trigger()
     assert list(gm.session.known.stars) == ["aster"]
     gm.click((1.7, 0))
@@ -140,8 +140,10 @@ def test_reveal_and_hide_take_one_click_or_key(desk):
     assert len(gm.session.known.lanes) == 1
 
 
-def test_edits_in_the_players_view_keep_what_the_gm_knows(desk):
-    gm = desk(replace(ASTER, gm_notes="a trap"), replace(BRUME, secret=True), replace(MAW, gm_notes="alive"))
+def test_edits_in_the_players_view_keep_what_the_gm_knows(editing):
+    gm = editing(
+        replace(ASTER, gm_notes="a trap"), replace(BRUME, secret=True), replace(MAW, gm_notes="alive")
+    )
     gm.session.see_as_players(True)
     gm.click((6, -6))
     gm.drag((5, -5), (2, -5))
@@ -154,8 +156,8 @@ def test_edits_in_the_players_view_keep_what_the_gm_knows(desk):
     assert cell(brume) == (5, 1)
 
 
-def test_the_context_menu_merges_cuts_converts_and_adds(desk):
-    gm = desk(MAW, box("Rim", 7, -7, 9, -6, Territory), replace(CINDER, secret=True))
+def test_the_context_menu_merges_cuts_converts_and_adds(editing):
+    gm = editing(MAW, box("Rim", 7, -7, 9, -6, Territory), replace(CINDER, secret=True))
     gm.menu((8.5, -6.5))["Turn territory into a hazard"].trigger()
     gm.click((6, -6), held=SHIFT)
     gm.menu((6, -6))["Cut the smaller out of the largest"].trigger()
@@ -168,10 +170,10 @@ def test_the_context_menu_merges_cuts_converts_and_adds(desk):
     assert (len(gm.map.stars), len(gm.map.hazards), len(gm.session.known.hazards)) == (2, 2, 1)
 
 
-def test_a_large_selection_takes_the_same_path_off_the_windows_thread(desk, monkeypatch):
+def test_a_large_selection_takes_the_same_path_off_the_windows_thread(editing, monkeypatch):
     monkeypatch.setattr(edits, "MANY", 2)
-    monkeypatch.setattr("starnav.ui.tools.select._GHOSTS", 4)
-    gm = desk(*SMALL)
+    monkeypatch.setattr("starnav.ui.editor.tools.select._GHOSTS", 4)
+    gm = editing(*SMALL)
     gm.keys("Ctrl+A")
     gm.drag(ASTER, (0, -2))
     assert (cell(gm.map.stars["cinder"]), gm.area().bounds) == ((5, 7), (5, -10, 8, -7))
@@ -185,8 +187,8 @@ def sketch(tmp_path):
     return tmp_path / "sketch.png"
 
 
-def test_a_background_image_is_stored_moved_and_scaled(desk, choose_files, sketch):
-    gm = desk()
+def test_a_background_image_is_stored_moved_and_scaled(editing, choose_files, sketch):
+    gm = editing()
     choose_files(sketch)
     gm.window.commands["backdrop"].trigger()
     sketch.unlink()
@@ -208,8 +210,8 @@ def test_a_background_image_is_stored_moved_and_scaled(desk, choose_files, sketc
     assert gm.session.selection == {stored.id}
 
 
-def test_a_picture_is_shrunk_to_fit_or_refused(desk, choose_files, sketch, monkeypatch):
-    gm = desk()
+def test_a_picture_is_shrunk_to_fit_or_refused(editing, choose_files, sketch, monkeypatch):
+    gm = editing()
     choose_files(sketch)
     monkeypatch.setattr(backdrop, "MAX_STORED", 400)
     gm.window.commands["backdrop"].trigger()

@@ -1,0 +1,62 @@
+"""What a screen that the players watch may show, beyond their view of the campaign.
+
+A route, a trip and the framing of the map are not in a campaign, so `player_view` cannot sift them.
+"""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from starnav.model.campaign import Campaign
+from starnav.model.change import Change
+from starnav.model.chart import Feature, Place, Star
+from starnav.model.plan import Plan, Trip
+
+
+def hides_something(change: Change) -> bool:
+    """Whether something that the crew knew has become a secret, so that a route may now give it away."""
+    return any(
+        isinstance(before, Feature) and isinstance(after, Feature) and after.secret and not before.secret
+        for _, before, after in change.deltas
+    )
+
+
+def may_show_plan(known: Campaign, plan: Plan) -> bool:
+    """Whether a plan can be drawn as it is on `known`, the players' view."""
+    if plan.true_map or plan.ship.secret:
+        return False
+    return all(place.star is None or place.star in known.stars for place in plan.route.places)
+
+
+def jump_may_point_to_secret(
+    campaign: Campaign, known: Campaign, targets: Iterable[str], plan: Plan | None, *, route_shown: bool
+) -> bool:
+    """Whether the players' map must not follow a jump of the GM's.
+
+    The GM's map jumps to the ship, to the plan's route, and to `targets`: the ids of what is selected or
+    was searched for. `route_shown` says whether the players have that route on their own map.
+    """
+    if campaign.ship.secret or (plan and not route_shown):
+        return True
+    stops = [place.star for place in plan.route.places if place.star] if plan else []
+    return not all(map(known.get, chain(targets, stops)))
+
+
+def secret_stops(campaign: Campaign, trip: Trip) -> list[Star]:
+    """The stops that the crew does not know of. They know where their own ship is, if only as a point."""
+    here = None if campaign.ship.secret else campaign.ship.place
+    ids = dict.fromkeys(stop.place.star or "" for stop in trip.stops)
+    stars = [campaign.stars[key] for key in ids if key in campaign.stars]
+    return [star for star in stars if star.secret and not (here and here.star == star.id)]
+
+
+def telling_stops(campaign: Campaign, trip: Trip) -> list[bool]:
+    """For each stop, whether it would show the players a secret star, or where a secret ship lies."""
+
+    def position(place: Place) -> tuple[float, float, float]:
+        return place.x, place.y, place.z
+
+    stars = {star.id for star in secret_stops(campaign, trip)}
+    berths = [ship.place for ship in campaign.ships.values() if ship.secret and ship.place]
+    adrift = {position(place) for place in berths if not place.star}
+    places = [stop.place for stop in trip.stops]
+    return [place.star in stars if place.star else position(place) in adrift for place in places]

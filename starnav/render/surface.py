@@ -1,0 +1,93 @@
+"""One pass of the painter over part of the map, and how much detail its zoom has room for."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
+
+from starnav.render import index
+from starnav.render.scene import Lines, Scene
+from starnav.render.styles import pen, tint
+from starnav.render.viewport import Bounds, Viewport, padded
+
+# The pixels to a hex (or to a star, on a free map) from which each thing is drawn.
+LANES_FROM = 5.5
+SYMBOLS_FROM = 7.5
+RINGS_FROM = 9  # round the stops of a route
+GRID_FROM = 10
+NAMES_FROM = 11
+HEX_NUMBERS_FROM = 44
+FACTS_FROM = 84
+
+
+class Zoom:
+    def __init__(self, scene: Scene, scale: float) -> None:
+        self.scene, self.scale = scene, scale
+        self.room = scale * scene.spacing
+        # Of a sun-like star. In steps, so that few sprites are needed.
+        self.radius = round(4 * min(max(0.36 * self.room**0.66, 1.0), 11)) / 4
+        self.ring = 1.55 * self.radius + 2  # of a zone
+        self.halo = self.ring + 3.5  # of the marks on a stop or a ship
+        self.name_size = 10 + sum(self.room >= step for step in (36, 64, 100, 160))
+
+
+class Surface(Zoom):
+    """An export gives the `part` of the view that needs painting, and gets the same bytes every time."""
+
+    def __init__(self, painter: QPainter, scene: Scene, view: Viewport, part: Bounds | None = None) -> None:
+        super().__init__(scene, view.scale)
+        self.painter, self.view, self.part = painter, view, part or view.bounds
+        self._exact = part is not None
+        self.campaign, self.style, self.layers = scene.campaign, scene.style, scene.layers
+        self.raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+        device = painter.deviceTransform()
+        self.density = math.hypot(device.m11(), device.m12()) if self.raster else 1.0
+        # Qt draws a line of one device pixel some twenty times faster than any other.
+        self.hair = max(1 / self.density, 0.5) if self.raster else 0.6
+
+    def near(self, pixels: float) -> Bounds:
+        return padded(self.part, pixels / self.scale)
+
+    def hairline(self, color: str, alpha: float) -> QPen:
+        """As strong as a one-pixel line of this alpha."""
+        return self.fit(pen(color, self.hair, alpha / self.hair**0.75))
+
+    def fit(self, stroke: QPen) -> QPen:
+        """A translucent line goes into a PDF as a bulky outline, so there it is mixed with the paper."""
+        if self.raster or stroke.color().alpha() == 255:
+            return stroke
+        ink, paper, stroke = stroke.color(), tint(self.style.background), QPen(stroke)
+        parts = [(color.red(), color.green(), color.blue()) for color in (ink, paper)]
+        stroke.setColor(
+            QColor(*np.average(parts, 0, [ink.alpha(), 255 - ink.alpha()]).round().astype(int).tolist())
+        )
+        return stroke
+
+    def draw_lines(self, ends: Iterable[Any], stroke: QPen) -> None:
+        """`ends` has x and y of one end, then of the other, in pixels."""
+        self.painter.setPen(self.fit(stroke))
+        self.painter.drawLines([QLineF(*line) for line in ends])
+
+    def in_view(self, lines: Lines | index.Lanes, trim: float = 0.0) -> tuple[index.Rows, index.Floats]:
+        """The rows in view, and their ends in pixels, each stopping `trim` short."""
+        rows = index.touching(lines.boxes, self.near(12))
+        ax, ay, bx, by = lines.ends[:, rows]
+        a, b = np.array(self.view.project(ax, ay)), np.array(self.view.project(bx, by))
+        cut = (b - a) * np.minimum(trim / np.maximum(np.hypot(*(b - a)), 1e-9), 0.3)
+        return rows, np.concatenate([a + cut, b - cut]).T
+
+    def draw_dots(self, x: index.Floats, y: index.Floats, stroke: QPen) -> None:
+        """Many at once, in parsecs. Their order shows only in rounding, so the screen skips the sort."""
+        if not len(x):
+            return
+        if self._exact:
+            order = np.lexsort((y, x))
+            x, y = x[order], y[order]
+        if self.raster and stroke.widthF() <= 5:
+            stroke = QPen(stroke)
+            stroke.setCapStyle(Qt.PenCapStyle.SquareCap)  # ten times faster, and too small to tell
+        self.painter.setPen(self.fit(stroke))
+        self.painter.drawPointsNp(*self.view.project(x, y))

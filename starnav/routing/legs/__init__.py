@@ -1,0 +1,1 @@
+"""Which legs exist, what they cross, and what they cost."""

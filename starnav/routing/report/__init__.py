@@ -1,0 +1,1 @@
+"""What is said of routes: forecasts, comparisons, and why there is none."""

@@ -1,0 +1,88 @@
+"""One route on two maps: the true one, and the one that the crew knows."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from starnav import routing
+from starnav.errors import StarnavError
+from starnav.model import Campaign, Feature, Hazard, Lane, Plan, Route, Trip, player_view
+from starnav.model.places import current, title
+from starnav.model.secrecy import known_ship
+from starnav.progress import Progress, unwatched
+from starnav.routing.trip.trip_edits import way
+
+
+class SecretRoute(StarnavError):
+    """A players' copy of this route would give `features` away. Its text is for the GM alone."""
+
+    def __init__(self, campaign: Campaign, features: Sequence[Feature]) -> None:
+        self.features = list(features)
+        names = ", ".join(f"the {type(f).__name__.lower()} {title(campaign, f)}" for f in features)
+        super().__init__(
+            f"This route uses what the crew does not know: {names}. "
+            f"Reveal {'them' if len(features) > 1 else 'it'}, or plan on what the crew knows."
+        )
+
+
+def secrets_used(campaign: Campaign, route: Route) -> list[Feature]:
+    """The secret stars that a route stops at, then the lanes that it takes and the crew's map lacks."""
+    stars = [star for place in route.places if (star := campaign.stars.get(place.star or ""))]
+    used: dict[str, Feature] = {star.id: star for star in stars if star.secret}
+    charted = {frozenset((leg.start.star, leg.end.star)) for leg in route.legs if leg.charted}
+    ends = {star.id for star in stars}
+    lanes: dict[frozenset[str], list[Lane]] = {}
+    for lane in campaign.lanes.values():
+        if lane.a in ends and (pair := frozenset((lane.a, lane.b))) in charted:
+            lanes.setdefault(pair, []).append(lane)
+    # Of two lanes between the same stars, a known one is enough.
+    hidden = [
+        min(twins, key=lambda lane: lane.id)
+        for pair, twins in lanes.items()
+        if not pair.isdisjoint(used) or all(lane.secret for lane in twins)
+    ]
+    return [*used.values(), *sorted(hidden, key=lambda lane: lane.id)]
+
+
+def crew_plan(campaign: Campaign, plan: Plan, options: bool = True, progress: Progress = unwatched) -> Plan:
+    """The same route with the crew's figures. Of the trip, only the stops and the deadline remain.
+
+    Options that were found on the true map are replaced by those that the crew would find with no
+    constraints: which routes were on offer, or what the GM ruled out, would tell them something.
+    """
+    ship = campaign.ships.get(plan.ship.id, plan.ship)
+    if used := secrets_used(campaign, plan.route) + ([ship] if ship.secret else []):
+        raise SecretRoute(campaign, used)
+    view = player_view(campaign)
+    ship = known_ship(view, plan.ship)
+    planner = routing.Planner(view, ship)
+    stops = tuple(replace(s, place=current(view, s.place), space=None) for s in plan.trip.stops)
+    trip = Trip(stops=stops, round_trip=plan.trip.round_trip, deadline_hours=plan.trip.deadline_hours)
+    route = planner.reassess(plan.route)
+    offered: tuple[Route, ...] = (route,)
+    complete = False
+    if options and plan.true_map and len(stops) > 1:
+        found = planner.plan(trip, options=True, progress=progress)
+        offered, complete = found.options, found.complete
+    elif options and not plan.true_map:
+        # The GM may have hidden something since they were found.
+        offered = tuple(planner.reassess(o) for o in plan.options if not secrets_used(campaign, o))
+        complete = plan.complete
+    return Plan(trip=trip, ship=ship, route=route, options=offered, complete=complete)
+
+
+def crew_route(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> Route | None:
+    """For the players' screen. None if the crew would not find the route: its detour outlines a secret."""
+    copy = crew_plan(campaign, plan, plan.true_map, progress)
+    return copy.route if way(copy.route) in map(way, copy.options) else None
+
+
+def true_route(campaign: Campaign, plan: Plan) -> Route:
+    """The plan's route with the odds that the dice will use."""
+    return routing.Planner(campaign, plan.ship).reassess(plan.route)
+
+
+def secret_hazards(campaign: Campaign, route: Route) -> list[Hazard]:
+    """Those that a route on the true map runs through, in the order in which it meets them."""
+    met = dict.fromkeys(key for leg in route.legs for key in leg.hazards)
+    return [hazard for key in met if (hazard := campaign.hazards.get(key)) and hazard.secret]

@@ -1,0 +1,176 @@
+"""Why there is no route, and what would help."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+from scipy.sparse.csgraph import dijkstra
+
+from starnav.model import Campaign, Place, Stop, Trip
+from starnav.model.chart import SPACE_NAMES, Space
+from starnav.model.places import distance
+from starnav.model.words import parsecs
+from starnav.progress import Progress
+from starnav.routing.legs.geometry import TOLERANCE, Floats
+from starnav.routing.legs.graph import matrix
+from starnav.routing.legs.survey import obstacles
+from starnav.routing.search.options import ALWAYS_EXACT
+from starnav.routing.search.stretches import Search, Stretch, usable_spaces
+from starnav.routing.trip.limits import Limits, NoRoute
+from starnav.rules import Rules
+
+
+def _refusal(a: Place, b: Place, reasons: Sequence[str], advice: str = "") -> NoRoute:
+    return NoRoute(
+        f"No route from {a.name} to {b.name}: {'; '.join(dict.fromkeys(reasons))}. {advice}".strip()
+    )
+
+
+def grounded(campaign: Campaign, rules: Rules, limits: Limits) -> list[str]:
+    """Why the ship has no space to travel in. Empty if it has one."""
+    if usable_spaces(rules, limits):
+        return []
+    spaces: tuple[Space, ...] = ("t-space",) if limits.lanes_only else campaign.settings.spaces
+    reasons = [rules.barred(space) or "a ship in Void Space cannot stay unseen" for space in spaces]
+    if limits.lanes_only and rules.spaces:
+        reasons.insert(0, "lanes run only through T-Space")
+    return reasons or ["this campaign has no space to travel in"]
+
+
+def check_trip(campaign: Campaign, rules: Rules, limits: Limits, stops: Sequence[Stop]) -> None:
+    """Refuse what no search is needed to rule out."""
+    start = stops[0].place
+    away = [stop.place for stop in stops if stop.place != start]
+    if reasons := grounded(campaign, rules, limits):
+        raise _refusal(start, (away or [start])[0], reasons)
+    for place in away:
+        if any(place.star in avoid.named for avoid in limits.avoid):
+            raise _refusal(
+                start, place, [f"{place.name} is both a stop and a star to avoid"], "Drop one of the two."
+            )
+
+
+def _lifted(trip: Trip, limits: Limits) -> Iterator[tuple[str, Limits]]:
+    """Each constraint, and the limits without it."""
+    for avoid in limits.avoid:
+        yield f"avoiding {avoid.label}", limits._replace(avoid=tuple(a for a in limits.avoid if a != avoid))
+    if limits.stop_at is not None:
+        yield f"stopping only at stars tagged “{trip.stop_tag}”", limits._replace(stop_at=None)
+    if limits.lanes_only:
+        yield "keeping to lanes", limits._replace(lanes_only=False)
+    if limits.unseen:
+        yield "staying unseen", limits._replace(unseen=False)
+
+
+class _Gap(NamedTuple):
+    text: str
+    range: float | None = None
+
+
+def _gap(length: float, a: str, b: str) -> _Gap:
+    needed = math.ceil((length - TOLERANCE / 2) * 100) / 100
+    return _Gap(f"the ship needs range {needed:.10g} to cross from {a} to {b}", needed)
+
+
+def _widest_gap(campaign: Campaign, search: Search, stretch: Stretch) -> _Gap:
+    """The longest leg of the route whose longest leg is shortest."""
+    terrain, (start, end, _) = search.terrain, stretch
+    if terrain.is_listed:
+        graph = terrain.listed(search.busy)
+    else:
+        in_range = terrain.distances(np.arange(len(terrain.xyz))) <= terrain.range
+        u, v = np.nonzero(np.triu(in_range, 1))
+        graph = terrain.graph(u, v, search.busy)
+    free = search.tariff.free()
+    length, length_back = (graph.onward(free, root, root == end) + graph.distance for root in (start, end))
+
+    def least(root: int, most: float) -> Floats:
+        search.busy(0)
+        lengths = length if root == start else length_back
+        return dijkstra(
+            matrix(np.where(lengths <= most, lengths, np.inf), graph.head, graph.starts), indices=root
+        )
+
+    lengths = np.unique(length[length < np.inf])
+    needed = lengths[bisect_left(lengths, True, key=lambda most: least(start, most)[end] < np.inf)]
+    # Of the legs that lead out of what a shorter range reaches, the one on the shortest way to the end.
+    so_far = least(start, np.nextafter(needed, -1))
+    passable = ~graph.closed[graph.head] | (graph.head == end)
+    gaps = np.flatnonzero((length == needed) & (so_far[graph.head] == np.inf) & passable)
+    total = (so_far[graph.tail[gaps]] + least(end, needed)[graph.head[gaps]]).round(6)
+    ends = ((graph.tail[i], graph.head[i]) for i in gaps[total == total.min()])
+    return _gap(needed, *min([terrain.place(campaign, node).name for node in pair] for pair in ends))
+
+
+class _Inquiry(NamedTuple):
+    """One stretch, tried again with other limits or another range."""
+
+    campaign: Campaign
+    rules: Rules
+    a: Place
+    b: Stop
+    progress: Progress
+
+    def _search(self, limits: Limits, reach: float | None) -> tuple[Search, Stretch]:
+        rules = Rules(self.campaign.settings, replace(self.rules.ship, range=reach))
+        search = Search(self.campaign, rules, limits, [self.a, self.b.place], self.progress)
+        return search, Stretch(search.terrain.node(self.a), search.terrain.node(self.b.place), self.b.space)
+
+    def connected(self, limits: Limits, reach: float | None) -> bool:
+        search, stretch = self._search(limits, reach)
+        return search.connected(stretch)
+
+    def range_needed(self, limits: Limits) -> _Gap | None:
+        reach = self.rules.ship.range
+        if not reach or not self.connected(limits, None):
+            return None
+        if self.b.space:
+            return _gap(distance(self.campaign, self.a, self.b.place), self.a.name, self.b.place.name)
+        while True:
+            short, reach = reach, max(reach * 1.5, 1.0)
+            search, stretch = self._search(limits, reach)
+            if not search.terrain.is_listed and len(search.terrain.xyz) > ALWAYS_EXACT:
+                return _Gap(f"the ship needs a range of more than {parsecs(short)}")
+            if search.connected(stretch):
+                return _widest_gap(self.campaign, search, stretch)
+
+
+def no_route(
+    campaign: Campaign, rules: Rules, trip: Trip, limits: Limits, a: Place, b: Stop, progress: Progress
+) -> NoRoute:
+    inquiry, reach = _Inquiry(campaign, rules, a, b, progress), rules.ship.range
+    constraints = list(_lifted(trip, limits))
+    culprits = [name for name, rest in constraints if inquiry.connected(rest, reach)]
+    gap = inquiry.range_needed(limits)
+    if culprits or gap:
+        if gap and not culprits:
+            error = _refusal(a, b.place, [gap.text], f"Its range is {reach:g}.")
+        else:
+            advice = "Drop that" if len(culprits) == 1 else "Drop any one of those"
+            blocked = f"it is blocked by {' together with '.join(culprits)}"
+            error = _refusal(a, b.place, [blocked], f"{advice}, or else {gap.text}." if gap else f"{advice}.")
+        error.range = gap.range if gap else None
+        return error
+    if constraints and inquiry.connected(Limits(), None):
+        gap = None if inquiry.connected(Limits(), reach) else inquiry.range_needed(Limits())
+        blocked = f"it is blocked by {' and by '.join(name for name, _ in constraints)}"
+        return _refusal(
+            a,
+            b.place,
+            [blocked],
+            f"Even without that, {gap.text}." if gap else "Drop more than one of those.",
+        )
+
+    unlimited = Rules(campaign.settings, replace(rules.ship, range=None))
+    spaces = [b.space] if b.space else dict.fromkeys([*rules.spaces, *campaign.settings.spaces])
+    reasons = [reason for space in spaces for reason in obstacles(campaign, unlimited, (a, b.place, space))]
+    if b.space:
+        return _refusal(
+            a, b.place, reasons, f"That leg is fixed to {SPACE_NAMES[b.space]}: free it, or move a stop."
+        )
+    if any(" is inside " in reason for reason in reasons):
+        return _refusal(a, b.place, reasons, "Try a stop just outside it.")
+    return _refusal(a, b.place, reasons, "No star gives a way round. A waypoint in empty space might.")

@@ -1,0 +1,100 @@
+"""Lower bounds that need no list of legs.
+
+They are the least costs on a kinder map, where lanes are as they are, and every other leg has the best
+price that any leg in its space can have.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+
+from starnav.progress import Progress
+from starnav.routing.legs.geometry import Flags, Floats, Ints
+from starnav.routing.legs.graph import matrix
+from starnav.routing.legs.prices import Prices
+from starnav.routing.legs.terrain import Terrain
+
+BETTER = 1 - 4e-15  # less than this share of a cost is an improvement, and not rounding
+SPARE = 1 + 1e-9  # what a limit is given, so that rounding cannot cut off a route that meets it exactly
+
+
+def lowest(rows: Ints, keys: Floats, count: int) -> Ints:
+    """The rows with the lowest keys. Of equals, the earliest."""
+    if len(rows) > count:
+        few = keys <= np.partition(keys, count - 1)[count - 1]
+        rows, keys = rows[few], keys[few]
+    return rows[np.argsort(keys, kind="stable")[:count]]
+
+
+class Bound(NamedTuple):
+    least: Floats  # between each node and the root; infinite where no route within the limit can pass
+    flown: Floats  # the same for a ship that flies past the node, off the lanes, and so pays for no stop
+
+
+class Bounds:
+    """For routes from one node to another."""
+
+    def __init__(self, terrain: Terrain, prices: Prices, start: int, end: int, busy: Progress) -> None:
+        self.terrain, self.prices, self.start, self.end, self.busy = terrain, prices, start, end, busy
+        self.slope, self.fixed = prices.lines()
+        self._straight = terrain.distances([start, end])
+        # On a trip of many full-range legs, the better bound spreads the fixed price over the range.
+        if self._straight[0, end] > 3 * terrain.range and np.isfinite(self.fixed).all():
+            self.slope, self.fixed = self.slope + self.fixed / terrain.range, 0 * self.fixed
+
+    def ahead(self, limit: float, sharp: bool = False) -> Bound:
+        """On the cost to the end. With `sharp`, the last leg is tested for hazards and has its true cost."""
+        lanes = self.terrain.lanes
+        on_lanes = lanes.costs(self.prices) / np.maximum(lanes.distance, 1e-9)
+        crude = self._straight * on_lanes.min(initial=self.slope.min()) / SPARE
+        rest = np.where(crude.sum(axis=0) <= limit * SPARE, crude[0], np.inf)
+        return self._spread(True, rest, limit * SPARE, sharp)
+
+    def behind(self, ahead: Bound, limit: float) -> Bound:
+        """On the cost from the start."""
+        return self._spread(False, ahead.least, limit * SPARE, False)
+
+    def _spread(self, back: bool, rest: Floats, limit: float, sharp: bool) -> Bound:
+        terrain, lanes, count = self.terrain, self.terrain.lanes, len(rest)
+        root = self.end if back else self.start
+        # One more node, with a leg to each of the others, lets a search of the lanes start from all at once.
+        heads = np.concatenate([lanes.head, np.arange(count, dtype=np.int32)])
+        starts = np.append(lanes.starts, np.int32(len(heads)))
+        on_lanes = lanes.onward(self.prices, root, back)
+        least, flown = np.full(count, np.inf), self.slope * self._straight[int(back)]  # a row for each line
+        if sharp:
+            others = terrain.by_bearing(
+                root, np.flatnonzero((flown + self.fixed).min(axis=0) + rest <= limit)
+            )
+            least[others] = self.prices.costs(*terrain.legs(others, np.full_like(others, root), self.busy))
+            flown[:] = np.inf
+        least[root] = 0
+        in_play, onward_from = np.flatnonzero(rest < np.inf), ~terrain.closed
+        onward_from[root] = False
+        while True:
+            self.busy(0)
+            seeds = np.minimum(least, (flown + self.fixed).min(axis=0))
+            seeds[seeds + rest > limit] = np.inf
+            least = dijkstra(matrix(np.concatenate([on_lanes, seeds]), heads, starts), indices=count)[:-1]
+            hopeful = (least + rest <= limit) & onward_from
+            lines = zip(self.slope[:, 0], flown, strict=True)
+            if not sum(self._fly_on(slope, row, least, hopeful, in_play) for slope, row in lines):
+                return Bound(least, flown.max(axis=0))
+
+    def _fly_on(self, slope: float, flown: Floats, least: Floats, hopeful: Flags, in_play: Ints) -> bool:
+        """Lowers `flown` by legs from a batch of nodes, and says whether there were any."""
+        # A stop is worth a new leg only if it was reached for less than it costs to fly straight past.
+        worth = np.flatnonzero(hopeful & (least < flown * BETTER))
+        found = len(worth) > 0
+        for size in (8, 8, 16, 16, 16, 32, 32, 32, 32):
+            if not len(worth):
+                break
+            some = lowest(worth, least[worth], size)
+            beyond = in_play[flown[in_play] > least[some[0]]]
+            onward = self.terrain.distances(some, beyond)
+            onward *= slope
+            onward += least[some, None]
+            flown[beyond] = np.minimum(flown[beyond], onward.min(axis=0))
+            worth = worth[least[worth] < flown[worth] * BETTER]
+        return found

@@ -1,0 +1,100 @@
+"""A whole trip: its stretches solved one by one, and joined into routes."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from starnav.model import Campaign, Place, Route, Trip
+from starnav.model.plan import Prefer
+from starnav.progress import Progress
+from starnav.routing.legs.survey import survey
+from starnav.routing.legs.terrain import Terrain
+from starnav.routing.report.explain import check_trip, no_route
+from starnav.routing.search.choice import exchange_rate, front
+from starnav.routing.search.corridor import Path, Step
+from starnav.routing.search.options import options
+from starnav.routing.search.stretches import Search, Stretch
+from starnav.routing.trip.limits import calls, limits_of
+from starnav.rules import Rules
+
+
+def routes(
+    campaign: Campaign, rules: Rules, terrain: Terrain, start: Place, paths: Sequence[Sequence[Step]]
+) -> list[Route]:
+    """Paths as routes. A leg that several share is surveyed once."""
+    steps = list(dict.fromkeys(step for path in paths for step in path))
+    places = {node: terrain.place(campaign, node) for node in {node for step in steps for node in step[:2]}}
+    hops = [(places[a], places[b], terrain.spaces[space]) for a, b, space in steps]
+    legs = dict(zip(steps, survey(campaign, rules, hops), strict=True))
+    return [Route(start=start, legs=tuple([legs[step] for step in path])) for path in paths]
+
+
+class Solver:
+    def __init__(self, campaign: Campaign, rules: Rules, trip: Trip, progress: Progress) -> None:
+        self.campaign, self.rules, self.trip = campaign, rules, trip
+        self.stops, self.limits = calls(campaign, trip), limits_of(campaign, trip)
+        check_trip(campaign, rules, self.limits, self.stops)
+        places = [stop.place for stop in self.stops]
+        self.search = Search(campaign, rules, self.limits, places, progress)
+        self.nodes = [self.search.terrain.node(place) for place in places]
+        self.stretches = [
+            Stretch(a, b, stop.space)
+            for (a, b), stop in zip(pairwise(self.nodes), self.stops[1:], strict=True)
+        ]
+
+    def _best(self, aim: Prefer | float) -> Path:
+        """Hours and risk add up, so the best trip by any weighing is the best of each stretch."""
+        whole = Path()
+        for stretch, (a, b) in zip(self.stretches, pairwise(self.stops), strict=True):
+            if isinstance(aim, str):
+                prices = self.search.ends(stretch)[aim == "safest"]
+            else:
+                prices = self.search.tariff.weighed(aim)
+            path = self.search.best(prices, stretch)
+            if path is None:
+                raise no_route(
+                    self.campaign, self.rules, self.trip, self.limits, a.place, b, self.search.busy
+                )
+            whole = whole.then(path)
+            # How many searches are to come is not known, so each takes a share of what is left.
+            self.search.done += (1 - self.search.done) / 4 / len(self.stretches)
+        return whole
+
+    def enough_for(self, prefer: Prefer) -> list[Path]:
+        """The options that it takes to choose."""
+        if prefer != "balanced":
+            return [self._best(prefer)]
+        ends = front([self._best("fastest"), self._best("safest")])
+        return front([*ends, self._best(exchange_rate(*ends))]) if len(ends) == 2 else ends
+
+    def every_option(self) -> tuple[list[Path], bool]:
+        cards = self.enough_for("balanced")
+        joined, complete = [Path()], True
+        for stretch in self.stretches:
+            paths, whole = options(self.search, stretch)
+            complete &= whole
+            sums = [
+                Path(a.expected_hours + b.expected_hours, a.risk + b.risk, ((i, j, 0),))
+                for i, a in enumerate(joined)
+                for j, b in enumerate(paths)
+            ]
+            joined = [joined[i].then(paths[j]) for path in front(sums) for i, j, _ in path.steps]
+        # The cards go first, so that asking for every option never changes the choice between equals.
+        return front([*cards, *joined]), complete
+
+    def routes(self, paths: Sequence[Path]) -> list[Route]:
+        found = routes(
+            self.campaign, self.rules, self.search.terrain, self.stops[0].place, [p.steps for p in paths]
+        )
+        return [self._with_layovers(route, path) for route, path in zip(found, paths, strict=True)]
+
+    def _with_layovers(self, route: Route, path: Path) -> Route:
+        legs, flown = list(route.legs), 0
+        for stretch, stop in zip(self.stretches, self.stops[1:], strict=True):
+            if stretch.start != stretch.end:
+                flown = next(i + 1 for i in range(flown, len(legs)) if path.steps[i][1] == stretch.end)
+            if stop.layover_hours and flown:
+                last = legs[flown - 1]
+                legs[flown - 1] = replace(last, layover_hours=last.layover_hours + stop.layover_hours)
+        return replace(route, legs=tuple(legs))

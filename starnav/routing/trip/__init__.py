@@ -1,0 +1,1 @@
+"""What a trip asks for, and edits to it."""

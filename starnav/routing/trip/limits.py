@@ -1,0 +1,130 @@
+"""What a trip asks for, in the map's own terms."""
+
+import difflib
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from starnav.errors import StarnavError
+from starnav.model import Campaign, Place, Region, Route, Stop, Trip, checked
+from starnav.model.chart import Space
+from starnav.model.lookup import find_star, folded, folded_names
+from starnav.model.places import current, title
+from starnav.routing.legs.marks import groups_of, stars_with, tags_of
+
+ZONES = ("red", "amber")
+
+
+class NoRoute(StarnavError):
+    """Its text says why, and what would help."""
+
+    range: float | None = None  # the least range that would give a route, where that is all it takes
+
+
+class Avoided(NamedTuple):
+    label: str
+    named: frozenset[str]  # stars that it names outright
+    stars: frozenset[str]  # stars that it takes in by zone, faction or tag
+    regions: frozenset[str]
+
+
+class Limits(NamedTuple):
+    """The constraints that take stars and legs off the map."""
+
+    avoid: tuple[Avoided, ...] = ()
+    stop_at: frozenset[str] | None = None
+    lanes_only: bool = False
+    unseen: bool = False
+
+
+def _regions(campaign: Campaign) -> list[Region]:
+    return [*campaign.hazards.values(), *campaign.territories.values()]
+
+
+def _hint(text: str, words: Iterable[str]) -> str:
+    wanted, known = folded(text), {folded(word): word for word in sorted(set(words)) if word}
+    # difflib is slow, so on a large map it sees only words that share the first letter.
+    alike = [word for word in known if len(known) < 5000 or word[:1] == wanted[:1]]
+    close = difflib.get_close_matches(wanted, alike, 3) + [word for word in known if wanted in word][:3]
+    return (
+        f" Did you mean {', '.join(known[word] for word in dict.fromkeys(close))}?"
+        if close and wanted
+        else ""
+    )
+
+
+def _avoided(campaign: Campaign, text: str) -> Avoided | None:
+    none: frozenset[str] = frozenset()
+    if star := campaign.stars.get(text):
+        return Avoided(title(campaign, star), frozenset([text]), none, none)
+    if region := campaign.hazards.get(text) or campaign.territories.get(text):
+        return Avoided(title(campaign, region), none, none, frozenset([text]))
+    if wanted := folded(text):
+        names = folded_names(campaign.stars)
+        named = [key for key, name in names.items() if name == wanted] if wanted in names.values() else []
+        stars = stars_with(groups_of, wanted)(campaign.stars)
+        regions = frozenset(r.id for r in _regions(campaign) if folded(title(campaign, r)) == wanted)
+        if named or stars or regions or wanted in ZONES:
+            return Avoided(f"{wanted} zones" if wanted in ZONES else text, frozenset(named), stars, regions)
+    if any(map(str.isdigit, text)):
+        with suppress(StarnavError):
+            return _avoided(campaign, find_star(campaign, text).id)
+    return None
+
+
+def can_avoid(campaign: Campaign, text: str) -> bool:
+    """Whether an entry of `Trip.avoid` names anything on this map."""
+    return _avoided(campaign, text) is not None
+
+
+def _known(campaign: Campaign, text: str) -> Avoided:
+    if avoided := _avoided(campaign, text):
+        return avoided
+    words = [word for star in campaign.stars.values() for word in (star.name, *groups_of(star))]
+    hint = _hint(text, [*words, *ZONES, *(title(campaign, region) for region in _regions(campaign))])
+    raise StarnavError(f"Cannot avoid “{text}”: no star, region, faction, tag or zone is called that.{hint}")
+
+
+def limits_of(campaign: Campaign, trip: Trip) -> Limits:
+    stop_at = None
+    if tag := folded(trip.stop_tag):
+        stop_at = stars_with(tags_of, tag)(campaign.stars)
+        if not stop_at:
+            hint = _hint(tag, (word for star in campaign.stars.values() for word in tags_of(star)))
+            raise StarnavError(f"No star has the tag “{trip.stop_tag}”.{hint}")
+    return Limits(tuple(_known(campaign, text) for text in trip.avoid), stop_at, trip.lanes_only, trip.unseen)
+
+
+def calls(campaign: Campaign, trip: Trip) -> list[Stop]:
+    """The stops in the order flown, on today's map, with no layover at either end."""
+    if len(trip.stops) < 2:
+        raise StarnavError("A trip needs a start and a destination.")
+    if not all(0 <= stop.layover_hours < 1e12 for stop in trip.stops):
+        raise StarnavError("A layover must be 0 hours or more.")
+    stops = [replace(stop, place=current(campaign, checked(stop.place))) for stop in trip.stops]
+    stops += stops[:1] * trip.round_trip
+    return [Stop(place=stops[0].place), *stops[1:-1], replace(stops[-1], layover_hours=0.0)]
+
+
+def _same(a: Place, b: Place) -> bool:
+    return a.star == b.star if a.star or b.star else (a.x, a.y, a.z) == (b.x, b.y, b.z)
+
+
+def fix_space(trip: Trip, route: Route, leg: int, space: Space | None) -> Trip:
+    """The trip with both ends of a leg as stops, and that leg held to one space. None frees it again."""
+    stops = [*trip.stops, *trip.stops[:1] * trip.round_trip]
+    ahead = 0  # the first stop that the route has not reached when the leg begins
+    for place in route.places[: leg + 1]:
+        while ahead < len(stops) - 1 and _same(stops[ahead].place, place):
+            ahead += 1
+    start, end = route.legs[leg].start, route.legs[leg].end
+    if not _same(stops[ahead].place, end):
+        stops.insert(ahead, Stop(place=end))
+    stops[ahead] = replace(stops[ahead], space=space)
+    if not _same(stops[ahead - 1].place, start):
+        stops.insert(ahead, Stop(place=start))
+    if trip.round_trip:
+        stops[0] = stops.pop()
+    return replace(trip, stops=tuple(stops))

@@ -1,0 +1,116 @@
+"""What the editing tools share: a gesture under way, a strip of options over the map, and previews."""
+
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPolygonF
+from PySide6.QtWidgets import QCheckBox, QFrame, QLayout, QWidget
+
+from starnav.model import Change
+from starnav.model.chart import XY, Polygon
+from starnav.render import region_path
+from starnav.render.styles import pen, tint
+from starnav.render.text import font
+from starnav.ui.core import theme
+from starnav.ui.map.tool import Pointer
+from starnav.ui.shell.tools import WindowTool
+from starnav.ui.shell.window import MainWindow
+from starnav.ui.widgets.basic import row, tip
+
+DRAG = 5  # pixels that tell a drag from a click
+DASHES = (6.0, 4.0)
+
+
+def apart(a: QPointF, b: QPointF) -> float:
+    return (a - b).manhattanLength()
+
+
+class Strip(QFrame):
+    """A tool's options, in the top left corner of the map."""
+
+    def __init__(self, canvas: QWidget, parts: Sequence[QWidget]) -> None:
+        super().__init__(canvas)
+        self.setStyleSheet(
+            f"Strip {{ background: {theme.WINDOW}; border: 1px solid {theme.BORDER}; border-radius: 6px }}"
+        )
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        layout = row(*parts, margin=4)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
+        self.move(8, 8)
+
+
+class DrawingTool(WindowTool):
+    layer = ""  # of the chart, that shows what it draws
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.hover: Pointer | None = None
+        self.strip: Strip | None = None
+        self.cancel()
+        self.session.changed.connect(self._changed)
+
+    def _changed(self, change: Change | None) -> None:
+        if change is None:
+            self.cancel()
+
+    def options(self) -> list[QWidget]:
+        """The controls on its strip. They are made when the tool is first used."""
+        return []
+
+    def secret_option(self) -> QCheckBox:
+        self.secret = QCheckBox("Secret")
+        self.secret.setToolTip(tip("Hidden from players until you reveal it"))
+        self.secret.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        return self.secret
+
+    def activate(self) -> None:
+        if self.layer and not getattr(self.canvas.layers, self.layer):
+            self.session.notify(
+                f"The layer of {self.layer} is off. Turn it on under Layers to see what you draw."
+            )
+        if not self.strip and (parts := self.options()):
+            self.strip = Strip(self.canvas, parts)
+        if self.strip:
+            self.strip.show()
+
+    def deactivate(self) -> None:
+        super().deactivate()
+        self.hover = None
+        if self.strip:
+            self.strip.hide()
+
+    def move(self, pointer: Pointer) -> None:
+        self.hover = pointer
+
+    def leave(self) -> None:
+        self.hover = None
+
+    def ink(
+        self, painter: QPainter, color: str = "", dashes: tuple[float, ...] = (), fill: float = 0.2
+    ) -> None:
+        color = color or self.canvas.chart_style.selection
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(color, 1.5, 1.0, dashes))
+        painter.setBrush(tint(color, fill))
+
+    def pixels(self, points: Iterable[XY]) -> QPolygonF:
+        return QPolygonF([self.canvas.to_pixel(*point) for point in points])
+
+    def draw_area(self, painter: QPainter, polygons: Sequence[Polygon]) -> None:
+        painter.drawPath(self.canvas.view.transform.map(region_path(polygons)))
+
+    def caption(self, painter: QPainter, at: QPointF, text: str) -> None:
+        """Plain text in a box beside a point, kept inside the map."""
+        style, flags = self.canvas.chart_style, Qt.TextFlag.TextWordWrap
+        painter.setFont(font(12))
+        box = painter.boundingRect(QRectF(0, 0, 340, 0), flags, text).adjusted(-7, -4, 7, 4)
+        left, top = at.x() + 16, at.y() + 14
+        box.moveLeft(left if left + box.width() < self.canvas.width() else max(at.x() - 16 - box.width(), 0))
+        box.moveTop(min(top, self.canvas.height() - box.height() - 4))
+        painter.setPen(pen(style.selection, 1))
+        painter.setBrush(tint(style.background, 0.92))
+        painter.drawRoundedRect(box, 4, 4)
+        painter.setPen(tint(style.text))
+        painter.drawText(box.adjusted(7, 4, -6, -4), flags, text)

@@ -1,1 +1,0 @@
-"""Each module adds its commands, tools and panels to the window in `install(window)`."""

@@ -1,0 +1,1 @@
+"""The File menu: making, opening, copying and restoring campaigns."""

@@ -1,0 +1,185 @@
+"""The File menu: making, opening, copying and restoring campaigns, and saying whether they are on disk."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from starnav.document import load
+from starnav.files import file_stem
+from starnav.model import Campaign, Settings
+from starnav.model.settings import Grid
+from starnav.store.backups import backups, made_at
+from starnav.store.header import SUFFIX
+from starnav.ui.core import jobs, theme
+from starnav.ui.files import opening
+from starnav.ui.shell.campaigns import start_campaign
+from starnav.ui.shell.commands import Command
+from starnav.ui.shell.window import MainWindow
+from starnav.ui.widgets import basic
+from starnav.ui.widgets.basic import label, literal, tip
+
+_OPEN_FILTER = (
+    "Campaigns and maps (*.starnav *.geojson *.json *.tab *.sec *.txt *.csv *.tsv *.xml);;All files (*)"
+)
+
+
+class Campaigns(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.window, self.session = window, window.session
+        self.state = label()
+        self.state.setObjectName("saved")
+        window.statusBar().addPermanentWidget(self.state)
+        window.close_checks.append(self._nothing_unsaved)
+        window.files_dropped.connect(partial(opening.open_paths, window))
+        self.session.stored.connect(self._show_state)
+        self.session.changed.connect(self._show_title)
+        self._show_state()
+
+    def new(self, grid: Grid) -> None:
+        before = self.session.document
+        start_campaign(self.window, Campaign(Settings(name="New sector", grid=grid)))
+        if self.session.document is not before and "star" in self.window.tools:
+            self.window.use_tool("star")
+
+    def open(self) -> None:
+        if paths := basic.ask_open(self.window, "Open", _OPEN_FILTER, many=True):
+            opening.open_paths(self.window, paths)
+
+    def save_copy(self) -> None:
+        """If the campaign's own file has failed, work goes on in the copy."""
+        document = self.session.document
+        name = file_stem(self.session.campaign.settings.name) + SUFFIX
+        self.window.commit_typing()
+        if not (path := basic.ask_save(self.window, "Save a copy", name)):
+            return
+        if document.trouble:
+            self._move_to(path)
+        else:
+            jobs.wait(self.window, "Saving a copy…", lambda _: document.save_copy(path), cancellable=False)
+            offer = {"Work in the copy": partial(opening.open_paths, self.window, [path])}
+            self.session.notify(f"Saved a copy as {path}.", offer)
+
+    def _move_to(self, path: Path) -> None:
+        self.session.move_to(path)
+        self.session.notify(f"Everything is saved. You are now working in {path}.")
+
+    def reassure(self) -> None:
+        self.window.commit_typing()
+        if self.session.document.trouble:
+            self.save_copy()
+        else:
+            text = f"Every edit is saved as you make it, in {self.session.document.path}."
+            self.session.notify(text, {"Save a copy…": self.save_copy})
+
+    def show_folder(self) -> None:
+        if path := self.session.document.path:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent))
+
+    def restore(self, backup: Path) -> None:
+        step = f"Restore the backup of {made_at(backup):%d %b %Y, %H:%M}"
+        with self.session.reporting():
+            now = self.session.campaign
+            change = jobs.wait(self.window, "Reading the backup…", lambda _: now.becoming(load(backup), step))
+            if not change.deltas:
+                self.session.notify("That backup is the same as the campaign.")
+            elif self.session.apply(change):
+                self.session.offer_undo("The backup is restored.")
+
+    def list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in opening.recent():
+            if path != self.session.document.path:
+                text = literal(f"{path.stem}  ({path.parent})")
+                menu.addAction(text, partial(opening.open_paths, self.window, [path]))
+        if menu.isEmpty():
+            menu.addAction("No others yet").setEnabled(False)
+
+    def list_backups(self, menu: QMenu) -> None:
+        menu.clear()
+        path = self.session.document.path
+        for backup in backups(path) if path else ():
+            menu.addAction(f"{made_at(backup):%a %d %b %Y, %H:%M}", partial(self.restore, backup))
+        if menu.isEmpty():
+            menu.addAction("None yet: one is made each time a campaign is opened").setEnabled(False)
+
+    def _show_title(self) -> None:
+        # "[*]" is Qt's placeholder for a modified mark; doubled, it stays text.
+        name = self.session.campaign.settings.name.replace("[*]", "[*][*]")
+        self.window.setWindowTitle(f"{name} – starnav")
+
+    def _show_state(self) -> None:
+        document = self.session.document
+        self._show_title()
+        self.state.setText("NOT SAVED" if document.trouble else "Saved")
+        self.state.setStyleSheet(f"color: {theme.DANGER}; font-weight: bold" if document.trouble else "")
+        self.state.setToolTip(tip(document.trouble or str(document.path)))
+        if document.path:
+            opening.remember(document.path)
+        if document.trouble:
+            text = f"{document.trouble} Your work is still here, in memory."
+            self.session.notify(text, {"Save a copy…": self.save_copy}, error=True)
+        elif document.backup_trouble:
+            self.session.notify(document.backup_trouble, error=True)
+            document.backup_trouble = None
+
+    def _nothing_unsaved(self) -> bool:
+        """The one question that starnav asks, because no undo could bring this work back."""
+        self.session.sync()
+        if not self.session.document.trouble:
+            return True
+        box = QMessageBox(QMessageBox.Icon.Warning, "Not saved", "Some of your work is not on disk.")
+        box.setParent(self.window, box.windowFlags())
+        save = box.addButton("Save a copy…", QMessageBox.ButtonRole.AcceptRole)
+        discard = box.addButton("Discard it", QMessageBox.ButtonRole.DestructiveRole)
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.setDefaultButton(save)
+        box.exec()
+        if box.clickedButton() is save:
+            with self.session.reporting():
+                self.save_copy()
+        return box.clickedButton() is discard or not self.session.document.trouble
+
+
+def _open_sample(window: MainWindow, sample: opening.Sample) -> None:
+    start_campaign(window, sample.load())
+
+
+def install(window: MainWindow) -> None:
+    files = Campaigns(window)
+    for command in (
+        Command(
+            "new_hex",
+            "New hex map",
+            "File",
+            partial(files.new, "hex"),
+            "Ctrl+N",
+            "file-plus-outline",
+            10,
+            True,
+        ),
+        Command("new_free", "New free map", "File", partial(files.new, "free"), group=10),
+        Command("open", "Open…", "File", files.open, "Ctrl+O", "folder-open-outline", 11, True),
+        *(
+            Command(
+                f"sample_{s.file}",
+                f"{s.name}: {s.about}",
+                "File/Open a sample",
+                partial(_open_sample, window, s),
+                group=11,
+            )
+            for s in opening.SAMPLES
+        ),
+        Command("where_saved", "Where is it saved?", "File", files.reassure, "Ctrl+S", group=15),
+        Command(
+            "save_copy", "Save a copy…", "File", files.save_copy, "Ctrl+Shift+S", "content-save-outline", 15
+        ),
+        Command("show_folder", "Show its folder", "File", files.show_folder, group=15),
+        Command("quit", "Quit", "File", window.close, "Ctrl+Q", group=99),
+    ):
+        window.add_command(command)
+    window.add_list_menu("File/Open recent", files.list_recent, 11)
+    window.add_list_menu("File/Restore a backup", files.list_backups, 15)

@@ -1,0 +1,323 @@
+"""The import dialog. Its preview is the finished import, so the button only has to keep it."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QPlainTextEdit,
+    QProgressBar,
+    QRadioButton,
+    QSizePolicy,
+    QTabWidget,
+    QWidget,
+)
+
+from starnav.document import load
+from starnav.errors import StarnavError
+from starnav.formats import Imported, Loaded, Options, Report, Source, opened, read_map, source_of
+from starnav.formats.catalogue import Catalogue
+from starnav.formats.starlist import StarList
+from starnav.model import player_view
+from starnav.progress import Progress
+from starnav.render import DARK
+from starnav.store.header import is_store
+from starnav.ui.core import jobs
+from starnav.ui.importing.choosing import ask_maps
+from starnav.ui.importing.tables import ColumnTable, SectorTable
+from starnav.ui.map.thumbnail import thumbnail
+from starnav.ui.shell.campaigns import start_campaign
+from starnav.ui.shell.window import MainWindow
+from starnav.ui.widgets.basic import Dialog, boxed, button, column, icon_button, label, literal, row
+
+Given = Path | str  # a file, or pasted text
+
+_MOST_RUNS = 20  # of line numbers to a remark
+_MOST_LINES = 300  # more would stall the window as they are laid out
+
+
+class _Preview(NamedTuple):
+    imported: Imported
+    picture: QImage
+    report: str
+
+
+def _sources(given: Sequence[Given], progress: Progress) -> list[Source]:
+    def source(item: Given) -> Path | Source:
+        if isinstance(item, str):
+            return source_of(item)
+        return Loaded(item.name, load(item)) if is_store(item) else item
+
+    return opened([source(item) for item in given], progress)
+
+
+def _report_text(report: Report) -> str:
+    lines = report.text(_MOST_RUNS)
+    more = [f"… and {len(lines) - _MOST_LINES:,} more lines"] * (len(lines) > _MOST_LINES)
+    return "\n".join(lines[:_MOST_LINES] + more)
+
+
+class _Map(QWidget):
+    picture = QImage()
+
+    def show_picture(self, picture: QImage) -> None:
+        self.picture = picture
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), DARK.background)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            size = self.picture.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            corner = (self.size() - size) / 2
+            painter.drawImage(QRect(QPoint(corner.width(), corner.height()), size), self.picture)
+
+
+class ReportDialog(Dialog):
+    def __init__(self, parent: QWidget, report: Report, text: str) -> None:
+        super().__init__(parent, "Import report", 620, 340)
+        self.text = QPlainTextEdit(text.partition("\n\n")[2], readOnly=True)  # the heading has the counts
+        copy = button("Copy it all", lambda: QApplication.clipboard().setText("\n".join(report.text())))
+        close = button("Close", self.close, primary=True)
+        heading = label(f"Imported {report.summary}", "heading", wrap=True)
+        self.setLayout(column(heading, self.text, row(copy, None, close), margin=12))
+        close.setDefault(True)
+        close.setFocus()
+
+
+class ImportDialog(Dialog):
+    def __init__(self, window: MainWindow, given: Sequence[Given]) -> None:
+        super().__init__(window, "Import", 1040, 620)
+        self.main, self.given = window, list(dict.fromkeys(given))
+        self.sources: list[Source] = []
+        self.tables: dict[int, ColumnTable] = {}  # by the index of their source
+        self.preview: _Preview | None = None
+        self.job = jobs.Latest(self)
+        self.setAcceptDrops(True)
+        self.setLayout(column(row(self._choices(), self._results()), self._foot(), margin=12))
+        (self.add_to if isinstance(given[0], str) else self.as_new).setChecked(True)
+        self.add_to.toggled.connect(self._read)
+        self.finished.connect(self.job.cancel)
+        window.session.changed.connect(self._campaign_changed)
+        QTimer.singleShot(0, self, self._open)  # once it is laid out, so the picture has its size
+
+    def _choices(self) -> QWidget:
+        self.files = QListWidget()
+        self.files.setFixedHeight(4 * self.fontMetrics().height() + 16)
+        self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.add_button = icon_button("plus", "Add more files", self._add_files)
+        self.remove_button = icon_button("minus", "Leave the selected file out", self._remove_file)
+        self.as_new, self.add_to = (
+            QRadioButton("As a new campaign"),
+            QRadioButton("Added to the open campaign"),
+        )
+        self.name = QLineEdit()
+        self.name.setAccessibleName("Name of the new campaign")
+        self.files.setAccessibleName("Files")
+        self.units, self.decimal = QComboBox(), QComboBox()
+        for text, unit in (("As the headings say", None), ("Parsecs", "pc"), ("Light years", "ly")):
+            self.units.addItem(text, unit)
+        for text, mark in (("As the numbers show", None), ("Point: 1.5", "."), ("Comma: 1,5", ",")):
+            self.decimal.addItem(text, mark)
+        self.radius = QDoubleSpinBox(maximum=1_000_000, decimals=1, singleStep=5, suffix=" pc")
+        self.radius.setSpecialValueText("No limit")
+        self.radius.setKeyboardTracking(False)
+        self.form = QFormLayout()
+        for text, field in (("Units", self.units), ("Decimals", self.decimal), ("Radius", self.radius)):
+            self.form.addRow(text, field)
+            self.form.setRowVisible(field, False)
+        self.sectors = SectorTable()
+        self.placing = boxed(column(label("Sector positions", "heading"), self.sectors))
+        self.placing.hide()
+        for signal in (
+            self.units.activated,
+            self.decimal.activated,
+            self.radius.valueChanged,
+            self.sectors.changed,
+        ):
+            signal.connect(self._read)
+        layout = column(
+            row(label("Files", "heading"), None, self.add_button, self.remove_button),
+            self.files,
+            label("Import", "heading"),
+            self.as_new,
+            self.name,
+            self.add_to,
+            self.form,
+            self.placing,
+            None,
+        )
+        layout.setStretchFactor(self.placing, 100)
+        side = boxed(layout)
+        side.setFixedWidth(310)
+        return side
+
+    def _results(self) -> QWidget:
+        self.sheets = QTabWidget(tabBarAutoHide=True, documentMode=True)
+        self.sheets.hide()
+        self.map = _Map()
+        self.problem = label(role="warning", wrap=True)
+        self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.map.setLayout(column(self.problem, margin=30))
+        self.report = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.report.setAccessibleName("Report")
+        layout = column(self.sheets, self.map, self.report)
+        for widget, share in ((self.sheets, 6), (self.map, 9), (self.report, 4)):
+            layout.setStretchFactor(widget, share)
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        results = boxed(layout)
+        results.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        return results
+
+    def _foot(self) -> QWidget:
+        self.status = label(role="warning")
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(160)
+        self._ticker = QTimer(self, interval=50)
+        self._ticker.timeout.connect(lambda: self.bar.setValue(round(100 * self.job.share)))
+        self.job.busy_changed.connect(self._show_busy)
+        self.cancel_button = button("Cancel", self.reject)
+        self.import_button = button("Import", self._keep, primary=True)
+        self.import_button.setEnabled(False)
+        self.cancel_button.setAutoDefault(False)
+        self.import_button.setDefault(True)
+        layout = row(self.status, self.bar, self.cancel_button, self.import_button)
+        layout.setStretch(0, 1)
+        return boxed(layout)
+
+    def _show_busy(self, busy: bool) -> None:
+        self.bar.setVisible(busy)
+        self.import_button.setEnabled(not busy and self.preview is not None)
+        if busy:
+            self._ticker.start()
+        else:
+            self._ticker.stop()
+
+    def _add_files(self) -> None:
+        self._add(ask_maps(self, "Add maps"))
+
+    def _add(self, paths: list[Path]) -> None:
+        if paths:
+            self.given = list(dict.fromkeys([*self.given, *paths]))
+            self._open()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        self.main.dragEnterEvent(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._add([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def _remove_file(self) -> None:
+        del self.given[self.files.currentRow()]  # with none selected, that is the last
+        self.sectors.positions.clear()
+        self._open()
+
+    def _open(self) -> None:
+        self.files.clear()
+        self.files.addItems([item.name if isinstance(item, Path) else "Pasted cells" for item in self.given])
+        self.remove_button.setEnabled(len(self.given) > 1)
+        self.sources, self.preview = [], None
+        self.job.start(partial(_sources, list(self.given)), self._opened, self._failed)
+
+    def _opened(self, sources: list[Source]) -> None:
+        mapped = {table.source.sheet.text: table.source for table in self.tables.values()}
+        for table in self.tables.values():
+            table.deleteLater()
+        self.sheets.clear()
+        self.sources, self.tables = sources, {}
+        for index, source in enumerate(sources):
+            if isinstance(source, StarList):
+                self.tables[index] = ColumnTable(mapped.get(source.sheet.text, source))
+                self.tables[index].changed.connect(self._read)
+                self.sheets.addTab(self.tables[index], literal(source.name))
+        self.sheets.setVisible(bool(self.tables))
+        self.form.setRowVisible(self.units, bool(self.tables))
+        self.form.setRowVisible(self.decimal, bool(self.tables))
+        self.form.setRowVisible(self.radius, any(isinstance(s, StarList | Catalogue) for s in sources))
+        QTimer.singleShot(0, self, self._read)
+
+    def _campaign_changed(self, change: object) -> None:
+        if self.isVisible() and (self.add_to.isChecked() or change is None):
+            self._read()
+
+    def _read(self) -> None:
+        self.name.setEnabled(self.as_new.isChecked())
+        if not self.sources:
+            return
+        session, size, ratio = self.main.session, self.map.size(), self.devicePixelRatioF()
+        into, as_players = session.campaign if self.add_to.isChecked() else None, session.as_players
+        sources = [
+            self.tables[i].source if i in self.tables else source for i, source in enumerate(self.sources)
+        ]
+        options = Options(
+            units=self.units.currentData(),
+            decimal=self.decimal.currentData(),
+            radius=self.radius.value() or None,
+            positions=dict(self.sectors.positions),
+        )
+
+        def work(progress: Progress) -> _Preview:
+            imported = read_map(sources, options, progress, into)
+            shown = player_view(imported.campaign) if as_players else imported.campaign
+            return _Preview(imported, thumbnail(shown, size, ratio), _report_text(imported.report))
+
+        self.preview = None
+        self.job.start(work, self._previewed, self._failed)
+
+    def _previewed(self, preview: _Preview) -> None:
+        imported = preview.imported
+        unchanged = imported.change is not None and not imported.change.deltas
+        self.preview = None if unchanged else preview
+        self.map.show_picture(preview.picture)
+        self.report.setPlainText(preview.report)
+        if not imported.change:
+            self.name.setPlaceholderText(imported.campaign.settings.name)
+        self.sectors.show_placements(imported.placements)
+        self.placing.setVisible(any(placement.by != "map" for placement in imported.placements))
+        warned = "Some of it was left out or guessed at: see the report." * bool(imported.report.warnings)
+        self.problem.clear()
+        self.status.setText("The campaign already has all of this." if unchanged else warned)
+
+    def _failed(self, error: StarnavError) -> None:
+        self.map.show_picture(QImage())
+        self.report.clear()
+        self.status.clear()
+        # The command line's option is no help here.
+        self.problem.setText(re.sub(r" \(--\w+\)", "", str(error)))
+
+    def _keep(self) -> None:
+        if not (preview := self.preview):
+            return
+        campaign, report, _, change = preview.imported
+        session, before = self.main.session, self.main.session.document
+        if change:
+            if not session.apply(change):
+                return
+            self.main.canvas.fit()
+        else:
+            named = replace(campaign.settings, name=self.name.text().strip() or campaign.settings.name)
+            with session.reporting():
+                start_campaign(self.main, campaign.applied(campaign.edit("", [named])))
+            if session.document is before:
+                return
+        self.accept()
+        window = self.main
+
+        def show_report() -> None:
+            ReportDialog(window, report, preview.report).show()
+
+        if report.warnings:
+            show_report()
+        else:
+            session.notify(f"Imported {report.summary}.", {"Show the report": show_report})

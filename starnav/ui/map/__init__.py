@@ -1,0 +1,1 @@
+"""The canvas, its tiles and picking, and what it asks of a tool."""

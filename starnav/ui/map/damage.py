@@ -1,0 +1,93 @@
+"""Which parts of the map look different from one scene to the next."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from starnav.model import Backdrop, Label, Lane, Region, Star
+from starnav.render import Bounds, index
+from starnav.render.scene import Scene, segment
+from starnav.render.stars import MAX_WATCH_RINGS
+from starnav.render.tags import FEW_STARS
+from starnav.render.viewport import bounds_of
+
+_MANY = 200  # past this, it is quicker to draw everything again
+_ALL = (-1e9, -1e9, 1e9, 1e9)
+
+
+class Damage(NamedTuple):
+    changed: list[Bounds]  # where text must find its place again
+    marked: list[Bounds]  # where the picture differs, but the text can stay
+
+
+def _everywhere(scene: Scene) -> tuple[Any, ...]:
+    """What bears on the whole picture."""
+    campaign, posts = (
+        scene.campaign,
+        scene.stars_at(scene.watch_posts) if len(scene.watch_posts) <= MAX_WATCH_RINGS else [],
+    )
+    return (
+        scene.style,
+        scene.layers,
+        scene.spacing,
+        campaign.sectors,
+        campaign.settings.grid,
+        campaign.settings.spaces,
+        len(campaign.stars) > FEW_STARS,
+        {(star.x, star.y, star.watch_ly, star.secret, star.watch_secret) for star in posts},
+    )
+
+
+def _boxes(scene: Scene, ids: Iterable[str]) -> Iterator[Bounds]:
+    for record in map(scene.campaign.get, ids):
+        if isinstance(record, Star):
+            yield record.x, record.y, record.x, record.y
+        elif isinstance(record, Lane):
+            yield bounds_of(
+                (star.x, star.y) for star in map(scene.campaign.stars.__getitem__, (record.a, record.b))
+            )
+        elif isinstance(record, Region | Label | Backdrop):
+            yield index.feature_bounds(record)
+
+
+def _lanes_of(scene: Scene, ids: Collection[str]) -> list[Bounds]:
+    ends = np.zeros(len(scene.stars.keys), bool)
+    ends[scene.stars.rows_of(index.keys_of([key for key in ids if key in scene.campaign.stars]))] = True
+    return list(map(tuple, scene.lanes.boxes[:, ends[scene.lanes.stars].any(axis=0)].T.tolist()))
+
+
+def _travels(scene: Scene) -> set[tuple[Any, ...]]:
+    """Each starts with the two ends of its line."""
+    legs = {(*segment(leg), leg.mishap, leg.space, leg.start, leg.end) for leg in scene.legs}
+    ends = {(*(stop.x, stop.y) * 2, at, stop) for at, stop in enumerate(scene.stops[:1] + scene.stops[-1:])}
+    ships = {
+        (*(at.x, at.y) * 2, n, ship.name, ship.secret, at.star) for n, (ship, at) in enumerate(scene.ships)
+    }
+    return legs | ends | ships
+
+
+def damage(old: Scene, new: Scene, ids: Collection[str] | None) -> Damage | None:
+    """`ids` are the records that may differ. None, going in or coming out, means that anything may."""
+    marked = old.selection ^ new.selection if old.selection is not new.selection else ()
+    if ids is None or len(ids) > _MANY or _everywhere(old) != _everywhere(new):
+        return None
+    # An edit to what only the GM sees must not so much as shuffle a label on the players' screen.
+    ids = [key for key in ids if old.campaign.get(key) != new.campaign.get(key)]
+    changed = {box for scene in (old, new) for box in _boxes(scene, ids)}
+    if moved := [key for key in ids if _standing(old, key) != _standing(new, key)]:
+        changed.update(_lanes_of(old, moved), _lanes_of(new, moved))
+    changed.update(bounds_of((line[:2], line[2:4])) for line in _travels(old) ^ _travels(new))
+    faint = set()
+    for before, after in ((old.other_lines, new.other_lines), (old.trail_lines, new.trail_lines)):
+        if before is not after:
+            faint |= {bounds_of((line[:2], line[2:])) for line in set(before.segments) ^ set(after.segments)}
+    few = len(faint) + max(len(old.selection), len(new.selection)) * bool(marked) < _MANY
+    repaint = [*faint, *_boxes(new, marked)] if few and old.shading is new.shading else [_ALL]
+    return Damage(list(changed), repaint) if len(changed) <= 2 * _MANY else None
+
+
+def _standing(scene: Scene, key: str) -> object:
+    """What a star's lanes take from it."""
+    star = scene.campaign.stars.get(key)
+    return star and (star.x, star.y, star.secret)

@@ -1,0 +1,75 @@
+"""What lies under the pointer, or inside a box."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from starnav.model import Feature, Star
+from starnav.render import Bounds, index, regions, stars
+from starnav.render.scene import Scene
+from starnav.render.surface import LANES_FROM, Zoom
+
+STAR_REACH, LANE_REACH = 12, 5  # pixels
+
+
+def _round(x: float, y: float, reach: float) -> Bounds:
+    return x - reach, y - reach, x + reach, y + reach
+
+
+def stars_at(scene: Scene, x: float, y: float, scale: float) -> list[Star]:
+    """The nearest first."""
+    reach = max(STAR_REACH / scale, min(0.3, 20 / scale) if scene.campaign.is_hex else 0)
+    zoom = Zoom(scene, scale)
+    found = stars.spots(zoom, _round(x, y, reach + stars.fan_reach(zoom) / scale))
+    gaps = np.hypot(found.x - x, found.y - y)
+    near = np.argsort(gaps, kind="stable")[:20]
+    return scene.stars_at(found.rows[near[gaps[near] <= reach]])
+
+
+def next_star(scene: Scene, x: float, y: float, way: tuple[int, int], least: float) -> Star | None:
+    """The nearest that lies more than `least` off, in the direction `way` on the screen."""
+    dx, dy = scene.stars.data[0] - x, y - scene.stars.data[1]
+    along, aside = dx * way[0] + dy * way[1], np.abs(dx * way[1] + dy * way[0])
+    rows = np.flatnonzero(along > least)
+    return scene.stars_at(rows[[np.argmin(along[rows] + 2 * aside[rows])]])[0] if len(rows) else None
+
+
+def _lanes_at(scene: Scene, x: float, y: float, reach: float) -> list[Feature]:
+    rows = index.touching(scene.lanes.boxes, _round(x, y, reach))
+    ax, ay, bx, by = scene.lanes.ends[:, rows]
+    dx, dy = bx - ax, by - ay
+    along = (((x - ax) * dx + (y - ay) * dy) / np.maximum(dx * dx + dy * dy, 1e-18)).clip(0, 1)
+    found = zip(np.hypot(ax + along * dx - x, ay + along * dy - y), scene.lanes_at(rows), strict=True)
+    return [lane for gap, lane in sorted(found, key=lambda hit: (hit[0], hit[1].id)) if gap <= reach]
+
+
+def _boxed(scene: Scene, bounds: Bounds) -> tuple[list[Any], ...]:
+    """The visible labels, hazards, territories and backdrops that touch `bounds`, each topmost first."""
+    campaign, layers = scene.campaign, scene.layers
+    return (
+        index.boxed_in(layers.labels and campaign.labels, bounds)[::-1],
+        [hazard for hazard in index.boxed_in(campaign.hazards, bounds)[::-1] if scene.shows(hazard)],
+        index.boxed_in(layers.territories and campaign.territories, bounds)[::-1],
+        index.boxed_in(layers.backdrop and campaign.backdrops, bounds)[::-1],
+    )
+
+
+def features_at(scene: Scene, x: float, y: float, scale: float) -> list[Feature]:
+    labels, hazards, territories, backdrops = _boxed(scene, _round(x, y, 0))
+    drawn = scene.layers.lanes and scale * scene.spacing >= LANES_FROM
+    lanes = _lanes_at(scene, x, y, LANE_REACH / scale) if drawn else []
+    areas = [r for r in hazards + territories if regions.outline(r.polygons).path.contains(QPointF(x, y))]
+    return [*stars_at(scene, x, y, scale), *labels, *lanes, *areas, *backdrops]
+
+
+def features_in(scene: Scene, bounds: Bounds) -> list[str]:
+    left, bottom, right, top = bounds
+
+    def inside(box: Any) -> Any:
+        return (box[0] >= left) & (box[1] >= bottom) & (box[2] <= right) & (box[3] <= top)
+
+    found = scene.stars.ids[index.star_rows(scene.stars, bounds)].tolist()
+    found += scene.lanes.ids[inside(scene.lanes.boxes)].tolist() if scene.layers.lanes else []
+    found += [f.id for group in _boxed(scene, bounds) for f in group if inside(index.feature_bounds(f))]
+    return sorted(found)

@@ -1,1 +1,0 @@
-"""The parts of the canvas, which the player window shares."""

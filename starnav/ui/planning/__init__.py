@@ -1,1 +1,0 @@
-"""The parts of the Route panel, and what keeps its plan current."""

@@ -1,0 +1,110 @@
+"""See as players, and the commands of the player window."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QGuiApplication, QPainter, QScreen
+from PySide6.QtWidgets import QMenu
+
+from starnav.model import player_view
+from starnav.render.styles import pen, tint
+from starnav.render.text import draw_centred, ems
+from starnav.ui.core import jobs, theme
+from starnav.ui.shell.commands import Command
+from starnav.ui.shell.window import MainWindow
+from starnav.ui.widgets.basic import literal
+
+if TYPE_CHECKING:
+    from starnav.ui.players.window import PlayerWindow
+
+
+def _prepare_players_view(window: MainWindow) -> None:
+    """The first one of a large map is slow. Later ones reuse its work."""
+    campaign = window.session.campaign
+    jobs.wait(window, "Working out what the crew knows…", lambda _: player_view(campaign), cancellable=False)
+
+
+def _install_players_eyes(window: MainWindow) -> None:
+    canvas, session = window.canvas, window.session
+
+    def switch(on: bool) -> None:
+        if on:
+            _prepare_players_view(window)
+        session.see_as_players(on)
+
+    command = Command(
+        "as_players",
+        "See as players",
+        "View",
+        switch,
+        "Ctrl+Shift+P",
+        "account-eye-outline",
+        30,
+        True,
+    )
+    # Remembered, because a window that was left on the big screen may well open there.
+    action = window.add_switch(command, default=False)
+    session.changed.connect(lambda: action.setChecked(session.as_players))
+
+    def frame(painter: QPainter) -> None:
+        if session.as_players:
+            text, middle = "PLAYERS’ VIEW", canvas.width() / 2
+            half = ems(text, True) * 12 / 2 + 16
+            painter.setPen(pen(theme.GOOD, 6))
+            painter.drawRect(canvas.rect())
+            painter.setBrush(tint(theme.GOOD))
+            painter.drawRoundedRect(QRectF(middle - half, -6, 2 * half, 26), 4, 4)
+            draw_centred(painter, QPointF(middle, 12), text, 12, tint(theme.BASE), True)
+
+    canvas.overlays.append(frame)
+
+
+class _PlayerScreen:
+    """The player window's commands. The window itself is built when it is first wanted."""
+
+    def __init__(self, window: MainWindow) -> None:
+        self._main = window
+        self.window: PlayerWindow | None = None
+        self._follows = True
+        self._action = window.add_command(
+            Command("player_window", "Player window", "View", self.show, "F12", "television", 30, True, True)
+        )
+        follow = Command("player_follow", "Player window follows this map", "View", self._follow, group=30)
+        self._follow_action = window.add_switch(follow, default=True)
+        window.add_list_menu("View/Player window full screen", self._list_screens, 30)
+
+    def show(self, on: bool) -> None:
+        if on:
+            _prepare_players_view(self._main)
+        if on and not self.window:
+            from starnav.ui.players.window import PlayerWindow
+
+            self.window = PlayerWindow(self._main, self._follow_action, self._list_screens)
+            self.window.follow(self._follows)
+            self.window.closed.connect(lambda: self._action.setChecked(False))
+        self._action.setChecked(on)
+        if self.window:
+            self.window.show() if on else self.window.close()
+
+    def _follow(self, on: bool) -> None:
+        self._follows = on
+        if self.window:
+            self.window.follow(on)
+
+    def _fill(self, screen: QScreen | None) -> None:
+        self.show(True)
+        assert self.window
+        self.window.fill(screen)
+
+    def _list_screens(self, menu: QMenu) -> None:
+        menu.clear()
+        for number, screen in enumerate(QGuiApplication.screens(), 1):
+            text = f"On screen {number}: {screen.name()} ({screen.size().width()}×{screen.size().height()})"
+            menu.addAction(literal(text), partial(self._fill, screen))
+        menu.addAction("Back in a window", partial(self._fill, None))
+
+
+def install(window: MainWindow) -> None:
+    _install_players_eyes(window)
+    _PlayerScreen(window)

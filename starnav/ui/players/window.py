@@ -1,0 +1,221 @@
+"""A second window, for a TV or a screen share. All that it shows comes from `session.known`."""
+
+import textwrap
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QCloseEvent,
+    QContextMenuEvent,
+    QKeyEvent,
+    QResizeEvent,
+    QScreen,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
+
+from starnav.errors import StarnavError
+from starnav.model import Campaign, Change, Route, words
+from starnav.model.calendar import date_text
+from starnav.model.places import address, current
+from starnav.model.secrecy import screens
+from starnav.render.text import font
+from starnav.routing.report.crew_routes import crew_route
+from starnav.ui.core import jobs
+from starnav.ui.map.picking import stars_at
+from starnav.ui.map.view import MapView
+from starnav.ui.shell.window import MainWindow
+from starnav.ui.widgets.basic import column, label, preferences, row
+from starnav.voyage.log import last_event
+
+_GEOMETRY = "view/player_geometry"
+
+
+def _ship_text(known: Campaign) -> str:
+    ship = known.ship
+    if not ship.place:
+        return ship.name
+    place = current(known, ship.place)
+    where = f"at {place.name}" if place.star else f"in deep space ({address(known, place)})"
+    return f"{ship.name or 'The ship'} {where}"
+
+
+def _route_text(route: Route | None) -> str:
+    if not route or not route.legs:
+        return ""
+    figures = (
+        words.counted(len(route.legs), "leg"),
+        words.parsecs(route.distance),
+        words.duration(route.planned_hours),
+    )
+    return f"{route.start.name} → {route.legs[-1].end.name}  ·  {'  ·  '.join(figures)}"
+
+
+class PlayerWindow(QWidget):
+    closed = Signal()
+
+    def __init__(self, main: MainWindow, follow: QAction, list_screens: Callable[[QMenu], None]) -> None:
+        # No parent, or the desktop would keep it over the GM's window and minimise it along with that.
+        super().__init__()
+        self._main, self._session = main, main.session
+        self._follow_action, self._list_screens, self._follows = follow, list_screens, False
+        self._routing = jobs.Latest(self)
+        self.map = MapView()
+        self.battle: Any = None  # built for the first battle
+        self.title, self.date = label(role="heading"), label()
+        self.ship, self.route, self.event_line = label(), label(), label(role="muted", wrap=True)
+        for text in (self.title, self.ship, self.route, self.event_line):
+            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.route.setAlignment(Qt.AlignmentFlag.AlignRight)
+        top, journey = row(self.title, self.date), row(self.ship, self.route)
+        for line, stretches in ((top, (1, 0)), (journey, (2, 3))):
+            for at, stretch in enumerate(stretches):
+                line.setStretch(at, stretch)
+        foot = column(journey, self.event_line)
+        for bar in (top, foot):
+            bar.setContentsMargins(18, 8, 18, 8)
+        self._layout = column(top, self.map, foot)
+        self._layout.setSpacing(0)
+        self._layout.setStretch(1, 1)
+        self.setLayout(self._layout)
+        self.setWindowTitle("Players – starnav")
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.resize(960, 600)
+        if preferences().contains(_GEOMETRY):
+            self.restoreGeometry(preferences().value(_GEOMETRY))
+        self._session.opened.connect(self._opened)
+        self._session.changed.connect(self._changed)
+        main.canvas.steady.changed.connect(self._ask_route)
+        main.canvas.view_changed.connect(self._frame)
+        main.canvas.look_changed.connect(self._frame)
+        main.installEventFilter(self)
+        main.destroyed.connect(self.deleteLater)
+
+    def follow(self, on: bool) -> None:
+        self._follows = on
+        self._frame()
+
+    def fill(self, screen: QScreen | None) -> None:
+        """Take up the whole of a screen, or with None go back to being a window."""
+        self.showNormal()
+        if screen:
+            self.setScreen(screen)
+            self.move(screen.geometry().topLeft())
+            self.showFullScreen()
+
+    def _opened(self) -> None:
+        self.map.fitted = True
+
+    def _changed(self, change: Change | None) -> None:
+        if not self.isVisible():
+            return
+        before, known = self.map.scene.campaign, self._session.known
+        # The route goes at once if something was just hidden, and comes back only if it is still fit to show.
+        doubtful = change is None or screens.hides_something(change)
+        self.map.show_campaign(known, change, **({"route": None} if doubtful else {}))
+        self.title.setText(known.settings.name)
+        self.date.setText(date_text(known.settings, known.settings.now, time=True))
+        self.ship.setText(_ship_text(known))
+        self.route.setText(_route_text(self.map.scene.route))
+        if change is None or known.log is not before.log:
+            self.event_line.setText(textwrap.shorten(last_event(known), 300, placeholder="…"))
+            self.event_line.setHidden(not self.event_line.text())
+        if self.map.fitted:
+            self.map.fit()
+        self._show_battle(known)
+        self._ask_route()
+
+    def _show_battle(self, known: Campaign) -> None:
+        """While a battle is on, its table takes the map's place."""
+        if known.battles and not self.battle:
+            from starnav.ui.map.battle_picture import PlayersBattle
+
+            self.battle = PlayersBattle(self)
+            self._layout.insertWidget(1, self.battle, 1)
+        if self.battle:
+            on = self.battle.show_battle(known)
+            self.battle.setVisible(on)
+            self.map.setVisible(not on)
+
+    def _ask_route(self) -> None:
+        campaign, plan = self._session.campaign, self._main.canvas.steady.plan
+        if plan and self.isVisible():
+            self._routing.start(partial(crew_route, campaign, plan), self._show_route, self._refused)
+        else:
+            self._routing.cancel()
+            self._show_route(None)
+
+    def _refused(self, error: StarnavError) -> None:
+        """Why is for the GM alone."""
+        self._show_route(None)
+
+    def _show_route(self, route: Route | None) -> None:
+        if route != self.map.scene.route:
+            self.map.change(route=route)
+        self.route.setText(_route_text(route))
+
+    def _frame(self) -> None:
+        canvas, own = self._main.canvas, self.map
+        if not self.isVisible():
+            return
+        if (own.chart_style, own.layers) != (canvas.chart_style, canvas.layers):
+            own.change(style=canvas.chart_style, layers=canvas.layers)
+        if not self._follows:
+            return
+        if canvas.fitted:
+            # The GM's frame was worked out from the true map, and its margins would point to the secrets.
+            own.fit()
+        elif not (canvas.jumped and self._may_point_to_secret()):
+            grow = min(own.width() / canvas.width(), own.height() / canvas.height())
+            own.set_view(canvas.view._replace(scale=canvas.view.scale * grow))
+
+    def _may_point_to_secret(self) -> bool:
+        session, canvas = self._session, self._main.canvas
+        middle = stars_at(canvas.scene, canvas.view.x, canvas.view.y, canvas.view.scale)
+        targets = chain(session.selection, (star.id for star in middle))
+        return screens.jump_may_point_to_secret(
+            session.campaign, session.known, targets, session.plan, route_shown=bool(self.map.scene.route)
+        )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._changed(None)
+        self._frame()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # Text grows with the window, since a large one is read from across the room.
+        self.map.magnify = min(max(round(4 * self.height() / 720) / 4, 1), 3)
+        for text in self.findChildren(QLabel):
+            text.setFont(font(round((18 if text in (self.title, self.date) else 14) * self.map.magnify)))
+        self._frame()
+
+    def _toggle_full_screen(self) -> None:
+        self.fill(None if self.isFullScreen() else self.screen())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_F11 or (event.key() == Qt.Key.Key_Escape and self.isFullScreen()):
+            self._toggle_full_screen()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._list_screens(menu)
+        menu.addSeparator()
+        menu.addAction(self._follow_action)
+        menu.addAction("Show the whole map", lambda: self.map.fit())
+        menu.popup(event.globalPos())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide and not event.spontaneous():  # closed, rather than minimised
+            self.close()
+        return False
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.isVisible():
+            preferences().setValue(_GEOMETRY, self.saveGeometry())
+        self._routing.cancel()
+        self.closed.emit()

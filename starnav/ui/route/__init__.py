@@ -1,0 +1,1 @@
+"""Planning a route: its panel, its tool and its dialogs."""

@@ -1,0 +1,159 @@
+"""The three cards: fastest, balanced and safest."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from starnav.model import Route
+from starnav.model.words import chance, duration
+from starnav.render.styles import DARK, risk_color
+from starnav.routing.planner import PREFERENCES
+from starnav.routing.report import compare
+from starnav.ui.core import theme
+from starnav.ui.route.details import PlanDetails
+from starnav.ui.route.navigator import Navigator
+from starnav.ui.widgets.basic import column, tip
+
+Align = Qt.AlignmentFlag
+Cell = tuple[str, str | QColor]
+_PAD = 9
+_HEADINGS = {
+    "Expected": "The mean time, with the delays that the dice may bring",
+    "Any mishap": "The chance of at least one setback or meltdown",
+    "How many": "The average number of mishaps",
+    "In time": "The chance of arriving by the deadline, which the Forecast tab sets",
+}
+_WIDTHS = (1.2, 1.25, 1.15, 0.9)  # of the columns of figures, to one another
+
+
+def resized(font: QFont, factor: float = 0.9, bold: bool = False) -> QFont:
+    font = QFont(font)
+    font.setPointSizeF(font.pointSizeF() * factor)
+    font.setBold(bold)
+    return font
+
+
+def _paint_cells(painter: QPainter, line: QRectF, cells: Sequence[Cell]) -> None:
+    """Right-aligned in columns that all the cards share. A figure too wide for its own is set smaller."""
+    font, left = painter.font(), line.left() + line.width() * 0.19
+    unit = (line.right() - left) / sum(_WIDTHS[: len(cells)])
+    for (text, color), share in zip(cells, _WIDTHS, strict=False):
+        painter.setFont(font)
+        fit = (unit * share - 7) / max(painter.fontMetrics().horizontalAdvance(text), 1)
+        painter.setFont(resized(font, min(fit, 1), font.bold()))
+        painter.setPen(QColor(color))
+        painter.drawText(
+            QRectF(left, line.top(), unit * share, line.height()), Align.AlignRight | Align.AlignVCenter, text
+        )
+        left += unit * share
+
+
+class Headings(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.deadline: float | None = None
+        self.setFixedHeight(self.fontMetrics().height())
+        self.setToolTip(tip("\n".join(f"{name}: {meaning}" for name, meaning in _HEADINGS.items())))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setFont(resized(self.font()))
+            within = [] if self.deadline is None else [f"In {duration(self.deadline)}"]
+            cells = [(text, theme.MUTED) for text in [*list(_HEADINGS)[:3], *within]]
+            _paint_cells(painter, QRectF(self.rect()).adjusted(_PAD, 0, -_PAD, 0), cells)
+
+
+class Card(QAbstractButton):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setText(name)
+        self.setCheckable(True)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFixedHeight(2 * self.fontMetrics().height() + 14)
+        self.cells: list[Cell] = []
+        self.why = ""
+
+    def show_figures(self, cells: list[Cell], why: str) -> None:
+        self.cells, self.why = cells, why
+        figures = ", ".join(f"{name} {text}" for name, (text, _) in zip(_HEADINGS, cells, strict=False))
+        self.setAccessibleDescription(f"{figures}. {why}")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        on, lit = self.isChecked(), self.underMouse() or self.hasFocus()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setOpacity(1 if self.isEnabled() else 0.4)
+            painter.setPen(QPen(QColor(theme.ACCENT if on else theme.MUTED if lit else theme.BORDER), 1))
+            painter.setBrush(QColor(theme.SELECTED).darker(135) if on else QColor(theme.RAISED).darker(115))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+            line = QRectF(_PAD, 6, self.width() - 2 * _PAD, self.fontMetrics().height())
+            painter.setFont(resized(self.font(), 1, bold=True))
+            painter.setPen(QColor(theme.ACCENT if on else theme.TEXT))
+            painter.drawText(line, Align.AlignVCenter, self.text())
+            painter.setFont(resized(self.font(), 1, bold=on))
+            _paint_cells(painter, line, self.cells)
+            painter.setFont(resized(self.font()))
+            painter.setPen(QColor(theme.TEXT if on else theme.MUTED))
+            why = self.why  # the last reasons are the least, so they give way whole; the tooltip has them
+            while why.count("; ") > 1 and painter.fontMetrics().horizontalAdvance(why) > line.width():
+                why = why.rpartition("; ")[0]
+            why = painter.fontMetrics().elidedText(why, Qt.TextElideMode.ElideRight, int(line.width()))
+            painter.drawText(
+                line.translated(0, line.height() + 2), Align.AlignVCenter | Qt.TextFlag.TextSingleLine, why
+            )
+
+
+class Cards(QWidget):
+    def __init__(self, navigator: Navigator, details: PlanDetails) -> None:
+        super().__init__()
+        self._navigator, self._details = navigator, details
+        self._headings = Headings()
+        self.cards = {prefer: Card(prefer.capitalize()) for prefer in PREFERENCES}
+        self.other = Card("Chosen")  # a route that is none of the three
+        layout = column(self._headings, *self.cards.values(), self.other)
+        layout.setSpacing(3)
+        self.setLayout(layout)
+        self.other.hide()
+        self.other.clicked.connect(self.refresh)
+        for prefer, card in self.cards.items():
+            card.clicked.connect(partial(navigator.choose, prefer))
+
+    def _cells(self, route: Route, deadline: bool, best: bool) -> list[Cell]:
+        cells: list[Cell] = [
+            (duration(route.expected_hours), theme.TEXT),
+            (chance(route.mishap), risk_color(DARK, route.mishap)),
+            (f"{route.expected_mishaps:.1f}", theme.TEXT),
+        ]
+        if deadline:
+            p = self._details.in_time(route)
+            cells.append(
+                ("…" if p is None else "★" * best + compare.rough(p), theme.GOOD if best else theme.TEXT)
+            )
+        return cells
+
+    def refresh(self) -> None:
+        if not (plan := self._navigator.session.plan):
+            return
+        routes, deadline = self._navigator.cards, plan.trip.deadline_hours is not None
+        self._headings.deadline = plan.trip.deadline_hours
+        self._headings.update()
+        best = self._details.best
+        matches = [prefer for prefer, route in routes.items() if route == plan.route]
+        chosen = self._navigator.prefer if self._navigator.prefer in matches else next(iter(matches), None)
+        self.other.setVisible(not chosen)
+        shown = [(self.cards[prefer], route, prefer == chosen) for prefer, route in routes.items()]
+        for card, route, on in shown + [(self.other, plan.route, True)] * (not chosen):
+            why = compare.why(self._navigator.chart, route, plan.options)
+            twins = [end for end in ("fastest", "safest") if routes[end] == route]
+            if card is self.cards["balanced"] and len(twins) == 1:
+                why = f"the same as the {twins[0]}"
+            why = why[:1].upper() + why[1:]
+            card.setChecked(on)
+            card.setToolTip(tip(why + f"\n{' › '.join(route.stops)}" * (len(route.legs) < 20)))
+            card.show_figures(self._cells(route, deadline, route == best), why)

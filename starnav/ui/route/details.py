@@ -1,0 +1,137 @@
+"""What is worked out once the plan is known: forecasts, true odds, and the state of its saved route."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from starnav import routing
+from starnav.model import Campaign, Plan, Route, SavedRoute
+from starnav.model.places import title
+from starnav.model.words import chance, duration
+from starnav.progress import Progress
+from starnav.routing.report import compare, crew_routes, saved
+from starnav.routing.report.forecast import TYPICAL, Forecast
+from starnav.ui.core import jobs
+from starnav.ui.route.navigator import Navigator
+
+
+class Note(NamedTuple):
+    text: str
+    role: str
+
+
+def _gm_notes(campaign: Campaign, plan: Plan, record: SavedRoute | None) -> list[Note]:
+    notes = []
+    if record and (change := saved.outdated(campaign, record)):
+        notes.append(Note(f"The saved route “{record.name}” is outdated. {change}", "warning"))
+    true = crew_routes.true_route(campaign, plan)
+    if plan.true_map:
+        if used := crew_routes.secrets_used(campaign, true) + list(
+            crew_routes.secret_hazards(campaign, true)
+        ):
+            notes.append(
+                Note(f"Unknown to the crew: {compare.few([title(campaign, f) for f in used])}.", "secret")
+            )
+        return notes
+    said = []
+    if hazards := crew_routes.secret_hazards(campaign, true):
+        said.append(f"Secret on the way: {compare.few([title(campaign, hazard) for hazard in hazards])}.")
+    if said or (true.expected_hours, true.mishap) != (plan.route.expected_hours, plan.route.mishap):
+        said.insert(0, f"True odds: {duration(true.expected_hours)}, {chance(true.mishap)} mishap.")
+    known = {key for leg in plan.route.legs for key in leg.seen_by}
+    if posts := compare.names(
+        campaign, (key for leg in true.legs for key in leg.seen_by if key not in known)
+    ):
+        said.append(f"Secretly watched from {compare.few(posts)}.")
+    said += routing.Planner(campaign, plan.ship).obstacles(true)[:1]
+    return notes + [Note(" ".join(said), "secret")] * bool(said)
+
+
+class PlanDetails(QObject):
+    changed = Signal()
+
+    def __init__(self, navigator: Navigator) -> None:
+        super().__init__(navigator)
+        self._navigator, self._session = navigator, navigator.session
+        self.notes: list[Note] = []  # for the GM alone
+        self.job, self._notes_job = jobs.Latest(self), jobs.Latest(self)
+        self._forecasts: dict[Route, Forecast] = {}
+        self._figures_key: tuple[Any, ...] = ()
+        self._noted: tuple[Any, ...] = ()
+        self._working_on: list[Route] = []
+        navigator.changed.connect(self._refresh)
+
+    @property
+    def busy(self) -> bool:
+        return self.job.busy or self._notes_job.busy
+
+    @property
+    def forecast(self) -> Forecast | None:
+        return self._forecasts.get(self._session.plan.route) if self._session.plan else None
+
+    def in_time(self, route: Route) -> float | None:
+        """The chance of meeting the deadline. None with no deadline, or while it is being worked out."""
+        deadline, odds = self._session.trip.deadline_hours, self._forecasts.get(route)
+        return None if deadline is None or not odds else odds.deadline_chance(deadline)
+
+    @property
+    def best(self) -> Route | None:
+        """The option that is likeliest to meet the deadline, once all of them are known."""
+        options = self._session.plan.options if self._session.plan else ()
+        chances = [p for p in map(self.in_time, options) if p is not None]
+        best = compare.best_chance(chances) if len(chances) == len(options) else None
+        return None if best is None else options[best]
+
+    def _refresh(self) -> None:
+        plan, session, navigator = self._session.plan, self._session, self._navigator
+        figures_key = navigator.figures_key, navigator.ship.hull, session.trip.stops
+        if figures_key != self._figures_key:
+            self._figures_key, self._forecasts, self._working_on = figures_key, {}, []
+            self.job.cancel()
+        self._forecast_more()
+        record = session.campaign.routes.get(navigator.saved or "")
+        noted = plan and plan.route, figures_key, navigator.editions[True], record, session.as_players
+        if noted != self._noted:
+            self._noted = noted
+            if plan and not session.as_players:
+                campaign = session.campaign
+                self._notes_job.start(lambda _: _gm_notes(campaign, plan, record), self._take_notes)
+            else:
+                self._notes_job.cancel()
+                # They wait out a replan, so that the panel does not jump.
+                self._take_notes(self.notes if navigator.job.busy and not session.as_players else [])
+
+    def _take_notes(self, notes: list[Note]) -> None:
+        self.notes = notes
+        self.changed.emit()
+
+    def _forecast_more(self) -> None:
+        """The chosen route first; then, for a deadline, the cards and the rest."""
+        if not (plan := self._session.plan):
+            return
+        batches = [[plan.route]]
+        if plan.trip.deadline_hours is not None:
+            batches += [list(self._navigator.cards.values()), list(plan.options)]
+        owed = (
+            [route for route in dict.fromkeys(batch) if route not in self._forecasts] for batch in batches
+        )
+        routes = next(filter(None, owed), [])
+        if routes and routes != self._working_on:
+            self._working_on = routes
+            self.job.start(partial(_forecasts, self._session.campaign, plan, routes), self._take_forecasts)
+
+    def _take_forecasts(self, made: dict[Route, Forecast]) -> None:
+        self._forecasts |= made
+        self._forecast_more()
+        self.changed.emit()
+
+
+def _forecasts(
+    campaign: Campaign, plan: Plan, routes: list[Route], progress: Progress
+) -> dict[Route, Forecast]:
+    made: dict[Route, Forecast] = {}
+    for route in routes:
+        made[route] = Forecast(campaign.settings, plan.ship, route, progress)
+        made[route].quantile(TYPICAL)  # arrival times are worked out on first use, which must be here
+    return made

@@ -1,0 +1,83 @@
+"""Which drive? The trip on screen, planned again for each type."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+
+from starnav.model.plan import Prefer
+from starnav.progress import Progress
+from starnav.routing.report import compare
+from starnav.ui.core import jobs
+from starnav.ui.route.question import Question
+from starnav.ui.route.state import RouteState
+from starnav.ui.widgets.basic import Dialog, button, column, label, row
+
+
+def _compared(question: Question, prefer: Prefer, progress: Progress) -> list[tuple[int | None, list[str]]]:
+    _, trip = question.planner_and_trip()
+    choices = compare.compare_drives(question.chart, question.ship, trip, prefer, progress)
+    drives = [None, *(choice.ship.drive for choice in choices)]
+    return list(zip(drives, compare.drive_table(question.chart, trip, choices), strict=True))
+
+
+class DrivesDialog(Dialog):
+    def __init__(self, state: RouteState) -> None:
+        super().__init__(state.window, "Which drive?", 680, 250)
+        self._navigator = state.navigator
+        self.heading = label(role="heading", wrap=True)
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
+        self.table.setAllColumnsShowFocus(True)
+        self.table.setStyleSheet("QTreeView::item, QHeaderView::section { padding: 3px 8px }")
+        self.table.itemDoubleClicked.connect(self._fit)
+        self.fit = button("Fit this drive", self._fit, primary=True)
+        self.setLayout(
+            column(self.heading, self.table, row(None, self.fit, button("Close", self.close)), margin=10)
+        )
+        self.job = jobs.Latest(self)
+        self.finished.connect(self.job.cancel)
+        self._basis: tuple[Any, ...] = ()
+        self._navigator.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        navigator, question = self._navigator, self._navigator.question
+        ready = navigator.session.plan is not None
+        basis = navigator.figures_key, question.trip, question.ship.hull, navigator.prefer, ready
+        if basis == self._basis:
+            return
+        self._basis = basis
+        self.table.clear()
+        self.fit.setEnabled(False)
+        if ready:
+            names = navigator.stop_names()
+            self.heading.setText(f"{names[0]} to {names[-1]}: the {navigator.prefer} route with each drive")
+            self.job.start(partial(_compared, question, navigator.prefer), self._show)
+        else:
+            self.heading.setText("Planning…" if navigator.job.busy else "Plan a route first.")
+            self.job.cancel()
+
+    def _show(self, rows: list[tuple[int | None, list[str]]]) -> None:
+        (_, headings), *rows = rows
+        self.table.setColumnCount(len(headings))
+        self.table.setHeaderLabels(headings)
+        for drive, cells in rows:
+            fitted = drive == self._navigator.ship.drive
+            item = QTreeWidgetItem(
+                self.table, [*cells[:-1], "; ".join(filter(None, ["fitted" * fitted, cells[-1]]))]
+            )
+            item.setData(0, Qt.ItemDataRole.UserRole, drive)
+            for number in range(1, len(cells) - 1):
+                for each in (item, self.table.headerItem()):
+                    each.setTextAlignment(number, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            if fitted:
+                self.table.setCurrentItem(item)
+        for number in range(len(headings)):
+            self.table.resizeColumnToContents(number)
+        self.fit.setEnabled(True)
+
+    def _fit(self) -> None:
+        if item := self.table.currentItem():
+            self._navigator.edit_ship("Change the drive", drive=item.data(0, Qt.ItemDataRole.UserRole))

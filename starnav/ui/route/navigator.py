@@ -1,0 +1,248 @@
+"""Keeps `session.plan` the answer to `session.trip` on today's map, or None while there is none."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from starnav import routing
+from starnav.errors import StarnavError
+from starnav.model import Campaign, Change, Plan, Route, SavedRoute, Ship, Star, Trip
+from starnav.model.places import current, title
+from starnav.model.plan import Prefer
+from starnav.model.secrecy import screens
+from starnav.model.words import parsecs
+from starnav.progress import Progress
+from starnav.routing.planner import PREFERENCES
+from starnav.routing.report import saved
+from starnav.routing.trip import trip_edits
+from starnav.ui.core import jobs
+from starnav.ui.route.question import Question, moves_routes, terms
+
+if TYPE_CHECKING:
+    from starnav.ui.core.session import Session
+
+
+Offers = Mapping[str, Callable[[], object]]
+
+
+class Problem(NamedTuple):
+    text: str
+    offers: Offers = MappingProxyType({})
+
+
+class Answer(NamedTuple):
+    plan: Plan
+    cards: dict[Prefer, Route]
+    kept: Route | None  # the route that the GM holds on to, with today's figures
+
+
+def _joins(route: Route, trip: Trip) -> bool:
+    ends = trip.stops[0].place, trip.stops[0 if trip.round_trip else -1].place
+    return list(map(trip_edits.spot, ends)) == [
+        trip_edits.spot(route.start),
+        trip_edits.spot(route.places[-1]),
+    ]
+
+
+def _search(question: Question, held: Route | None, whole: bool, progress: Progress) -> Answer:
+    planner, trip = question.planner_and_trip()
+    kept = planner.reassess(held) if held and _joins(held, trip) and not planner.obstacles(held) else None
+    plan = planner.plan(trip, options=whole, progress=progress)
+    return Answer(plan, {prefer: routing.pick(plan.options, prefer) for prefer in PREFERENCES}, kept)
+
+
+class Navigator(QObject):
+    changed = Signal()  # the plan, the problem or the choice
+    asked = Signal()  # the question has changed, even if it has no destination yet
+
+    def __init__(self, session: "Session") -> None:
+        super().__init__(session)
+        self.session = session
+        self.true_map = False  # the GM's switch
+        self.prefer: Prefer = "balanced"
+        self.problem: Problem | None = None
+        self.saved: str | None = None  # the id of the saved route whose trip this is
+        self.editions = {False: 0, True: 0}  # for the crew's map and the true one: edits that move routes
+        self.job = jobs.Latest(self)
+        self._picked: Route | None = None  # in place of a card, for as long as it is among the options
+        self._held = False  # the pick stays even when it is not
+        self._answer: Answer | None = None
+        self._basis: tuple[Any, ...] = ()
+        session.changed.connect(self._edited)
+        session.trip_changed.connect(self.refresh)
+        session.opened.connect(self.begin)
+
+    @property
+    def on_true_map(self) -> bool:
+        return self.true_map and not self.session.as_players
+
+    @property
+    def chart(self) -> Campaign:
+        """The map that is planned on."""
+        return self.session.campaign if self.on_true_map else self.session.known
+
+    @property
+    def ship(self) -> Ship:
+        return self.session.shown.ship
+
+    @property
+    def question(self) -> Question:
+        return Question(self.session.campaign, self.ship, self.session.trip, self.on_true_map)
+
+    @property
+    def figures_key(self) -> tuple[Any, ...]:
+        """It changes when any leg's figures may have."""
+        settings = self.session.campaign.settings
+        return self.on_true_map, self.editions[self.on_true_map], terms(settings, self.ship)
+
+    @property
+    def cards(self) -> dict[Prefer, Route]:
+        return self._answer.cards if self._answer else {}
+
+    def begin(self) -> None:
+        """A campaign opens on the voyage under way, else on the trip of a saved route, else on its ship."""
+        campaign, self.saved = self.session.campaign, None
+        self.true_map, self.prefer, self._picked, self._basis = False, "balanced", None, ()
+        self.editions = {key: count + 1 for key, count in self.editions.items()}
+        if (voyage := campaign.voyage_of(campaign.ship)) and not voyage.over and voyage.legs:
+            self.ask(voyage.trip, Route(start=voyage.legs[0].start, legs=voyage.legs))
+        elif record := next((r for r in saved.in_order(campaign) if len(r.trip.stops) > 1), None):
+            self.open_saved(record, hold=False)
+        else:
+            self.clear()
+
+    def clear(self) -> None:
+        place = self.ship.place
+        self.ask(trip_edits.with_start(Trip(), place) if place else Trip())
+
+    def open_saved(self, record: SavedRoute, hold: bool = True) -> None:
+        self.true_map = record.true_map
+        self.ask(record.trip, record.route, hold=hold)
+        self.saved = record.id
+        self.changed.emit()
+
+    def ask(self, trip: Trip, route: Route | None = None, *, hold: bool = True) -> None:
+        """Plan a trip. With `hold`, keep to `route` for as long as it can be flown."""
+        self.session.set_trip(trip)
+        self._picked, self._held, self._basis = route, hold, ()
+        self.refresh()
+
+    def use_true_map(self, on: bool) -> None:
+        self.true_map, self._held = on, False
+        self.refresh()
+
+    def plan_on_known_map(self) -> None:
+        trip, secret = self.session.trip, {star.id for star in self._secret_stops()}
+        self.true_map = False
+        self.ask(trip_edits.with_stops(trip, [stop for stop in trip.stops if stop.place.star not in secret]))
+
+    def choose(self, choice: Prefer | Route) -> None:
+        if isinstance(choice, str):
+            self.prefer = choice
+        self._picked, self._held = None if isinstance(choice, str) else choice, False
+        self._publish()
+        self.asked.emit()
+
+    def edit_ship(self, label: str, **changes: object) -> None:
+        ship = self.session.campaign.ships.get(self.ship.id, self.ship)
+        self.session.edit(label, [replace(ship, **changes)], merge=True)
+
+    def _edited(self, change: Change | None) -> None:
+        for true_map in self.editions:
+            self.editions[true_map] += bool(change and moves_routes(change, true_map))
+        self.refresh()
+
+    def _secret_stops(self) -> list[Star]:
+        return screens.secret_stops(self.session.campaign, self.session.trip)
+
+    def _unseen_stops(self) -> list[bool]:
+        """For each stop, whether the screen must leave it out."""
+        if self.session.as_players:
+            return screens.telling_stops(self.session.campaign, self.session.trip)
+        return [False] * len(self.session.trip.stops)
+
+    def _refusal(self) -> Problem | None:
+        if any(self._unseen_stops()):
+            return Problem("Pick a start and a destination.")
+        if self.on_true_map or not (stars := self._secret_stops()):
+            return None
+        names = ", ".join(title(self.session.campaign, star) for star in stars)
+        reveal = partial(self.session.edit, f"Reveal {names}", [replace(s, secret=False) for s in stars])
+        offers: Offers = {"Plan on the true map": partial(self.use_true_map, True), "Reveal": reveal}
+        return Problem(f"The crew does not know of {names}.", offers)
+
+    def refresh(self) -> None:
+        trip, refusal = self.session.trip, self._refusal()
+        basis = (
+            replace(trip, deadline_hours=None),
+            self.figures_key,
+            refusal and refusal.text,
+            self.session.as_players,
+        )
+        self.problem = refusal or self.problem  # its offers are built on the stars as they are now
+        if basis != self._basis:
+            if self._basis and basis[0] != self._basis[0]:
+                self._picked = self.saved = None
+            self._basis, self._answer, self.problem = basis, None, refusal
+            if len(trip.stops) > 1 and not refusal:
+                # The cards come first, since the routes between them can take much longer.
+                self._start(whole=self._picked is not None and not self._held)
+            else:
+                self.job.cancel()
+            self.asked.emit()
+        self._publish()
+
+    def _start(self, whole: bool) -> None:
+        # A route that was chosen with the secrets in view is not shown to the players.
+        held = self._picked if self._held and self.on_true_map == self.true_map else None
+        work = partial(_search, self.question, held, whole)
+        self.job.start(work, partial(self._answered, whole), self._failed)
+
+    def _answered(self, whole: bool, answer: Answer) -> None:
+        self._answer = answer
+        if not whole:
+            self._start(whole=True)
+        self._publish()
+
+    def _failed(self, error: StarnavError) -> None:
+        trip, offers = self.session.trip, {}
+        if isinstance(error, routing.NoRoute) and (reach := error.range):
+            offers[f"Set the range to {parsecs(reach)}"] = partial(
+                self.edit_ship, "Set the range", range=reach
+            )
+        free = Trip(stops=trip.stops, round_trip=trip.round_trip, deadline_hours=trip.deadline_hours)
+        if free != trip:
+            offers["Lift the limits"] = partial(self.ask, free)
+        private = self.session.as_players and (trip.avoid or trip.stop_tag)
+        self._answer, self.problem = None, Problem("There is no route." if private else str(error), offers)
+        self._publish()
+
+    def _chosen(self, answer: Answer) -> Route:
+        options = answer.plan.options
+        if self._picked:
+            wanted = trip_edits.way(self._picked)
+            for route in (*options, *([answer.kept] if answer.kept and self._held else [])):
+                if trip_edits.way(route) == wanted:
+                    return route
+        return answer.cards[self.prefer]
+
+    def _publish(self) -> None:
+        plan = None
+        if self._answer:
+            # Neither the deadline nor the state of the hull changes the search, so they are filled in here.
+            found = self._answer.plan
+            trip = replace(found.trip, deadline_hours=self.session.trip.deadline_hours)
+            route = self._chosen(self._answer)
+            plan = replace(found, trip=trip, ship=self.ship, route=route, true_map=self.on_true_map)
+        if plan != self.session.plan:
+            self.session.set_plan(plan)
+        self.changed.emit()
+
+    def stop_names(self) -> list[str]:
+        """As the screen may show them."""
+        stops = zip(self.session.trip.stops, self._unseen_stops(), strict=True)
+        return ["" if unseen else current(self.session.shown, stop.place).name for stop, unseen in stops]

@@ -1,0 +1,120 @@
+"""The tabs that weigh a route: Options and Forecast."""
+
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QComboBox, QGridLayout, QSlider, QWidget
+
+from starnav.model import Plan
+from starnav.model.calendar import date_text
+from starnav.routing.report import compare
+from starnav.ui.route.plots import ArrivalPlot, Option, TradeOffPlot
+from starnav.ui.route.state import RouteState
+from starnav.ui.widgets.basic import button, column, icon_button, label, row, tip
+from starnav.ui.widgets.numbers import Amount
+
+
+class OptionsTab(QWidget):
+    def __init__(self, state: RouteState) -> None:
+        super().__init__()
+        self._state, choose = state, state.navigator.choose
+        self.plot = TradeOffPlot()
+        self.plot.picked.connect(choose)
+        self.plot.hovered.connect(state.window.canvas.set_preview)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("From speed to safety")
+        self.slider.setPageStep(1)
+        self.slider.valueChanged.connect(lambda index: choose(self.plot.options[index].route))
+        self.partial = label("On a map this large, some may be missing.", "muted", wrap=True)
+        self.shading = QComboBox()
+        self.shading.setAccessibleName("Shade the map")
+        for text, measure in (("No shading", None), ("Shade by time", "time"), ("Shade by risk", "risk")):
+            self.shading.addItem(text, measure)
+        self.shading.activated.connect(lambda: state.reach.shade(self.shading.currentData()))
+        state.reach.changed.connect(self._show_shading)
+        self._show_shading()
+        self.drives = button(
+            "Which drive?", state.window.commands["compare_drives"].trigger, "engine-outline"
+        )
+        scale = row(label("Speed", "muted"), self.slider, label("Safety", "muted"))
+        self.setLayout(column(self.plot, scale, self.partial, row(self.drives, None, self.shading), margin=6))
+
+    def _show_shading(self) -> None:
+        self.shading.setCurrentIndex(max(self.shading.findData(self._state.reach.shading), 0))
+
+    def show_plan(self, plan: Plan) -> None:
+        details, best = self._state.details, self._state.details.best
+        cards = self._state.navigator.cards
+        names = {id(cards[prefer]): prefer.capitalize() for prefer in ("balanced", "safest", "fastest")}
+        routes = list(plan.options)
+        if plan.route not in routes:
+            routes = sorted([*routes, plan.route], key=lambda route: route.expected_hours)
+        options = [Option(r, names.get(id(r), ""), details.in_time(r), r is best) for r in routes]
+        self.plot.show_options(options, plan.route)
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, len(routes) - 1)
+            self.slider.setValue(routes.index(plan.route))
+        self.slider.setEnabled(len(routes) > 1)
+        self.partial.setVisible(not plan.complete and not self._state.navigator.job.busy)
+
+
+class ForecastTab(QWidget):
+    def __init__(self, state: RouteState) -> None:
+        super().__init__()
+        self._state = state
+        self.deadline = Amount(
+            "Deadline, in days from now",
+            lambda days: self._set_deadline(days and 24 * days),
+            1e7,
+            "{} days",
+            "No deadline",
+        )
+        self.verdict = label()
+        self.verdict.setMinimumWidth(1)
+        self.take_best = icon_button("star", "Take the option with the best chance", self._take_best)
+        self.plot = ArrivalPlot()
+        self.plot.picked.connect(self._set_deadline)
+        self._grid = QGridLayout()
+        self._grid.setVerticalSpacing(1)
+        self._grid.setColumnMinimumWidth(2, 8)
+        self._grid.setColumnStretch(2, 1)
+        self.figures = {}
+        for number, name in enumerate(compare.FORECAST_HEADINGS):
+            side, line = divmod(number, 4)
+            self.figures[name] = label()
+            self._grid.addWidget(label(name, "muted"), line, 3 * side)
+            self._grid.addWidget(self.figures[name], line, 3 * side + 1, Qt.AlignmentFlag.AlignRight)
+        top = row(self.deadline, self.verdict, self.take_best)
+        top.setStretch(1, 1)
+        self.setLayout(column(top, self.plot, self._grid, margin=6))
+
+    def _set_deadline(self, hours: float | None) -> None:
+        session = self._state.session
+        session.set_trip(replace(session.trip, deadline_hours=hours))
+
+    def _take_best(self) -> None:
+        if best := self._state.details.best:
+            self._state.navigator.choose(best)
+
+    def show_plan(self, plan: Plan) -> None:
+        details, settings, hours = (
+            self._state.details,
+            self._state.session.shown.settings,
+            plan.trip.deadline_hours,
+        )
+        date = partial(date_text, settings)
+        self.deadline.settle(hours and hours / 24)
+        self.take_best.setVisible(details.best not in (None, plan.route))
+        odds = details.forecast
+        self.plot.show_forecast(odds, hours)
+        texts = compare.forecast_figures(odds) if odds else ["…"] * len(self.figures)
+        for figure, text in zip(self.figures.values(), texts, strict=True):
+            figure.setText(text)
+        if hours is not None:
+            share = compare.rough(odds.deadline_chance(hours)) if odds else "…"
+            verdict = f"{share} by {date(settings.now + hours)}"
+        else:
+            verdict = f"Expected {date(settings.now + plan.route.expected_hours)}"
+        self.verdict.setText(verdict)
+        self.verdict.setToolTip(tip(verdict))

@@ -1,0 +1,259 @@
+"""The Route panel: where to, the three cards, the legs, Roll and Export."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, QTimer
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QFrame,
+    QGridLayout,
+    QMenu,
+    QTabWidget,
+    QToolButton,
+    QWidget,
+)
+
+from starnav.model import Place, Trip
+from starnav.model.words import counted, duration, parsecs
+from starnav.routing.trip import trip_edits
+from starnav.ui.core import theme
+from starnav.ui.route import menus
+from starnav.ui.route.cards import Cards
+from starnav.ui.route.legs import LegTable
+from starnav.ui.route.navigator import Problem
+from starnav.ui.route.odds_tabs import ForecastTab, OptionsTab
+from starnav.ui.route.search import SearchField
+from starnav.ui.route.ship_row import ShipRow
+from starnav.ui.route.state import RouteState
+from starnav.ui.route.trip_tabs import LimitsTab, StopsTab, limit_count
+from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, row, scrolling
+
+_GRACE_MS = 200  # a replan that ends sooner does not make the panel blink
+_STYLE = f"""
+Message {{ background: {theme.BASE}; border: 1px solid {theme.BORDER}; border-radius: 6px }}
+QTabWidget::pane {{ border: 1px solid {theme.BORDER}; top: -1px }}
+QTabBar::tab {{ color: {theme.MUTED}; padding: 4px 8px; border-bottom: 2px solid transparent }}
+QTabBar::tab:hover, QTabBar::tab:selected {{ color: {theme.TEXT} }}
+QTabBar::tab:selected {{ border-color: {theme.ACCENT} }}
+QToolButton::menu-indicator {{ image: none }}
+"""
+
+
+class Message(QFrame):
+    """What stands in place of the cards when there is no route."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading, self.text = label(role="heading"), label(wrap=True)
+        self.offers = [button("", partial(self._take, number)) for number in range(2)]
+        self._runs: list[Callable[[], object]] = []
+        self.setLayout(column(None, self.heading, self.text, row(*self.offers, None), None, margin=12))
+
+    def _take(self, number: int) -> None:
+        self._runs[number]()
+
+    def say(self, heading: str, problem: Problem) -> None:
+        self.heading.setText(heading)
+        self.text.setText(problem.text)
+        texts, self._runs = list(problem.offers), list(problem.offers.values())
+        for number, offer in enumerate(self.offers):
+            offer.setText(texts[number] if number < len(texts) else "")
+            offer.setVisible(number < len(texts))
+
+
+class RoutePanel(QWidget):
+    def __init__(self, state: RouteState) -> None:
+        super().__init__()
+        self.state, self._session, self._navigator = state, state.session, state.navigator
+        self.setStyleSheet(_STYLE)
+        self.ship = ShipRow(state.navigator)
+        self.cards = Cards(state.navigator, state.details)
+        self.message = Message()
+        self.message.setMinimumHeight(self.cards.sizeHint().height())
+        self.warning, self.secrets = label(role="warning", wrap=True), label(role="secret", wrap=True)
+        parts = self._ends(), self.ship, self.cards, self.message, self._tabs(), self.warning, self.secrets
+        layout = column(*parts, self._buttons(), margin=8)
+        layout.setStretchFactor(self.tabs, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self.end)
+        self.setTabOrder(self.start, self.end)
+        self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
+        self._grace.timeout.connect(self._show_no_plan)
+        for signal in (state.navigator.changed, state.details.changed, self.tabs.currentChanged):
+            signal.connect(self.refresh)
+        state.legs_changed.connect(self._show_selection)
+        # What was on show may be a secret now, or belong to another campaign, so there is no grace for it.
+        self._session.changed.connect(
+            lambda change: None if change or self._session.plan else self._show_no_plan()
+        )
+        self._show_no_plan()
+        self.refresh()
+
+    def _ends(self) -> QGridLayout:
+        self.start = SearchField(self._session, "Click a star, or type a name")
+        self.end = SearchField(self._session, "Click a star, or type a name")
+        self.start.picked.connect(partial(self._pick, trip_edits.with_start))
+        self.end.picked.connect(partial(self._pick, trip_edits.with_end))
+        self.end.emptied.connect(self.state.clear)
+        self.from_ship = icon_button("rocket-outline", "Start at the ship", self._start_at_ship)
+        self.swap = icon_button("swap-vertical", "Reverse the trip", self.state.reverse)
+        grid = QGridLayout()
+        grid.setSpacing(4)
+        for line, (name, field, tool) in enumerate(
+            (("From", self.start, self.from_ship), ("To", self.end, self.swap))
+        ):
+            field.setAccessibleName(name)
+            for place, widget in enumerate((label(name, "muted"), field, tool)):
+                grid.addWidget(widget, line, place)
+        return grid
+
+    def _tabs(self) -> QTabWidget:
+        self.legs, self.totals = LegTable(), label(role="muted")
+        self.legs.itemSelectionChanged.connect(lambda: self.state.select_legs(self.legs.chosen))
+        self.legs.customContextMenuRequested.connect(self._leg_menu)
+        self.totals.setMinimumWidth(1)
+        self.space = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.space.setText("Space ▾")
+        self.space.setToolTip("Fix the space of the selected legs")
+        self.space.setMenu(spaces := QMenu(self.space))
+        spaces.aboutToShow.connect(lambda: menus.add_spaces(spaces, self.state, self.state.legs))
+        foot = row(self.totals, self.space)
+        foot.setContentsMargins(8, 2, 2, 2)
+        foot.setStretch(0, 1)
+        page = column(self.legs, foot)
+        page.setSpacing(0)
+        self.options, self.forecast = OptionsTab(self.state), ForecastTab(self.state)
+        self.stops, self.limits = StopsTab(self.state), LimitsTab(self.state)
+        self.tabs = QTabWidget(usesScrollButtons=False)
+        self.tabs.setMinimumHeight(130)
+        self._answers = [boxed(page), self.options, self.forecast]
+        names = "Legs", "Options", "Forecast", "Stops", "Limits"
+        for name, tab in zip(names, [*self._answers, self.stops, self.limits], strict=True):
+            self.tabs.addTab(scrolling(tab), name)
+        return self.tabs
+
+    def _buttons(self) -> QBoxLayout:
+        commands = self.state.window.commands
+        self.roll = button("Roll", self.state.roll, "dice-d20", primary=True)
+        self.export = button("Export", lambda: commands["export_itinerary"].trigger())
+        self.true_map = QCheckBox("True map")
+        self.true_map.setToolTip("Plan with the secrets. Off: on what the crew knows.")
+        self.true_map.clicked.connect(self._navigator.use_true_map)
+        self.saved = QToolButton()
+        self.saved.setDefaultAction(commands["saved_routes"])
+        self.tabs.setCornerWidget(self.saved)
+        rolling: list[QWidget] = [self.roll]
+        if action := commands.get("throw_by_throw"):
+            rolling.append(own_dice := QCheckBox("My dice"))
+            own_dice.setChecked(action.isChecked())
+            own_dice.setToolTip("Roll stops at each throw, for you to type a real die or pick the result")
+            own_dice.clicked.connect(action.trigger)
+            action.toggled.connect(own_dice.setChecked)
+        return row(*rolling, None, self.true_map, self.export)
+
+    def _pick(self, put: Callable[[Trip, Place], Trip], place: Place) -> None:
+        self._session.set_trip(put(self._session.trip, place))
+        self.state.show_trip()
+        if len(self._session.trip.stops) < 2:
+            self.end.setFocus()
+
+    def _start_at_ship(self) -> None:
+        if place := self._navigator.ship.place:
+            self._pick(trip_edits.with_start, place)
+
+    def _leg_menu(self, at: QPoint) -> None:
+        if self._session.plan and (index := self.legs.indexAt(at)).isValid():
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menus.add_leg_entries(menu, self.state, index.row())
+            menu.popup(self.legs.viewport().mapToGlobal(at))
+
+    def _show_selection(self) -> None:
+        legs = self.state.legs
+        if legs != self.legs.chosen:
+            flags = QItemSelectionModel.SelectionFlag
+            index = self.legs.model().index(legs[0] if legs else -1, 0)
+            self.legs.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
+        span = "–".join(str(leg + 1) for leg in sorted({*legs[:1], *legs[-1:]}))
+        self.roll.setText(f"Roll leg {span}" if len(legs) == 1 else f"Roll {span}".strip())
+        self.roll.setToolTip(
+            "Roll the selected legs" if legs else "Roll every leg. Select some to roll only those."
+        )
+        self.space.setEnabled(bool(legs))
+
+    def _show_plan(self, there: bool) -> None:
+        # One goes before the other comes, or for a moment the window would need the height of both.
+        (self.message if there else self.cards).hide()
+        (self.cards if there else self.message).show()
+        for widget in self._answers:
+            widget.setVisible(there)
+        for widget in (self.roll, self.export):
+            widget.setEnabled(there)
+
+    def _show_no_plan(self) -> None:
+        self._grace.stop()
+        count = len(self._session.trip.stops)
+        if problem := self._navigator.problem:
+            self.message.say("Cannot get there", problem)
+        elif count > 1:
+            self.message.say("Planning…", Problem(""))
+        else:
+            which = "destination" if count else "start"
+            text = f"Click the {which} on the map, or type its name or hex above."
+            self.message.say("Where to?" if count else "Where from?", Problem(text))
+        self._show_plan(False)
+        self.warning.hide()
+        self.secrets.hide()
+
+    def _show_question(self) -> None:
+        trip, names, private = self._session.trip, self._navigator.stop_names(), self._session.as_players
+        self.start.settle(names[0] if names else "")
+        self.end.settle(names[-1] if len(names) > 1 else "")
+        self.from_ship.setEnabled(self._navigator.ship.place is not None)
+        self.swap.setEnabled(len(names) > 1)
+        self.ship.refresh()
+        self.true_map.setChecked(self._navigator.true_map)
+        self.true_map.setVisible(not private)
+        self.saved.setVisible(not private)
+        self.stops.refresh()
+        self.limits.refresh()
+        limits = limit_count(replace(trip, avoid=(), stop_tag="") if private else trip)
+        for index, name, count in (
+            (3, "Stops", max(len(names) - 2, 0) + trip.round_trip),
+            (4, "Limits", limits),
+        ):
+            self.tabs.setTabText(index, f"{name} •" if count else name)
+
+    def refresh(self) -> None:
+        self._show_question()
+        plan = self._session.plan
+        if not plan:
+            if not (self._navigator.job.busy and self.cards.isVisibleTo(self)):
+                self._show_no_plan()
+            elif not self._grace.isActive():
+                self._grace.start()
+            return
+        self._grace.stop()
+        self._show_plan(True)
+        self.roll.setEnabled(bool(plan.route.legs))
+        self.cards.refresh()
+        chart, route = self._navigator.chart, plan.route
+        self.legs.show_plan(chart, plan)
+        size = f"{counted(len(route.legs), 'jump')} · {parsecs(route.distance)}"
+        self.totals.setText(f"{size} · {duration(route.planned_hours)} planned")
+        self.space.setVisible(len(menus.usable_spaces(self.state)) > 1)
+        self._show_selection()
+        for tab in (self.options, self.forecast):
+            if tab.isVisibleTo(self):
+                tab.show_plan(plan)
+        notes = self.state.details.notes
+        limping = ["The T-Drive is dead, so the ship limps on by foldspace."] * (
+            plan.ship.drive_dead and any(leg.space == "fold" for leg in route.legs)
+        )
+        for widget, texts in ((self.warning, limping), (self.secrets, [])):
+            texts += [note.text for note in notes if note.role == widget.property("role")]
+            widget.setText(" ".join(texts))
+            widget.setVisible(bool(texts))

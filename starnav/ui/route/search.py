@@ -1,0 +1,162 @@
+"""Text fields that complete what is typed, off the window's thread."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, QStringListModel, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from starnav.errors import StarnavError
+from starnav.model import Campaign, Place
+from starnav.model.lookup import find_place, folded, search
+from starnav.model.places import address, place_of, title
+from starnav.ui.core import jobs, theme
+from starnav.ui.core.session import Session
+
+Hits = list[tuple[str, Any]]  # what to show, and what it stands for
+_SHOWN = 12
+
+
+def places(campaign: Campaign, text: str) -> Hits:
+    stars = search(campaign, text, _SHOWN)
+    return [(f"{title(campaign, s)}   {address(campaign, s)}", place_of(campaign, s)) for s in stars]
+
+
+def place(campaign: Campaign, text: str) -> Place:
+    """The place with this name, else the first that the list offers. Of two namesakes it picks neither."""
+    try:
+        return find_place(campaign, text)
+    except StarnavError:
+        stars = search(campaign, text, 1)
+        if stars and folded(text) in folded(stars[0].name) != folded(text):
+            return place_of(campaign, stars[0])
+        raise
+
+
+def _words(campaign: Campaign) -> set[str]:
+    return {word for star in campaign.stars.values() for word in (star.faction, *star.tags, *star.gm_tags)}
+
+
+def _matching(text: str, words: set[str]) -> Hits:
+    found = sorted(word for word in words if word and folded(text) in folded(word))
+    return [(word, word) for word in found[:_SHOWN]]
+
+
+def tags(campaign: Campaign, text: str) -> Hits:
+    return _matching(text, {tag for star in campaign.stars.values() for tag in star.tags + star.gm_tags})
+
+
+def avoidable(campaign: Campaign, text: str) -> Hits:
+    regions = [*campaign.hazards.values(), *campaign.territories.values()]
+    named = sorted((title(campaign, r), r.id) for r in regions if folded(text) in folded(title(campaign, r)))
+    stars = [(shown, at.star) for shown, at in places(campaign, text)]
+    return [*named[:_SHOWN], *_matching(text, _words(campaign) | {"red", "amber"}), *stars]
+
+
+def first_of(suggest: Callable[[Campaign, str], Hits], what: str) -> Callable[[Campaign, str], Any]:
+    def resolve(campaign: Campaign, text: str) -> Any:
+        if not (hits := suggest(campaign, text)):
+            raise StarnavError(f"No {what} is called “{text}”.")
+        return min(hits, key=lambda hit: folded(hit[0].split("   ")[0]) != folded(text))[1]
+
+    return resolve
+
+
+class SearchField(QLineEdit):
+    picked = Signal(object)
+    emptied = Signal()
+
+    def __init__(
+        self,
+        session: Session,
+        hint: str,
+        suggest: Callable[[Campaign, str], Hits] = places,
+        resolve: Callable[[Campaign, str], Any] = place,
+    ) -> None:
+        super().__init__()
+        self.setPlaceholderText(hint)
+        self.setAccessibleName(hint)
+        self._session, self._suggest, self._resolve = session, suggest, resolve
+        self._settled = ""
+        self._hits: Hits = []
+        self.job = jobs.Latest(self)
+        self._model = QStringListModel(self)
+        self.completions = QCompleter(self._model, self)
+        self.completions.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self.completions.setMaxVisibleItems(_SHOWN)
+        self.completions.setWidget(self)
+        if popup := self.completions.popup():
+            popup.setStyleSheet(
+                f"QListView {{ background: {theme.RAISED}; border: 1px solid {theme.ACCENT} }}"
+            )
+        self.completions.activated[QModelIndex].connect(lambda index: self._pick(self._hits[index.row()][1]))  # type: ignore[index]
+        self.textEdited.connect(self._complete)
+        session.changed.connect(lambda change: None if change else self._restore())
+
+    def settle(self, text: str) -> None:
+        """What it shows when nothing is being typed."""
+        self._settled = text
+        if not self.isModified():
+            self._restore()
+
+    def _restore(self) -> None:
+        if popup := self._hits and self.completions.popup():
+            popup.hide()
+        self.job.cancel()
+        if self.text() != self._settled or self.isModified():
+            self.setText(self._settled)
+            self.setCursorPosition(0)
+
+    def _complete(self, text: str) -> None:
+        campaign = self._session.shown
+        self.job.start(lambda _: self._suggest(campaign, text) if text.strip() else [], self._offer)
+
+    def _offer(self, hits: Hits) -> None:
+        self._hits = hits = hits if self.isModified() else []
+        self._model.setStringList([" ".join(shown.splitlines()) for shown, _ in hits])
+        self.completions.complete()  # with nothing to offer, it hides the list
+        if hits and (popup := self.completions.popup()):
+            popup.setCurrentIndex(QModelIndex())
+
+    def _pick(self, value: object) -> None:
+        self._restore()
+        self.picked.emit(value)
+        if self.hasFocus():
+            self.selectAll()
+
+    def _enter(self) -> None:
+        campaign, text = self._session.shown, self.text().strip()
+        if not text:
+            self._restore()
+            self.emptied.emit()
+        elif self.isModified():
+            failed = partial(self._session.notify, error=True)
+            self.job.start(lambda _: self._resolve(campaign, text), self._pick, lambda e: failed(str(e)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        popup = self.completions.popup()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if popup and popup.isVisible() and popup.currentIndex().isValid():
+                event.ignore()  # the list takes it
+                return
+            if popup:
+                popup.hide()
+            self._enter()
+        elif event.key() == Qt.Key.Key_Escape:
+            self._restore()
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            QTimer.singleShot(0, self, self.selectAll)  # after the click has placed the cursor
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        # Half a name must not sit above a route to somewhere else. A name that was entered still counts.
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.setText(self._settled)
+            self.setCursorPosition(0)

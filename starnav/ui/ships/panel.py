@@ -1,0 +1,249 @@
+"""The campaign's ships and their pilots."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+
+from starnav.model import Campaign, Change, Ship
+from starnav.model.chart import SPACE_NAMES, Space
+from starnav.model.editing import ships
+from starnav.model.lookup import find_place
+from starnav.model.places import current, title
+from starnav.model.words import duration, signed
+from starnav.rules import DRIVES
+from starnav.rules.figures import FIGURES
+from starnav.ui.shell.window import MainWindow
+from starnav.ui.widgets.basic import boxed, column, icon_button, label, row, scrolling
+from starnav.ui.widgets.controls import Picker
+from starnav.ui.widgets.fields import (
+    Entry,
+    Field,
+    figure,
+    notes,
+    number,
+    section,
+    space_tick,
+    text,
+    tick,
+    with_spaces,
+)
+from starnav.ui.widgets.form import Form
+from starnav.ui.widgets.inputs import Buttons, Choice, Line
+from starnav.voyage.logbook import true_ship
+
+_MOST = 1_000_000_000
+_crosses = with_spaces("void", "charged")
+
+
+def _where(campaign: Campaign, found: Sequence[Ship]) -> str:
+    return current(campaign, found[0].place).name if found[0].place else ""
+
+
+def _put_place(ship: Ship, entry: Entry) -> Ship:
+    typed = entry.value.strip()
+    return ships.placed(entry.campaign, ship, find_place(entry.shown, typed) if typed else None)
+
+
+def _put_hull(ship: Ship, hull: int, campaign: Campaign) -> Ship:
+    return replace(ship, hull=hull, full_hull=max(ship.full_hull, hull))
+
+
+def _put_full_hull(ship: Ship, full: int, campaign: Campaign) -> Ship:
+    """An undamaged ship stays undamaged."""
+    return replace(ship, full_hull=full, hull=full if ship.hull >= ship.full_hull else min(ship.hull, full))
+
+
+def _chart_age(campaign: Campaign, found: Sequence[Ship]) -> str:
+    dated, now = found[0].charts_dated, campaign.settings.now
+    return figure(0 if dated is None else round(max(now - dated, 0) / 24, 1))
+
+
+def _put_chart_age(ship: Ship, days: float, campaign: Campaign) -> Ship:
+    return replace(ship, charts_dated=campaign.settings.now - 24 * days)
+
+
+def _fitted(space: Space) -> Field:
+    def when(campaign: Campaign, found: Sequence[Ship]) -> bool:
+        barred = space not in found[0].spaces
+        return space in campaign.settings.spaces and (barred or _crosses(campaign, found))
+
+    return space_tick(space, f"Can enter {SPACE_NAMES[space]}", Ship, when=when)
+
+
+_DRIVE_NAMES = {drive.type: f"Type {drive.type}: {duration(drive.hours)} a parsec" for drive in DRIVES[::-1]}
+
+FIELDS = [
+    text("name", "Name", Ship),
+    Field(
+        "place",
+        "At",
+        Ship,
+        partial(Line, "Nowhere yet"),
+        _where,
+        _put_place,
+        noun="place",
+        tip="A star's name or hex. For empty space, @0407 on a hex map, or @x,y,z.",
+    ),
+    Field("drive", "T-Drive", Ship, partial(Choice, _DRIVE_NAMES), noun="T-Drive"),
+    number("range", "Range (pc)", Ship, 0.01, blank="No limit"),
+    tick("secret", "Secret: hidden from players", Ship, noun="secrecy"),
+    *section(
+        "Pilot",
+        text("pilot_name", "Pilot's name", Ship),
+        number("save", "Target save", Ship, 1, 30, whole=True),
+        number("extra", "Extra modifier", Ship, -30, 30, whole=True, tip="Added to every navigation check"),
+        tick("pilot", f"Trained: {signed(FIGURES.trained_pilot)} on checks", Ship, noun="pilot's training"),
+    ),
+    *section(
+        "Condition",
+        number("hull", "Hull", Ship, 0, _MOST, whole=True, put=_put_hull),
+        number("full_hull", "Full hull", Ship, 0, _MOST, whole=True, put=_put_full_hull),
+        number("engine_damage", "Engine damage", Ship, 0, _MOST, whole=True),
+        number(
+            "crew_hours",
+            "Crew's time (d)",
+            Ship,
+            0,
+            _MOST,
+            get=lambda ship: round(ship.crew_hours / 24, 2),
+            put=lambda ship, days, campaign: replace(ship, crew_hours=24 * days),
+        ),
+        tick("drive_dead", "The T-Drive is dead", Ship, noun="T-Drive"),
+    ),
+    *section(
+        "Other spaces",
+        _fitted("t-space"),
+        _fitted("void"),
+        _fitted("charged"),
+        number(
+            "size",
+            "Size",
+            Ship,
+            0,
+            1000,
+            when=_crosses,
+            tip=f"Under {FIGURES.crossing_size:g}, it cannot cross over",
+        ),
+        number(
+            "drive_damage",
+            "Drive damage (%)",
+            Ship,
+            0,
+            100,
+            whole=True,
+            when=_crosses,
+            tip=f"Of the main drives. From {FIGURES.crossing_damage}%, it cannot cross over.",
+        ),
+        number(
+            "charts_dated",
+            "Chart age (d)",
+            Ship,
+            0,
+            _MOST,
+            put=_put_chart_age,
+            show=_chart_age,
+            when=with_spaces("charged"),
+            tip="Of its charts of Charged Space, which age with the calendar",
+        ),
+        Field(
+            "charts_dated",
+            "",
+            Ship,
+            partial(Buttons, {"Refresh the charts": ""}),
+            noun="charts",
+            put=lambda ship, entry: _put_chart_age(ship, 0, entry.campaign),
+            when=with_spaces("charged"),
+        ),
+    ),
+    *section(
+        "Older ships",
+        space_tick("fold", "Relic: crosses between stars by foldspace", Ship),
+        number(
+            "fold_years",
+            "Years a parsec",
+            Ship,
+            0.0001,
+            blank=f"{FIGURES.fold_years:g}, as in the rules",
+            when=lambda campaign, found: "fold" in found[0].spaces or found[0].drive_dead,
+        ),
+        tick("archaic", "Archaic: no T-Drive and no foldspace", Ship, noun="drives"),
+    ),
+    *section("Notes", *notes(Ship)),
+]
+
+
+def _true_ships(campaign: Campaign, ids: frozenset[str]) -> list[Ship]:
+    """A campaign with no ship shows the default one, and stores it at its first edit."""
+    if not campaign.ships:
+        return [true_ship(campaign, campaign, Ship())]
+    return [campaign.ships[key] for key in ids if key in campaign.ships]
+
+
+def _price_list() -> QLayout:
+    grid = QGridLayout()
+    lines = [("Drive", "A parsec", "Credits")]
+    for drive in DRIVES[::-1]:
+        check = f", {signed(drive.modifier)} on checks" if drive.modifier else ""
+        price = "Not for sale" if drive.price is None else f"{drive.price:,}"
+        lines.append((f"Type {drive.type}", duration(drive.hours) + check, price))
+    for down, cells in enumerate(lines):
+        for across, cell in enumerate(cells):
+            grid.addWidget(label(cell, "" if down else "muted"), down, across)
+    return column(label("Drive prices", "heading"), grid)
+
+
+class ShipsPanel(QWidget):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._window, self._session = window, window.session
+        self.form, self.active = Form(window.session, FIELDS, _true_ships), Picker("Active ship", {})
+        self.add = icon_button("plus", "Add a ship", partial(self._do, self._new))
+        self.duplicate = icon_button(
+            "content-duplicate", "Duplicate this ship", partial(self._do, self._copy)
+        )
+        self.delete = icon_button("delete-outline", "Delete this ship", partial(self._do, ships.removed))
+        self.active.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        top = row(self.active, self.add, self.duplicate, self.delete, margin=8)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, scrolling(boxed(column(self.form, _price_list(), None, margin=8)))))
+        self.setFocusProxy(self.active)
+        self.active.activated.connect(self._choose)
+        self._session.changed.connect(self._refresh)
+        self._refresh()
+
+    def _choose(self) -> None:
+        key = self.active.currentData()
+        self._do(lambda campaign, ship: ships.chosen(campaign, key))
+
+    def _new(self, campaign: Campaign, beside: Ship) -> Change:
+        # Beside a secret ship it is secret too, so as not to give the place away.
+        return ships.added(campaign, Ship(place=beside.place, secret=beside.secret), "Add ship")
+
+    def _copy(self, campaign: Campaign, ship: Ship) -> Change:
+        return ships.added(campaign, ship, "Duplicate ship")
+
+    def _do(self, edit: Callable[[Campaign, Ship], Change]) -> None:
+        self.form.finish()
+        ship = self._session.shown.ship
+        self._session.submit(
+            lambda campaign: edit(campaign, campaign.ships[ship.id] if self._stored else ship)
+        )
+
+    @property
+    def _stored(self) -> bool:
+        return bool(self._session.shown.ships)
+
+    def _refresh(self) -> None:
+        shown = self._session.shown
+        listed = sorted(shown.ships.values(), key=lambda ship: (ship.name, ship.id)) or [shown.ship]
+        self.active.clear()
+        for ship in listed:
+            self.active.addItem(title(shown, ship), ship.id)
+        self.active.choose(shown.ship.id)
+        for control in (self.active, self.duplicate, self.delete):
+            control.setEnabled(self._stored)
+        # With every ship hidden, players are shown the default one, which is not the GM's to edit.
+        self.form.setEnabled(self._stored or not self._session.campaign.ships)
+        self.form.present_records([shown.ship])

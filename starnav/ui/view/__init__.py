@@ -1,0 +1,1 @@
+"""How the map is shown: zoom, style and layers."""

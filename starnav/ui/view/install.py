@@ -1,0 +1,132 @@
+"""How the map is shown: zoom, style, layers, and where the pointer is."""
+
+from dataclasses import replace
+from functools import partial
+
+from starnav.model import Backdrop, Label, Lane, Place, Region, Star
+from starnav.model.places import address, current
+from starnav.render import DARK, PRINT, index
+from starnav.render.viewport import bounds_of
+from starnav.ui.shell.commands import Command
+from starnav.ui.shell.window import LEFT, MainWindow
+from starnav.ui.view.layers import layers_panel
+from starnav.ui.widgets.basic import label
+
+LAYERS = {
+    "Ground": {
+        "grid": "Grid",
+        "hex_numbers": "Hex numbers",
+        "sectors": "Sectors and subsectors",
+        "backdrop": "Backdrop",
+    },
+    "Regions": {
+        "territories": "Territories",
+        "hazards": "Hazards",
+        "void": "Void Space",
+        "charged": "Charged Space",
+    },
+    "Stars": {"names": "Star names", "zones": "Zones", "lanes": "Lanes", "labels": "Labels"},
+    "Travel": {"routes": "Routes", "ships": "Ships", "trail": "Voyage trail"},
+}
+
+
+def _install_zoom(window: MainWindow) -> None:
+    canvas, session = window.canvas, window.session
+
+    def to_selection() -> None:
+        shown, points = session.shown, list[tuple[float, float]]()
+        for record in map(shown.get, session.selection):
+            if isinstance(record, Star):
+                points.append((record.x, record.y))
+            elif isinstance(record, Lane):
+                points += [(shown.stars[end].x, shown.stars[end].y) for end in (record.a, record.b)]
+            elif isinstance(record, Region | Label | Backdrop):
+                box = index.feature_bounds(record)
+                points += [box[:2], box[2:]]
+        if points:
+            canvas.fit(bounds_of(points, canvas.scene.spacing))
+        elif canvas.scene.route:
+            canvas.fit_route()
+        else:
+            session.notify("Select something, or plan a route, to zoom to it.")
+
+    def to_ship() -> None:
+        if place := session.shown.ship.place:
+            place = current(session.shown, place)
+            canvas.centre_on(place.x, place.y, max(canvas.view.scale, 48 / canvas.scene.spacing))
+        else:
+            session.notify("The ship is not on the map yet.")
+
+    for key, text, run, shortcut, icon in (
+        ("zoom_in", "Zoom in", partial(canvas.zoom, 1.5), "Ctrl++ Ctrl+=", "magnify-plus-outline"),
+        ("zoom_out", "Zoom out", partial(canvas.zoom, 1 / 1.5), "Ctrl+-", "magnify-minus-outline"),
+        ("zoom_fit", "Show the whole map", canvas.fit, "Ctrl+0", "fit-to-screen-outline"),
+        ("zoom_selection", "Zoom to the selection or route", to_selection, "Ctrl+9", ""),
+        ("zoom_ship", "Go to the ship", to_ship, "Ctrl+Home", "crosshairs-gps"),
+    ):
+        window.add_command(
+            Command(key, text, "View", run, shortcut, icon, 10, key in ("zoom_fit", "zoom_ship"))
+        )
+
+
+def _install_layers(window: MainWindow) -> None:
+    canvas, session = window.canvas, window.session
+
+    def switch(name: str, on: bool) -> None:
+        if getattr(canvas.layers, name) != on:
+            canvas.layers = replace(canvas.layers, **{name: on})
+
+    def use_print(on: bool) -> None:
+        canvas.chart_style = PRINT if on else DARK
+
+    groups = {
+        "Chart": [
+            window.add_switch(
+                Command("print_style", "Print style", "View", use_print, group=20), default=False
+            ),
+            window.add_switch(
+                Command("legend", "Legend", "View", canvas.show_legend, "", "map-legend", 20, True),
+                default=False,
+            ),
+        ]
+    }
+    for title, layers in LAYERS.items():
+        groups[title] = [
+            window.add_switch(
+                Command(f"layer_{name}", text, "View/Show", partial(switch, name), group=20), default=True
+            )
+            for name, text in layers.items()
+        ]
+    window.add_panel(
+        "layers", "Layers", "layers-outline", partial(layers_panel, groups), LEFT, "Ctrl+Shift+L"
+    )
+
+    def offer_those_in_use() -> None:
+        for name in ("hex_numbers", "sectors"):
+            window.commands[f"layer_{name}"].setVisible(session.campaign.is_hex)
+        for space in ("void", "charged"):
+            window.commands[f"layer_{space}"].setVisible(space in session.campaign.settings.spaces)
+
+    session.changed.connect(offer_those_in_use)
+    offer_those_in_use()
+
+
+def _install_position(window: MainWindow) -> None:
+    position = label()
+    position.setObjectName("position")
+    position.setContentsMargins(0, 0, 16, 0)
+    window.statusBar().insertPermanentWidget(1, position)
+
+    def show() -> None:
+        shown, pointer = window.session.shown, window.canvas.pointer
+        where = address(shown, Place(x=pointer.x, y=pointer.y))
+        position.setText(f"Hex {where}" if shown.is_hex else f"{where} pc")
+
+    window.canvas.pointer_moved.connect(show)
+    window.session.changed.connect(lambda change: position.setText(position.text() if change else ""))
+
+
+def install(window: MainWindow) -> None:
+    _install_zoom(window)
+    _install_layers(window)
+    _install_position(window)

@@ -1,0 +1,1 @@
+"""Flying a route, and the log that it leaves."""

@@ -1,0 +1,225 @@
+"""The Log panel: every entry, newest first, with a search box and the notes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QColor, QFocusEvent, QPainter
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QListView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolButton,
+    QWidget,
+)
+
+from starnav.model import Campaign
+from starnav.model.calendar import date_text
+from starnav.model.lookup import folded
+from starnav.model.voyage import LogEntry
+from starnav.model.words import counted
+from starnav.progress import Progress
+from starnav.ui.core import jobs, theme
+from starnav.ui.shell.window import MainWindow
+from starnav.ui.voyage.log_view import TONES, LogView
+from starnav.ui.widgets.basic import boxed, column, icon_button, label, row
+from starnav.ui.widgets.controls import TextBox, TextLine
+from starnav.voyage import log
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+class _Entries(QAbstractListModel):
+    """Rows are worded as they are painted, so a long log costs no more than a short one."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.campaign = Campaign()
+        self.entries: list[LogEntry] = []
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return len(self.entries)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return ", ".join(self.lines(index.row()))
+        return None
+
+    def lines(self, number: int) -> tuple[str, str]:
+        campaign, entry = self.campaign, self.entries[number]
+        ship = entry.ship_name if len(campaign.ships) > 1 else ""
+        rest = (date_text(campaign.settings, entry.began), log.result(entry), ship, entry.notes[:80])
+        return log.heading(campaign, entry), " · ".join(filter(None, rest))
+
+
+class _TwoLines(QStyledItemDelegate):
+    def __init__(self, model: _Entries) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, 2 * option.fontMetrics.height() + 8)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        entry, box, metrics = self._model.entries[index.row()], option.rect, option.fontMetrics
+        painter.fillRect(box.left() + 2, box.top() + 4, 3, box.height() - 8, QColor(TONES[log.tone(entry)]))
+        colors = theme.SECRET if entry.secret else theme.TEXT, theme.MUTED
+        for line, (text, color) in enumerate(zip(self._model.lines(index.row()), colors, strict=True)):
+            painter.setPen(QColor(color))
+            text = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, box.width() - 14)
+            painter.drawText(
+                box.left() + 11, box.top() + 4 + line * metrics.height() + metrics.ascent(), text
+            )
+
+
+class _Notes(TextBox):
+    """Stores each keystroke, so that nothing typed is lost; a run of them is one undo step."""
+
+    def __init__(self, hint: str, typed: Callable[[str], None]) -> None:
+        super().__init__(placeholderText=hint, tabChangesFocus=True, undoRedoEnabled=False)
+        self.setAccessibleName(hint)
+        self.setFixedHeight(2 * self.fontMetrics().height() + 14)
+        self.textChanged.connect(lambda: typed(self.toPlainText()))
+
+    def show_text(self, text: str) -> None:
+        if text != self.toPlainText():
+            self.blockSignals(True)
+            self.setPlainText(text)
+            self.blockSignals(False)
+
+
+class LogPanel(QWidget):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._session, self._dock = window.session, window.panels["log"]
+        self._model, self._job = _Entries(self), jobs.Latest(self)
+        self._texts: dict[str, tuple[LogEntry, str]] = {}  # what a search looks through
+        self._context: tuple[object, ...] = ()  # all else that the wording depends on
+        self._chosen = ""
+        self.search = TextLine(placeholderText="Search the log", clearButtonEnabled=True)
+        self.search.textChanged.connect(self._refresh)
+        self.count = label(role="muted", wrap=True)
+        self.list = QListView(uniformItemSizes=True)
+        self.list.setAccessibleName("Log entries")
+        self.list.setModel(self._model)
+        self.list.setItemDelegate(_TwoLines(self._model))
+        self.list.selectionModel().currentChanged.connect(self._choose)
+        self.detail = LogView()
+        self.notes = _Notes(
+            "Notes that the crew can read", lambda text: self._edit("Write in the log", notes=text)
+        )
+        self.gm_notes = _Notes("GM's notes", lambda text: self._edit("Write GM's notes", gm_notes=text))
+        self.secret = QCheckBox("Hidden from the crew")
+        self.secret.clicked.connect(
+            lambda on: self._edit("Hide a log entry" if on else "Show a log entry", secret=on)
+        )
+        self.delete = icon_button(
+            "delete-outline", "Delete this entry. The ship and the date stay.", self._delete
+        )
+        self._for_gm = boxed(column(self.gm_notes, row(self.secret, None, self.delete)))
+        self._below = boxed(column(self.detail, self.notes, self._for_gm))
+        add = QToolButton()
+        add.setDefaultAction(window.commands["log_event"])
+        layout = column(row(self.search, add), self.count, self.list, self._below, margin=8)
+        layout.setStretchFactor(self.list, 2)
+        layout.setStretchFactor(self._below, 3)
+        self.setLayout(layout)
+        self._session.changed.connect(self._changed)
+        self._dock.visibilityChanged.connect(self._changed)
+        self._changed()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.search.setFocus()
+
+    def _changed(self) -> None:
+        shown, old = self._session.shown, self._model.campaign
+        calendar = replace(shown.settings, now=0.0)
+        context = id(shown.stars), id(shown.hazards), id(shown.sectors), calendar, self._session.as_players
+        if context != self._context:
+            self._texts = {}
+        if context[-1:] != self._context[-1:]:
+            self._list(shown, [])  # the GM's rows must not linger while a search runs
+        stale = context != self._context or shown.log is not old.log
+        self._context = context
+        if self._dock.in_view and (stale or not self._model.entries):
+            self._refresh()
+        elif stale:
+            self._job.cancel()
+            self._list(shown, [])
+        elif shown.voyages is not old.voyages:
+            self._show_entry()
+
+    def _refresh(self) -> None:
+        shown, words, texts = self._session.shown, folded(self.search.text()).split(), self._texts
+        newest_first = log.entries(shown)[::-1]
+        if not words:
+            self._job.cancel()
+            self._list(shown, newest_first)
+            return
+
+        def find(progress: Progress) -> list[LogEntry]:
+            found = []
+            for number, entry in enumerate(newest_first):
+                progress(number / len(newest_first))
+                if entry.id not in texts or texts[entry.id][0] != entry:
+                    texts[entry.id] = entry, folded(log.searchable(shown, entry))
+                if all(word in texts[entry.id][1] for word in words):
+                    found.append(entry)
+            return found
+
+        self._job.start(find, lambda found: self._list(shown, found))
+
+    def _list(self, shown: Campaign, entries: list[LogEntry]) -> None:
+        model, before = self._model, self._model.entries
+        model.campaign = shown
+        if self._chosen in shown.log and (self.notes.hasFocus() or self.gm_notes.hasFocus()):
+            # The list holds still while a note is typed.
+            entries = [shown.log[e.id] for e in before if e.id in shown.log]
+        ids = [entry.id for entry in entries]
+        if ids == [entry.id for entry in before]:
+            model.entries = entries
+            self.list.viewport().update()
+        else:
+            # Someone who is reading the latest entry is following the voyage.
+            following = not before or before[0].id == self._chosen or self._chosen not in ids
+            model.beginResetModel()
+            model.entries = entries
+            model.endResetModel()
+            self._chosen = next(iter(ids), "") if following else self._chosen
+            if ids:
+                self.list.setCurrentIndex(model.index(ids.index(self._chosen)))
+        total = (
+            counted(len(shown.log), "entry", "entries")
+            if shown.log
+            else "Roll a route, and its legs go here."
+        )
+        self.count.setText(f"{len(ids):,} of {total}" if len(ids) < len(shown.log) else total)
+        self._show_entry()
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self._chosen = self._model.entries[index.row()].id
+            self._show_entry()
+
+    def _show_entry(self) -> None:
+        shown = self._session.shown
+        entry = shown.log.get(self._chosen)
+        self._below.setVisible(entry is not None)
+        self._for_gm.setVisible(not self._session.as_players)
+        self.detail.show_cards([(log.told(shown, entry), {})] if entry else [])
+        self.notes.show_text(entry.notes if entry else "")
+        self.gm_notes.show_text(entry.gm_notes if entry else "")
+        self.secret.setChecked(bool(entry and entry.secret))
+        # A voyage that waits at an interruption needs its entry to go on.
+        self.delete.setEnabled(all(voyage.halted != self._chosen for voyage in shown.voyages.values()))
+
+    def _edit(self, step: str, **fields: Any) -> None:
+        if entry := self._session.campaign.log.get(self._chosen):
+            self._session.edit(step, [replace(entry, **fields)], merge=True)
+
+    def _delete(self) -> None:
+        if self._session.edit("Delete a log entry", delete=[self._chosen]):
+            self._session.offer_undo("The log entry was deleted.")

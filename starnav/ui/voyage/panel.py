@@ -1,0 +1,126 @@
+"""The Voyage panel: the ship's state, the story so far, and whatever the voyage waits for."""
+
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from starnav.model.calendar import date_text
+from starnav.model.places import title
+from starnav.model.voyage import LogEntry
+from starnav.model.words import counted, duration
+from starnav.ui.voyage.control import VoyageControl
+from starnav.ui.voyage.log_view import LogView, Offers
+from starnav.ui.voyage.prompts import Prompts
+from starnav.ui.widgets.basic import boxed, button, column, label, row
+from starnav.ui.widgets.controls import Picker
+from starnav.voyage import log, offers
+from starnav.voyage.flight import Flight
+from starnav.voyage.logbook import unnoticed_hours
+
+MOST_CARDS = 40  # laying out more would stall the window; the Log panel has them all
+
+
+class VoyagePanel(QWidget):
+    def __init__(self, control: VoyageControl) -> None:
+        super().__init__()
+        self._control, self._session = control, control.session
+        self.ships = Picker("Ship", {})
+        self.ships.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.ships.activated.connect(self._choose_ship)
+        self.date, self.state = label(role="heading"), label(role="muted", wrap=True)
+        self.date.setMinimumWidth(1)
+        self.unnoticed = label(role="secret", wrap=True)
+        self.tell = button("Tell them", lambda: control.act("Tell the crew the date", Flight.tell_crew))
+        self._slip = boxed(row(self.unnoticed, self.tell))
+        self._slip.layout().setStretchFactor(self.unnoticed, 1)  # type: ignore[union-attr]
+        tools = [QToolButton() for _ in range(3)]
+        for tool, key in zip(tools, ("repair", "hop", "log_event"), strict=True):
+            tool.setDefaultAction(control.window.commands[key])
+        self.story, self.prompts = LogView(), Prompts(control)
+        top = row(self.date, None, *tools)
+        layout = column(self.ships, top, self.state, self._slip, self.story, self.prompts, margin=8)
+        layout.setStretchFactor(self.story, 1)
+        self.setLayout(layout)
+        self._seen: tuple[list[str], int, bool] = [], 0, False  # the entries and throws on show, and if done
+        self._dock = control.window.panels["voyage"]
+        for signal in (self._session.changed, self._session.plan_changed, self._dock.visibilityChanged):
+            signal.connect(self._refresh_in_view)
+        self._refresh()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.prompts.focus()
+
+    def _choose_ship(self) -> None:
+        settings = replace(self._session.campaign.settings, active_ship=self.ships.currentData())
+        self._session.edit("Choose the ship", [settings])
+
+    def _refresh_in_view(self) -> None:
+        if self._dock.in_view:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        shown, flight = self._session.shown, self._control.flight()
+        ship = shown.ship
+        self.ships.clear()
+        for each in sorted(shown.ships.values(), key=lambda each: (each.name, each.id)):
+            self.ships.addItem(title(shown, each), each.id)
+        self.ships.choose(ship.id)
+        self.ships.setVisible(len(shown.ships) > 1)
+        self.date.setText(date_text(shown.settings, shown.settings.now, time=True))
+        state = (
+            ship.name if len(shown.ships) == 1 else "",
+            f"Hull {ship.hull} of {ship.full_hull}",
+            log.damage_text(0, ship.engine_damage),
+            "T-Drive dead" * ship.drive_dead,
+            f"Crew's time {duration(ship.crew_hours)}",
+        )
+        self.state.setText(" · ".join(part.replace(" ", "\xa0", 5) for part in state if part))
+        lag = unnoticed_hours(shown, ship.id)
+        true_date = date_text(shown.settings, flight.clock + lag)
+        self.unnoticed.setText(
+            f"It is really {true_date}. The crew will find out at the next star." if lag else ""
+        )
+        self._slip.setVisible(bool(lag))
+        flown = [shown.log[entry.id] for entry in flight.flown if entry.id in shown.log]
+        with self._session.reporting():
+            self.prompts.ask(flight, flown)
+        self._tell_story(flight, flown)
+
+    def _tell_story(self, flight: Flight, flown: list[LogEntry]) -> None:
+        shown, voyage, recent = self._session.shown, flight.voyage, flown[-MOST_CARDS:]
+        cards = [(log.told(shown, entry), self._offers(flight, entry)) for entry in recent]
+        dice = voyage.resolution if voyage and not self._session.as_players else None
+        if voyage and voyage.leg and dice:
+            so_far = LogEntry(id="", kind="leg", start=voyage.leg.start, goal=voyage.leg.end)
+            told = log.told(shown, replace(so_far, throws=dice.throws, events=dice.events))
+            cards.append((told._replace(date="", result="Under way", tone="", time="", facts=[]), {}))
+        lead = "" if cards else "What happens on the way will show here."
+        if earlier := len(flown) - len(recent):
+            lead = f"The Log has {counted(earlier, 'earlier entry', 'earlier entries')} of this voyage."
+        self.story.show_cards(cards, lead)
+        before, over = self._seen, not flight.under_way
+        self._seen = [entry.id for entry in recent], len(dice.throws) if dice else 0, over
+        new = [number for number, entry in enumerate(recent) if entry.id not in before[0]]
+        if new and over:
+            self.story.read_from(new[0])  # the first leg that is news
+        elif before != self._seen:
+            self.story.read_from(None)
+
+    def _offers(self, flight: Flight, entry: LogEntry) -> Offers:
+        session = self._session
+        if session.as_players:
+            return {}
+        found: Offers = {}
+        for feature in offers.secrets_met(session.campaign, entry):
+            reveal = offers.revealing(session.campaign, feature)
+            found[f"Reveal {title(session.campaign, feature)}"] = partial(session.apply, reveal)
+        if lane := offers.charting(session.campaign, entry):
+            found["Chart as a lane"] = partial(session.apply, lane)
+        if flight.can_rewind(entry):
+            back = partial(Flight.rewind, entry=entry)
+            found["Go back to the interruption"] = partial(
+                self._control.act, "Go back to an interruption", back
+            )
+        return found

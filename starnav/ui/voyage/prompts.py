@@ -1,0 +1,241 @@
+"""The foot of the Voyage panel: one small form for each thing that a voyage can wait for."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSlider, QWidget
+
+from starnav.errors import StarnavError
+from starnav.model.secrecy import screens
+from starnav.model.voyage import How, LogEntry
+from starnav.model.words import counted, duration, parsecs
+from starnav.rules.resolver import Ask
+from starnav.ui.voyage.control import VoyageControl
+from starnav.ui.voyage.diversion import Diversion
+from starnav.ui.voyage.log_view import Offers
+from starnav.ui.widgets.basic import boxed, button, column, label, literal, row, tip
+from starnav.ui.widgets.die_box import DieBox
+from starnav.voyage import log, offers
+from starnav.voyage.flight import Barred, Clear, Flight, Halt
+
+
+def _put(widget: QLabel, text: str) -> None:
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
+def _key_button(text: str, keys: str, run: Callable[[], object], *, primary: bool = False) -> QPushButton:
+    widget = button(text, run, primary=primary)
+    widget.setToolTip(tip(keys))
+    return widget
+
+
+class Prompts(QWidget):
+    def __init__(self, control: VoyageControl) -> None:
+        super().__init__()
+        self._control, self._session = control, control.session
+        self.leg, self.heading = label(role="muted", wrap=True), label(role="heading", wrap=True)
+        self.detail, self.problem = label(wrap=True), label(role="danger", wrap=True)
+
+        self.die = DieBox(self._typed, partial(control.roll, "throw"))
+        self.pick, self.results = QPushButton("Pick"), QMenu(self)
+        self.pick.setMenu(self.results)
+        self.pick.setToolTip(tip("Choose the result yourself"))
+        self.roll_throw = _key_button(
+            "Roll", "Roll this throw (F6)", partial(control.roll, "throw"), primary=True
+        )
+        self.roll_leg = _key_button("Roll the leg", "F7", partial(control.roll, "leg"))
+        self.roll_end = _key_button("Roll to the end", "F8", partial(control.roll, "end"))
+        self.stop = _key_button("Stop", "End the voyage here", control.stop)
+        self._throwing = boxed(
+            column(row(self.die, self.pick, self.roll_throw), row(self.roll_leg, self.roll_end, self.stop))
+        )
+
+        self.spot = QSlider(Qt.Orientation.Horizontal)
+        self.spot.setRange(1, 99)
+        self.spot.setAccessibleName("Where it happened")
+        self._percent = label(role="muted")
+        self.spot.setTracking(False)
+        self.spot.valueChanged.connect(self._move_spot)
+        self.spot.sliderMoved.connect(lambda percent: self._percent.setText(f"{percent}% of the way"))
+        self._spot = boxed(row(self.spot, self._percent))
+        self.diversion = Diversion(control)
+
+        # What they say and do depends on the question.
+        self.buttons = [button("", partial(self._press, i), primary=i == 0) for i in range(4)]
+        self._actions: list[Callable[[], object]] = []
+        self._forms = self._throwing, self._spot, self.diversion
+        texts = self.leg, self.heading, self.detail
+        choices = column(row(*self.buttons[:2]), *self.buttons[2:])
+        self.setLayout(column(*texts, self._spot, self.diversion, self._throwing, self.problem, choices))
+        self._wanted: list[QWidget] = []
+
+    def focus(self) -> None:
+        """Never on a button that sets out, since a stray key would fly the route again."""
+        if self._throwing.isVisible():
+            self.die.setFocus()
+        elif self._control.window.commands["roll_end"].isEnabled():
+            self.buttons[0].setFocus()
+
+    def ask(self, flight: Flight, flown: list[LogEntry]) -> None:
+        """`flown` is the voyage's log, as the screen may show it."""
+        panel, focused = self.parentWidget() or self, self.window().focusWidget() or self.window()
+        had_focus = focused is panel or self.isAncestorOf(focused)
+        question, voyage = flight.question, flight.voyage
+        self._wanted = []
+        self.problem.hide()
+        where = ""
+        if not question or not voyage:
+            self._between_voyages(flight, flown)
+        elif self._session.as_players:
+            self._in_public(isinstance(question, Clear) or bool(isinstance(question, Ask) and question.dice))
+        else:
+            leg = voyage.legs[voyage.at]
+            ends = " → ".join(log.place_name(flight.campaign, place) for place in (leg.start, leg.end))
+            where = f"Leg {voyage.at + 1} of {len(voyage.legs)}: {ends}"
+            if isinstance(question, Ask):
+                self._throw(question, flight.ship.pilot_name)
+            elif isinstance(question, Halt):
+                self._halt(flight, question.entry)
+            elif isinstance(question, Barred):
+                self._barred(flight, question)
+            else:
+                self._say("No dice on this leg", f"It takes {duration(question.leg.planned_hours)}.")
+                self._offer({"Fly the leg": partial(self._control.roll, "leg"), "Stop": self._control.stop})
+        _put(self.leg, where)
+        for form in self._forms:
+            form.setVisible(form in self._wanted)
+        adjusting = focused.isVisible() and (focused is self.spot or self.diversion.isAncestorOf(focused))
+        if had_focus and not adjusting:
+            panel.setFocus()  # or it would slip to whichever button comes next
+            self.focus()
+
+    def _say(self, heading: str, detail: str = "", *forms: QWidget) -> None:
+        _put(self.heading, heading)
+        _put(self.detail, detail)
+        self._wanted += forms
+
+    def _offer(self, actions: Offers) -> None:
+        self._actions, texts = list(actions.values()), list(actions)
+        for number, widget in enumerate(self.buttons):
+            widget.setVisible(number < len(texts))
+            widget.setText(literal(texts[number]) if number < len(texts) else "")
+
+    def _press(self, number: int) -> None:
+        self._actions[number]()
+
+    def _between_voyages(self, flight: Flight, flown: list[LogEntry]) -> None:
+        session, voyage = self._session, flight.voyage
+        plan = session.plan
+        if plan and (
+            not plan.route.legs or (session.as_players and not screens.may_show_plan(session.known, plan))
+        ):
+            plan = None
+        heading, *details = log.summary(session.shown, flown) or ["No voyage under way"]
+        actions: Offers = {}
+        cut_short = voyage and flown and voyage.at < len(voyage.legs) and flown[-1].fate != "lost"
+        if cut_short and not session.as_players and not (plan and plan.route.start == flight.ship.place):
+            actions["Plan the rest of the way"] = self._control.replan
+        elif plan:
+            route = plan.route
+            again = voyage and flown and voyage.legs == route.legs
+            if not again:
+                size = f"{counted(len(route.legs), 'leg')}, {parsecs(route.distance)}"
+                details.append(f"Next: {route.stops[0]} → {route.stops[-1]}, {size}")
+            actions["Roll it again" if again else "Roll it all"] = partial(
+                self._control.fly, plan, at_once=True
+            )
+            actions["Throw by throw"] = partial(self._control.fly, plan, at_once=False)
+        elif not flown:
+            details = ["Plan a route, then roll it here or from the Route panel."]
+        self._say(heading, "\n".join(details))
+        self._offer(actions)
+
+    def _in_public(self, throwing: bool) -> None:
+        """Even who throws, and which die, can tell of a secret lane or a time slip."""
+        self.die.expect(None)
+        self.pick.hide()
+        if throwing:
+            self._say("Under way", "", self._throwing)
+        else:
+            self._say("Under way", "The GM has something to decide. Turn off “See as players” to go on.")
+        self._offer({})
+
+    def _throw(self, ask: Ask, pilot: str) -> None:
+        if not ask.dice:
+            self._say(f"{ask.reason}?", f"The {log.WHO[ask.who].lower()} decides.")
+            self._offer({option.name: partial(self._answer, option.low, "picked") for option in ask.options})
+            return
+        who = pilot if ask.who == "pilot" and pilot else log.WHO[ask.who]
+        if ask.needed is not None:
+            lines = [
+                f"Needs {ask.needed} or more, for a save of {ask.target}.",
+                log.modifiers_text(ask.modifiers),
+            ]
+        else:
+            lines = [" · ".join(f"{o.totals} {o.name}".replace(" ", "\xa0") for o in ask.options if o.name)]
+        self._say(f"{ask.reason}: {who} rolls {ask.dice}", "\n".join(filter(None, lines)), self._throwing)
+        self._offer({})
+        self.die.expect(ask.dice)
+        self.pick.show()
+        self.results.clear()
+        for option in ask.options:
+            text = f"{option.name}\t{option.totals}" if option.name else option.totals
+            self.results.addAction(text, partial(self._answer, option.low, "picked"))
+
+    def _halt(self, flight: Flight, entry: LogEntry) -> None:
+        act = self._control.act
+        carry_on = partial(act, "Carry on", Flight.carry_on)
+        if entry.fate == "diverted":
+            self._say("Diverted: where and when do they come out?", "", self.diversion)
+            self.diversion.show_entry(entry)
+            come_out = partial(act, "Come out of a diversion", self.diversion.come_out)
+            self._offer({"Come out there": come_out, "Resume the course": carry_on})
+        else:
+            self._say(
+                "Interrupted between the stars",
+                "They can finish the leg with no new check. To limp on is to give the T-Drive up for dead.",
+            )
+            self._offer(
+                {"Carry on": carry_on, "Replan from here": self._control.replan, **self._limp(flight)}
+            )
+        if entry.spot:
+            self._wanted.append(self._spot)
+            with QSignalBlocker(self.spot):
+                self.spot.setValue(round(100 * entry.share))
+            self.spot.sliderMoved.emit(self.spot.value())
+
+    def _barred(self, flight: Flight, barred: Barred) -> None:
+        self._say("The way is barred", "\n".join(barred.reasons))
+        anyway = partial(self._control.act, "Fly a barred leg", Flight.depart)
+        actions: Offers = {"Replan from here": self._control.replan, "Fly it anyway": anyway}
+        actions |= self._limp(flight)
+        if secrets := offers.secret_bars(flight.campaign, flight.ship, barred.leg):
+            actions["Reveal what bars it, and replan"] = partial(self._control.replan, *secrets)
+        self._offer(actions)
+
+    def _limp(self, flight: Flight) -> Offers:
+        if (hours := flight.limp_hours) is None:
+            return {}
+        text = f"Limp on by foldspace ({duration(hours)})"
+        return {text: partial(self._control.act, "Limp on by foldspace", Flight.limp_on)}
+
+    def _move_spot(self, percent: int) -> None:
+        self._control.act("Move the interruption", lambda flight: flight.move_spot(percent / 100), merge=True)
+
+    def _answer(self, total: int, how: How) -> bool:
+        return self._control.act(
+            "Throw" if how == "typed" else "Pick a result", lambda flight: flight.answer(total, how)
+        )
+
+    def _typed(self, total: int) -> bool:
+        question = self._control.flight().question
+        if not isinstance(question, Ask) or not question.dice:
+            return False
+        try:
+            question.dice.checked(total)
+        except StarnavError as error:
+            _put(self.problem, "That total does not fit." if self._session.as_players else str(error))
+            return False
+        return self._answer(total, "typed")

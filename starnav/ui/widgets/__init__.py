@@ -1,0 +1,1 @@
+"""Forms, and the small widgets that every feature uses."""

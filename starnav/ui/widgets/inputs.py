@@ -1,0 +1,203 @@
+"""A form's input widgets. Each shows one value, or that its records have several."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QLabel, QWidget
+
+from starnav.ui.core.theme import icon
+from starnav.ui.widgets.basic import boxed, button, icon_button, label, row, tip
+from starnav.ui.widgets.controls import Picker, TextBox, TextLine
+
+MIXED: Any = object()
+_SEVERAL = "(several)"
+COLORS = {
+    "": "Automatic",
+    "#4f9dff": "Blue",
+    "#3fc6d1": "Teal",
+    "#4fcf8a": "Green",
+    "#d9b64a": "Gold",
+    "#f0955a": "Orange",
+    "#e8554f": "Red",
+    "#ea7fb4": "Pink",
+    "#b583f0": "Violet",
+    "#9aa5b8": "Grey",
+}
+
+
+class Input(QObject):
+    touched = Signal()  # the GM changed it
+    finished = Signal()  # and is done with it
+    widget: QWidget
+
+    def show(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def value(self) -> Any:
+        raise NotImplementedError
+
+    def _picked(self) -> None:
+        self.touched.emit()
+        self.finished.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            self.finished.emit()
+        return False
+
+
+class Line(Input):
+    widget: TextLine
+
+    def __init__(self, prompt: str = "", *, resets: bool = False) -> None:
+        """With `resets`, a button empties it."""
+        super().__init__()
+        self.widget, self._prompt = TextLine(), prompt
+        if resets:
+            reset = self.widget.addAction(icon("restore"), TextLine.ActionPosition.TrailingPosition)
+            reset.setToolTip(tip(f"Back to: {prompt}"))
+            reset.setVisible(False)
+            reset.triggered.connect(self._reset)
+            self.widget.textChanged.connect(lambda text: reset.setVisible(bool(text)))
+        self.widget.setMaxLength(2**31 - 1)  # the default would cut a long imported text short
+        self.widget.textEdited.connect(self.touched)
+        self.widget.returnPressed.connect(self.finished)
+        self.widget.installEventFilter(self)
+
+    def _reset(self) -> None:
+        self.widget.setText("")
+        self._picked()
+
+    def show(self, value: Any) -> None:
+        self.widget.setText("" if value is MIXED else value)
+        self.widget.setCursorPosition(0)
+        self.widget.setPlaceholderText(_SEVERAL if value is MIXED else self._prompt)
+
+    def value(self) -> str:
+        return self.widget.text()
+
+
+class Box(Input):
+    widget: TextBox
+
+    def __init__(self, prompt: str = "") -> None:
+        super().__init__()
+        self.widget, self._prompt = TextBox(), prompt
+        self.widget.setTabChangesFocus(True)
+        self.widget.setFixedHeight(4 * self.widget.fontMetrics().lineSpacing() + 12)
+        self.widget.textChanged.connect(self.touched)
+        self.widget.installEventFilter(self)
+
+    def show(self, value: Any) -> None:
+        with QSignalBlocker(self.widget):
+            self.widget.setPlainText("" if value is MIXED else value)
+        self.widget.setPlaceholderText(_SEVERAL if value is MIXED else self._prompt)
+
+    def value(self) -> str:
+        return self.widget.toPlainText()
+
+
+class Tick(Input):
+    widget: QCheckBox
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.widget = QCheckBox(text)
+        self.widget.clicked.connect(self._picked)
+
+    def show(self, value: Any) -> None:
+        self.widget.setTristate(False)
+        states = {MIXED: Qt.CheckState.PartiallyChecked, True: Qt.CheckState.Checked}
+        self.widget.setCheckState(states.get(value, Qt.CheckState.Unchecked))
+
+    def value(self) -> bool:
+        return self.widget.isChecked()
+
+
+class Reading(Input):
+    """A value that is only shown."""
+
+    widget: QLabel
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.widget = label(wrap=True)
+
+    def show(self, value: Any) -> None:
+        self.widget.setText(value)
+
+
+class Buttons(Input):
+    """Captions, each with an icon to stand in for it or none. Its value is the caption last pressed."""
+
+    def __init__(self, icons: Mapping[str, str]) -> None:
+        super().__init__()
+        self._pressed = ""
+        buttons = [
+            icon_button(name, text, run) if name else button(text, run)
+            for text, name in icons.items()
+            for run in [partial(self._press, text)]
+        ]
+        self.widget = boxed(row(*buttons, None))
+
+    def _press(self, text: str) -> None:
+        self._pressed = text
+        self._picked()
+
+    def show(self, value: Any) -> None:
+        """Buttons look the same whatever the value."""
+
+    def value(self) -> str:
+        return self._pressed
+
+
+class Choice(Input):
+    """A value that is not among the choices joins them while it is shown, worded by `other`."""
+
+    widget: Picker
+
+    def __init__(self, choices: Mapping[Any, str], other: Callable[[Any], str] = str) -> None:
+        super().__init__()
+        self.widget, self._other = Picker("", choices), other
+        self._count = len(choices)
+        self.widget.setPlaceholderText(_SEVERAL)
+        self.widget.activated.connect(self._picked)
+
+    def show(self, value: Any) -> None:
+        if self.widget.count() > self._count:
+            self.widget.removeItem(self._count)
+        if value is MIXED:
+            self.widget.setCurrentIndex(-1)
+            return
+        if self.widget.findData(value) < 0:
+            self.widget.addItem(self._other(value), value)
+        self.widget.choose(value)
+
+    def value(self) -> Any:
+        return self.widget.currentData()
+
+
+class Color(Choice):
+    def __init__(self) -> None:
+        super().__init__({**COLORS, "?": "Other…"})
+        self._shown: Any = ""
+
+    def show(self, value: Any) -> None:
+        super().show(value)
+        self._shown = value
+        for index in range(self.widget.count()):
+            if (color := self.widget.itemData(index)).startswith("#"):
+                swatch = QPixmap(14, 14)
+                swatch.fill(QColor(color))
+                self.widget.setItemIcon(index, QIcon(swatch))
+
+    def _picked(self) -> None:
+        if self.value() == "?":
+            color = QColorDialog.getColor(QColor("" if self._shown is MIXED else self._shown), self.widget)
+            self.show(color.name() if color.isValid() else self._shown)
+            if not color.isValid():
+                return
+        super()._picked()

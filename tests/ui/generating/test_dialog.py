@@ -1,0 +1,59 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from starnav import load
+from starnav.formats.geojson import dumps
+from starnav.generate import generate
+from starnav.generate.recipe import MAX_STARS
+from starnav.model import Campaign
+from starnav.ui.generating.dialog import NewSector
+
+
+@pytest.fixture
+def opened(open_window):
+    window = open_window(Campaign(), features=["generating"])
+    window.commands["new_sector"].trigger()
+    return window, window.findChild(NewSector)
+
+
+def test_the_preview_follows_the_form_and_create_opens_that_map(opened, qtbot):
+    window, dialog = opened
+
+    def picture():
+        qtbot.waitUntil(lambda: not dialog.preview.stale, timeout=30_000)
+        return dialog.preview.image
+
+    first = picture()
+    assert not dialog.thickness.isEnabled()
+    qtbot.keyClick(dialog.preset, Qt.Key.Key_Up)
+    qtbot.keyClick(dialog.grid, Qt.Key.Key_Down)
+    qtbot.keyClick(dialog.thickness, Qt.Key.Key_PageUp)
+    qtbot.keyClick(dialog.spaces["void"], Qt.Key.Key_Space)
+    qtbot.keyClicks(dialog.name, "<b>Mine</b>")
+    second = picture()
+    assert second != first and "28 stars" in dialog.summary.text()
+    qtbot.mouseClick(dialog.shuffle, Qt.MouseButton.LeftButton)
+    assert picture() != second
+
+    recipe = dialog.recipe()
+    assert (recipe.grid, recipe.depth, recipe.spaces) == ("free", 10, ("t-space", "void"))
+    qtbot.mouseClick(dialog.create_button, Qt.MouseButton.LeftButton)
+    assert window.session.campaign.settings.name == "<b>Mine</b>"
+    assert dumps(load(window.session.document.path)) == dumps(generate(recipe))
+
+
+def test_create_does_not_wait_for_the_preview(opened, qtbot):
+    window, dialog = opened
+    dialog.stars.setValue(33)
+    qtbot.mouseClick(dialog.create_button, Qt.MouseButton.LeftButton)
+    assert len(window.session.campaign.stars) == 33
+
+
+def test_a_recipe_past_the_limits_is_explained(opened, qtbot):
+    window, dialog = opened
+    dialog.hazards.setValue(25)
+    dialog.stars.setValue(MAX_STARS)
+    qtbot.waitUntil(lambda: "limit" in dialog.summary.text())
+    assert not dialog.create_button.isEnabled()
+    qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    assert not window.session.campaign.stars

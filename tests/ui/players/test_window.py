@@ -1,0 +1,121 @@
+import pytest
+from msgspec.structs import replace
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QApplication, QLabel
+
+from starnav import Planner
+from starnav.model import Campaign, Hazard, Lane, Plan, Settings, Ship, Star
+from starnav.model.battle import Battle
+from starnav.model.places import place_of
+from starnav.ui.players.window import PlayerWindow
+from starnav.voyage.flight import Flight
+from tests.render.charts import ring
+from tests.ui.map.looking import picture
+
+ASTER, BRUME = Star(id="a", name="Aster", x=0, y=0), Star(id="b", name="Brume", x=0, y=-4)
+OPEN = [ASTER, BRUME, Ship(name="Kestrel", place=place_of(Campaign(), ASTER))]
+DEN = Star(id="den", name="Pirate Den", x=26, y=-2, secret=True)
+SECRETS = [
+    DEN,
+    Lane(id="way", a="a", b="den"),
+    Hazard(id="maw", polygons=ring(0, -2, 1), penalty=-5, secret=True),
+]
+
+
+@pytest.fixture
+def both(open_window, qtbot):
+    def open_(records):
+        before = set(QApplication.topLevelWidgets())
+        window = open_window(Campaign.of(records), features=["view", "players"])
+        window.commands["player_window"].trigger()
+        (players,) = (w for w in set(QApplication.topLevelWidgets()) - before if isinstance(w, PlayerWindow))
+        qtbot.waitExposed(players)
+        return window, players
+
+    return open_
+
+
+def plan(window, players, qtbot, end):
+    campaign = window.session.campaign
+    route = Planner(campaign).route("Aster", end)
+    window.session.set_plan(Plan(ship=campaign.ship, route=route, true_map=True))
+    qtbot.waitUntil(lambda: not players._routing.busy, timeout=20_000)
+    return route
+
+
+def words(players):
+    return [label.text() for label in players.findChildren(QLabel)]
+
+
+def test_it_looks_as_if_the_secrets_had_never_been_added(both, qtbot):
+    (window, players), (plain_window, plain) = both(OPEN + SECRETS), both(OPEN)
+    assert window.canvas.view != plain_window.canvas.view
+    assert picture(players.map) == picture(plain.map)
+    true = plan(window, players, qtbot, "Brume")
+    plan(plain_window, plain, qtbot, "Brume")
+    assert players.map.scene.route == plain.map.scene.route != true
+    assert words(players) == words(plain)
+    assert {"Kestrel at Aster", "1 Jan 3200 00:00"} <= set(words(players))
+    assert players.route.text().startswith("Aster → Brume")
+
+
+def test_a_secret_route_is_shown_only_while_it_is_revealed(both, qtbot):
+    window, players = both(OPEN + SECRETS)
+    hidden = picture(players.map)
+    plan(window, players, qtbot, "Pirate Den")
+    assert picture(players.map) == hidden
+    window.session.edit("Reveal", [replace(DEN, secret=False)])
+    assert "way" in players.map.scene.campaign.lanes
+    qtbot.waitUntil(lambda: "Pirate Den" in players.route.text())
+    window.session.undo()
+    assert not players.route.text()
+    assert picture(players.map) == hidden
+
+
+def test_it_follows_the_gm_or_stays_put(both):
+    window, players = both(OPEN + SECRETS)
+    window.canvas.pan(QPointF(50, 0))
+    assert players.map.view[:2] == window.canvas.view[:2]
+    stayed = players.map.view
+    window.canvas.centre_on(DEN.x, DEN.y)
+    assert players.map.view == stayed
+    window.commands["player_follow"].trigger()
+    window.canvas.pan(QPointF(50, 0))
+    assert players.map.view == stayed
+
+
+def test_it_tells_the_last_event_and_draws_the_trail(both):
+    window, players = both(OPEN)
+    campaign = window.session.campaign
+    flight = Flight.begin(campaign, campaign.ship, Planner(campaign).route("Aster", "Brume").legs, seed=1)
+    flight.roll("end")
+    window.session.edit("Fly", flight.campaign.records())
+    assert "Brume" in players.event_line.text()
+    assert players.ship.text() == "Kestrel at Brume"
+    assert players.map.scene.trail == window.canvas.scene.trail == [[(0, 0), (0, -4)]]
+
+
+def test_a_battle_takes_the_maps_place_while_it_is_shown(both):
+    window, players = both([*OPEN, Settings(spaces=("t-space", "void"))])
+    window.session.edit("Set up", [Battle(id="battle")])
+    assert players.map.isVisible()
+    window.session.edit("Show", [Battle(id="battle", shown=True)])
+    assert (players.map.isVisible(), players.battle.isVisible()) == (False, True)
+    window.session.undo()
+    assert (players.map.isVisible(), players.battle.isVisible()) == (True, False)
+
+
+def test_full_screen_and_closing(both, qtbot):
+    window, players = both(OPEN)
+    menu = window.menus["View/Player window full screen"]
+    menu.aboutToShow.emit()
+    menu.actions()[0].trigger()
+    assert players.isFullScreen()
+    qtbot.keyClick(players.map, Qt.Key.Key_Escape)
+    assert not players.isFullScreen()
+    players.close()
+    assert not window.commands["player_window"].isChecked()
+    window.commands["player_window"].trigger()
+    assert players.isVisible()
+    window.close()
+    assert not players.isVisible()

@@ -2,16 +2,15 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 from PySide6.QtGui import QImage
 
 root = Path(SPECPATH).parent
 sys.path.insert(0, str(root))
 from starnav import __version__
-from starnav.ui.core.theme import icon_font_files
 
 data = [(str(root / name), f"starnav/_data/{name}") for name in ("maps", "resources", "docs")]
-data += [(str(file), "qtawesome/fonts") for file in icon_font_files()]
+data += collect_data_files("qtawesome", includes=["fonts/materialdesignicons6-*"])
 data += [(source, f"licenses/{target}") for source, target in copy_metadata("starnav", recursive=True)]
 
 icon = None
@@ -25,7 +24,7 @@ analysis = Analysis(
     pathex=[str(root)],
     datas=data,
     hiddenimports=collect_submodules("starnav"),  # commands and features are imported by name
-    excludes=["tkinter", "pytest", "hypothesis", "mypy", "setuptools", "pip", "qtpy", "qtawesome", "rich"],
+    excludes=["tkinter", "pytest", "hypothesis", "mypy", "setuptools", "pip", "rich"],
 )
 if sys.platform == "linux":
     # The desktop's own GTK, fonts and printing libraries suit it better than copies of this machine's.

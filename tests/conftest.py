@@ -1,4 +1,6 @@
+import gc
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,7 +18,8 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-SHARED = Path(__file__).parents[2] / "shared" / "data"
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared" / "data"
 
 
 @pytest.fixture(autouse=True)
@@ -25,6 +28,15 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("STARNAV_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def interpreter():
+    """A window takes over garbage collection, as it does for users. The next test may have no window."""
+    interval = sys.getswitchinterval()
+    yield
+    sys.setswitchinterval(interval)
+    gc.enable()
 
 
 @pytest.fixture

@@ -44,7 +44,9 @@ FEATURES = (
 
 
 def build_window(document: Document, features: Iterable[str] = FEATURES) -> MainWindow:
-    return MainWindow(document, [import_module(f"starnav.ui.{name}.install").install for name in features])
+    window = MainWindow(document, [import_module(f"starnav.ui.{name}.install").install for name in features])
+    favour_window(window)
+    return window
 
 
 def launch(path: Path | None) -> MainWindow:
@@ -109,7 +111,6 @@ def run(path: Path | None) -> int:
     gc.disable()  # start-up makes only long-lived objects
     with jobs.foreground():  # the map is drawn before the planner loads its libraries
         window = launch(path)
-        favour_window(window)
         CrashReporter(window)
         if sys.platform == "darwin":
             app.installEventFilter(_FileOpener(window))

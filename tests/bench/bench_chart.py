@@ -17,7 +17,6 @@ from starnav.model import Campaign, hexes
 from starnav.render import ensure_gui
 from starnav.ui.app import build_window
 from starnav.ui.core import jobs
-from starnav.ui.core.interpreter import favour_window
 from starnav.ui.players.window import PlayerWindow
 from starnav.ui.widgets.basic import preferences
 from tests.bench.harness import SEED, Row, sector, timed
@@ -39,7 +38,6 @@ def window_on(campaign):
         window.canvas.setFixedSize(*SIZE)
         window.show()
         settle(window.canvas)
-        favour_window(window)
         yield window
         gc.unfreeze()
         gc.enable()

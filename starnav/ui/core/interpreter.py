@@ -2,31 +2,47 @@
 
 import gc
 import sys
-import time
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QCursor
 
 _SWITCH_SECONDS = 0.0002
-_INTERVAL_MS = 500
+_TICK_MS = 500
 _WORTH_A_PASS = 2000  # new objects
-_LONG_PASS = 0.010  # seconds
+_QUIET_TICKS = 10  # before a full pass, which takes long enough to drop frames
+
+
+class Collector(QObject):
+    """Collects garbage on the window's thread: the young often, and all of it when the GM is idle.
+
+    Left alone, Python collects in whichever thread is allocating, where freeing a widget crashes Qt.
+    """
+
+    def __init__(self, owner: QObject) -> None:
+        super().__init__(owner)
+        gc.disable()
+        # What start-up made goes to the oldest generation, without the cost of a pass.
+        gc.freeze()
+        gc.unfreeze()
+        self._quiet = 0  # ticks in a row with no work and no movement
+        self._owes_full_pass = True
+        self._pointer = QCursor.pos()
+        self._timer = QTimer(self, interval=_TICK_MS)
+        self._timer.timeout.connect(self.tick)
+        self._timer.start()
+
+    def tick(self) -> None:
+        before, self._pointer = self._pointer, QCursor.pos()
+        self._quiet = self._quiet + 1 if before == self._pointer else 0
+        if gc.get_count()[0] > _WORTH_A_PASS:
+            gc.collect(1)
+            self._quiet, self._owes_full_pass = 0, True
+        elif self._owes_full_pass and self._quiet >= _QUIET_TICKS:
+            gc.collect()
+            self._owes_full_pass = False
 
 
 def favour_window(owner: QObject) -> None:
     # A frame calls into Python hundreds of times, and each call waits this long for a busy background job.
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # Left alone, Python collects garbage in whichever thread is allocating, where freeing a widget
-    # crashes Qt. It also scans every library and the whole map each time, which drops frames.
-    gc.disable()
-    gc.freeze()
-    timer = QTimer(owner, interval=_INTERVAL_MS)
-    timer.timeout.connect(_collect)
-    timer.start()
-
-
-def _collect() -> None:
-    if gc.get_count()[0] > _WORTH_A_PASS:
-        start = time.thread_time()
-        gc.collect()
-        if time.thread_time() - start > _LONG_PASS:
-            gc.freeze()  # so much has survived that it must be a library or a map; counting still frees it
+    Collector(owner)

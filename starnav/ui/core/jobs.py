@@ -3,9 +3,9 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent import futures
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QProgressDialog, QWidget
@@ -15,8 +15,10 @@ from starnav.progress import Progress
 
 T = TypeVar("T")
 
-_running: set["_Job"] = set()
 _LONGEST_PAUSE = 0.5  # seconds; by then the window may be waiting in a dialog
+_PATIENCE = 0.4  # seconds; work that ends sooner needs no progress dialog
+
+_unfinished: dict[futures.Future[Any], "_Job[Any]"] = {}
 _turns: list[tuple[threading.Event, float]] = []  # the window's: each with when jobs stop waiting for it
 
 
@@ -31,41 +33,48 @@ def foreground() -> Iterator[None]:
         over.set()
 
 
-class _Job(threading.Thread):
-    def __init__(self, work: Callable[[Progress], Any], finished: Callable[["_Job"], None] | None) -> None:
-        """With no `finished`, the window itself is waiting for it."""
-        super().__init__()
-        self.work, self.finished = work, finished
-        self.future: Future[Any] = Future()
+class _Job(Generic[T]):
+    """A future that reports its progress, and can be cancelled while it runs."""
+
+    def __init__(self, executor: futures.Executor, work: Callable[[Progress], T], *, gives_way: bool) -> None:
         self.share = 0.0
         self.cancelled = False
-        _running.add(self)
+        self._gives_way = gives_way
+        self.future = executor.submit(self._run, work)
+        _unfinished[self.future] = self
+        self.future.add_done_callback(_unfinished.pop)
 
-    def progress(self, done: float) -> None:
-        for over, deadline in _turns[:1] if self.finished else ():
-            over.wait(deadline - time.monotonic())
+    def _run(self, work: Callable[[Progress], T]) -> T:
+        self._progress(0.0)
+        return work(self._progress)
+
+    def _progress(self, share: float) -> None:
+        if self._gives_way:
+            for over, deadline in _turns[:1]:
+                over.wait(deadline - time.monotonic())
         if self.cancelled:
             raise Cancelled
-        self.share = done
+        self.share = share
 
-    def run(self) -> None:
-        try:
-            self.progress(0.0)
-            self.future.set_result(self.work(self.progress))
-        except BaseException as error:
-            self.future.set_exception(error)
-        with suppress(RuntimeError):  # whoever asked has been closed
-            if self.finished:
-                self.finished(self)
-        _running.discard(self)
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def ends_within(self, seconds: float) -> bool:
+        return bool(futures.wait([self.future], seconds).done)
 
 
 def stop_all() -> None:
     """Cancel every job and wait for it, as the program ends."""
-    for job in list(_running):
-        job.cancelled = True
-        if job.is_alive():
-            job.join()
+    running = _unfinished.copy()
+    for job in running.values():
+        job.cancel()
+    futures.wait(running)
+
+
+class _Request(NamedTuple):
+    job: _Job[Any]
+    done: Callable[[Any], object]
+    failed: Callable[[StarnavError], object] | None
 
 
 class Latest(QObject):
@@ -76,10 +85,8 @@ class Latest(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._job: _Job | None = None
-        self._wanted: tuple[_Job, Callable[[Any], object], Callable[[StarnavError], object] | None] | None = (
-            None
-        )
+        self._executor = futures.ThreadPoolExecutor(max_workers=1)
+        self._wanted: _Request | None = None
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -88,7 +95,7 @@ class Latest(QObject):
 
     @property
     def share(self) -> float:
-        return self._wanted[0].share if self._wanted else 1.0
+        return self._wanted.job.share if self._wanted else 1.0
 
     def start(
         self,
@@ -98,75 +105,76 @@ class Latest(QObject):
     ) -> None:
         """`work` must not touch widgets. `done` and `failed` run on the window's thread."""
         self._drop()
-        self._wanted = _Job(work, self._finished.emit), done, failed
-        if not self._job:
-            self._launch()
-        self.busy_changed.emit(True)
+        job = _Job(self._executor, work, gives_way=True)
+        self._wanted = _Request(job, done, failed)
+        job.future.add_done_callback(self._announce)
+        self.busy_changed.emit(self.busy)
 
     def cancel(self) -> None:
         self._drop()
-        self.busy_changed.emit(False)
+        self.busy_changed.emit(self.busy)
 
     def _drop(self) -> None:
         if self._wanted:
-            self._wanted[0].cancelled = True
-            if self._wanted[0] is not self._job:
-                _running.discard(self._wanted[0])
+            self._wanted.job.cancel()
         self._wanted = None
 
-    def _launch(self) -> None:
-        self._job = self._wanted[0] if self._wanted else None
-        if self._job:
-            self._job.start()
+    def _announce(self, future: futures.Future[Any]) -> None:
+        with suppress(RuntimeError):  # whoever asked has been closed
+            self._finished.emit(future)
 
     @foreground()
-    def _deliver(self, job: _Job) -> None:
-        if not self._wanted or self._wanted[0] is not job:
-            self._launch()
+    def _deliver(self, future: futures.Future[Any]) -> None:
+        if not self._wanted or self._wanted.job.future is not future:
             return
-        _, done, failed = self._wanted
-        self._job = self._wanted = None
-        error = job.future.exception()
+        job, done, failed = self._wanted
+        self._wanted = None
+        error = future.exception()
         if isinstance(error, StarnavError) and failed:
             failed(error)
         elif not job.cancelled:
-            done(job.future.result())
+            done(future.result())
         self.busy_changed.emit(self.busy)
 
 
 def wait(parent: QWidget | None, text: str, work: Callable[[Progress], T], *, cancellable: bool = True) -> T:
     """Run `work` behind a progress dialog while the window keeps painting. Raises what it raises."""
-    job = _Job(work, None)
-    job.start()
-    # Quick work ends before a dialog is worth showing. Until then input waits, so nothing is edited under it.
-    patience = time.monotonic() + 0.4
-    job.join(0.05)
-    while job.is_alive() and time.monotonic() < patience:
-        QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-        job.join(0.02)
-    if job.is_alive():
-        dialog = QProgressDialog(parent)
-        dialog.setWindowTitle("starnav")
-        dialog.setLabel(QLabel(text, textFormat=Qt.TextFormat.PlainText))
-        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
-        dialog.setAutoReset(False)
-        if cancellable:
-            dialog.canceled.connect(lambda: setattr(job, "cancelled", True))
-        else:
-            dialog.setCancelButton(None)
-        loop, timer = QEventLoop(), QTimer(dialog)
-
-        def tick() -> None:
-            dialog.setMaximum(100 if job.share else 0)
-            dialog.show()
-            dialog.setValue(round(100 * job.share))
-            if not job.is_alive():
-                loop.quit()
-
-        timer.timeout.connect(tick)
-        timer.start(30)
-        loop.exec()
-        timer.stop()
-        dialog.hide()
-        dialog.deleteLater()
+    with futures.ThreadPoolExecutor(max_workers=1) as executor:
+        job = _Job(executor, work, gives_way=False)
+        # Until the dialog shows, input waits, so that nothing is edited under the work.
+        until = time.monotonic() + _PATIENCE
+        ended = job.ends_within(0.05)
+        while not ended and time.monotonic() < until:
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+            ended = job.ends_within(0.02)
+        if not ended:
+            _show_progress(parent, text, job, cancellable=cancellable)
     return job.future.result()
+
+
+def _show_progress(parent: QWidget | None, text: str, job: _Job[Any], *, cancellable: bool) -> None:
+    """Returns when the job has ended."""
+    dialog = QProgressDialog(parent)
+    dialog.setWindowTitle("starnav")
+    dialog.setLabel(QLabel(text, textFormat=Qt.TextFormat.PlainText))
+    dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+    dialog.setAutoReset(False)
+    if cancellable:
+        dialog.canceled.connect(job.cancel)
+    else:
+        dialog.setCancelButton(None)
+    loop, timer = QEventLoop(), QTimer(dialog)
+
+    def tick() -> None:
+        dialog.setMaximum(100 if job.share else 0)
+        dialog.show()
+        dialog.setValue(round(100 * job.share))
+        if job.future.done():
+            loop.quit()
+
+    timer.timeout.connect(tick)
+    timer.start(30)
+    loop.exec()
+    timer.stop()
+    dialog.hide()
+    dialog.deleteLater()

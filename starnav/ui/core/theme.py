@@ -1,13 +1,14 @@
 """The window's own colours. They match the dark chart, whatever the desktop's theme."""
 
-import json
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
+
+# isort: split
+import qtawesome  # after PySide6, so that it takes that binding even where another is installed
 
 from starnav.paths import RESOURCES
 
@@ -26,7 +27,6 @@ DANGER = "#ff7b72"
 SECRET = "#c99bff"
 
 _TICK = (RESOURCES / "icons" / "tick.svg").as_posix()
-_ICON_SIZE = 64
 _STYLE = f"""
 QToolBar {{ border: none; background: {WINDOW}; spacing: 2px; padding: 2px; }}
 QToolBar::separator {{ background: {BORDER}; width: 1px; height: 1px; margin: 5px; }}
@@ -82,35 +82,17 @@ def apply_theme(app: QApplication) -> None:
     app.setStyleSheet(_STYLE)
 
 
-def icon_font_files() -> tuple[Path, Path]:
-    """The font and its character map. Importing qtawesome itself would cost a third of the launch."""
-    spec = find_spec("qtawesome")
-    assert spec and spec.submodule_search_locations
-    fonts = Path(next(iter(spec.submodule_search_locations))) / "fonts"
-    return next(fonts.glob("materialdesignicons6-*.ttf")), next(fonts.glob("materialdesignicons6-*.json"))
-
-
 @cache
-def _icon_font() -> tuple[str, dict[str, str]]:
-    font, codes = icon_font_files()
-    families = QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font)))
-    return families[0], json.loads(codes.read_bytes())
+def _icons() -> qtawesome.IconicFont:
+    # qtawesome.icon() loads seven fonts, and on Windows installs them for the user. This loads one.
+    folder = Path(qtawesome.__file__).parent / "fonts"
+    font, charmap = (next(folder.glob(f"materialdesignicons6-*.{suffix}")) for suffix in ("ttf", "json"))
+    icons = qtawesome.IconicFont()
+    icons.load_font("mdi6", font.name, charmap.name, str(folder))
+    return icons
 
 
 @cache
 def icon(name: str, color: str = TEXT) -> QIcon:
     """A Material Design icon, by its name in qtawesome's "mdi6" set."""
-    family, codes = _icon_font()
-    font = QFont(family)
-    font.setPixelSize(_ICON_SIZE)
-    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    result = QIcon()
-    for mode, ink in ((QIcon.Mode.Normal, color), (QIcon.Mode.Disabled, DISABLED)):
-        pixmap = QPixmap(_ICON_SIZE, _ICON_SIZE)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            painter.setFont(font)
-            painter.setPen(QColor(ink))
-            painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
-        result.addPixmap(pixmap, mode)
-    return result
+    return _icons().icon(f"mdi6.{name}", color=color, color_disabled=DISABLED)

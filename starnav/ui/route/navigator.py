@@ -19,8 +19,9 @@ from starnav.progress import Progress
 from starnav.routing.planner import PREFERENCES
 from starnav.routing.report import saved
 from starnav.routing.trip import trip_edits
+from starnav.routing.trip.dependencies import moves_routes, ship_terms
 from starnav.ui.core import jobs
-from starnav.ui.route.question import Question, moves_routes, terms
+from starnav.ui.route.question import Question
 
 if TYPE_CHECKING:
     from starnav.ui.core.session import Session
@@ -97,7 +98,7 @@ class Navigator(QObject):
     def figures_key(self) -> tuple[Any, ...]:
         """It changes when any leg's figures may have."""
         settings = self.session.campaign.settings
-        return self.on_true_map, self.editions[self.on_true_map], terms(settings, self.ship)
+        return self.on_true_map, self.editions[self.on_true_map], ship_terms(settings, self.ship)
 
     @property
     def cards(self) -> dict[Prefer, Route]:
@@ -153,7 +154,7 @@ class Navigator(QObject):
 
     def _edited(self, change: Change | None) -> None:
         for true_map in self.editions:
-            self.editions[true_map] += bool(change and moves_routes(change, true_map))
+            self.editions[true_map] += bool(change and moves_routes(change, true_map=true_map))
         self.refresh()
 
     def _secret_stops(self) -> list[Star]:

@@ -1,8 +1,11 @@
 """The log of faults that are starnav's own."""
 
+import logging
 import platform
 import traceback
+from contextlib import closing
 from datetime import datetime
+from logging.handlers import RotatingFileHandler
 
 from starnav import __version__
 from starnav.paths import user_folder
@@ -19,10 +22,11 @@ def record(error: BaseException) -> str:
     """Append it to the log. Returns a sentence that says where."""
     try:
         path = user_folder("logs") / "starnav.log"
-        if path.exists() and path.stat().st_size > _MAX_BYTES:
-            path.replace(path.with_suffix(".old.log"))
-        with path.open("a", encoding="utf-8", errors="backslashreplace") as log:
-            log.write(f"{details(error)}\n")
+        log = RotatingFileHandler(
+            path, maxBytes=_MAX_BYTES, backupCount=1, encoding="utf-8", errors="backslashreplace"
+        )
+        with closing(log):
+            log.handle(logging.makeLogRecord({"msg": details(error)}))
     except OSError:
         return "The log file could not be written."
     return f"The details are in {path}."

@@ -1,0 +1,53 @@
+"""Work off the window's thread."""
+
+import time
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressDialog, QPushButton
+
+from starnav.errors import Cancelled
+from starnav.ui.core import jobs
+from tests.ui.small import SMALL
+
+
+def until_cancelled(progress):
+    while True:
+        progress(0.5)
+        time.sleep(0.005)
+
+
+def test_a_newer_job_cancels_the_last(open_window, qtbot):
+    answers = []
+    latest = jobs.Latest(open_window(SMALL, features=()))
+    latest.start(until_cancelled, answers.append)
+    latest.start(lambda _: "stale", answers.append)
+    latest.start(lambda _: "newest", answers.append)
+    qtbot.waitUntil(lambda: not latest.busy)
+    assert answers == ["newest"]
+
+
+def test_long_work_shows_progress_and_can_be_cancelled(open_window):
+    window = open_window(SMALL, features=())
+
+    def cancel():
+        if (dialog := window.findChild(QProgressDialog)) and dialog.value() == 50:
+            dialog.findChild(QPushButton).click()
+
+    watcher = QTimer(window, interval=20)
+    watcher.timeout.connect(cancel)
+    watcher.start()
+    with pytest.raises(Cancelled):
+        jobs.wait(window, "Working…", until_cancelled)
+
+
+def test_a_job_waits_while_the_window_is_busy(qapp, qtbot, monkeypatch):
+    monkeypatch.setattr(jobs, "_LONGEST_PAUSE", 60)
+    order, latest = [], jobs.Latest(qapp)
+    with jobs.foreground():
+        latest.start(lambda _: order.append("job"), lambda _: None)
+        assert jobs.wait(None, "", lambda _: "awaited work goes ahead")
+        time.sleep(0.05)
+        order.append("window")
+    qtbot.waitUntil(lambda: not latest.busy)
+    assert order == ["window", "job"]

@@ -98,7 +98,9 @@ def _commands(window: MainWindow) -> None:
         ("backdrop", "Add a background image…", backdrop.ask, "", "image-outline", 40),
     ):
         toolbar = key == "secrecy"
-        window.add_command(Command(key, text, "Edit", partial(run, window), shortcut, icon, group, toolbar))
+        window.add_command(
+            Command(key, text, "Edit", partial(run, window), shortcut, icon, group, toolbar=toolbar)
+        )
     for key, text, edit, icon in (
         ("merge", "Merge regions", regions.merged, "vector-union"),
         ("cut_out", "Cut the smaller out of the largest", regions.cut_out, "vector-difference"),

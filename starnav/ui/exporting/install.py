@@ -27,4 +27,6 @@ def install(window: MainWindow) -> None:
     ]
     for key, text, subject, shortcut, icon in commands:
         run = partial(_open, window, subject)
-        window.add_command(Command(key, text, "File", run, shortcut, icon, 40, key == "export_itinerary"))
+        window.add_command(
+            Command(key, text, "File", run, shortcut, icon, 40, toolbar=key == "export_itinerary")
+        )

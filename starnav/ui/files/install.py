@@ -159,10 +159,10 @@ def install(window: MainWindow) -> None:
             "Ctrl+N",
             "file-plus-outline",
             10,
-            True,
+            toolbar=True,
         ),
         Command("new_free", "New free map", "File", partial(files.new, "free"), group=10),
-        Command("open", "Open…", "File", files.open, "Ctrl+O", "folder-open-outline", 11, True),
+        Command("open", "Open…", "File", files.open, "Ctrl+O", "folder-open-outline", 11, toolbar=True),
         *(
             Command(
                 f"sample_{s.file}",

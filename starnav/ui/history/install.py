@@ -50,9 +50,11 @@ class HistoryPanel(QListWidget):
 
 def install(window: MainWindow) -> None:
     session = window.session
-    undo = window.add_command(Command("undo", "Undo", "Edit", session.undo, "Ctrl+Z", "undo", 1, True))
+    undo = window.add_command(
+        Command("undo", "Undo", "Edit", session.undo, "Ctrl+Z", "undo", 1, toolbar=True)
+    )
     redo = window.add_command(
-        Command("redo", "Redo", "Edit", session.redo, "Ctrl+Shift+Z Ctrl+Y", "redo", 1, True)
+        Command("redo", "Redo", "Edit", session.redo, "Ctrl+Shift+Z Ctrl+Y", "redo", 1, toolbar=True)
     )
     window.add_panel("history", "History", "history", lambda: HistoryPanel(session), LEFT, "Ctrl+H")
 

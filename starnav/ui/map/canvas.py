@@ -35,7 +35,7 @@ class Canvas(MapView):
         self.tool: Tool | None = None
         self.overlays: list[Callable[[QPainter], None]] = []
         self.tip_lines: list[Callable[[Feature], str]] = []  # each may add a line to a tooltip
-        self.pointer = Pointer(0, 0, QPointF(), False, Modifier.NoModifier)
+        self.pointer = Pointer(0, 0, QPointF(), down=False, modifiers=Modifier.NoModifier)
         self._preview: Route | None = None
         self._pressed = False  # the tool has had a press, and is owed its release
         self._space = False  # held down

@@ -41,7 +41,7 @@ def _install_players_eyes(window: MainWindow) -> None:
         "Ctrl+Shift+P",
         "account-eye-outline",
         30,
-        True,
+        toolbar=True,
     )
     # Remembered, because a window that was left on the big screen may well open there.
     action = window.add_switch(command, default=False)
@@ -50,12 +50,12 @@ def _install_players_eyes(window: MainWindow) -> None:
     def frame(painter: QPainter) -> None:
         if session.as_players:
             text, middle = "PLAYERS’ VIEW", canvas.width() / 2
-            half = ems(text, True) * 12 / 2 + 16
+            half = ems(text, bold=True) * 12 / 2 + 16
             painter.setPen(pen(theme.GOOD, 6))
             painter.drawRect(canvas.rect())
             painter.setBrush(tint(theme.GOOD))
             painter.drawRoundedRect(QRectF(middle - half, -6, 2 * half, 26), 4, 4)
-            draw_centred(painter, QPointF(middle, 12), text, 12, tint(theme.BASE), True)
+            draw_centred(painter, QPointF(middle, 12), text, 12, tint(theme.BASE), bold=True)
 
     canvas.overlays.append(frame)
 
@@ -68,7 +68,17 @@ class _PlayerScreen:
         self.window: PlayerWindow | None = None
         self._follows = True
         self._action = window.add_command(
-            Command("player_window", "Player window", "View", self.show, "F12", "television", 30, True, True)
+            Command(
+                "player_window",
+                "Player window",
+                "View",
+                self.show,
+                "F12",
+                "television",
+                30,
+                toolbar=True,
+                checkable=True,
+            )
         )
         follow = Command("player_follow", "Player window follows this map", "View", self._follow, group=30)
         self._follow_action = window.add_switch(follow, default=True)
@@ -93,7 +103,7 @@ class _PlayerScreen:
             self.window.follow(on)
 
     def _fill(self, screen: QScreen | None) -> None:
-        self.show(True)
+        self.show(on=True)
         assert self.window
         self.window.fill(screen)
 

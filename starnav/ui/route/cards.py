@@ -29,7 +29,7 @@ _HEADINGS = {
 _WIDTHS = (1.2, 1.25, 1.15, 0.9)  # of the columns of figures, to one another
 
 
-def resized(font: QFont, factor: float = 0.9, bold: bool = False) -> QFont:
+def resized(font: QFont, factor: float = 0.9, *, bold: bool = False) -> QFont:
     font = QFont(font)
     font.setPointSizeF(font.pointSizeF() * factor)
     font.setBold(bold)
@@ -43,7 +43,7 @@ def _paint_cells(painter: QPainter, line: QRectF, cells: Sequence[Cell]) -> None
     for (text, color), share in zip(cells, _WIDTHS, strict=False):
         painter.setFont(font)
         fit = (unit * share - 7) / max(painter.fontMetrics().horizontalAdvance(text), 1)
-        painter.setFont(resized(font, min(fit, 1), font.bold()))
+        painter.setFont(resized(font, min(fit, 1), bold=font.bold()))
         painter.setPen(QColor(color))
         painter.drawText(
             QRectF(left, line.top(), unit * share, line.height()), Align.AlignRight | Align.AlignVCenter, text

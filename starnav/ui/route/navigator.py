@@ -120,7 +120,7 @@ class Navigator(QObject):
         place = self.ship.place
         self.ask(trip_edits.with_start(Trip(), place) if place else Trip())
 
-    def open_saved(self, record: SavedRoute, hold: bool = True) -> None:
+    def open_saved(self, record: SavedRoute, *, hold: bool = True) -> None:
         self.true_map = record.true_map
         self.ask(record.trip, record.route, hold=hold)
         self.saved = record.id
@@ -173,7 +173,7 @@ class Navigator(QObject):
             return None
         names = ", ".join(title(self.session.campaign, star) for star in stars)
         reveal = partial(self.session.edit, f"Reveal {names}", [replace(s, secret=False) for s in stars])
-        offers: Offers = {"Plan on the true map": partial(self.use_true_map, True), "Reveal": reveal}
+        offers: Offers = {"Plan on the true map": partial(self.use_true_map, on=True), "Reveal": reveal}
         return Problem(f"The crew does not know of {names}.", offers)
 
     def refresh(self) -> None:

@@ -1,12 +1,13 @@
 """Menu commands, as data."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import KW_ONLY, dataclass
 
 MENUS = ("File", "Edit", "View", "Tools", "Route", "Voyage", "Help")
 
 
-class Command(NamedTuple):
+@dataclass(frozen=True)
+class Command:
     key: str
     text: str
     menu: str  # one of MENUS, or "Menu/Submenu"
@@ -14,5 +15,6 @@ class Command(NamedTuple):
     shortcut: str = ""
     icon: str = ""
     group: int = 50  # menus are sorted by group, with a line between groups
+    _: KW_ONLY
     toolbar: bool = False
     checkable: bool = False

@@ -1,6 +1,7 @@
 """The main window: a frame round the map, which features fill with commands, tools and panels."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -101,7 +102,7 @@ class MainWindow(QMainWindow):
             preferences().setValue(key, on)
             command.run(on)
 
-        action = self.add_command(command._replace(run=switch, checkable=True))
+        action = self.add_command(replace(command, run=switch, checkable=True))
         action.setChecked(bool(preferences().value(key, default, bool)))
         if action.isChecked() or default:
             command.run(action.isChecked())
@@ -178,7 +179,7 @@ class MainWindow(QMainWindow):
             panel.setTitleBarWidget(QWidget())
         toggle = partial(self._toggle_panel, key)
         self.add_command(
-            Command(f"panel_{key}", title, "View", toggle, shortcut, icon_name, 80, side == LEFT)
+            Command(f"panel_{key}", title, "View", toggle, shortcut, icon_name, 80, toolbar=side == LEFT)
         )
         return panel
 

@@ -65,7 +65,7 @@ def _install_zoom(window: MainWindow) -> None:
         ("zoom_ship", "Go to the ship", to_ship, "Ctrl+Home", "crosshairs-gps"),
     ):
         window.add_command(
-            Command(key, text, "View", run, shortcut, icon, 10, key in ("zoom_fit", "zoom_ship"))
+            Command(key, text, "View", run, shortcut, icon, 10, toolbar=key in ("zoom_fit", "zoom_ship"))
         )
 
 
@@ -85,7 +85,7 @@ def _install_layers(window: MainWindow) -> None:
                 Command("print_style", "Print style", "View", use_print, group=20), default=False
             ),
             window.add_switch(
-                Command("legend", "Legend", "View", canvas.show_legend, "", "map-legend", 20, True),
+                Command("legend", "Legend", "View", canvas.show_legend, "", "map-legend", 20, toolbar=True),
                 default=False,
             ),
         ]

@@ -80,7 +80,9 @@ def install(window: MainWindow) -> None:
         show_once(window, RuleTables, window)
 
     window.add_command(
-        Command("quick_roll", "Quick roll…", "Voyage", quick_roll, "Ctrl+Shift+R", "dice-d20", 40, True)
+        Command(
+            "quick_roll", "Quick roll…", "Voyage", quick_roll, "Ctrl+Shift+R", "dice-d20", 40, toolbar=True
+        )
     )
     window.add_command(Command("rule_tables", "Rule tables", "Voyage", rule_tables, "", "table", 40))
 

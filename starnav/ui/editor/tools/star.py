@@ -31,7 +31,7 @@ def _occupant(window: MainWindow, pointer: Pointer) -> Star | None:
     return star if star and hexes.hex_at(star.x, star.y) == hexes.hex_at(x, y) else None
 
 
-def add_star(window: MainWindow, pointer: Pointer, body: Body | None = None, secret: bool = False) -> None:
+def add_star(window: MainWindow, pointer: Pointer, body: Body | None = None, *, secret: bool = False) -> None:
     """Where there is a star already, it is offered for renaming."""
     from starnav.generate.names import fresh_name
 
@@ -76,7 +76,7 @@ class StarTool(PlacingTool):
         return [self.body, self.secret_option()]
 
     def place(self, pointer: Pointer) -> None:
-        add_star(self.window, pointer, self.body.currentData(), self.secret.isChecked())
+        add_star(self.window, pointer, self.body.currentData(), secret=self.secret.isChecked())
 
     def paint(self, painter: QPainter) -> None:
         if not self.hover:

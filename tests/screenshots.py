@@ -107,7 +107,8 @@ def main(scratch):
     window.show_panel("inspector")
     shoot(window, "drawing")
     sheet = opened_by(window, "new_sector")
-    sheet.seed.setValue(7)
+    sheet.form.widget("seed").selectAll()
+    QTest.keyClicks(sheet.form.widget("seed"), "7")
     shoot(window, "new-sector", sheet)
 
     window = sample(3)

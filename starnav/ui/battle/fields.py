@@ -1,6 +1,6 @@
 """The battle's forms, and a place to throw a die."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -10,61 +10,39 @@ from PySide6.QtWidgets import QWidget
 from starnav.battle import turns
 from starnav.battle.table import find, name_of, put, refitted, section_names
 from starnav.model import Campaign, Change
-from starnav.model.battle import MAX_SIDE, MIN_SIDE, Battle, Fleet, Order, Piece, Terrain, Warship
+from starnav.model.battle import Battle, Fleet, Order, Piece, Terrain, Warship
 from starnav.rules.dice import Dice, Roller
 from starnav.ui.battle.state import BattleState
 from starnav.ui.widgets.basic import button, row
-from starnav.ui.widgets.controls import Picker
 from starnav.ui.widgets.die_box import DieBox
-from starnav.ui.widgets.fields import Entry, Field, each, number, text, tick
-from starnav.ui.widgets.form import Form
-from starnav.ui.widgets.inputs import Choice, Color
+from starnav.ui.widgets.fields import Entered, Field, each, number, text, tick
+from starnav.ui.widgets.inputs import Among, Choice, Color
+from starnav.ui.widgets.record_form import RecordForm
 
 _FIRST_ORDER = Order(turn=2, section=1)
 _LAYOUTS = {"sections": "2-foot sections", "quadrants": "Quadrants"}
 
 TABLE = [
-    number("width", "Width (″)", Battle, MIN_SIDE, MAX_SIDE, whole=True),
-    number("depth", "Depth (″)", Battle, MIN_SIDE, MAX_SIDE, whole=True),
+    number("width", "Width (″)", Battle),
+    number("depth", "Depth (″)", Battle),
     Field("layout", "Split into", Battle, partial(Choice, _LAYOUTS), noun="layout"),
-    number("share", "Points on the table (%)", Battle, 0, 100, whole=True, get=turns.share),
+    number("share", "Points on the table (%)", Battle, get=turns.share),
 ]
 FIGURES = [
-    number("points", "Victory points", Warship, 0, 1_000_000, whole=True),
-    number("size", "Size", Warship, 0, 1000),
-    number("drive_damage", "Drive damage (%)", Warship, 0, 100, whole=True),
+    number("points", "Victory points", Warship, high=1_000_000),
+    number("size", "Size", Warship),
+    number("drive_damage", "Drive damage (%)", Warship),
     tick("archaic", "Archaic", Warship),
     tick("helpless", "Helpless", Warship),
 ]
 POSITION = [
-    number("x", "From left (″)", Piece, 0, MAX_SIDE, noun="position"),
-    number("y", "From top (″)", Piece, 0, MAX_SIDE, noun="position"),
-    number("facing", "Facing (°)", Warship, 0, 359, whole=True),
-    number("radius", "Base radius (″)", Warship, 0.1, 6),
-    number("radius", "Radius (″)", Terrain, 0.1, MAX_SIDE),
-    number("atmosphere", "Atmosphere (″)", Terrain, 0, MAX_SIDE, when=lambda _, t: t[0].kind == "planet"),
+    number("x", "From left (″)", Piece, noun="position"),
+    number("y", "From top (″)", Piece, noun="position"),
+    number("facing", "Facing (°)", Warship, step=15),
+    number("radius", "Base radius (″)", Warship, low=0.1, high=6, step=0.1),
+    number("radius", "Radius (″)", Terrain, low=0.1),
+    number("atmosphere", "Atmosphere (″)", Terrain, when=lambda _, t: t[0].kind == "planet"),
 ]
-
-
-def offer(box: Picker, choices: Mapping[Any, str]) -> None:
-    """Fill the box, keeping its choice if that is still on offer."""
-    chosen = box.currentData()
-    box.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.clear()
-    for value, caption in choices.items():
-        box.addItem(caption, value)
-    box.setCurrentIndex(max(0, box.findData(chosen)))
-
-
-class _Among(Choice):
-    """A choice among things that come and go, so it is shown them along with its value."""
-
-    def __init__(self) -> None:
-        super().__init__({})
-
-    def show(self, value: Any) -> None:
-        offer(self.widget, value[0])
-        self.widget.choose(value[1])
 
 
 def identity(state: BattleState) -> list[Field]:
@@ -73,8 +51,8 @@ def identity(state: BattleState) -> list[Field]:
     def fleets(campaign: Campaign, ships: Any) -> Any:
         return {fleet.id: name_of(fleet) for fleet in state.battle.fleets}, ships[0].fleet
 
-    def reserve(ship: Warship, entry: Entry) -> Battle:
-        return turns.reserve(state.battle, ship, _FIRST_ORDER if entry.value else None)
+    def reserve(ship: Warship, entered: Entered) -> Battle:
+        return turns.reserve(state.battle, ship, _FIRST_ORDER if entered.value else None)
 
     def reorder(ship: Warship, **given: int) -> Battle:
         return turns.reserve(state.battle, ship, replace(ship.order or _FIRST_ORDER, **given))
@@ -86,7 +64,7 @@ def identity(state: BattleState) -> list[Field]:
         text("name", "Name", Fleet),
         Field("color", "Colour", Fleet, Color),
         text("name", "Name", Piece),
-        Field("fleet", "Fleet", Warship, _Among, fleets),
+        Field("fleet", "Fleet", Warship, Among, fleets),
         tick(
             "order",
             "Starts in reserve, in secret",
@@ -99,8 +77,8 @@ def identity(state: BattleState) -> list[Field]:
             "order",
             "Arrives on turn",
             Warship,
-            1,
-            999,
+            low=1,
+            high=999,
             whole=True,
             when=held_back,
             noun="order",
@@ -111,27 +89,27 @@ def identity(state: BattleState) -> list[Field]:
             "order",
             "Arrives in",
             Warship,
-            _Among,
+            Among,
             when=held_back,
             noun="order",
             show=lambda _, ships: (section_names(state.battle), ships[0].order.section),
-            put=lambda ship, entry: reorder(ship, section=entry.value),
+            put=lambda ship, entered: reorder(ship, section=entered.value),
         ),
     ]
 
 
-def battle_form(state: BattleState, fields: list[Field]) -> Form:
-    """A battle is one record, so an entry for any part of it is stored as a new whole."""
+def battle_form(state: BattleState, fields: list[Field]) -> RecordForm:
+    """A battle is one record, so an edit for any part of it is stored as a new whole."""
 
-    def store(field: Field, part: Any, entry: Entry) -> Change:
-        new = field.put(part, entry) if field.put else replace(part, **{field.name: entry.value})
+    def store(field: Field, part: Any, entered: Entered) -> Change:
+        new = field.applied(part, entered)
         battle = refitted(new if isinstance(new, Battle) else put(state.battle, new))
-        return entry.campaign.edit(f"Edit {field.subject} in the battle", [battle])
+        return entered.campaign.edit(f"Edit {field.subject} in the battle", [battle])
 
     def parts(campaign: Campaign, ids: frozenset[str]) -> list[Any]:
         return [state.battle if key == state.battle.id else find(state.battle, key) for key in ids]
 
-    return Form(state.session, [field._replace(put=partial(store, field)) for field in fields], parts)
+    return RecordForm(state.session, [field._replace(put=partial(store, field)) for field in fields], parts)
 
 
 class Throw(QWidget):

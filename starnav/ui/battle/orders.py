@@ -1,19 +1,22 @@
 """What the chosen ship can be told to do: leave, or arrive."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
 
 from starnav.battle import arrival, turns
 from starnav.battle.figures import SCATTER
 from starnav.battle.table import name_of, section_name, section_names
+from starnav.model.base import Value
 from starnav.model.battle import Battle, Warship
 from starnav.model.words import chance
-from starnav.ui.battle.fields import Throw, offer
+from starnav.ui.battle.fields import Throw
 from starnav.ui.battle.state import BattleState
-from starnav.ui.widgets.basic import boxed, button, column, label, row
-from starnav.ui.widgets.controls import Picker
-from starnav.ui.widgets.numbers import Amount
+from starnav.ui.widgets.basic import boxed, button, column, label
+from starnav.ui.widgets.draft_form import DraftForm
+from starnav.ui.widgets.fields import Field, number, tick
+from starnav.ui.widgets.inputs import Among
 
 
 def _arrival_hint(battle: Battle, ship: Warship) -> str:
@@ -42,32 +45,60 @@ def _situation(battle: Battle, ship: Warship) -> str:
     return f"It cannot leave: {reason}." if reason else ""
 
 
+class _Return(Value, frozen=True):
+    """Whether a ship that leaves will be back, and when and where."""
+
+    returns: bool = False
+    turns_away: int = 1
+    section: int = 1
+
+
+def _return_fields(state: BattleState) -> list[Field]:
+    def returning(campaign: object, drafts: Sequence[_Return]) -> bool:
+        return drafts[0].returns
+
+    return [
+        tick("returns", "Will return after", _Return),
+        number(
+            "turns_away",
+            "Turns away",
+            _Return,
+            low=1,
+            high=999,
+            wording="{} turn(s)",
+            beside=True,
+            enabled=returning,
+        ),
+        Field(
+            "section",
+            "Where it returns",
+            _Return,
+            Among,
+            show=lambda _, drafts: (section_names(state.battle), drafts[0].section),
+            beside=True,
+            enabled=returning,
+        ),
+    ]
+
+
 class Orders(QWidget):
     def __init__(self, state: BattleState) -> None:
         super().__init__()
         self.state = state
         self.situation, self.secret = label(wrap=True), label(role="secret", wrap=True)
-        self.returns, self.back_in = QCheckBox("Will return after"), Picker("Where it returns", {})
-        self.away = Amount("Turns away", lambda _: None, 999, "{} turn(s)", least=1, decimals=0)
-        self.returns.toggled.connect(self._enable_return)
-        self._enable_return(False)
+        self.form = DraftForm(state.session, _return_fields(state))
         self.declare = button("Declare that it leaves", self._declare, "exit-run")
-        self._leaving = boxed(column(row(self.returns, self.away, self.back_in), self.declare))
+        self._leaving = boxed(column(self.form, self.declare))
         self.throw = Throw(SCATTER, self._arrive)
         self.setLayout(column(self.situation, self.secret, self._leaving, self.throw))
         self._shown = ""
 
-    def _enable_return(self, on: bool) -> None:
-        self.away.setEnabled(on)
-        self.back_in.setEnabled(on)
-
     def show_ship(self, battle: Battle, ship: Warship) -> None:
         if self._shown != ship.id:  # one ship's secret note must not stay up for the next
             self._shown = ship.id
-            self.returns.setChecked(False)
-            self.away.setValue(1)
-            self.back_in.setCurrentIndex(0)
-        offer(self.back_in, section_names(battle))
+            self.form.present(_Return(), afresh=True)
+        draft = self.form.draft(_Return)
+        self.form.present(draft if draft.section in section_names(battle) else replace(draft, section=1))
         self.situation.setText(_situation(battle, ship))
         if order := ship.order:
             self.secret.setText(
@@ -89,7 +120,10 @@ class Orders(QWidget):
         return self.state.do(f"{name_of(ship)} {text}", lambda battle: step(battle, ship))
 
     def _declare(self) -> None:
-        back = (round(self.away.value()), self.back_in.currentData()) if self.returns.isChecked() else None
+        if not self.form.complete():
+            return
+        draft = self.form.draft(_Return)
+        back = (draft.turns_away, draft.section) if draft.returns else None
         self._do("declares that it leaves", lambda battle, ship: turns.declare(battle, ship, back))
 
     def _arrive(self, total: int) -> bool:

@@ -1,6 +1,6 @@
 """The list of fleets, ships and terrain, and the form for the one that is chosen."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -90,7 +90,7 @@ class Roster(QWidget):
 
     def _fill_tree(self, battle: Battle) -> None:
         scrolled, root = self.tree.verticalScrollBar().value(), self.tree.invisibleRootItem()
-        self.tree.blockSignals(True)
+        blocker = QSignalBlocker(self.tree)
         self.tree.clear()
         for fleet in battle.fleets:
             total = f"{turns.muster(battle, fleet).total:,}"
@@ -104,7 +104,7 @@ class Roster(QWidget):
         self.tree.doItemsLayout()
         self.tree.verticalScrollBar().setValue(scrolled)
         self.tree.scrollTo(self.tree.currentIndex())
-        self.tree.blockSignals(False)
+        blocker.unblock()
 
     def _refresh(self) -> None:
         battle, item = self.state.battle, self.state.item

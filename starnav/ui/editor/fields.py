@@ -1,4 +1,4 @@
-"""What the inspector shows of each kind of feature, and how an entry changes it."""
+"""What the inspector shows of each kind of feature, and how an edit changes it."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -19,6 +19,7 @@ from starnav.model import (
     Territory,
     hexes,
 )
+from starnav.model.base import MAX_COORDINATE
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES, SPACE_NAMES, Space
 from starnav.model.editing import features, regions
 from starnav.model.lookup import find_star, folded, hexes_named
@@ -27,7 +28,7 @@ from starnav.rules import hazard_penalty, house
 from starnav.ui.editor.sector_fields import SECTOR_FIELDS
 from starnav.ui.widgets.controls import PENALTIES
 from starnav.ui.widgets.fields import (
-    Entry,
+    Entered,
     Field,
     each,
     notes,
@@ -58,8 +59,8 @@ def _tags(name: str, title_: str, prompt: str) -> Field:
         lists = set(map(attrgetter(name), stars))
         return ", ".join(tag for tag in getattr(stars[0], name) if all(tag in tags for tags in lists))
 
-    def put(star: Star, entry: Entry) -> Star:
-        now, was = parse(entry.value), parse(entry.was)
+    def put(star: Star, entered: Entered) -> Star:
+        now, was = parse(entered.value), parse(entered.was)
         kept = [tag for tag in getattr(star, name) if tag in now or tag not in was]
         added = [tag for tag in now if tag not in was]
         return replace(star, **{name: tuple(dict.fromkeys(kept + added))})
@@ -71,30 +72,31 @@ def _fact_line(fact: tuple[str, str]) -> str:
     return " ".join(f"{fact[0]}: {fact[1]}".splitlines())
 
 
-def _put_facts(star: Star, entry: Entry) -> Star:
+def _put_facts(star: Star, entered: Entered) -> Star:
     # A line that was not touched keeps its exact heading and value.
     known = {_fact_line(fact): fact for fact in star.facts}
-    lines = [line for line in entry.value.splitlines() if line.strip()]
-    parts = ((line, *line.partition(":")) for line in lines)
-    return replace(
-        star, facts=tuple(known.get(ln, (head.strip(), rest.strip())) for ln, head, _, rest in parts)
-    )
+    facts = []
+    for line in entered.value.splitlines():
+        if line.strip():
+            heading, _, value = line.partition(":")
+            facts.append(known.get(line, (heading.strip(), value.strip())))
+    return replace(star, facts=tuple(facts))
 
 
-def _put_hex(star: Star, entry: Entry) -> Star:
-    spots = [hexes.centre(*cell) for cell in hexes_named(entry.shown, folded(entry.value))]
+def _put_hex(star: Star, entered: Entered) -> Star:
+    spots = [hexes.centre(*cell) for cell in hexes_named(entered.shown, folded(entered.value))]
     if not spots:
-        raise StarnavError(f"“{entry.value}” is not a hex. Give its column and row, as in 0407.")
+        raise StarnavError(f"“{entered.value}” is not a hex. Give its column and row, as in 0407.")
     # A bare number is in several sectors. The star's own is meant.
-    here = address(entry.shown, star).rpartition(" ")[0]
-    wanted = {folded(entry.value), folded(f"{here} {entry.value.strip()}")}
+    here = address(entered.shown, star).rpartition(" ")[0]
+    wanted = {folded(entered.value), folded(f"{here} {entered.value.strip()}")}
     moved = [replace(star, x=x, y=y) for x, y in sorted(spots)]
-    return next((there for there in moved if folded(address(entry.shown, there)) in wanted), moved[0])
+    return next((there for there in moved if folded(address(entered.shown, there)) in wanted), moved[0])
 
 
 def _end(name: str, title_: str, noun: str) -> Field:
-    def put(lane: Lane, entry: Entry) -> Lane:
-        lane = replace(lane, **{name: find_star(entry.shown, entry.value).id})
+    def put(lane: Lane, entered: Entered) -> Lane:
+        lane = replace(lane, **{name: find_star(entered.shown, entered.value).id})
         if lane.a == lane.b:
             raise StarnavError("A lane joins two different stars.")
         return lane
@@ -105,9 +107,9 @@ def _end(name: str, title_: str, noun: str) -> Field:
     return Field(name, title_, Lane, Line, show, put, only_one, noun=noun)
 
 
-def _put_watch(star: Star, entry: Entry) -> Star:
-    if entry.value:
-        return replace(star, watch_ly=star.watch_ly or float(house(entry.campaign.settings, "watch_ly")))
+def _put_watch(star: Star, entered: Entered) -> Star:
+    if entered.value:
+        return replace(star, watch_ly=star.watch_ly or float(house(entered.campaign.settings, "watch_ly")))
     return replace(star, watch_ly=None, watch_secret=False)
 
 
@@ -115,10 +117,12 @@ def _watching(campaign: Campaign, stars: Sequence[Star]) -> bool:
     return "charged" in campaign.settings.spaces and all(star.watch_ly for star in stars)
 
 
-def _put_preset(hazard: Hazard, entry: Entry) -> Hazard:
+def _put_preset(hazard: Hazard, entered: Entered) -> Hazard:
     """The penalty follows the kind, unless the GM has set one of their own."""
-    old, new = (hazard_penalty(entry.campaign.settings, preset) for preset in (hazard.preset, entry.value))
-    return replace(hazard, preset=entry.value, penalty=new if hazard.penalty == old else hazard.penalty)
+    old, new = (
+        hazard_penalty(entered.campaign.settings, preset) for preset in (hazard.preset, entered.value)
+    )
+    return replace(hazard, preset=entered.value, penalty=new if hazard.penalty == old else hazard.penalty)
 
 
 def _space(space: Space) -> Field:
@@ -132,7 +136,7 @@ def _picture_size(name: str) -> Field:
     def put(picture: Backdrop, value: float, campaign: Campaign) -> Backdrop:
         return features.scaled(picture, (picture.x, picture.y), value / getattr(picture, name))
 
-    return number(name, f"{name.capitalize()} (pc)", Backdrop, 0.01, put=put)
+    return number(name, f"{name.capitalize()} (pc)", Backdrop, low=0.01, high=MAX_COORDINATE, put=put)
 
 
 def _percent(share: float) -> str:
@@ -173,7 +177,7 @@ FIELDS = [
             show=each(lambda star: star.watch_ly is not None),
             when=with_spaces("charged"),
         ),
-        number("watch_ly", "Sight (ly)", Star, 0.01, when=_watching),
+        number("watch_ly", "Sight (ly)", Star, low=0.01, high=MAX_COORDINATE, when=_watching),
         tick("watch_secret", "The watch post is secret", Star, noun="watch post", when=_watching),
     ),
     *section(
@@ -202,12 +206,12 @@ FIELDS = [
             Territory,
             partial(Buttons, {"Turn into a hazard": ""}),
             noun="kind",
-            put=lambda territory, entry: regions.as_hazard(territory),
+            put=lambda territory, entered: regions.as_hazard(territory),
         ),
     ),
     *section(
         "Label",
-        number("size", "Height (pc)", Label, 0.001),
+        number("size", "Height (pc)", Label, low=0.001, high=MAX_COORDINATE, step=0.1),
         *_position(Label),
         Field("color", "Colour", Label, Color),
     ),

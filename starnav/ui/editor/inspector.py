@@ -16,7 +16,8 @@ from starnav.ui.core.session import MANY
 from starnav.ui.editor.fields import FIELDS
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import boxed, column, label, scrolling
-from starnav.ui.widgets.form import Form, Values, values_of
+from starnav.ui.widgets.form import Values, values_of
+from starnav.ui.widgets.record_form import RecordForm
 
 _NOTHING = (
     "Select something on the map to edit it here.\n\n"
@@ -32,10 +33,10 @@ class Summary(NamedTuple):
     only: Any  # the feature, if there is just one
 
 
-def summarise(shown: Campaign, ids: frozenset[str], as_players: bool) -> Summary:
+def summarise(shown: Campaign, ids: frozenset[str], *, as_players: bool) -> Summary:
     selected = picked(shown, ids)
     counts = {kind.__name__: counted(n, *NOUNS[kind]) for kind, n in Counter(map(type, selected)).items()}
-    values = values_of(FIELDS, shown, selected, as_players)
+    values = values_of(FIELDS, shown, selected, as_players=as_players)
     return Summary(ids, counts, values, selected[0] if len(selected) == 1 else None)
 
 
@@ -46,7 +47,7 @@ class Inspector(QWidget):
         # The map draws a large selection first, rather than share the interpreter with the summing up.
         self._later = QTimer(self, singleShot=True, interval=150)
         self._later.timeout.connect(self._summarise)
-        self.form = Form(window.session, FIELDS, picked)
+        self.form = RecordForm(window.session, FIELDS, picked)
         self.heading, self._help = label(role="heading", wrap=True), label(_NOTHING, "muted", wrap=True)
         self._decoded, self._facts = QFormLayout(), ()
         page = boxed(column(self.heading, self._help, self.form, self._decoded, None, margin=8))
@@ -73,7 +74,7 @@ class Inspector(QWidget):
         self._job.cancel()
         self._later.stop()
         if len(session.selection) <= MANY:
-            self._show(summarise(session.shown, session.selection, session.as_players))
+            self._show(summarise(session.shown, session.selection, as_players=session.as_players))
             return
         if session.selection is not self.form.ids:
             self._show(Summary(session.selection, {"": counted(len(session.selection), "object")}, {}, None))
@@ -81,7 +82,9 @@ class Inspector(QWidget):
             self._later.start()
 
     def _summarise(self) -> None:
-        work = partial(summarise, self._session.shown, self._session.selection, self._session.as_players)
+        work = partial(
+            summarise, self._session.shown, self._session.selection, as_players=self._session.as_players
+        )
         self._job.start(lambda _: work(), self._show)
 
     def _show(self, summary: Summary) -> None:

@@ -10,7 +10,7 @@ from starnav.errors import StarnavError
 from starnav.model import Campaign, Change, Sector, hexes
 from starnav.model.change import merged
 from starnav.model.editing import sectors
-from starnav.ui.widgets.fields import Entry, Field, each, number, only_one
+from starnav.ui.widgets.fields import Entered, Field, each, number, only_one
 from starnav.ui.widgets.inputs import Box, Buttons, Choice, Line
 
 _WAYS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
@@ -45,30 +45,31 @@ def _settled(campaign: Campaign, move: Change, placed: tuple[str, tuple[int, int
     return merged(move.label, move.deltas + noted.deltas + after.edit("", tied_lanes(after)).deltas)
 
 
-def _put_position(sector: Sector, entry: Entry) -> Change:
-    campaign, (x, y) = entry.campaign, _pair(entry.value, "-4, -1")
+def _put_position(sector: Sector, entered: Entered) -> Change:
+    campaign = entered.campaign
+    x, y = _pair(entered.value, "-4, -1")
     # A sector on its own has nothing to move away from.
     left, top = _origin(campaign)
     to = (left + 32 * x, top + 40 * y) if len(campaign.sectors) > 1 else (sector.column, sector.row)
     return _settled(campaign, sectors.sector_moved(campaign, sector, *to), (sector.id, (x, y)))
 
 
-def _put_corner(sector: Sector, entry: Entry) -> Change:
+def _put_corner(sector: Sector, entered: Entered) -> Change:
     return _settled(
-        entry.campaign, sectors.sector_moved(entry.campaign, sector, *_pair(entry.value, "33, 1"))
+        entered.campaign, sectors.sector_moved(entered.campaign, sector, *_pair(entered.value, "33, 1"))
     )
 
 
-def _step(sector: Sector, entry: Entry) -> Change:
-    way = _WAYS[entry.value.split()[-1]]
-    return _settled(entry.campaign, sectors.sector_stepped(entry.campaign, sector, *way))
+def _step(sector: Sector, entered: Entered) -> Change:
+    way = _WAYS[entered.value.split()[-1]]
+    return _settled(entered.campaign, sectors.sector_stepped(entered.campaign, sector, *way))
 
 
 def _extent(name: str) -> Field:
     def put(sector: Sector, value: int, campaign: Campaign) -> Sector:
         return sectors.clear(campaign, replace(sector, **{name: value}))
 
-    return number(name, name.capitalize(), Sector, 1, 10_000, whole=True, put=put, when=only_one)
+    return number(name, name.capitalize(), Sector, high=10_000, put=put, when=only_one)
 
 
 SECTOR_FIELDS = [
@@ -112,7 +113,7 @@ SECTOR_FIELDS = [
         Sector,
         partial(Box, "One name a line, row by row"),
         each(lambda sector: "\n".join(sector.subsectors)),
-        lambda sector, entry: replace(sector, subsectors=tuple(entry.value.rstrip().splitlines())),
+        lambda sector, entered: replace(sector, subsectors=tuple(entered.value.rstrip().splitlines())),
         only_one,
     ),
 ]

@@ -30,7 +30,8 @@ _CHAT_PIXELS = 3000  # the longest side of a copied picture
 
 
 def _names(paths: list[Path]) -> str:
-    return ", ".join(path.name for path in paths[:4]) + f" and {len(paths) - 4} more" * (len(paths) > 4)
+    names = ", ".join(path.name for path in paths[:4])
+    return f"{names} and {len(paths) - 4} more" if len(paths) > 4 else names
 
 
 class ExportDialog(Dialog):
@@ -87,7 +88,7 @@ class ExportDialog(Dialog):
         self._outdate()
 
     def _button(
-        self, text: str, run: Callable[[], None], icon: str = "", primary: bool = False
+        self, text: str, run: Callable[[], None], icon: str = "", *, primary: bool = False
     ) -> QPushButton:
         def reporting() -> None:
             try:
@@ -150,7 +151,13 @@ class ExportDialog(Dialog):
         self._render()
 
     def _render(self) -> None:
-        campaign, (request, plan), known, page = self._session.campaign, self._inputs, self.proof, self._page
+        if problem := self.form.choices.problem:
+            self._refuse(StarnavError(problem))
+            return
+        campaign = self._session.campaign
+        request, plan = self._inputs
+        known = self.proof
+        page = self._page
         room, ratio = self.preview.room, self.devicePixelRatioF()
 
         def work(progress: Progress) -> tuple[Proof, QImage | None]:
@@ -188,6 +195,8 @@ class ExportDialog(Dialog):
         self._window.commands["plan_on_known_map"].trigger()
 
     def _shown(self) -> Copy:
+        if not self.form.choices.complete():
+            raise StarnavError(self.form.choices.problem)
         assert self.proof, "the buttons are off until there is a preview"
         return self.proof.copy
 
@@ -250,17 +259,12 @@ class ExportDialog(Dialog):
             return
         messages = self._messages
         if not messages:
-            messages, self._copied = (
-                jobs.wait(self, "Copying…", lambda _: chat_messages(outputs.handout(copy))),
-                0,
-            )
+            messages = jobs.wait(self, "Copying…", lambda _: chat_messages(outputs.handout(copy)))
+            self._copied = 0
         clipboard.setText(messages[self._copied])
         self._copied += 1
-        part = f"message {self._copied} of {len(messages)} of " * (len(messages) > 1)
+        part = f"message {self._copied} of {len(messages)} of " if len(messages) > 1 else ""
         self._messages = messages if self._copied < len(messages) else []
-        self._say(
-            f"Copied {part}{copy.request.described}."
-            + " Paste it, then copy the next." * bool(self._messages),
-            "good",
-        )
+        advice = " Paste it, then copy the next." if self._messages else ""
+        self._say(f"Copied {part}{copy.request.described}.{advice}", "good")
         self._show_buttons()

@@ -1,18 +1,13 @@
 """The export dialog's choices."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
+from msgspec import structs
 from PySide6.QtCore import QLocale, Signal
 from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDoubleSpinBox,
-    QFormLayout,
-    QLineEdit,
     QRadioButton,
-    QSpinBox,
     QTabBar,
     QWidget,
 )
@@ -28,9 +23,13 @@ from starnav.export.request import (
     Scope,
     Subject,
 )
+from starnav.model.base import Value
 from starnav.model.places import title
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import column, label, preferences
+from starnav.ui.widgets.draft_form import DraftForm
+from starnav.ui.widgets.fields import Field, number, tick
+from starnav.ui.widgets.inputs import Among, Choice, Line
 
 _AREAS = {
     "whole": "The whole map",
@@ -48,78 +47,112 @@ _CHECKS = {
 }
 
 
+_STYLES = {"": "To suit the format", "print": "Print", "dark": "Dark"}
+_USUAL = Request("map", "png")
+
+
+class _Choices(Value, frozen=True, kw_only=True):
+    """Apart from the area, its star and its radius, these are the Request's own fields."""
+
+    subject: Subject
+    format: str
+    paper: str
+    title: str
+    area: str = "whole"
+    star: str = ""
+    radius: float = _USUAL.scope.radius
+    style: str = _USUAL.style
+    width: int = _USUAL.width
+    height: int = _USUAL.height
+    across: int = _USUAL.across
+    hex_pixels: int = _USUAL.hex_pixels
+    options: bool = _USUAL.options
+    throws: bool = _USUAL.throws
+    route: bool = _USUAL.route
+    legend: bool = _USUAL.legend
+    scale: bool = _USUAL.scale
+    grid: bool = _USUAL.grid
+
+
+def _formats(campaign: object, drafts: Sequence[_Choices]) -> tuple[dict[str, str], str]:
+    return {key: kind.label for key, kind in FORMATS[drafts[0].subject].items()}, drafts[0].format
+
+
+def _where_used(field: Field) -> Field:
+    """The field, shown only for the formats that use it."""
+
+    def when(campaign: object, drafts: Sequence[_Choices]) -> bool:
+        [choices] = drafts
+        uses = FORMATS[choices.subject][choices.format].uses
+        if field.name in ("star", "radius"):
+            return "scope" in uses and choices.area == "around"
+        return ("scope" if field.name == "area" else field.name) in uses
+
+    return field._replace(when=when)
+
+
+def _side(name: str) -> Field:
+    return number(
+        name,
+        name.capitalize(),
+        _Choices,
+        low=1,
+        high=MAX_SIDE,
+        step=500,
+        wording="{} px",
+        none="To suit the map",
+    )
+
+
+_OPTIONAL_FIELDS = [
+    Field("paper", "Paper", _Choices, partial(Choice, PAPERS)),
+    Field("style", "Map style", _Choices, partial(Choice, _STYLES)),
+    Field("area", "Area", _Choices, partial(Choice, _AREAS)),
+    Field("star", "Star", _Choices, partial(Line, "Name or hex")),
+    number("radius", "Radius", _Choices, low=0.1, high=1e6, wording="{} pc"),
+    Field("title", "Title", _Choices, Line),
+    _side("width"),
+    _side("height"),
+    number("across", "Across", _Choices, low=1, high=MAX_ACROSS, wording="{} pages"),
+    number(
+        "hex_pixels", "One parsec", _Choices, low=HEX_PIXELS[0], high=HEX_PIXELS[1], step=10, wording="{} px"
+    ),
+    *(tick(name, caption, _Choices, indented=True) for name, caption in _CHECKS.items()),
+]
+FIELDS = [Field("format", "Format", _Choices, Among, _formats), *map(_where_used, _OPTIONAL_FIELDS)]
+
+
+def _usual_paper() -> str:
+    imperial = QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
+    paper = str(preferences().value("paper", "letter" if imperial else "a4"))
+    return paper if paper in PAPERS else next(iter(PAPERS))
+
+
 class ExportForm(QWidget):
     changed = Signal()
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
-        self._window, usual = window, Request("map", "png")
+        self._window = window
         self.tabs = QTabBar()
         for name in SUBJECTS.values():
             self.tabs.addTab(name.capitalize())
         # Never remembered: each export starts as the players' copy.
         self.players, self.gm = QRadioButton("Players’ copy"), QRadioButton("GM’s copy, with the secrets")
         self.players.setChecked(True)
-        self.format, self.paper, self.area = self._combo({}), self._combo(PAPERS), self._combo(_AREAS)
-        self.look = self._combo({"": "To suit the format", "print": "Print", "dark": "Dark"})
-        imperial = QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
-        paper = preferences().value("paper", "letter" if imperial else "a4")
-        self.paper.setCurrentIndex(max(0, self.paper.findData(paper)))
-        self.paper.activated.connect(lambda: preferences().setValue("paper", self.paper.currentData()))
-        self.title = QLineEdit(window.session.shown.settings.name)
-        self.star = QLineEdit(placeholderText="Name or hex")
+        self.choices = DraftForm(window.session, FIELDS)
+        first_format = next(iter(FORMATS[self.subject]))
+        name = window.session.shown.settings.name
+        self.choices.present(
+            _Choices(subject=self.subject, format=first_format, paper=_usual_paper(), title=name)
+        )
         self.suggest_star()
-        self.radius = QDoubleSpinBox(suffix=" pc", decimals=1, minimum=0.1, maximum=1e6, value=Scope().radius)
-        self.numbers = {
-            "width": QSpinBox(suffix=" px", maximum=MAX_SIDE, singleStep=500),
-            "height": QSpinBox(suffix=" px", maximum=MAX_SIDE, singleStep=500),
-            "across": QSpinBox(suffix=" pages", minimum=1, maximum=MAX_ACROSS),
-            "hex_pixels": QSpinBox(suffix=" px", minimum=HEX_PIXELS[0], maximum=HEX_PIXELS[1], singleStep=10),
-        }
-        self.checks = {field: QCheckBox(text) for field, text in _CHECKS.items()}
-        self._rows: list[tuple[str, str, QWidget]] = [
-            ("paper", "Paper", self.paper),
-            ("style", "Map style", self.look),
-            ("scope", "Area", self.area),
-            ("around", "Star", self.star),
-            ("around", "Radius", self.radius),
-            ("title", "Title", self.title),
-            *zip(
-                self.numbers, ("Width", "Height", "Across", "One parsec"), self.numbers.values(), strict=True
-            ),
-            *((field, "", box) for field, box in self.checks.items()),
-        ]
-        self._form = QFormLayout()
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._form.addRow("Format", self.format)
-        for _, text, widget in self._rows:
-            self._form.addRow(text, widget)
-        heading = label("For whom", "heading"), label("As what", "heading")
-        self.setLayout(column(self.tabs, heading[0], self.players, self.gm, heading[1], self._form, None))
-        for field, spin in self.numbers.items():
-            spin.setValue(getattr(usual, field))
-            spin.setSpecialValueText("" if spin.minimum() else "To suit the map")
-        for field, box in self.checks.items():
-            box.setChecked(getattr(usual, field))
-        for signal in (
-            self.gm.toggled,
-            self.title.textChanged,
-            self.star.textChanged,
-            self.radius.valueChanged,
-            *(combo.currentIndexChanged for combo in (self.format, self.paper, self.area, self.look)),
-            *(spin.valueChanged for spin in self.numbers.values()),
-            *(box.toggled for box in self.checks.values()),
-        ):
-            signal.connect(self._edited)
-        self.tabs.currentChanged.connect(self._list_formats)
-        self._list_formats()
-
-    @staticmethod
-    def _combo(choices: Mapping[str, str]) -> QComboBox:
-        combo = QComboBox(maxVisibleItems=20)
-        for key, text in choices.items():
-            combo.addItem(text, key)
-        return combo
+        for_whom = label("For whom", "heading"), self.players, self.gm
+        self.setLayout(column(self.tabs, *for_whom, label("As what", "heading"), self.choices, None))
+        self.choices.widget("paper").activated.connect(self._remember_paper)
+        self.choices.changed.connect(self.changed)
+        self.gm.toggled.connect(self.changed)
+        self.tabs.currentChanged.connect(self._subject_chosen)
 
     @property
     def subject(self) -> Subject:
@@ -131,47 +164,33 @@ class ExportForm(QWidget):
         shown, place = session.shown, session.shown.ship.place
         key = next((key for key in session.selection if key in shown.stars), place and place.star)
         star = shown.stars.get(key or "")
-        self.star.setText(title(shown, star) if star else "")
+        self._set(star=title(shown, star) if star else "")
 
     def choose(self, subject: Subject, format_: str = "") -> None:
         self.tabs.setCurrentIndex(list(SUBJECTS).index(subject))
         if format_:
-            self.format.setCurrentIndex(self.format.findData(format_))
+            self._set(format=format_)
 
-    def _list_formats(self) -> None:
-        self.format.blockSignals(True)
-        self.format.clear()
-        for key, format_ in FORMATS[self.subject].items():
-            self.format.addItem(format_.label, key)
-        self.format.blockSignals(False)
-        self._edited()
-
-    def _edited(self) -> None:
-        uses = set(FORMATS[self.subject][self.format.currentData()].uses)
-        if "scope" in uses and self.area.currentData() == "around":
-            uses.add("around")
-        for field, _, widget in self._rows:
-            self._form.setRowVisible(widget, field in uses)
+    def _set(self, **changes: str) -> None:
+        self.choices.present(structs.replace(self.choices.draft(_Choices), **changes))
         self.changed.emit()
 
+    def _subject_chosen(self) -> None:
+        self._set(subject=self.subject, format=next(iter(FORMATS[self.subject])))
+
+    def _remember_paper(self) -> None:
+        preferences().setValue("paper", self.choices.draft(_Choices).paper)
+
     def request(self) -> Request:
-        canvas, area = self._window.canvas, self.area.currentData()
-        choices: dict[str, Any] = {field: box.isChecked() for field, box in self.checks.items()}
-        choices |= {field: spin.value() for field, spin in self.numbers.items()}
+        canvas = self._window.canvas
+        choices = structs.asdict(self.choices.draft(_Choices))
+        area = choices.pop("area")
+        star = choices.pop("star")
         scope = Scope(
-            around=self.star.text() if area == "around" else None,
-            radius=self.radius.value(),
+            around=star if area == "around" else None,
+            radius=choices.pop("radius"),
             selection=self._window.session.selection if area == "selection" else None,
             view=canvas.view.bounds if area == "view" else None,
         )
-        return Request(
-            self.subject,
-            self.format.currentData(),
-            self.gm.isChecked(),
-            self.paper.currentData(),
-            self.look.currentData(),
-            scope=scope,
-            title=self.title.text(),
-            layers=replace(canvas.layers, routes=True) if self.subject == "map" else None,
-            **choices,
-        )
+        layers = replace(canvas.layers, routes=True) if self.subject == "map" else None
+        return Request(gm=self.gm.isChecked(), scope=scope, layers=layers, **choices)

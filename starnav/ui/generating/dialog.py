@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from msgspec.structs import replace
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from starnav.errors import StarnavError
 from starnav.generate import Recipe, contents, generate
@@ -19,7 +20,11 @@ from starnav.ui.core import jobs
 from starnav.ui.map.thumbnail import thumbnail
 from starnav.ui.shell.campaigns import start_campaign
 from starnav.ui.shell.window import MainWindow
-from starnav.ui.widgets.basic import Dialog, boxed, button, column, icon_button, label, row
+from starnav.ui.widgets.basic import Dialog, boxed, button, column, label, row
+from starnav.ui.widgets.controls import MIXED
+from starnav.ui.widgets.draft_form import DraftForm
+from starnav.ui.widgets.fields import Field, each, number, space_tick, tick
+from starnav.ui.widgets.inputs import Buttons, Choice, Line, Tick
 
 # At the usual density the first three fill 8x10, 16x20 and 32x40 hexes.
 SIZES = {"Subsector": 28, "Quadrant": 110, "Sector": 440, "Domain": 1800, "Galaxy": 20_000}
@@ -36,10 +41,48 @@ def _summary(campaign: Campaign) -> str:
     return f"{size}: {contents(campaign)}. The ship's range is {parsecs(campaign.ship.range or 0)}."
 
 
-def _spin(low: int, high: int, at_low: str, suffix: str = "") -> QSpinBox:
-    box = QSpinBox(minimum=low, maximum=high, value=low, suffix=suffix)
-    box.setSpecialValueText(at_low)
-    return box
+_SIZE_NAMES = {stars: name for name, stars in SIZES.items()}
+_SUITED = "To suit the size"
+
+FIELDS = [
+    Field("name", "Name", Recipe, Line, alt_key="N"),
+    Field(
+        "stars",
+        "Size",
+        Recipe,
+        partial(Choice, _SIZE_NAMES, mixed="Custom"),
+        each(lambda recipe: recipe.stars if recipe.stars in _SIZE_NAMES else MIXED),
+        alt_key="z",
+    ),
+    number("stars", "Stars", Recipe, step=10, alt_key="S"),
+    Field("grid", "Grid", Recipe, partial(Choice, {"hex": "Hexes", "free": "Free"}), alt_key="G"),
+    Field("shape", "Shape", Recipe, partial(Choice, limits.SHAPE_NAMES), alt_key="p"),
+    number("density", "Density", Recipe, step=0.05, wording="{} stars per pc²", alt_key="D"),
+    number(
+        "depth",
+        "Depth",
+        Recipe,
+        low=1,
+        wording="{} pc",
+        none="Flat",
+        enabled=lambda _, recipes: recipes[0].grid == "free",
+        alt_key="t",
+    ),
+    number("hazards_per_100", "Hazards", Recipe, wording="{} per 100 stars", none=_SUITED, alt_key="H"),
+    number("factions", "Factions", Recipe, none=_SUITED, alt_key="F"),
+    number("seed", "Seed", Recipe),
+    Field(
+        "seed",
+        "Another map",
+        Recipe,
+        partial(Buttons, {"Another map": "dice-multiple"}),
+        put=lambda recipe, _: replace(recipe, seed=limits.new_seed()),
+        beside=True,
+    ),
+    Field("lanes", "With", Recipe, partial(Tick, "Lanes")),
+    tick("secrets", "A few secrets", Recipe, indented=True),
+    *(space_tick(space, SPACE_NAMES[space], Recipe, indented=True) for space in SPACES),
+]
 
 
 class Preview(QWidget):
@@ -72,9 +115,10 @@ class NewSector(Dialog):
         self.preview, self.summary = Preview(), label(role="muted", wrap=True)
         self.create_button = button("Create", self._create, primary=True)
         self.create_button.setDefault(True)
-        controls = boxed(
-            column(self._form(), None, row(None, button("Cancel", self.close), self.create_button))
-        )
+        self.form = DraftForm(window.session, FIELDS)
+        self.form.present(Recipe(seed=limits.new_seed()))
+        self.form.changed.connect(self._changed)
+        controls = boxed(column(self.form, None, row(None, button("Cancel", self.close), self.create_button)))
         controls.setFixedWidth(310)
         shown = column(self.preview, self.summary)
         shown.setStretch(0, 1)
@@ -83,86 +127,11 @@ class NewSector(Dialog):
         self.finished.connect(self._stop)
         self._changed()
 
-    def _form(self) -> QFormLayout:
-        usual = Recipe()
-        self.name = QLineEdit()
-        self.preset, self.grid, self.shape = QComboBox(), QComboBox(), QComboBox()
-        self.preset.setPlaceholderText("Custom")
-        for box, choices in (
-            (self.preset, {stars: name for name, stars in SIZES.items()}),
-            (self.grid, {"hex": "Hexes", "free": "Free"}),
-            (self.shape, limits.SHAPE_NAMES),
-        ):
-            for value, text in choices.items():
-                box.addItem(text, value)
-        self.stars = QSpinBox(minimum=1, maximum=limits.MAX_STARS, value=usual.stars, singleStep=10)
-        self.stars.setGroupSeparatorShown(True)
-        self.density = QDoubleSpinBox(
-            minimum=limits.MIN_DENSITY,
-            maximum=limits.MAX_DENSITY,
-            singleStep=0.05,
-            value=usual.density,
-            suffix=" stars per pc²",
-        )
-        self.thickness = _spin(0, limits.MAX_DEPTH, "Flat", " pc")
-        self.hazards = _spin(-1, limits.MAX_HAZARDS_PER_100, "To suit the size", " per 100 stars")
-        self.factions = _spin(-1, limits.MAX_FACTIONS, "To suit the size")
-        self.seed = QSpinBox(maximum=2**31 - 1, value=limits.new_seed())
-        self.shuffle = icon_button(
-            "dice-multiple", "Another map", lambda: self.seed.setValue(limits.new_seed())
-        )
-        self.lanes = QCheckBox("Lanes")
-        self.lanes.setChecked(True)
-        self.secrets = QCheckBox("A few secrets")
-        self.spaces = {space: QCheckBox(SPACE_NAMES[space]) for space in SPACES}
-
-        form = QFormLayout()
-        form.setLabelAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        for text, field in {
-            "&Name": self.name,
-            "Si&ze": self.preset,
-            "&Stars": self.stars,
-            "&Grid": self.grid,
-            "Sha&pe": self.shape,
-            "&Density": self.density,
-            "Dep&th": self.thickness,
-            "&Hazards": self.hazards,
-            "&Factions": self.factions,
-        }.items():
-            form.addRow(text, field)
-        form.addRow("Seed", row(self.seed, self.shuffle))
-        form.addRow("With", column(self.lanes, self.secrets, *self.spaces.values()))
-
-        self.preset.activated.connect(lambda: self.stars.setValue(self.preset.currentData()))
-        self.name.textChanged.connect(self._changed)
-        for choice in (self.grid, self.shape):
-            choice.currentIndexChanged.connect(self._changed)
-        for number in (self.stars, self.density, self.thickness, self.hazards, self.factions, self.seed):
-            number.valueChanged.connect(self._changed)
-        for tick in (self.lanes, self.secrets, *self.spaces.values()):
-            tick.toggled.connect(self._changed)
-        return form
-
     def recipe(self) -> Recipe:
-        hazards, factions = self.hazards.value(), self.factions.value()
-        return Recipe(
-            stars=self.stars.value(),
-            grid=self.grid.currentData(),
-            shape=self.shape.currentData(),
-            seed=self.seed.value(),
-            density=round(self.density.value(), 2),
-            depth=self.thickness.value() if self.grid.currentData() == "free" else 0,
-            hazards_per_100=None if hazards < 0 else hazards,
-            factions=None if factions < 0 else factions,
-            lanes=self.lanes.isChecked(),
-            secrets=self.secrets.isChecked(),
-            spaces=("t-space", *(space for space, tick in self.spaces.items() if tick.isChecked())),
-            name=self.name.text(),
-        )
+        recipe = self.form.draft(Recipe)
+        return recipe if recipe.grid == "free" else replace(recipe, depth=0)
 
     def _changed(self) -> None:
-        self.preset.setCurrentIndex(self.preset.findData(self.stars.value()))
-        self.thickness.setEnabled(self.grid.currentData() == "free")
         self.create_button.setEnabled(True)
         self.summary.setText("Generating…")
         self.preview.stale = True
@@ -188,7 +157,7 @@ class NewSector(Dialog):
     def _show(self, recipe: Recipe, result: tuple[Campaign, QImage, str]) -> None:
         campaign, self.preview.image, summary = result
         self._made = recipe, campaign
-        self.name.setPlaceholderText("" if recipe.name.strip() else campaign.settings.name)
+        self.form.widget("name").setPlaceholderText("" if recipe.name.strip() else campaign.settings.name)
         self.summary.setText(summary)
         self.preview.stale = False
         self.preview.update()
@@ -202,6 +171,8 @@ class NewSector(Dialog):
         self._job.cancel()
 
     def _create(self) -> None:
+        if not self.form.complete():
+            return
         self._stop()
         with self._window.session.reporting():
             campaign = jobs.wait(self, "Generating the sector…", partial(self._campaign, self.recipe()))

@@ -4,16 +4,13 @@ import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
-    QComboBox,
-    QDoubleSpinBox,
-    QFormLayout,
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
@@ -30,6 +27,7 @@ from starnav.formats import Imported, Loaded, Options, Report, Source, opened, r
 from starnav.formats.catalogue import Catalogue
 from starnav.formats.starlist import StarList
 from starnav.model import player_view
+from starnav.model.base import Value
 from starnav.progress import Progress
 from starnav.render import DARK
 from starnav.store.header import is_store
@@ -40,11 +38,24 @@ from starnav.ui.map.thumbnail import thumbnail
 from starnav.ui.shell.campaigns import start_campaign
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import Dialog, boxed, button, column, icon_button, label, literal, row
+from starnav.ui.widgets.draft_form import DraftForm
+from starnav.ui.widgets.fields import Field, number
+from starnav.ui.widgets.inputs import Choice
 
 Given = Path | str  # a file, or pasted text
 
 _MOST_RUNS = 20  # of line numbers to a remark
 _MOST_LINES = 300  # more would stall the window as they are laid out
+
+
+_UNITS = {None: "As the headings say", "pc": "Parsecs", "ly": "Light years"}
+_DECIMALS = {None: "As the numbers show", ".": "Point: 1.5", ",": "Comma: 1,5"}
+
+
+class _Choices(Value, frozen=True):
+    units: Any = None  # a key of _UNITS
+    decimal: Any = None  # a key of _DECIMALS
+    radius: float | None = None
 
 
 class _Preview(NamedTuple):
@@ -64,8 +75,9 @@ def _sources(given: Sequence[Given], progress: Progress) -> list[Source]:
 
 def _report_text(report: Report) -> str:
     lines = report.text(_MOST_RUNS)
-    more = [f"… and {len(lines) - _MOST_LINES:,} more lines"] * (len(lines) > _MOST_LINES)
-    return "\n".join(lines[:_MOST_LINES] + more)
+    if len(lines) > _MOST_LINES:
+        lines = [*lines[:_MOST_LINES], f"… and {len(lines) - _MOST_LINES:,} more lines"]
+    return "\n".join(lines)
 
 
 class _Map(QWidget):
@@ -112,6 +124,28 @@ class ImportDialog(Dialog):
         window.session.changed.connect(self._campaign_changed)
         QTimer.singleShot(0, self, self._open)  # once it is laid out, so the picture has its size
 
+    def _fields(self) -> list[Field]:
+        def has_tables(*_: object) -> bool:
+            return bool(self.tables)
+
+        def has_stars(*_: object) -> bool:
+            return any(isinstance(source, StarList | Catalogue) for source in self.sources)
+
+        return [
+            Field("units", "Units", _Choices, partial(Choice, _UNITS), when=has_tables),
+            Field("decimal", "Decimals", _Choices, partial(Choice, _DECIMALS), when=has_tables),
+            number(
+                "radius",
+                "Radius",
+                _Choices,
+                low=0.1,
+                step=5,
+                wording="{} pc",
+                none="No limit",
+                when=has_stars,
+            ),
+        ]
+
     def _choices(self) -> QWidget:
         self.files = QListWidget()
         self.files.setFixedHeight(4 * self.fontMetrics().height() + 16)
@@ -125,28 +159,14 @@ class ImportDialog(Dialog):
         self.name = QLineEdit()
         self.name.setAccessibleName("Name of the new campaign")
         self.files.setAccessibleName("Files")
-        self.units, self.decimal = QComboBox(), QComboBox()
-        for text, unit in (("As the headings say", None), ("Parsecs", "pc"), ("Light years", "ly")):
-            self.units.addItem(text, unit)
-        for text, mark in (("As the numbers show", None), ("Point: 1.5", "."), ("Comma: 1,5", ",")):
-            self.decimal.addItem(text, mark)
-        self.radius = QDoubleSpinBox(maximum=1_000_000, decimals=1, singleStep=5, suffix=" pc")
-        self.radius.setSpecialValueText("No limit")
-        self.radius.setKeyboardTracking(False)
-        self.form = QFormLayout()
-        for text, field in (("Units", self.units), ("Decimals", self.decimal), ("Radius", self.radius)):
-            self.form.addRow(text, field)
-            self.form.setRowVisible(field, False)
+        self.form = DraftForm(self.main.session, self._fields(), while_typing=False)
+        self.form.present(_Choices())
         self.sectors = SectorTable()
         self.placing = boxed(column(label("Sector positions", "heading"), self.sectors))
         self.placing.hide()
-        for signal in (
-            self.units.activated,
-            self.decimal.activated,
-            self.radius.valueChanged,
-            self.sectors.changed,
-        ):
-            signal.connect(self._read)
+        self.form.changed.connect(self._read)
+        self.sectors.changed.connect(self._read)
+        self.sectors.refused.connect(lambda reason: self.status.setText(reason))
         layout = column(
             row(label("Files", "heading"), None, self.add_button, self.remove_button),
             self.files,
@@ -242,9 +262,7 @@ class ImportDialog(Dialog):
                 self.tables[index].changed.connect(self._read)
                 self.sheets.addTab(self.tables[index], literal(source.name))
         self.sheets.setVisible(bool(self.tables))
-        self.form.setRowVisible(self.units, bool(self.tables))
-        self.form.setRowVisible(self.decimal, bool(self.tables))
-        self.form.setRowVisible(self.radius, any(isinstance(s, StarList | Catalogue) for s in sources))
+        self.form.present()
         QTimer.singleShot(0, self, self._read)
 
     def _campaign_changed(self, change: object) -> None:
@@ -260,10 +278,11 @@ class ImportDialog(Dialog):
         sources = [
             self.tables[i].source if i in self.tables else source for i, source in enumerate(self.sources)
         ]
+        choices = self.form.draft(_Choices)
         options = Options(
-            units=self.units.currentData(),
-            decimal=self.decimal.currentData(),
-            radius=self.radius.value() or None,
+            units=choices.units,
+            decimal=choices.decimal,
+            radius=choices.radius,
             positions=dict(self.sectors.positions),
         )
 
@@ -285,7 +304,7 @@ class ImportDialog(Dialog):
             self.name.setPlaceholderText(imported.campaign.settings.name)
         self.sectors.show_placements(imported.placements)
         self.placing.setVisible(any(placement.by != "map" for placement in imported.placements))
-        warned = "Some of it was left out or guessed at: see the report." * bool(imported.report.warnings)
+        warned = "Some of it was left out or guessed at: see the report." if imported.report.warnings else ""
         self.problem.clear()
         self.status.setText("The campaign already has all of this." if unchanged else warned)
 
@@ -297,7 +316,7 @@ class ImportDialog(Dialog):
         self.problem.setText(re.sub(r" \(--\w+\)", "", str(error)))
 
     def _keep(self) -> None:
-        if not (preview := self.preview):
+        if not self.form.complete() or not (preview := self.preview):
             return
         campaign, report, _, change = preview.imported
         session, before = self.main.session, self.main.session.document

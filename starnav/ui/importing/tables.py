@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QComboBox, QHeaderView, QSpinBox, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from starnav.formats import columns, limits
 from starnav.formats.layout import Placement
@@ -13,10 +13,13 @@ from starnav.formats.source import Position
 from starnav.formats.starlist import StarList
 from starnav.ui.core.theme import WARNING
 from starnav.ui.widgets.basic import tip
+from starnav.ui.widgets.controls import Picker
+from starnav.ui.widgets.numbers import LoneNumber, Quantity
 
 PREVIEW_ROWS = 20
 PREVIEW_COLUMNS = 60  # any further ones keep the roles that were guessed
 _LISTED_SECTORS = 200
+_POSITION = Quantity(-limits.SECTOR_POSITION, limits.SECTOR_POSITION, whole=True)
 _PLACED_BY = {
     "file": "As its file says",
     "user": "As you set it",
@@ -44,16 +47,15 @@ class ColumnTable(QTableWidget):
         rows, width = source.sheet.preview(PREVIEW_ROWS), min(len(source.roles), PREVIEW_COLUMNS)
         super().__init__(len(rows) + 1, width)
         _table(self, f"Columns of {source.name}")
-        self.source, self.choices = source, list[QComboBox]()
+        self.source = source
+        self.choices: list[Picker] = []
         self.setHorizontalHeaderLabels([columns.heading_of(source.sheet, i)[:40] for i in range(width)])
         self.horizontalHeader().setDefaultSectionSize(
             self.fontMetrics().horizontalAdvance("Players' notes") + 44
         )
         for index in range(width):
-            choice = QComboBox(maxVisibleItems=len(columns.ROLES))
-            choice.setAccessibleName(f"Role of {columns.heading_of(source.sheet, index)}")
-            for role, words in columns.ROLES.items():
-                choice.addItem(words, role)
+            choice = Picker(f"Role of {columns.heading_of(source.sheet, index)}", columns.ROLES)
+            choice.setMaxVisibleItems(len(columns.ROLES))
             choice.activated.connect(partial(self._choose, index))
             self.setCellWidget(0, index, choice)
             self.choices.append(choice)
@@ -70,11 +72,12 @@ class ColumnTable(QTableWidget):
 
     def _show_roles(self) -> None:
         for choice, role in zip(self.choices, self.source.roles, strict=False):
-            choice.setCurrentIndex(choice.findData(role))
+            choice.choose(role)
 
 
 class SectorTable(QTableWidget):
     changed = Signal()
+    refused = Signal(str)  # why a position was not taken
 
     def __init__(self) -> None:
         super().__init__(0, 3)
@@ -84,7 +87,7 @@ class SectorTable(QTableWidget):
         for index in (1, 2):
             self.setColumnWidth(index, 58)
         self.positions: dict[str, Position] = {}  # those that the GM has set
-        self.boxes: list[tuple[QSpinBox, QSpinBox]] = []
+        self.boxes: list[tuple[LoneNumber, LoneNumber]] = []
         self._rows: list[tuple[str, bool]] = []
 
     def show_placements(self, placements: list[Placement]) -> None:
@@ -103,20 +106,16 @@ class SectorTable(QTableWidget):
                 item.setForeground(QColor(WARNING))
             self.setItem(line, 0, item)
             for box, value in zip(self.boxes[line], position, strict=True):
-                if box.value() != value:
-                    with QSignalBlocker(box):
-                        box.setValue(value)
+                box.settle(value)
 
-    def _box(self, line: int, index: int) -> QSpinBox:
-        box = QSpinBox(minimum=-limits.SECTOR_POSITION, maximum=limits.SECTOR_POSITION)
-        box.setKeyboardTracking(False)
-        box.setAccessibleName(f"{'XY'[index - 1]} of {self._rows[line][0]}")
+    def _box(self, line: int, index: int) -> LoneNumber:
+        name = f"{'XY'[index - 1]} of {self._rows[line][0]}"
+        box = LoneNumber(name, _POSITION, partial(self._move, line), self.refused.emit)
         box.setEnabled(not self._rows[line][1])
-        box.valueChanged.connect(partial(self._move, line))
         self.setCellWidget(line, index, box)
         return box
 
     def _move(self, line: int, _: int) -> None:
         x, y = self.boxes[line]
-        self.positions[self._rows[line][0]] = x.value(), y.value()
+        self.positions[self._rows[line][0]] = x.settled, y.settled
         self.changed.emit()

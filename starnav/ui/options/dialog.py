@@ -15,9 +15,10 @@ from starnav.rules import HOUSE
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets import fields
 from starnav.ui.widgets.basic import Dialog, boxed, column, label, scrolling
-from starnav.ui.widgets.fields import Entry, Field, each, figure, number, section, tick
-from starnav.ui.widgets.form import Form
+from starnav.ui.widgets.fields import Entered, Field, each, number, section, tick
 from starnav.ui.widgets.inputs import Choice, Line, Reading
+from starnav.ui.widgets.numbers import figure
+from starnav.ui.widgets.record_form import RecordForm
 
 MAX_YEAR = 1_000_000_000
 DATE_FORMATS = (
@@ -35,8 +36,8 @@ _TODAY = "{year}-{doy}"
 def _space(space: Space) -> Field:
     field = fields.space_tick(space, SPACE_NAMES[space], Settings)
 
-    def put(settings: Settings, entry: Entry) -> Settings:
-        if field.put and (result := field.put(settings, entry)).spaces:
+    def put(settings: Settings, entered: Entered) -> Settings:
+        if (result := field.applied(settings, entered)).spaces:
             return result
         raise StarnavError("A campaign needs at least one space to travel through.")
 
@@ -47,13 +48,13 @@ def _today(settings: Settings) -> str:
     return date_text(settings, settings.now)
 
 
-def _put_today(settings: Settings, entry: Entry) -> Settings:
-    match = re.fullmatch(r"\s*(-?\d{1,10})[-\s]+(\d{1,3})(?:\s+(\d\d?):(\d\d))?\s*", entry.value)
+def _put_today(settings: Settings, entered: Entered) -> Settings:
+    match = re.fullmatch(r"\s*(-?\d{1,10})[-\s]+(\d{1,3})(?:\s+(\d\d?):(\d\d))?\s*", entered.value)
     year, day, hour, minute = map(int, match.groups("0")) if match else (0, 0, 0, 0)
     if not (1 <= day <= 365 and hour < 24 and minute < 60 and abs(year) <= MAX_YEAR):
         raise StarnavError(
             f"Give the year, the day from 1 to 365, and a time if you like, as in “3200-045 14:30”, "
-            f"not “{entry.value}”."
+            f"not “{entered.value}”."
         )
     days = (year - settings.start_year) * 365 + day - settings.start_day
     return replace(settings, now=days * 24 + hour + minute / 60)
@@ -69,12 +70,13 @@ def _house(key: str) -> Field:
 
     return number(
         "house",
-        rule.label + f" ({rule.unit})" * bool(rule.unit),
+        f"{rule.label} ({rule.unit})" if rule.unit else rule.label,
         Settings,
-        rule.min,
-        rule.max,
+        low=rule.min,
+        high=rule.max,
         whole=rule.whole,
-        blank=f"{figure(rule.default)} (default)",
+        usual=rule.default,
+        none=f"{figure(rule.default)} (default)",
         put=put,
         get=lambda settings: dict(settings.house).get(key),
         when=fields.with_spaces(*rule.spaces),
@@ -125,8 +127,8 @@ PAGES: dict[str, tuple[str, Sequence[Field]]] = {
     "Calendar": (
         "A year has 365 days. Moving the start moves every date in the log with it.",
         [
-            number("start_year", "Start year", Settings, -MAX_YEAR, MAX_YEAR, whole=True),
-            number("start_day", "Start day (1 to 365)", Settings, 1, 365, whole=True),
+            number("start_year", "Start year", Settings, low=-MAX_YEAR, high=MAX_YEAR),
+            number("start_day", "Start day (1 to 365)", Settings, low=1, high=365),
             Field(
                 "now",
                 "Today (year-day time)",
@@ -163,9 +165,12 @@ class OptionsDialog(Dialog):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window, "Campaign options", 520, 540)
         self._session = window.session
-        self.tabs, self.forms = QTabWidget(), dict[str, Form]()
+        self.tabs = QTabWidget()
+        self.forms: dict[str, RecordForm] = {}
         for name, (about, page) in PAGES.items():
-            self.forms[name] = form = Form(window.session, page, lambda campaign, ids: [campaign.settings])
+            self.forms[name] = form = RecordForm(
+                window.session, page, lambda campaign, ids: [campaign.settings]
+            )
             intro = [label(about, "muted", wrap=True)] if about else []
             self.tabs.addTab(scrolling(boxed(column(*intro, form, None, margin=12))), name)
         self.setLayout(

@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QGridLayout, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from starnav.model import Plan
 from starnav.model.calendar import date_text
@@ -12,7 +12,11 @@ from starnav.routing.report import compare
 from starnav.ui.route.plots import ArrivalPlot, Option, TradeOffPlot
 from starnav.ui.route.state import RouteState
 from starnav.ui.widgets.basic import button, column, icon_button, label, row, tip
-from starnav.ui.widgets.numbers import Amount
+from starnav.ui.widgets.controls import Picker
+from starnav.ui.widgets.numbers import LoneNumber, Quantity
+
+_SHADINGS = {None: "No shading", "time": "Shade by time", "risk": "Shade by risk"}
+_DEADLINE = Quantity(0.01, 1e7, wording="{} days", none="No deadline")
 
 
 class OptionsTab(QWidget):
@@ -27,10 +31,7 @@ class OptionsTab(QWidget):
         self.slider.setPageStep(1)
         self.slider.valueChanged.connect(lambda index: choose(self.plot.options[index].route))
         self.partial = label("On a map this large, some may be missing.", "muted", wrap=True)
-        self.shading = QComboBox()
-        self.shading.setAccessibleName("Shade the map")
-        for text, measure in (("No shading", None), ("Shade by time", "time"), ("Shade by risk", "risk")):
-            self.shading.addItem(text, measure)
+        self.shading = Picker("Shade the map", _SHADINGS)
         self.shading.activated.connect(lambda: state.reach.shade(self.shading.currentData()))
         state.reach.changed.connect(self._show_shading)
         self._show_shading()
@@ -41,7 +42,7 @@ class OptionsTab(QWidget):
         self.setLayout(column(self.plot, scale, self.partial, row(self.drives, None, self.shading), margin=6))
 
     def _show_shading(self) -> None:
-        self.shading.setCurrentIndex(max(self.shading.findData(self._state.reach.shading), 0))
+        self.shading.choose(self._state.reach.shading or None)
 
     def show_plan(self, plan: Plan) -> None:
         details, best = self._state.details, self._state.details.best
@@ -63,12 +64,11 @@ class ForecastTab(QWidget):
     def __init__(self, state: RouteState) -> None:
         super().__init__()
         self._state = state
-        self.deadline = Amount(
+        self.deadline = LoneNumber(
             "Deadline, in days from now",
+            _DEADLINE,
             lambda days: self._set_deadline(days and 24 * days),
-            1e7,
-            "{} days",
-            "No deadline",
+            partial(state.session.notify, error=True),
         )
         self.verdict = label()
         self.verdict.setMinimumWidth(1)
@@ -98,13 +98,11 @@ class ForecastTab(QWidget):
             self._state.navigator.choose(best)
 
     def show_plan(self, plan: Plan) -> None:
-        details, settings, hours = (
-            self._state.details,
-            self._state.session.shown.settings,
-            plan.trip.deadline_hours,
-        )
+        details = self._state.details
+        settings = self._state.session.shown.settings
+        hours = plan.trip.deadline_hours
         date = partial(date_text, settings)
-        self.deadline.settle(hours and hours / 24)
+        self.deadline.settle(hours and round(hours / 24, 2))
         self.take_best.setVisible(details.best not in (None, plan.route))
         odds = details.forecast
         self.plot.show_forecast(odds, hours)

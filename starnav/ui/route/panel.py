@@ -69,7 +69,7 @@ class RoutePanel(QWidget):
         super().__init__()
         self.state, self._session, self._navigator = state, state.session, state.navigator
         self.setStyleSheet(_STYLE)
-        self.ship = ShipRow(state.navigator)
+        self.ship = ShipRow(state.session)
         self.cards = Cards(state.navigator, state.details)
         self.message = Message()
         self.message.setMinimumHeight(self.cards.sizeHint().height())
@@ -184,7 +184,7 @@ class RoutePanel(QWidget):
         )
         self.space.setEnabled(bool(legs))
 
-    def _show_plan(self, there: bool) -> None:
+    def _show_plan(self, *, there: bool) -> None:
         # One goes before the other comes, or for a moment the window would need the height of both.
         (self.message if there else self.cards).hide()
         (self.cards if there else self.message).show()
@@ -204,7 +204,7 @@ class RoutePanel(QWidget):
             which = "destination" if count else "start"
             text = f"Click the {which} on the map, or type its name or hex above."
             self.message.say("Where to?" if count else "Where from?", Problem(text))
-        self._show_plan(False)
+        self._show_plan(there=False)
         self.warning.hide()
         self.secrets.hide()
 
@@ -214,7 +214,6 @@ class RoutePanel(QWidget):
         self.end.settle(names[-1] if len(names) > 1 else "")
         self.from_ship.setEnabled(self._navigator.ship.place is not None)
         self.swap.setEnabled(len(names) > 1)
-        self.ship.refresh()
         self.true_map.setChecked(self._navigator.true_map)
         self.true_map.setVisible(not private)
         self.saved.setVisible(not private)
@@ -237,7 +236,7 @@ class RoutePanel(QWidget):
                 self._grace.start()
             return
         self._grace.stop()
-        self._show_plan(True)
+        self._show_plan(there=True)
         self.roll.setEnabled(bool(plan.route.legs))
         self.cards.refresh()
         chart, route = self._navigator.chart, plan.route
@@ -250,9 +249,9 @@ class RoutePanel(QWidget):
             if tab.isVisibleTo(self):
                 tab.show_plan(plan)
         notes = self.state.details.notes
-        limping = ["The T-Drive is dead, so the ship limps on by foldspace."] * (
-            plan.ship.drive_dead and any(leg.space == "fold" for leg in route.legs)
-        )
+        limping = []
+        if plan.ship.drive_dead and any(leg.space == "fold" for leg in route.legs):
+            limping.append("The T-Drive is dead, so the ship limps on by foldspace.")
         for widget, texts in ((self.warning, limping), (self.secrets, [])):
             texts += [note.text for note in notes if note.role == widget.property("role")]
             widget.setText(" ".join(texts))

@@ -1,24 +1,32 @@
 """The tabs that shape the trip: Stops and Limits."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
-from starnav.model import Feature, Place, Trip
+from starnav.model import Campaign, Feature, Place, Trip
 from starnav.model.chart import SPACE_NAMES
 from starnav.model.places import title
 from starnav.model.words import duration
 from starnav.routing.trip import trip_edits
 from starnav.routing.trip.limits import ZONES
+from starnav.ui.core.session import Session
 from starnav.ui.core.theme import icon
 from starnav.ui.route import search
 from starnav.ui.route.state import RouteState
-from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, row
-from starnav.ui.widgets.numbers import Amount
+from starnav.ui.widgets.basic import button, column, icon_button, row
+from starnav.ui.widgets.draft_form import DraftForm
+from starnav.ui.widgets.fields import Entered, Field, each, number, tick
+from starnav.ui.widgets.inputs import Input
+from starnav.ui.widgets.numbers import LoneNumber, Quantity
 
 _INDEX = Qt.ItemDataRole.UserRole
+_LAYOVER = Quantity(0.01, 1e7, wording="{} days", none="No layover")
 
 
 def _list(name: str, remove: object) -> QListWidget:
@@ -43,7 +51,9 @@ class StopsTab(QWidget):
         self.stops.currentRowChanged.connect(self._show_stop)
         self.add = search.SearchField(self._session, "Add a waypoint")
         self.add.picked.connect(self._add)
-        self.layover = Amount("Layover at this stop", self._set_layover, 1e7, "{} days", "No layover")
+        self.layover = LoneNumber(
+            "Layover at this stop", _LAYOVER, self._set_layover, partial(self._session.notify, error=True)
+        )
         self.up = icon_button("arrow-up", "Visit it earlier", partial(self._move, -1))
         self.down = icon_button("arrow-down", "Visit it later", partial(self._move, 1))
         self.remove = icon_button("close", "Remove this stop", self._remove)
@@ -123,67 +133,124 @@ def limit_count(trip: Trip) -> int:
     )
 
 
+class _Search(Input):
+    """Its value is what was last picked."""
+
+    widget: search.SearchField
+
+    def __init__(self, session: Session, hint: str, suggest: Any, what: str) -> None:
+        super().__init__()
+        self.widget = search.SearchField(session, hint, suggest, search.first_of(suggest, what))
+        self.widget.picked.connect(self.pick)
+        self._value = ""
+
+    def pick(self, value: str) -> None:
+        self._value = value
+        self._picked()
+
+    def show(self, value: Any) -> None:
+        self.widget.settle(value)
+
+    def value(self) -> str:
+        return self._value
+
+
+class _TagSearch(_Search):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Any star", search.tags, "tag")
+        self.widget.setClearButtonEnabled(True)
+        self.widget.textEdited.connect(self._edited)
+
+    def _edited(self, text: str) -> None:
+        if not text:
+            self.pick("")
+
+    def pick(self, value: str) -> None:
+        self.show(value)
+        super().pick(value)
+
+
+def _avoiding(trip: Trip, key: str, *, avoided: bool) -> Trip:
+    others = tuple(other for other in trip.avoid if other != key)
+    return replace(trip, avoid=(*others, key) if avoided else others)
+
+
+def _limit_fields(session: Session) -> list[Field]:
+    def for_gm(campaign: Campaign, trips: Sequence[Trip]) -> bool:
+        return not session.as_players  # these may name secrets
+
+    def can_hide(campaign: Campaign, trips: Sequence[Trip]) -> bool:
+        return trips[0].unseen or not {"void", "charged"}.isdisjoint(campaign.settings.spaces)
+
+    def zone_tick(zone: str, *, beside: bool) -> Field:
+        def put(trip: Trip, entered: Entered) -> Trip:
+            return _avoiding(trip, zone, avoided=entered.value)
+
+        show = each(lambda trip: zone in trip.avoid)
+        caption = f"{zone.capitalize()} zones"
+        return tick("avoid", caption, Trip, show=show, put=put, when=for_gm, indented=True, beside=beside)
+
+    what = "star, region, faction or tag"
+    return [
+        tick("lanes_only", "Lanes only", Trip),
+        tick("unseen", "Stay unseen", Trip, when=can_hide, beside=True),
+        number(
+            "max_mishap",
+            "Mishap up to",
+            Trip,
+            low=0.01,
+            high=100,
+            step=5,
+            wording="{}%",
+            none="Any",
+            get=lambda trip: trip.max_mishap and 100 * trip.max_mishap,
+            put=lambda trip, percent, _: replace(trip, max_mishap=percent and percent / 100),
+            tip="The highest mishap chance to accept",
+        ),
+        Field(
+            "stop_tag",
+            "Stop only at",
+            Trip,
+            partial(_TagSearch, session),
+            when=for_gm,
+            tip="Stop on the way only at stars with this tag, such as fuel",
+        ),
+        Field(
+            "avoid",
+            "Avoid",
+            Trip,
+            partial(_Search, session, f"A {what}", search.avoidable, what),
+            show=lambda campaign, trips: "",
+            put=lambda trip, entered: _avoiding(trip, entered.value, avoided=True),
+            when=for_gm,
+        ),
+        *(zone_tick(zone, beside=index > 0) for index, zone in enumerate(ZONES)),
+    ]
+
+
 class LimitsTab(QWidget):
     def __init__(self, state: RouteState) -> None:
         super().__init__()
-        self._state, self._session, change = state, state.session, state.change_trip
-        self.lanes_only, self.unseen = QCheckBox("Lanes only"), QCheckBox("Stay unseen")
-        self.lanes_only.clicked.connect(lambda on: change(lanes_only=on))
-        self.unseen.clicked.connect(lambda on: change(unseen=on))
-        self.cap = Amount(
-            "The highest mishap chance to accept",
-            lambda n: change(max_mishap=n and n / 100),
-            100,
-            "{}%",
-            "Any",
-        )
-        self.cap.setSingleStep(5)
-        self.tag = search.SearchField(
-            self._session, "Any star", search.tags, search.first_of(search.tags, "tag")
-        )
-        self.tag.setToolTip("Stop on the way only at stars with this tag, such as fuel")
-        self.tag.setClearButtonEnabled(True)
-        self.tag.picked.connect(lambda tag: change(stop_tag=tag))
-        self.tag.textEdited.connect(lambda text: text or change(stop_tag=""))
-        what = "star, region, faction or tag"
-        self.avoid = search.SearchField(
-            self._session, f"A {what}", search.avoidable, search.first_of(search.avoidable, what)
-        )
-        self.avoid.picked.connect(state.avoid)
-        self.zones = {zone: QCheckBox(f"{zone.capitalize()} zones") for zone in ZONES}
-        for zone, box in self.zones.items():
-            box.clicked.connect(lambda _, zone=zone, box=box: state.avoid(zone, box.isChecked()))
+        self._session = state.session
+        self.form = DraftForm(self._session, _limit_fields(self._session), while_typing=False)
+        self.form.grid.setVerticalSpacing(4)
+        self.form.changed.connect(lambda: self._session.set_trip(self.form.draft(Trip)))
         self.avoided = _list("Avoided", self._allow)
         self.avoided.setToolTip("Click one to allow it again")
         self.avoided.itemClicked.connect(self._allow)
-        self._form = form = QFormLayout()
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.setVerticalSpacing(4)
-        form.addRow(row(self.lanes_only, self.unseen, None))
-        form.addRow(label("Mishap up to", "muted"), self.cap)
-        form.addRow(label("Stop only at", "muted"), self.tag)
-        form.addRow(label("Avoid", "muted"), self.avoid)
-        form.addRow("", boxed(row(*self.zones.values(), None)))
-        layout = column(form, self.avoided, None, margin=6)
+        layout = column(self.form, self.avoided, None, margin=6)
         layout.setStretch(1, 100)
         self.setLayout(layout)
 
     def _allow(self) -> None:
         if item := self.avoided.currentItem():
-            self._state.avoid(item.data(_INDEX), False)
+            self._session.set_trip(_avoiding(self._session.trip, item.data(_INDEX), avoided=False))
 
     def refresh(self) -> None:
-        trip, campaign, open_ = self._session.trip, self._session.shown, not self._session.as_players
-        self.lanes_only.setChecked(trip.lanes_only)
-        self.unseen.setChecked(trip.unseen)
-        self.unseen.setVisible(trip.unseen or not {"void", "charged"}.isdisjoint(campaign.settings.spaces))
-        self.cap.settle(trip.max_mishap and 100 * trip.max_mishap)
-        self.tag.settle(trip.stop_tag * open_)
-        for zone, box in self.zones.items():
-            box.setChecked(zone in trip.avoid)
-        for line in range(2, self._form.rowCount()):
-            self._form.setRowVisible(line, open_)  # these may name secrets
-        keys = [key for key in trip.avoid if key not in ZONES and open_]
+        trip = self._session.trip
+        campaign = self._session.shown
+        self.form.present(trip)
+        keys = [key for key in trip.avoid if key not in ZONES and not self._session.as_players]
         self.avoided.clear()
         for key in keys:
             name = title(campaign, found) if isinstance(found := campaign.get(key), Feature) else key

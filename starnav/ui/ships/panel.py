@@ -18,9 +18,8 @@ from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import boxed, column, icon_button, label, row, scrolling
 from starnav.ui.widgets.controls import Picker
 from starnav.ui.widgets.fields import (
-    Entry,
+    Entered,
     Field,
-    figure,
     notes,
     number,
     section,
@@ -29,11 +28,9 @@ from starnav.ui.widgets.fields import (
     tick,
     with_spaces,
 )
-from starnav.ui.widgets.form import Form
-from starnav.ui.widgets.inputs import Buttons, Choice, Line
-from starnav.voyage.logbook import true_ship
+from starnav.ui.widgets.inputs import Buttons, Line
+from starnav.ui.widgets.ship_stats import MOST_DAYS, STATS, ShipForm, with_chart_age
 
-_MOST = 1_000_000_000
 _crosses = with_spaces("void", "charged")
 
 
@@ -41,9 +38,9 @@ def _where(campaign: Campaign, found: Sequence[Ship]) -> str:
     return current(campaign, found[0].place).name if found[0].place else ""
 
 
-def _put_place(ship: Ship, entry: Entry) -> Ship:
-    typed = entry.value.strip()
-    return ships.placed(entry.campaign, ship, find_place(entry.shown, typed) if typed else None)
+def _put_place(ship: Ship, entered: Entered) -> Ship:
+    typed = entered.value.strip()
+    return ships.placed(entered.campaign, ship, find_place(entered.shown, typed) if typed else None)
 
 
 def _put_hull(ship: Ship, hull: int, campaign: Campaign) -> Ship:
@@ -55,15 +52,6 @@ def _put_full_hull(ship: Ship, full: int, campaign: Campaign) -> Ship:
     return replace(ship, full_hull=full, hull=full if ship.hull >= ship.full_hull else min(ship.hull, full))
 
 
-def _chart_age(campaign: Campaign, found: Sequence[Ship]) -> str:
-    dated, now = found[0].charts_dated, campaign.settings.now
-    return figure(0 if dated is None else round(max(now - dated, 0) / 24, 1))
-
-
-def _put_chart_age(ship: Ship, days: float, campaign: Campaign) -> Ship:
-    return replace(ship, charts_dated=campaign.settings.now - 24 * days)
-
-
 def _fitted(space: Space) -> Field:
     def when(campaign: Campaign, found: Sequence[Ship]) -> bool:
         barred = space not in found[0].spaces
@@ -71,8 +59,6 @@ def _fitted(space: Space) -> Field:
 
     return space_tick(space, f"Can enter {SPACE_NAMES[space]}", Ship, when=when)
 
-
-_DRIVE_NAMES = {drive.type: f"Type {drive.type}: {duration(drive.hours)} a parsec" for drive in DRIVES[::-1]}
 
 FIELDS = [
     text("name", "Name", Ship),
@@ -86,27 +72,27 @@ FIELDS = [
         noun="place",
         tip="A star's name or hex. For empty space, @0407 on a hex map, or @x,y,z.",
     ),
-    Field("drive", "T-Drive", Ship, partial(Choice, _DRIVE_NAMES), noun="T-Drive"),
-    number("range", "Range (pc)", Ship, 0.01, blank="No limit"),
+    STATS["drive"],
+    STATS["range"],
     tick("secret", "Secret: hidden from players", Ship, noun="secrecy"),
     *section(
         "Pilot",
         text("pilot_name", "Pilot's name", Ship),
-        number("save", "Target save", Ship, 1, 30, whole=True),
-        number("extra", "Extra modifier", Ship, -30, 30, whole=True, tip="Added to every navigation check"),
-        tick("pilot", f"Trained: {signed(FIGURES.trained_pilot)} on checks", Ship, noun="pilot's training"),
+        STATS["save"],
+        STATS["extra"],
+        STATS["pilot"],
     ),
     *section(
         "Condition",
-        number("hull", "Hull", Ship, 0, _MOST, whole=True, put=_put_hull),
-        number("full_hull", "Full hull", Ship, 0, _MOST, whole=True, put=_put_full_hull),
-        number("engine_damage", "Engine damage", Ship, 0, _MOST, whole=True),
+        number("hull", "Hull", Ship, put=_put_hull),
+        number("full_hull", "Full hull", Ship, put=_put_full_hull),
+        number("engine_damage", "Engine damage", Ship),
         number(
             "crew_hours",
             "Crew's time (d)",
             Ship,
-            0,
-            _MOST,
+            low=0,
+            high=MOST_DAYS,
             get=lambda ship: round(ship.crew_hours / 24, 2),
             put=lambda ship, days, campaign: replace(ship, crew_hours=24 * days),
         ),
@@ -121,8 +107,6 @@ FIELDS = [
             "size",
             "Size",
             Ship,
-            0,
-            1000,
             when=_crosses,
             tip=f"Under {FIGURES.crossing_size:g}, it cannot cross over",
         ),
@@ -130,30 +114,17 @@ FIELDS = [
             "drive_damage",
             "Drive damage (%)",
             Ship,
-            0,
-            100,
-            whole=True,
             when=_crosses,
             tip=f"Of the main drives. From {FIGURES.crossing_damage}%, it cannot cross over.",
         ),
-        number(
-            "charts_dated",
-            "Chart age (d)",
-            Ship,
-            0,
-            _MOST,
-            put=_put_chart_age,
-            show=_chart_age,
-            when=with_spaces("charged"),
-            tip="Of its charts of Charged Space, which age with the calendar",
-        ),
+        STATS["charts_dated"],
         Field(
             "charts_dated",
             "",
             Ship,
             partial(Buttons, {"Refresh the charts": ""}),
             noun="charts",
-            put=lambda ship, entry: _put_chart_age(ship, 0, entry.campaign),
+            put=lambda ship, entered: with_chart_age(ship, 0, entered.campaign),
             when=with_spaces("charged"),
         ),
     ),
@@ -164,21 +135,14 @@ FIELDS = [
             "fold_years",
             "Years a parsec",
             Ship,
-            0.0001,
-            blank=f"{FIGURES.fold_years:g}, as in the rules",
+            usual=FIGURES.fold_years,
+            none=f"{FIGURES.fold_years:g}, as in the rules",
             when=lambda campaign, found: "fold" in found[0].spaces or found[0].drive_dead,
         ),
         tick("archaic", "Archaic: no T-Drive and no foldspace", Ship, noun="drives"),
     ),
     *section("Notes", *notes(Ship)),
 ]
-
-
-def _true_ships(campaign: Campaign, ids: frozenset[str]) -> list[Ship]:
-    """A campaign with no ship shows the default one, and stores it at its first edit."""
-    if not campaign.ships:
-        return [true_ship(campaign, campaign, Ship())]
-    return [campaign.ships[key] for key in ids if key in campaign.ships]
 
 
 def _price_list() -> QLayout:
@@ -198,13 +162,13 @@ class ShipsPanel(QWidget):
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
         self._window, self._session = window, window.session
-        self.form, self.active = Form(window.session, FIELDS, _true_ships), Picker("Active ship", {})
+        self.form = ShipForm(window.session, FIELDS)
+        self.active = Picker("Active ship", {})
         self.add = icon_button("plus", "Add a ship", partial(self._do, self._new))
         self.duplicate = icon_button(
             "content-duplicate", "Duplicate this ship", partial(self._do, self._copy)
         )
         self.delete = icon_button("delete-outline", "Delete this ship", partial(self._do, ships.removed))
-        self.active.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         top = row(self.active, self.add, self.duplicate, self.delete, margin=8)
         top.setStretch(0, 1)
         self.setLayout(column(top, scrolling(boxed(column(self.form, _price_list(), None, margin=8)))))
@@ -238,12 +202,6 @@ class ShipsPanel(QWidget):
     def _refresh(self) -> None:
         shown = self._session.shown
         listed = sorted(shown.ships.values(), key=lambda ship: (ship.name, ship.id)) or [shown.ship]
-        self.active.clear()
-        for ship in listed:
-            self.active.addItem(title(shown, ship), ship.id)
-        self.active.choose(shown.ship.id)
+        self.active.offer({ship.id: title(shown, ship) for ship in listed}, shown.ship.id)
         for control in (self.active, self.duplicate, self.delete):
             control.setEnabled(self._stored)
-        # With every ship hidden, players are shown the default one, which is not the GM's to edit.
-        self.form.setEnabled(self._stored or not self._session.campaign.ships)
-        self.form.present_records([shown.ship])

@@ -1,20 +1,26 @@
 """The form that asks where and when a diverted ship comes out."""
 
 from collections.abc import Callable
+from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
-from starnav.model import Place
+from starnav.errors import StarnavError
+from starnav.model import Campaign, Place
+from starnav.model.base import Value
 from starnav.model.calendar import date_text
 from starnav.model.lookup import find_place
 from starnav.model.voyage import LogEntry
 from starnav.ui.map.tool import Pointer, Tool
 from starnav.ui.shell.tools import WindowTool
 from starnav.ui.voyage.control import VoyageControl
-from starnav.ui.voyage.log_dialogs import Span
-from starnav.ui.widgets.basic import column, icon_button, label, row
-from starnav.ui.widgets.controls import Picker, TextLine
+from starnav.ui.voyage.log_dialogs import Span, span_fields
+from starnav.ui.widgets.basic import column
+from starnav.ui.widgets.draft_form import DraftForm
+from starnav.ui.widgets.fields import Entered, Field, tick
+from starnav.ui.widgets.inputs import Buttons, Choice, Line, Reading
 from starnav.voyage.flight import Flight
 
 
@@ -42,53 +48,63 @@ class _PickPlace(WindowTool):
         self.window.hint.setText(self._before.hint)
 
 
+class _Exit(Value, frozen=True):
+    where: str = ""
+    direction: int = 1  # -1 is into the past
+    lived: bool = False
+
+
 class Diversion(QWidget):
     def __init__(self, control: VoyageControl) -> None:
         super().__init__()
         self._control = control
         self._entry = LogEntry(id="")
         self._picked: Place | None = None
-        self.where = TextLine(placeholderText="Where it happened, or a star, hex or @x,y")
-        self.where.setAccessibleName("Where")
-        self.pick = icon_button(
-            "crosshairs-gps", "Pick the place on the map", lambda: _PickPlace(control, self._pick)
-        )
-        self.span, self.direction = Span(), Picker("Later or earlier", {1: "later", -1: "earlier"})
-        self.lived, self.date = QCheckBox("The crew lives through it"), label(role="muted")
-        self.date.setMinimumWidth(1)
-        self.span.changed.connect(self._show_date)
-        self.direction.currentIndexChanged.connect(self._show_date)
-        names = label("Where"), label("When")
-        names[1].setMinimumWidth(names[0].sizeHint().width())
-        when = row(names[1], self.span, self.direction)
-        when.setStretch(1, 1)
-        self.setLayout(column(row(names[0], self.where, self.pick), when, row(self.lived, None, self.date)))
+        pick = partial(Buttons, {"Pick the place on the map": "crosshairs-gps"})
+        directions = partial(Choice, {1: "later", -1: "earlier"})
+        fields = [
+            Field("where", "Where", _Exit, partial(Line, "Where it happened, or a star, hex or @x,y")),
+            Field("where", "Pick", _Exit, pick, put=self._start_picking, beside=True),
+            *span_fields("When"),
+            Field("direction", "Later or earlier", _Exit, directions, beside=True),
+            tick("lived", "The crew lives through it", _Exit, enabled=lambda *_: self._later > 0),
+            Field("direction", "Date", _Exit, partial(Reading, "muted"), self._date, beside=True),
+        ]
+        self.form = DraftForm(control.session, fields)
+        self.form.present(_Exit(), Span())
+        self.setLayout(column(self.form))
 
     @property
     def _later(self) -> float:
-        return float(self.span.hours * self.direction.currentData())
+        return self.form.draft(Span).hours * self.form.draft(_Exit).direction
+
+    def _date(self, campaign: Campaign, drafts: object) -> str:
+        return date_text(campaign.settings, self._entry.ended + self._later)
 
     def show_entry(self, entry: LogEntry) -> None:
-        if entry.id != self._entry.id:
-            self.where.setText("")
-            self.span.amount.setValue(0)
-            self.direction.choose(-1 if any(event.key == "past" for event in entry.events) else 1)
-            self.lived.setChecked(False)
+        is_new = entry.id != self._entry.id
         self._entry = entry
-        self._show_date()
+        if is_new:
+            direction = -1 if any(event.key == "past" for event in entry.events) else 1
+            self.form.present(_Exit(direction=direction), Span(unit=self.form.draft(Span).unit), afresh=True)
+        else:
+            self.form.present()
 
     def come_out(self, flight: Flight) -> None:
-        text = self.where.text().strip()
+        if not self.form.complete():
+            raise StarnavError(self.form.problem)
+        draft = self.form.draft(_Exit)
+        text = draft.where.strip()
         if self._picked and text == self._picked.name:
             place = self._picked
         else:
             place = find_place(flight.campaign, text) if text else self._entry.end or Place()
-        flight.come_out(place, self._later, lived=self.lived.isChecked())
+        flight.come_out(place, self._later, lived=draft.lived)
+
+    def _start_picking(self, draft: _Exit, entered: Entered) -> _Exit:
+        _PickPlace(self._control, self._pick)
+        return draft
 
     def _pick(self, place: Place) -> None:
         self._picked = place
-        self.where.setText(place.name)
-
-    def _show_date(self) -> None:
-        self.date.setText(date_text(self._control.session.campaign.settings, self._entry.ended + self._later))
-        self.lived.setEnabled(self._later > 0)
+        self.form.present(replace(self.form.draft(_Exit), where=place.name))

@@ -1,52 +1,74 @@
 """Small forms that add to a ship's log: repairs, in-system hops and other events."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from functools import partial
 
+from PySide6.QtWidgets import QDialogButtonBox
+
+from starnav.model.base import Value
 from starnav.model.words import HOURS_PER_YEAR
 from starnav.rules import house
 from starnav.rules.dice import Roller
 from starnav.ui.voyage.control import VoyageControl
-from starnav.ui.widgets.basic import Dialog, column, row
-from starnav.ui.widgets.controls import Picker
-from starnav.ui.widgets.numbers import Amount
+from starnav.ui.widgets.basic import Dialog, column
+from starnav.ui.widgets.draft_form import DraftForm
+from starnav.ui.widgets.fields import Field, number, tick
+from starnav.ui.widgets.inputs import Choice, Line
 from starnav.voyage.logbook import Logbook
 
+_UNITS = {1: "hours", 24: "days", HOURS_PER_YEAR: "years"}
 
-class Span(QWidget):
+
+class Span(Value, frozen=True):
     """A length of time, from hours to ages."""
 
-    changed = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.amount = Amount("How long", lambda _: self.changed.emit(), 1e9, "{}", decimals=1)
-        self.amount.setKeyboardTracking(True)
-        self.unit = Picker("Unit of time", {1: "hours", 24: "days", HOURS_PER_YEAR: "years"})
-        self.unit.choose(24)
-        self.unit.currentIndexChanged.connect(self.changed)
-        self.setLayout(row(self.amount, self.unit))
+    amount: float = 0
+    unit: float = 24  # in hours
 
     @property
     def hours(self) -> float:
-        return float(self.amount.value() * self.unit.currentData())
+        return float(self.amount * self.unit)
+
+
+def span_fields(title: str) -> list[Field]:
+    return [
+        number("amount", title, Span, low=0, high=1e9),
+        Field("unit", "Unit of time", Span, partial(Choice, _UNITS), beside=True),
+    ]
+
+
+class _Repair(Value, frozen=True):
+    hull: int
+    engine: int
+    drive: bool = True
+
+
+class _Hop(Value, frozen=True):
+    whither: str = ""
+    hours: int | None = None
+
+
+class _Event(Value, frozen=True):
+    name: str = ""
 
 
 class _LogDialog(Dialog):
-    def __init__(self, control: VoyageControl, title: str, verb: str, fields: dict[str, QWidget]) -> None:
+    def __init__(self, control: VoyageControl, title: str, verb: str, fields: list[Field]) -> None:
         super().__init__(control.window, title, 360, 0)
         self._control = control
-        form = QFormLayout()
-        for name, field in fields.items():
-            form.addRow(name, field)
+        self.form = DraftForm(control.session, fields)
+        self.form.changed.connect(self._make_room)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.setLayout(column(form, buttons, margin=12))
+        self.setLayout(column(self.form, buttons, margin=12))
         self._ship = control.session.shown.ship.id
         control.session.opened.connect(self.reject)
         control.session.changed.connect(self._follow)
+
+    def _make_room(self) -> None:
+        """For the reason why a number was refused."""
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def _follow(self) -> None:
         if self._control.session.shown.ship.id != self._ship:
@@ -56,47 +78,49 @@ class _LogDialog(Dialog):
         raise NotImplementedError
 
     def accept(self) -> None:
-        if self._control.act(self.windowTitle(), self.write):
+        if self.form.complete() and self._control.act(self.windowTitle(), self.write):
             super().accept()
 
 
 class RepairDialog(_LogDialog):
     def __init__(self, control: VoyageControl) -> None:
         ship = control.session.shown.ship
-        hull, engine = max(ship.full_hull - ship.hull, 0), ship.engine_damage
-        self.hull = QSpinBox(maximum=hull, value=hull, suffix=f" of {hull}")
-        self.engine = QSpinBox(maximum=engine, value=engine, suffix=f" of {engine}")
-        self.span, self.drive = Span(), QCheckBox("Restore the T-Drive")
-        self.drive.setChecked(True)
-        fields: dict[str, QWidget] = {
-            "Hull damage": self.hull,
-            "Engine damage": self.engine,
-            "Takes": self.span,
-        }
-        super().__init__(
-            control, "Repair the ship", "Repair", fields | ({"": self.drive} if ship.drive_dead else {})
-        )
+        hull = max(ship.full_hull - ship.hull, 0)
+        engine = ship.engine_damage
+        fields = [
+            number("hull", "Hull damage", _Repair, low=0, high=hull, wording=f"{{}} of {hull}"),
+            number("engine", "Engine damage", _Repair, low=0, high=engine, wording=f"{{}} of {engine}"),
+            *span_fields("Takes"),
+            tick("drive", "Restore the T-Drive", _Repair, indented=True, when=lambda *_: ship.drive_dead),
+        ]
+        super().__init__(control, "Repair the ship", "Repair", fields)
+        self.form.present(_Repair(hull, engine), Span())
 
     def write(self, logbook: Logbook) -> None:
-        logbook.repair(self.hull.value(), self.engine.value(), self.span.hours, drive=self.drive.isChecked())
+        repair = self.form.draft(_Repair)
+        logbook.repair(repair.hull, repair.engine, self.form.draft(Span).hours, drive=repair.drive)
 
 
 class HopDialog(_LogDialog):
     def __init__(self, control: VoyageControl) -> None:
         sides = int(house(control.session.shown.settings, "hop_die"))
-        self.whither = QLineEdit(placeholderText="To the gas giant")
-        self.hours = QSpinBox(maximum=sides)
-        self.hours.setSpecialValueText(f"Roll a d{sides}")
-        super().__init__(control, "In-system hop", "Hop", {"Where to": self.whither, "Hours": self.hours})
+        fields = [
+            Field("whither", "Where to", _Hop, partial(Line, "To the gas giant")),
+            number("hours", "Hours", _Hop, low=1, high=sides, none=f"Roll a d{sides}"),
+        ]
+        super().__init__(control, "In-system hop", "Hop", fields)
+        self.form.present(_Hop())
 
     def write(self, logbook: Logbook) -> None:
-        logbook.hop(self.whither.text().strip(), Roller(typed=filter(None, [self.hours.value()])))
+        hop = self.form.draft(_Hop)
+        logbook.hop(hop.whither.strip(), Roller(typed=[hop.hours] if hop.hours else []))
 
 
 class EventDialog(_LogDialog):
     def __init__(self, control: VoyageControl) -> None:
-        self.name, self.span = QLineEdit(placeholderText="Shore leave"), Span()
-        super().__init__(control, "Log an event", "Log it", {"What": self.name, "Takes": self.span})
+        fields = [Field("name", "What", _Event, partial(Line, "Shore leave")), *span_fields("Takes")]
+        super().__init__(control, "Log an event", "Log it", fields)
+        self.form.present(_Event(), Span())
 
     def write(self, logbook: Logbook) -> None:
-        logbook.note(self.name.text().strip() or "Time passes", self.span.hours)
+        logbook.note(self.form.draft(_Event).name.strip() or "Time passes", self.form.draft(Span).hours)

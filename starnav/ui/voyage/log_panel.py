@@ -1,6 +1,6 @@
 """The Log panel: every entry, newest first, with a search box and the notes."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -25,7 +25,10 @@ from starnav.ui.core import jobs, theme
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.voyage.log_view import TONES, LogView
 from starnav.ui.widgets.basic import boxed, column, icon_button, label, row
-from starnav.ui.widgets.controls import TextBox, TextLine
+from starnav.ui.widgets.controls import TextLine
+from starnav.ui.widgets.fields import Field
+from starnav.ui.widgets.inputs import Box
+from starnav.ui.widgets.record_form import RecordForm
 from starnav.voyage import log
 
 Index = QModelIndex | QPersistentModelIndex
@@ -75,20 +78,18 @@ class _TwoLines(QStyledItemDelegate):
             )
 
 
-class _Notes(TextBox):
-    """Stores each keystroke, so that nothing typed is lost; a run of them is one undo step."""
+def _notes_field(name: str, prompt: str, noun: str) -> Field:
+    return Field(name, "", LogEntry, partial(Box, prompt, lines=2), live=True, noun=noun)
 
-    def __init__(self, hint: str, typed: Callable[[str], None]) -> None:
-        super().__init__(placeholderText=hint, tabChangesFocus=True, undoRedoEnabled=False)
-        self.setAccessibleName(hint)
-        self.setFixedHeight(2 * self.fontMetrics().height() + 14)
-        self.textChanged.connect(lambda: typed(self.toPlainText()))
 
-    def show_text(self, text: str) -> None:
-        if text != self.toPlainText():
-            self.blockSignals(True)
-            self.setPlainText(text)
-            self.blockSignals(False)
+_NOTES = [
+    _notes_field("notes", "Notes that the crew can read", "notes in the log"),
+    _notes_field("gm_notes", "GM's notes", "GM's notes in the log"),
+]
+
+
+def _true_entries(campaign: Campaign, ids: frozenset[str]) -> list[LogEntry]:
+    return [campaign.log[key] for key in ids if key in campaign.log]
 
 
 class LogPanel(QWidget):
@@ -108,19 +109,14 @@ class LogPanel(QWidget):
         self.list.setItemDelegate(_TwoLines(self._model))
         self.list.selectionModel().currentChanged.connect(self._choose)
         self.detail = LogView()
-        self.notes = _Notes(
-            "Notes that the crew can read", lambda text: self._edit("Write in the log", notes=text)
-        )
-        self.gm_notes = _Notes("GM's notes", lambda text: self._edit("Write GM's notes", gm_notes=text))
+        self.form = RecordForm(self._session, _NOTES, _true_entries)
         self.secret = QCheckBox("Hidden from the crew")
-        self.secret.clicked.connect(
-            lambda on: self._edit("Hide a log entry" if on else "Show a log entry", secret=on)
-        )
+        self.secret.clicked.connect(self._set_secret)
         self.delete = icon_button(
             "delete-outline", "Delete this entry. The ship and the date stay.", self._delete
         )
-        self._for_gm = boxed(column(self.gm_notes, row(self.secret, None, self.delete)))
-        self._below = boxed(column(self.detail, self.notes, self._for_gm))
+        self._for_gm = boxed(row(self.secret, None, self.delete))
+        self._below = boxed(column(self.detail, self.form, self._for_gm))
         add = QToolButton()
         add.setDefaultAction(window.commands["log_event"])
         layout = column(row(self.search, add), self.count, self.list, self._below, margin=8)
@@ -149,7 +145,7 @@ class LogPanel(QWidget):
         elif stale:
             self._job.cancel()
             self._list(shown, [])
-        elif shown.voyages is not old.voyages:
+        elif shown.voyages is not old.voyages or not self.form.ids:
             self._show_entry()
 
     def _refresh(self) -> None:
@@ -175,7 +171,7 @@ class LogPanel(QWidget):
     def _list(self, shown: Campaign, entries: list[LogEntry]) -> None:
         model, before = self._model, self._model.entries
         model.campaign = shown
-        if self._chosen in shown.log and (self.notes.hasFocus() or self.gm_notes.hasFocus()):
+        if self._chosen in shown.log and any(source.widget.hasFocus() for source in self.form.inputs):
             # The list holds still while a note is typed.
             entries = [shown.log[e.id] for e in before if e.id in shown.log]
         ids = [entry.id for entry in entries]
@@ -210,16 +206,19 @@ class LogPanel(QWidget):
         self._below.setVisible(entry is not None)
         self._for_gm.setVisible(not self._session.as_players)
         self.detail.show_cards([(log.told(shown, entry), {})] if entry else [])
-        self.notes.show_text(entry.notes if entry else "")
-        self.gm_notes.show_text(entry.gm_notes if entry else "")
+        self.form.present_records([entry] if entry else [])
         self.secret.setChecked(bool(entry and entry.secret))
         # A voyage that waits at an interruption needs its entry to go on.
         self.delete.setEnabled(all(voyage.halted != self._chosen for voyage in shown.voyages.values()))
 
-    def _edit(self, step: str, **fields: Any) -> None:
+    def _set_secret(self) -> None:
+        secret = self.secret.isChecked()
+        self.form.finish()
         if entry := self._session.campaign.log.get(self._chosen):
-            self._session.edit(step, [replace(entry, **fields)], merge=True)
+            step = "Hide a log entry" if secret else "Show a log entry"
+            self._session.edit(step, [replace(entry, secret=secret)], merge=True)
 
     def _delete(self) -> None:
+        self.form.finish()
         if self._session.edit("Delete a log entry", delete=[self._chosen]):
             self._session.offer_undo("The log entry was deleted.")

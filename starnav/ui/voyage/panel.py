@@ -27,7 +27,6 @@ class VoyagePanel(QWidget):
         super().__init__()
         self._control, self._session = control, control.session
         self.ships = Picker("Ship", {})
-        self.ships.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.ships.activated.connect(self._choose_ship)
         self.date, self.state = label(role="heading"), label(role="muted", wrap=True)
         self.date.setMinimumWidth(1)
@@ -63,10 +62,8 @@ class VoyagePanel(QWidget):
     def _refresh(self) -> None:
         shown, flight = self._session.shown, self._control.flight()
         ship = shown.ship
-        self.ships.clear()
-        for each in sorted(shown.ships.values(), key=lambda each: (each.name, each.id)):
-            self.ships.addItem(title(shown, each), each.id)
-        self.ships.choose(ship.id)
+        listed = sorted(shown.ships.values(), key=lambda each: (each.name, each.id))
+        self.ships.offer({each.id: title(shown, each) for each in listed}, ship.id)
         self.ships.setVisible(len(shown.ships) > 1)
         self.date.setText(date_text(shown.settings, shown.settings.now, time=True))
         state = (

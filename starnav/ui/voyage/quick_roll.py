@@ -1,21 +1,25 @@
 """One check with no route or map. It changes nothing in the campaign."""
 
+from functools import partial
+
 from msgspec.structs import replace
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from starnav.errors import StarnavError
-from starnav.model import Course
+from starnav.model import Course, Ship
 from starnav.model.chart import SPACE_NAMES, Space
-from starnav.model.words import duration, parsecs
-from starnav.rules import DRIVES, Rules
+from starnav.model.words import parsecs
+from starnav.rules import Rules
 from starnav.rules.dice import Roller, totals
 from starnav.rules.printed import band_rows, odds_rows
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.voyage.log_view import LogView
 from starnav.ui.voyage.rule_tables import table_html
 from starnav.ui.widgets.basic import Dialog, button, column, label, row
-from starnav.ui.widgets.controls import Picker
-from starnav.ui.widgets.numbers import Amount
+from starnav.ui.widgets.draft_form import DraftForm
+from starnav.ui.widgets.fields import Field, number, tick
+from starnav.ui.widgets.inputs import Choice
+from starnav.ui.widgets.ship_stats import STATS
 from starnav.voyage import log
 from starnav.voyage.legs import quick_roll
 
@@ -27,41 +31,12 @@ class QuickRoll(Dialog):
         super().__init__(window, "Quick roll", 800, 480)
         self._session = window.session
         shown = self._session.shown
-        self._ship = ship = replace(shown.ship, hull=shown.ship.hull or shown.ship.full_hull)
         self._told: list[log.Told] = []
-        self.space = Picker("Space", {key: SPACE_NAMES[key] for key in shown.settings.spaces or ("t-space",)})
-        self.drive = Picker("Drive", {d.type: f"Type {d.type}: {duration(d.hours)} a parsec" for d in DRIVES})
-        self.drive.choose(ship.drive)
-        self.distance = Amount("Distance", lambda _: None, 1e6, "{} pc", least=0.01)
-        self.distance.setKeyboardTracking(True)
-        self.distance.settle(1)
-        self.penalty = QSpinBox(minimum=-30, maximum=0)
-        self.save = QSpinBox(minimum=1, maximum=30, value=ship.save)
-        self.extra = QSpinBox(minimum=-30, maximum=30, value=ship.extra)
-        age = 0 if ship.charts_dated is None else (shown.settings.now - ship.charts_dated) // 24
-        self.age = QSpinBox(maximum=100_000, value=int(min(max(age, 0), 100_000)), suffix=" days")
-        self.pilot, self.lane = QCheckBox("Trained pilot"), QCheckBox("On a charted lane")
-        self.beacon, self.region = QCheckBox("Ends at a beacon"), QCheckBox("Through a Charged region")
-        self.pilot.setChecked(ship.pilot)
-        # Each field with its caption, and the one space that it concerns, if there is only one.
-        self._fields: list[tuple[str, QWidget, Space | None]] = [
-            ("Space", self.space, None),
-            ("Drive", self.drive, "t-space"),
-            ("Distance", self.distance, None),
-            ("Hazard penalty", self.penalty, None),
-            ("", self.lane, "t-space"),
-            ("", self.beacon, "void"),
-            ("", self.region, "charged"),
-            ("Age of charts", self.age, "charged"),
-            ("Target save", self.save, None),
-            ("GM's extra", self.extra, None),
-            ("", self.pilot, None),
-        ]
-        self._form = QFormLayout()
-        for caption, field, _ in self._fields:
-            self._form.addRow(caption, field)
-            signals = ("currentIndexChanged", "valueChanged", "toggled")
-            next(getattr(field, name) for name in signals if hasattr(field, name)).connect(self._show_odds)
+        spaces = shown.settings.spaces or ("t-space",)
+        self.form = DraftForm(self._session, self._fields(spaces))
+        ship = replace(shown.ship, hull=shown.ship.hull or shown.ship.full_hull)
+        self.form.present(ship, Course(distance=1, space=spaces[0]))
+        self.form.changed.connect(self._show_odds)
         self.odds, self.results = LogView(), LogView()
         self.odds.setAccessibleName("Odds")
         self.dice = QLineEdit(placeholderText="Your own dice, if any: 1, 7")
@@ -71,7 +46,7 @@ class QuickRoll(Dialog):
         self.roll = button("Roll", self._roll, "dice-d20", primary=True)
         self.roll.setDefault(True)
         layout = row(
-            column(self._form, self.odds),
+            column(self.form, self.odds),
             column(row(self.dice, self.roll), self.problem, self.results),
             margin=12,
         )
@@ -79,36 +54,42 @@ class QuickRoll(Dialog):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.results.show_cards([], "Press Enter to roll. Nothing here changes the campaign.")
-        self._session.changed.connect(self._show_odds)
+        self._session.changed.connect(self._campaign_changed)
         self._session.opened.connect(self.close)
         self._show_odds()
-        self.distance.setFocus()
-        self.distance.selectAll()
+        self.form.widget("distance").setFocus()
+        self.form.widget("distance").selectAll()
+
+    def _fields(self, spaces: tuple[Space, ...]) -> list[Field]:
+        def only_in(space: Space, field: Field) -> Field:
+            return field._replace(when=lambda *_: self.form.draft(Course).space == space)
+
+        names = {space: SPACE_NAMES[space] for space in spaces}
+        return [
+            Field("space", "Space", Course, partial(Choice, names), when=lambda *_: len(spaces) > 1),
+            only_in("t-space", STATS["drive"]),
+            number("distance", "Distance", Course, low=0.01, high=1e6, wording="{} pc"),
+            number("penalty", "Hazard penalty", Course, low=-30, high=0),
+            only_in("t-space", tick("charted", "On a charted lane", Course, indented=True)),
+            only_in("void", tick("beacon", "Ends at a beacon", Course, indented=True)),
+            only_in("charged", tick("in_region", "Through a Charged region", Course, indented=True)),
+            only_in("charged", STATS["charts_dated"]),
+            STATS["save"],
+            STATS["extra"],
+            STATS["pilot"]._replace(indented=True),
+        ]
 
     def _asked(self) -> tuple[Rules, Course]:
-        settings, space = self._session.shown.settings, self.space.currentData()
-        ship = replace(
-            self._ship,
-            drive=self.drive.currentData(),
-            save=self.save.value(),
-            extra=self.extra.value(),
-            pilot=self.pilot.isChecked(),
-            charts_dated=settings.now - 24 * self.age.value(),
-        )
-        return Rules(settings, ship), Course(
-            distance=self.distance.value(),
-            space=space,
-            penalty=self.penalty.value(),
-            charted=self.lane.isChecked() and space == "t-space",
-            beacon=self.beacon.isChecked(),
-            in_region=self.region.isChecked(),
-        )
+        course = self.form.draft(Course)
+        course = replace(course, charted=course.charted and course.space == "t-space")
+        return Rules(self._session.shown.settings, self.form.draft(Ship)), course
+
+    def _campaign_changed(self) -> None:
+        self.form.present()  # the charts age with the calendar
+        self._show_odds()
 
     def _show_odds(self) -> None:
         rules, course = self._asked()
-        for _, field, space in self._fields:
-            self._form.setRowVisible(field, space in (None, course.space))
-        self._form.setRowVisible(self.space, self.space.count() > 1)
         roll, *figures = odds_rows(rules, course)
         halves = "".join(
             f"<td width='50%'>{table_html(rows)}</td>" for rows in (figures, band_rows(rules, course))
@@ -118,6 +99,8 @@ class QuickRoll(Dialog):
         )
 
     def _roll(self) -> None:
+        if not self.form.complete():
+            return
         rules, course = self._asked()
         try:
             entry = quick_roll(rules, course, Roller(typed=totals(self.dice.text())))

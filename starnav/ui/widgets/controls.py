@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
 
 from starnav.model.words import signed
 
+MIXED: Any = object()  # in place of a value, where the records on show have several
+SEVERAL = "(several)"
 PENALTIES = {penalty: signed(penalty) for penalty in range(0, -11, -1)}
 
 
@@ -20,11 +22,23 @@ class Picker(QComboBox):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(20)
+        self._fill(choices)
+
+    def _fill(self, choices: Mapping[Any, str]) -> None:
         for value, text in choices.items():
             self.addItem(text, value)
 
+    def offer(self, choices: Mapping[Any, str], chosen: object) -> None:
+        """Replace the choices. These may be users' names, so the box does not grow to fit them."""
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.clear()
+        self._fill(choices)
+        self.choose(chosen)
+
     def choose(self, value: object) -> None:
-        self.setCurrentIndex(self.findData(value))
+        """A value that is not on offer leaves nothing chosen."""
+        matches = (index for index in range(self.count()) if self.itemData(index) == value)
+        self.setCurrentIndex(next(matches, -1))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past it must not edit the map

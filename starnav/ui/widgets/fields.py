@@ -1,6 +1,6 @@
-"""A line of a form, as data: what it shows of some records, and how an entry changes them."""
+"""A line of a form, as data: what it shows of some records, and how an edit changes them."""
 
-import math
+import dataclasses
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from operator import attrgetter
@@ -8,19 +8,20 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from starnav.errors import StarnavError
 from starnav.model import Campaign, Change
-from starnav.model.base import MAX_COORDINATE, PUBLIC, Value
+from starnav.model.base import PUBLIC, Value
 from starnav.model.chart import SPACE_NAMES, Space
 from starnav.model.editing.features import putting
 from starnav.model.secrecy import field_marks
-from starnav.ui.widgets.inputs import MIXED, Box, Input, Line, Tick
+from starnav.ui.widgets.controls import MIXED
+from starnav.ui.widgets.inputs import Box, Input, Line, Number, Tick
+from starnav.ui.widgets.numbers import Quantity, declared_limits, takes_none
 
 Reader = Callable[[Campaign, Sequence[Any]], Any]
 _marks = cache(field_marks)
 
 
-class Entry(NamedTuple):
+class Entered(NamedTuple):
     """What the GM entered."""
 
     value: Any
@@ -29,19 +30,28 @@ class Entry(NamedTuple):
     shown: Campaign  # names are looked up here, so that an error gives no secret away
 
 
+def _always(campaign: Campaign, records: Sequence[Any]) -> bool:
+    return True
+
+
 class Field(NamedTuple):
     name: str  # of the record's field, whose mark says whether players may see it
     title: str
-    kind: type[Value]
+    kind: type[Value]  # of the records, or the draft, that it edits
     input: Callable[[], Input]
     show: Reader | None = None  # by default, the field as it is
-    put: Callable[[Any, Entry], Any] | None = None  # gives the new record, or a whole Change
-    when: Reader = lambda campaign, records: True
+    put: Callable[[Any, Entered], Any] | None = None  # gives the new record, or a whole Change
+    when: Reader = _always
+    enabled: Reader = _always  # in a DraftForm: otherwise it is greyed out
     live: bool = False  # stored while it is being typed
     tip: str = ""
     section: str = ""
     noun: str = ""  # for the history, where neither the title nor the name will do
-    wide: bool = False  # an entry may change much of the map
+    wide: bool = False  # an edit may change much of the map
+    beside: bool = False  # it shares the line of the field before it, and shows no caption
+    indented: bool = False  # with no caption, it still lines up with the inputs that have one
+    alt_key: str = ""  # the letter of its title that, with Alt, goes to it
+    brief: Callable[[], Input] | None = None  # an input that says what it is, for a row with no captions
 
     @property
     def public(self) -> bool:
@@ -55,12 +65,14 @@ class Field(NamedTuple):
     def shown(self, campaign: Campaign, records: Sequence[Any]) -> Any:
         return (self.show or each(attrgetter(self.name)))(campaign, records)
 
-    def change(self, label: str, records: Sequence[Any], entry: Entry) -> Change:
-        put = self.put or (lambda record, entry: replace(record, **{self.name: entry.value}))
-        results = [put(record, entry) for record in records]
+    def applied(self, record: Any, entered: Entered) -> Any:
+        return self.put(record, entered) if self.put else replace(record, **{self.name: entered.value})
+
+    def change(self, label: str, records: Sequence[Any], entered: Entered) -> Change:
+        results = [self.applied(record, entered) for record in records]
         if results and isinstance(results[0], Change):
             return results[0]
-        return putting(entry.campaign, label, results)
+        return putting(entered.campaign, label, results)
 
 
 def each(get: Callable[[Any], Any]) -> Reader:
@@ -86,8 +98,8 @@ def section(title: str, *fields: Field) -> list[Field]:
 
 
 def text(name: str, title: str, kind: type[Value], prompt: str = "", **more: Any) -> Field:
-    def put(record: Any, entry: Entry) -> Any:
-        return replace(record, **{name: entry.value.strip()})
+    def put(record: Any, entered: Entered) -> Any:
+        return replace(record, **{name: entered.value.strip()})
 
     return Field(name, title, kind, partial(Line, prompt), put=put, live=True, **more)
 
@@ -106,50 +118,40 @@ def tick(name: str, caption: str, kind: type[Value], **more: Any) -> Field:
 def space_tick(space: Space, caption: str, kind: type[Value], **more: Any) -> Field:
     """Whether a record's `spaces` hold this one."""
 
-    def put(record: Any, entry: Entry) -> Any:
-        spaces = [key for key in SPACE_NAMES if (entry.value if key == space else key in record.spaces)]
+    def put(record: Any, entered: Entered) -> Any:
+        spaces = [key for key in SPACE_NAMES if (entered.value if key == space else key in record.spaces)]
         return replace(record, spaces=tuple(spaces))
 
     return tick("spaces", caption, kind, show=each(lambda record: space in record.spaces), put=put, **more)
-
-
-def figure(value: float) -> str:
-    return f"{round(value, 4) + 0:.12g}"
 
 
 def number(
     name: str,
     title: str,
     kind: type[Value],
-    low: float = -MAX_COORDINATE,
-    high: float = MAX_COORDINATE,
     *,
-    whole: bool = False,
-    blank: str = "",
     get: Callable[[Any], float | None] | None = None,
     put: Callable[[Any, Any, Campaign], Any] | None = None,
+    brief: str = "",
+    brief_none: str = "",
     **more: Any,
 ) -> Field:
-    """With `blank`, which says what that means, it may be left empty for None."""
+    """`more` holds arguments of Quantity and of Field. Limits that it leaves out are the model's own.
 
-    def parse(typed: str) -> float | None:
-        if blank and not typed.strip():
-            return None
-        try:
-            value = (int if whole else float)(typed.replace("−", "-"))
-        except ValueError:
-            value = math.nan
-        if not low <= value <= high:
-            wanted = f"{'whole ' * whole}number from {low:,.12g} to {high:,.12g}"
-            raise StarnavError(f"{title} takes a {wanted}, not “{typed}”.")
-        return value
+    `brief` and `brief_none` are the Quantity's `wording` and `none` in a row with no captions.
+    """
+    given = {part.name: more.pop(part.name) for part in dataclasses.fields(Quantity) if part.name in more}
+    quantity = Quantity(**declared_limits(kind, name) | given)
 
-    def store(record: Any, entry: Entry) -> Any:
-        value = parse(entry.value)
-        return put(record, value, entry.campaign) if put else replace(record, **{name: value})
+    def store(record: Any, entered: Entered) -> Any:
+        if put:
+            return put(record, entered.value, entered.campaign)
+        as_zero = entered.value is None and not takes_none(kind, name)
+        return replace(record, **{name: 0 if as_zero else entered.value})
 
-    def show(campaign: Campaign, records: Sequence[Any]) -> Any:
-        value = each(get or attrgetter(name))(campaign, records)
-        return value if value is MIXED else "" if value is None else figure(value)
-
-    return Field(name, title, kind, partial(Line, blank, resets=bool(blank)), show, store)._replace(**more)
+    box = partial(Number, quantity, resets=bool(quantity.none))
+    field = Field(name, title, kind, box, each(get or attrgetter(name)), store)
+    if brief:
+        in_brief = dataclasses.replace(quantity, wording=brief, none=brief_none)
+        field = field._replace(brief=partial(Number, in_brief))
+    return field._replace(**more)

@@ -6,14 +6,13 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QLabel, QWidget
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QLabel, QSizePolicy, QWidget
 
 from starnav.ui.core.theme import icon
 from starnav.ui.widgets.basic import boxed, button, icon_button, label, row, tip
-from starnav.ui.widgets.controls import Picker, TextBox, TextLine
+from starnav.ui.widgets.controls import MIXED, SEVERAL, Picker, TextBox, TextLine
+from starnav.ui.widgets.numbers import NumberBox, Quantity
 
-MIXED: Any = object()
-_SEVERAL = "(several)"
 COLORS = {
     "": "Automatic",
     "#4f9dff": "Blue",
@@ -30,13 +29,16 @@ COLORS = {
 
 class Input(QObject):
     touched = Signal()  # the GM changed it
-    finished = Signal()  # and is done with it
+    stepped = Signal()  # and it counts at once, though more of the same may follow
+    finished = Signal()  # the GM is done with it
     widget: QWidget
+    stretches = True  # it takes up the spare room on a line that it shares
 
     def show(self, value: Any) -> None:
         raise NotImplementedError
 
     def value(self) -> Any:
+        """Raises StarnavError if what it holds will not do."""
         raise NotImplementedError
 
     def _picked(self) -> None:
@@ -52,49 +54,69 @@ class Input(QObject):
 class Line(Input):
     widget: TextLine
 
-    def __init__(self, prompt: str = "", *, resets: bool = False) -> None:
-        """With `resets`, a button empties it."""
+    def __init__(self, prompt: str = "") -> None:
         super().__init__()
-        self.widget, self._prompt = TextLine(), prompt
-        if resets:
-            reset = self.widget.addAction(icon("restore"), TextLine.ActionPosition.TrailingPosition)
-            reset.setToolTip(tip(f"Back to: {prompt}"))
-            reset.setVisible(False)
-            reset.triggered.connect(self._reset)
-            self.widget.textChanged.connect(lambda text: reset.setVisible(bool(text)))
+        self.widget = TextLine()
+        self._prompt = prompt
         self.widget.setMaxLength(2**31 - 1)  # the default would cut a long imported text short
         self.widget.textEdited.connect(self.touched)
         self.widget.returnPressed.connect(self.finished)
         self.widget.installEventFilter(self)
 
-    def _reset(self) -> None:
-        self.widget.setText("")
-        self._picked()
-
     def show(self, value: Any) -> None:
         self.widget.setText("" if value is MIXED else value)
         self.widget.setCursorPosition(0)
-        self.widget.setPlaceholderText(_SEVERAL if value is MIXED else self._prompt)
+        self.widget.setPlaceholderText(SEVERAL if value is MIXED else self._prompt)
 
     def value(self) -> str:
         return self.widget.text()
 
 
+class Number(Input):
+    widget: NumberBox
+
+    def __init__(self, quantity: Quantity, *, resets: bool = False) -> None:
+        """With `resets`, a button empties it."""
+        super().__init__()
+        self.widget = NumberBox(quantity)
+        self.widget.typed.connect(self.touched)
+        self.widget.stepped.connect(self.touched)
+        self.widget.stepped.connect(self.stepped)
+        self.widget.editingFinished.connect(self.finished)
+        if resets:
+            reset = self.widget.line.addAction(icon("restore"), TextLine.ActionPosition.TrailingPosition)
+            reset.setToolTip(tip(f"Back to: {quantity.none}"))
+            reset.setVisible(False)
+            reset.triggered.connect(self._reset)
+            self.widget.line.textChanged.connect(lambda text: reset.setVisible(bool(text)))
+
+    def _reset(self) -> None:
+        self.widget.show_value(None)
+        self._picked()
+
+    def show(self, value: Any) -> None:
+        self.widget.show_value(value)
+
+    def value(self) -> float | None:
+        return self.widget.read()
+
+
 class Box(Input):
     widget: TextBox
 
-    def __init__(self, prompt: str = "") -> None:
+    def __init__(self, prompt: str = "", lines: int = 4) -> None:
         super().__init__()
-        self.widget, self._prompt = TextBox(), prompt
+        self.widget = TextBox()
+        self._prompt = prompt
         self.widget.setTabChangesFocus(True)
-        self.widget.setFixedHeight(4 * self.widget.fontMetrics().lineSpacing() + 12)
+        self.widget.setFixedHeight(lines * self.widget.fontMetrics().lineSpacing() + 12)
         self.widget.textChanged.connect(self.touched)
         self.widget.installEventFilter(self)
 
     def show(self, value: Any) -> None:
         with QSignalBlocker(self.widget):
             self.widget.setPlainText("" if value is MIXED else value)
-        self.widget.setPlaceholderText(_SEVERAL if value is MIXED else self._prompt)
+        self.widget.setPlaceholderText(SEVERAL if value is MIXED else self._prompt)
 
     def value(self) -> str:
         return self.widget.toPlainText()
@@ -102,6 +124,7 @@ class Box(Input):
 
 class Tick(Input):
     widget: QCheckBox
+    stretches = False
 
     def __init__(self, text: str) -> None:
         super().__init__()
@@ -122,9 +145,9 @@ class Reading(Input):
 
     widget: QLabel
 
-    def __init__(self) -> None:
+    def __init__(self, role: str = "") -> None:
         super().__init__()
-        self.widget = label(wrap=True)
+        self.widget = label(role=role, wrap=True)
 
     def show(self, value: Any) -> None:
         self.widget.setText(value)
@@ -136,12 +159,12 @@ class Buttons(Input):
     def __init__(self, icons: Mapping[str, str]) -> None:
         super().__init__()
         self._pressed = ""
-        buttons = [
-            icon_button(name, text, run) if name else button(text, run)
-            for text, name in icons.items()
-            for run in [partial(self._press, text)]
-        ]
-        self.widget = boxed(row(*buttons, None))
+        layout = row()
+        for text, name in icons.items():
+            press = partial(self._press, text)
+            layout.addWidget(icon_button(name, text, press) if name else button(text, press))
+        self.widget = boxed(layout)
+        self.widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def _press(self, text: str) -> None:
         self._pressed = text
@@ -159,25 +182,37 @@ class Choice(Input):
 
     widget: Picker
 
-    def __init__(self, choices: Mapping[Any, str], other: Callable[[Any], str] = str) -> None:
+    def __init__(
+        self, choices: Mapping[Any, str], other: Callable[[Any], str] = str, *, mixed: str = SEVERAL
+    ) -> None:
         super().__init__()
-        self.widget, self._other = Picker("", choices), other
+        self.widget = Picker("", choices)
+        self._other = other
         self._count = len(choices)
-        self.widget.setPlaceholderText(_SEVERAL)
+        self.widget.setPlaceholderText(mixed)
         self.widget.activated.connect(self._picked)
 
     def show(self, value: Any) -> None:
         if self.widget.count() > self._count:
             self.widget.removeItem(self._count)
-        if value is MIXED:
-            self.widget.setCurrentIndex(-1)
-            return
-        if self.widget.findData(value) < 0:
-            self.widget.addItem(self._other(value), value)
         self.widget.choose(value)
+        if value is not MIXED and self.widget.currentIndex() < 0:
+            self.widget.addItem(self._other(value), value)
+            self.widget.choose(value)
 
     def value(self) -> Any:
         return self.widget.currentData()
+
+
+class Among(Choice):
+    """A choice among things that come and go. It is shown a pair: the choices, and the one chosen."""
+
+    def __init__(self) -> None:
+        super().__init__({}, mixed="")
+
+    def show(self, value: Any) -> None:
+        choices, chosen = value
+        self.widget.offer(choices, chosen)
 
 
 class Color(Choice):

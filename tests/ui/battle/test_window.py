@@ -96,7 +96,7 @@ def test_a_whole_battle_is_played_stored_and_undone(play, qtbot):
 
     for at in ((10, 10), (60, 40)):
         game.drag(at)
-        game.click(game.orders.returns)
+        game.click(game.orders.form.widget("returns"))
         game.click(game.orders.declare)
     game.click(game.sheet.next)
     for said in (
@@ -175,9 +175,9 @@ def test_the_aids(play):
     game = play(battle(ship("Old", archaic=True), ship("New", x=30), turn=1))
     aids = game.sheet.aids
     game.sheet.tabs.setCurrentIndex(2)
-    game.type(aids.degrees, "180")
+    game.type(aids.turn.widget("degrees"), "180")
     assert "24 points" in aids.cost.text() and aids.modifier.text().startswith("−2")
-    game.click(aids.surprise)
+    game.click(aids.attack.widget("surprise"))
     assert "No modifier" in aids.modifier.text()
     game.type(aids.throw.typed, "20")
     assert game.battle.ships[1].helpless and "knocked out" in game.news

@@ -77,7 +77,7 @@ def test_typed_text_stays_with_its_own_star(editing, qtbot, leave):
 
 
 def test_typing_with_pauses_is_one_step_and_is_left_as_typed(editing, qtbot, monkeypatch):
-    monkeypatch.setattr("starnav.ui.widgets.form.TYPING_PAUSE_MS", 1)
+    monkeypatch.setattr("starnav.ui.widgets.record_form.TYPING_PAUSE_MS", 1)
     gm = editing(ASTER)
     form = select(gm, "aster")
     form.type("Tags", "fu", "")
@@ -100,7 +100,7 @@ def test_typing_never_reaches_another_campaign_with_the_same_ids(editing):
     assert gm.only("stars") == ASTER
 
 
-@pytest.mark.parametrize("text", ["nan", "1e9", "", "2,5"])
+@pytest.mark.parametrize("text", ["nan", "1e9", "", "2,5,1"])
 def test_a_bad_number_is_refused_by_name(editing, text):
     gm = editing(ASTER, grid="free")
     form = select(gm, "aster")

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolButton
 
 from starnav import load
 from starnav.formats.geojson import dumps
@@ -7,6 +8,7 @@ from starnav.generate import generate
 from starnav.generate.recipe import MAX_STARS
 from starnav.model import Campaign
 from starnav.ui.generating.dialog import NewSector
+from tests.ui.widgets.driver import titled, type_in
 
 
 @pytest.fixture
@@ -24,15 +26,15 @@ def test_the_preview_follows_the_form_and_create_opens_that_map(opened, qtbot):
         return dialog.preview.image
 
     first = picture()
-    assert not dialog.thickness.isEnabled()
-    qtbot.keyClick(dialog.preset, Qt.Key.Key_Up)
-    qtbot.keyClick(dialog.grid, Qt.Key.Key_Down)
-    qtbot.keyClick(dialog.thickness, Qt.Key.Key_PageUp)
-    qtbot.keyClick(dialog.spaces["void"], Qt.Key.Key_Space)
-    qtbot.keyClicks(dialog.name, "<b>Mine</b>")
+    assert not titled(dialog.form, "Depth").isEnabled()
+    qtbot.keyClick(titled(dialog.form, "Size"), Qt.Key.Key_Up)
+    qtbot.keyClick(titled(dialog.form, "Grid"), Qt.Key.Key_Down)
+    qtbot.keyClick(titled(dialog.form, "Depth"), Qt.Key.Key_PageUp)
+    qtbot.keyClick(titled(dialog.form, "Void Space"), Qt.Key.Key_Space)
+    qtbot.keyClicks(titled(dialog.form, "Name"), "<b>Mine</b>")
     second = picture()
     assert second != first and "28 stars" in dialog.summary.text()
-    qtbot.mouseClick(dialog.shuffle, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(titled(dialog.form, "Another map").findChild(QToolButton), Qt.MouseButton.LeftButton)
     assert picture() != second
 
     recipe = dialog.recipe()
@@ -44,16 +46,27 @@ def test_the_preview_follows_the_form_and_create_opens_that_map(opened, qtbot):
 
 def test_create_does_not_wait_for_the_preview(opened, qtbot):
     window, dialog = opened
-    dialog.stars.setValue(33)
+    type_in(titled(dialog.form, "Stars"), "33")
     qtbot.mouseClick(dialog.create_button, Qt.MouseButton.LeftButton)
     assert len(window.session.campaign.stars) == 33
 
 
 def test_a_recipe_past_the_limits_is_explained(opened, qtbot):
     window, dialog = opened
-    dialog.hazards.setValue(25)
-    dialog.stars.setValue(MAX_STARS)
+    type_in(titled(dialog.form, "Hazards"), "25")
+    type_in(titled(dialog.form, "Stars"), str(MAX_STARS))
     qtbot.waitUntil(lambda: "limit" in dialog.summary.text())
     assert not dialog.create_button.isEnabled()
     qtbot.keyClick(dialog, Qt.Key.Key_Escape)
     assert not window.session.campaign.stars
+
+
+def test_a_refused_number_stays_in_its_box_and_nothing_is_created(opened, qtbot):
+    window, dialog = opened
+    factions = titled(dialog.form, "Factions")
+    type_in(factions, "41")
+    qtbot.mouseClick(dialog.create_button, Qt.MouseButton.LeftButton)
+    assert dialog.form.problem == "Factions takes a whole number from 0 to 40, not “41”."
+    assert factions.text() == "41" and not window.session.campaign.stars
+    type_in(factions, "3\r")
+    assert len(window.session.campaign.stars) == 110

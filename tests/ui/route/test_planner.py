@@ -66,7 +66,7 @@ def test_with_no_ship_the_first_click_is_the_start(planning):
     gm.click("Aster")
     gm.click("Mid", SHIFT)
     assert gm.stops == ["Mid", "Aster"]
-    gm.type(gm.panel.ship.range, "3.5")
+    gm.type(gm.panel.ship.widget("range"), "3.5")
     assert [ship.range for ship in gm.session.campaign.ships.values()] == [3.5]
 
 
@@ -93,18 +93,31 @@ def test_of_two_namesakes_the_search_picks_neither(planning):
     assert "could be" in gm.window.toast.text.text()
 
 
+def test_a_run_of_steps_is_one_edit_and_a_bad_save_is_refused(gm, qtbot):
+    save = gm.panel.ship.widget("save")
+    before = len(gm.session.document.history)
+    for _ in range(3):
+        qtbot.keyClick(save, Qt.Key.Key_Up)
+    assert (gm.session.campaign.ship.save, len(gm.session.document.history)) == (18, before + 1)
+    with qtbot.waitSignal(gm.session.noticed) as noticed:
+        gm.type(save, "31")
+    assert "from 1 to 30" in noticed.args[0].text and save.text() == "Save 18"
+    gm.session.see_as_players(True)
+    assert save.isVisible()
+
+
 def test_the_ships_row_makes_undoable_edits(gm, qtbot):
-    qtbot.keyClick(gm.panel.ship.drive, Qt.Key.Key_Down)
-    gm.type(gm.panel.ship.save, "12")
+    qtbot.keyClick(gm.panel.ship.widget("drive"), Qt.Key.Key_Down)
+    gm.type(gm.panel.ship.widget("save"), "12")
     gm.press("Trained")
-    gm.type(gm.panel.ship.range, "")
+    gm.type(gm.panel.ship.widget("range"), "")
     ship = gm.plan.ship
     assert (ship.drive, ship.save, ship.pilot, ship.range) == (2, 12, False, None)
     assert ship == gm.session.campaign.ship
     assert gm.stops == ["Aster", "Brume"]
     while gm.session.undo():
         pass
-    assert (gm.stops, gm.panel.ship.range.text()) == (QUICK, "Range 3.5 pc")
+    assert (gm.stops, gm.panel.ship.widget("range").text()) == (QUICK, "Range 3.5 pc")
 
 
 def test_roll_sends_the_selected_legs_of_the_plan_on_screen(gm):
@@ -146,7 +159,7 @@ def test_only_what_bears_on_the_route_replans_it(gm):
 
 
 def test_no_route_says_why_and_offers_the_cure(gm):
-    gm.type(gm.panel.ship.range, "2")
+    gm.type(gm.panel.ship.widget("range"), "2")
     assert gm.plan is None and not gm.panel.roll.isEnabled()
     assert "needs range 3" in gm.text
     gm.press("Set the range to 3 pc")
@@ -202,12 +215,12 @@ def test_limits(gm):
         gm.press(box_)
         assert gm.stops == LANES
         gm.press(box_)
-    for field, text in ((tab.cap, "40"), (tab.tag, "FU")):
+    for field, text in ((tab.form.widget("max_mishap"), "40"), (tab.form.widget("stop_tag"), "FU")):
         gm.type(field, text)
         assert gm.stops == LANES
         gm.type(field, "")
         assert gm.stops == QUICK
-    gm.type(tab.avoid, "maw")
+    gm.type(tab.form.widget("avoid"), "maw")
     assert not any(leg.hazards for leg in gm.plan.route.legs)
     gm.session.edit("Delete", delete=["maw"])
     assert gm.stops == QUICK
@@ -227,7 +240,7 @@ def test_the_plot_the_slider_and_the_deadline(gm, qtbot):
 
 
 def test_a_long_trip_is_plotted_by_its_number_of_mishaps(gm):
-    gm.type(gm.panel.ship.save, "25")
+    gm.type(gm.panel.ship.widget("save"), "25")
     gm.state.change_trip(stops=trip_of(gm.session.campaign, *["Aster", "Brume"] * 3).stops)
     assert gm.tab("Options").plot.caption.startswith("Expected mishaps")
 

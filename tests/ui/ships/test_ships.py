@@ -50,7 +50,7 @@ def test_the_default_ship_is_stored_at_its_first_edit(editing):
     ship = gm.only("ships")
     assert replace(ship, place=None) == Ship(name="Kestrel", range=4, full_hull=80, hull=7, drive=0)
     assert ship.place.star == "aster"
-    form.inputs["Range (pc)"].actions()[0].trigger()
+    form.inputs["Range (pc)"].line.actions()[0].trigger()
     form.type("Target save", "31")
     assert (gm.only("ships").range, gm.only("ships").save) == (None, 15)
     assert gm.notices == ["Target save takes a whole number from 1 to 30, not “31”."]
@@ -133,6 +133,6 @@ def test_house_numbers_are_set_and_reset(editing):
     form.type("Wormhole penalty", "-7")
     form.type("Void Space speed (ly/h)", "12.5")
     assert gm.map.settings.house == (("void_speed", 12.5), ("wormhole", -7))
-    form.inputs["Wormhole penalty"].actions()[0].trigger()
+    form.inputs["Wormhole penalty"].line.actions()[0].trigger()
     assert gm.map.settings.house == (("void_speed", 12.5),)
-    assert form.inputs["Wormhole penalty"].placeholderText() == "-4 (default)"
+    assert form.inputs["Wormhole penalty"].line.placeholderText() == "-4 (default)"

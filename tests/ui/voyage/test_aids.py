@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
 from starnav.model import Ship
+from tests.ui.widgets.driver import pick, type_in
 from tests.voyage.maps import line_map
 
 
@@ -14,9 +15,9 @@ def opened(open_window, command, campaign):
 
 def test_quick_roll_shows_live_odds_rolls_and_stores_nothing(open_window, qtbot):
     session, sheet = opened(open_window, "quick_roll", line_map(Ship(drive=1)))
-    assert not sheet.space.isVisible() and not sheet.beacon.isVisible()
-    qtbot.keyClicks(sheet.distance, "4")
-    sheet.penalty.setValue(-3)
+    assert not sheet.form.widget("space").isVisible() and not sheet.form.widget("beacon").isVisible()
+    qtbot.keyClicks(sheet.form.widget("distance"), "4")
+    type_in(sheet.form.widget("penalty"), "-3")
     assert "16 or more" in sheet.odds.toPlainText() and "65%" in sheet.odds.toPlainText()
     qtbot.keyClicks(sheet.dice, "1, 13\r")
     assert "gives 1 to 12" in sheet.problem.text() and sheet.problem.isVisible()
@@ -29,9 +30,9 @@ def test_quick_roll_shows_live_odds_rolls_and_stores_nothing(open_window, qtbot)
 
 def test_quick_roll_in_another_space(open_window):
     _, sheet = opened(open_window, "quick_roll", line_map(spaces=("t-space", "void")))
-    sheet.space.setCurrentText("Void Space")
-    sheet.beacon.click()
-    assert "1 in 10,000" in sheet.odds.toPlainText() and not sheet.drive.isVisible()
+    pick(sheet.form.widget("space"), "Void Space")
+    sheet.form.widget("beacon").click()
+    assert "1 in 10,000" in sheet.odds.toPlainText() and not sheet.form.widget("drive").isVisible()
 
 
 def test_the_tables_follow_the_campaigns_options(open_window):

@@ -1,11 +1,12 @@
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtWidgets import QDialog, QLabel, QPushButton
+from PySide6.QtWidgets import QDialog, QLabel, QPushButton, QToolButton
 
 from starnav.model import Lane, Plan, Route, Ship, Star, Stop, Trip
 from starnav.ui.map.tool import Tool
 from starnav.voyage import log
+from tests.ui.widgets.driver import pick, titled, type_in
 from tests.voyage.maps import ON_TIME, SETBACK, flown, legs_of, line_map, region
 
 LEFT = Qt.MouseButton.LeftButton
@@ -110,17 +111,17 @@ def test_going_back_to_an_interruption_after_a_quick_roll(table):
 
 def test_a_diversion_is_placed_on_the_map_and_in_the_past(table, qtbot):
     t = table(flown(line_map(), [1, 9, 1]).campaign)
-    form, canvas = t.prompts.diversion, t.window.canvas
-    qtbot.keyClicks(form.where, "Nowhere")
+    form, canvas = t.prompts.diversion.form, t.window.canvas
+    qtbot.keyClicks(form.widget("where"), "Nowhere")
     t.click("Come out")
     assert "No star is called" in t.window.toast.text.text()
     canvas.set_tool(tool := Tool())
-    qtbot.mouseClick(form.pick, LEFT)
+    qtbot.mouseClick(titled(form, "Pick").findChild(QToolButton), LEFT)
     qtbot.mouseClick(canvas, LEFT, pos=canvas.to_pixel(3, 0.5).toPoint())
     assert canvas.tool is tool
-    form.span.amount.setValue(200)
-    form.span.unit.setCurrentText("years")
-    form.direction.setCurrentText("earlier")
+    type_in(form.widget("amount"), "200")
+    pick(form.widget("unit"), "years")
+    pick(form.widget("direction"), "earlier")
     t.click("Come out")
     assert t.session.campaign.ship.place.x == pytest.approx(3, abs=0.05) and "really 4 Jan 3000" in t.text
     t.click("Tell them")
@@ -179,9 +180,9 @@ def test_the_logbook_dialogs(table, qtbot):
         t.window.commands[key].trigger()
         (dialog,) = [d for d in t.window.findChildren(QDialog) if d.isVisible()]
         if key == "hop":
-            dialog.hours.setValue(3)
+            type_in(dialog.form.widget("hours"), "3")
         else:
-            dialog.span.amount.setValue(1)
+            type_in(dialog.form.widget("amount"), "1")
         qtbot.keyClick(dialog, Qt.Key.Key_Return)
     ship = t.session.campaign.ship
     assert (ship.hull, ship.engine_damage, ship.crew_hours, len(t.session.campaign.log)) == (60, 0, 51, 3)
@@ -209,12 +210,12 @@ def test_the_log_is_searched_and_the_crew_cannot_search_out_a_secret(log_panel, 
     qtbot.waitUntil(lambda: panel.count.text() == "0 of 2 entries")
     panel.search.setText("time slip")
     qtbot.waitUntil(lambda: rows(panel) == ["c"])
-    assert not panel.gm_notes.isVisible()
+    assert not panel.form.widget("gm_notes").isVisible()
 
 
 def test_notes_are_stored_as_they_are_typed(log_panel, qtbot):
     session, panel = log_panel
-    for notes, text in ((panel.gm_notes, "Followed"), (panel.notes, "Quiet")):
+    for notes, text in ((panel.form.widget("gm_notes"), "Followed"), (panel.form.widget("notes"), "Quiet")):
         oldest = panel.list.visualRect(panel.list.model().index(1))
         qtbot.mouseClick(panel.list.viewport(), LEFT, pos=oldest.center())
         qtbot.keyClicks(notes, text)
@@ -222,6 +223,6 @@ def test_notes_are_stored_as_they_are_typed(log_panel, qtbot):
     first = log.entries(session.campaign)[0]
     assert (first.notes, first.gm_notes, len(session.document.history)) == ("Quiet", "Followed", 2)
     session.undo()
-    assert panel.notes.toPlainText() == ""
+    assert panel.form.widget("notes").toPlainText() == ""
     session.edit("Hide", [replace(first, secret=True)])
     assert rows(panel) == ["c"]

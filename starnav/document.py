@@ -54,6 +54,7 @@ class Document:
         store = Store(Path(path))
         try:
             document = Document(store.read(), store)
+            store.update_views()
         except BaseException:
             store.close()
             raise
@@ -181,4 +182,4 @@ class Document:
 
 
 def _continues(change: Change, last: Change) -> bool:
-    return change.label == last.label and [e.id for e in change.deltas] == [e.id for e in last.deltas]
+    return change.label == last.label and [d.id for d in change.deltas] == [d.id for d in last.deltas]

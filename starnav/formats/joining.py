@@ -28,6 +28,7 @@ from starnav.model import (
 )
 from starnav.model.campaign import TABLES
 from starnav.model.places import hex_label, sector_at, snapped
+from starnav.model.references import HangsOn, Reference, marks, refers, retargeted, targets
 from starnav.model.words import counted
 
 # These tell of one campaign's play, and would be wrong in another.
@@ -94,10 +95,10 @@ def _with_settings(base: Campaign, parts: list[Part]) -> Settings:
 
 
 def _identity(record: Record) -> list[object]:
-    return [
-        type(record),
-        *(getattr(record, key, None) for key in ("name", "x", "y", "a", "b", "column", "row")),
-    ]
+    # New ids are made from this list, so each of its places keeps its meaning.
+    keys = ("name", "x", "y", "a", "b", "column", "row")
+    others = (name for name in marks(type(record), HangsOn) if name not in keys)
+    return [type(record), *(getattr(record, key, None) for key in (*keys, *others))]
 
 
 class _Present(NamedTuple):
@@ -175,10 +176,9 @@ class _Join:
         records, (there, routes, spots) = list(records), self._present
         self._ids.taken.update(record.id for record in records)
         repeats = crowded = 0
-        for record in records:  # stars come first, so their new ids are known in time
-            if isinstance(record, Lane):
-                record = replace(record, a=renamed.get(record.a, record.a), b=renamed.get(record.b, record.b))
-            elif isinstance(record, Ship) and record.place and record.place.star in renamed:
+        for record in records:  # kinds come after those that they refer to, so new ids are known in time
+            record = retargeted(record, renamed) if renamed else record
+            if isinstance(record, Ship) and record.place and record.place.star in renamed:
                 record = replace(record, place=replace(record.place, star=renamed[record.place.star]))
             other = (self.added.get(record.id) or self.base.get(record.id)) if record.id in there else None
             same = other and _identity(other) == _identity(record) and _outline(other) == _outline(record)
@@ -187,10 +187,13 @@ class _Join:
                 continue
             if other:
                 secret = isinstance(record, Feature) and record.secret
-                renamed[record.id] = self._ids.make(f"{record.id}{_identity(record)[1:]}", secret)
+                renamed[record.id] = self._ids.make(f"{record.id}{_identity(record)[1:]}", secret=secret)
                 record = replace(record, id=renamed[record.id])
             crowded += isinstance(record, Star) and (record.x, record.y, record.z) in spots
             fresh[record.id] = record
+        for key, record in fresh.items():
+            if refers(type(record), type(record)) and renamed:  # it may have come before its target
+                fresh[key] = retargeted(record, renamed)
         self._present.add(fresh.values())
         if repeats:
             log.left_out(f"{counted(repeats, 'feature')} that the map already has")
@@ -252,6 +255,16 @@ class _Join:
                 color = next((member.color for member in members if member.color), "")
                 self._put(replace(members[0], polygons=polygons_of(piece), color=color))
                 self.absorbed += [m.id for m in members[1:] if not self.added.pop(m.id, None)]
+                self._hand_over(members[1:], members[0])
+
+    def _hand_over(self, absorbed: list[Territory], heir: Territory) -> None:
+        """What referred to the absorbed territories now refers to the one that they are part of."""
+        new_ids = {territory.id: heir.id for territory in absorbed}
+        for kind in TABLES:
+            if refers(kind, Territory):
+                for record in self._all(kind):
+                    if not new_ids.keys().isdisjoint(targets(record, Reference)):
+                        self._put(retargeted(self.changed.get(record.id, record), new_ids))
 
     def _put(self, record: Record) -> None:
         (self.added if record.id in self.added else self.changed)[record.id] = record

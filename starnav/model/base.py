@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from starnav.errors import StarnavError
+from starnav.model.validity import fault
 
 T = TypeVar("T")
 
@@ -44,9 +45,14 @@ def new_id() -> str:
 def checked(value: V) -> V:
     """Hold a value built in code to the limits that its fields declare."""
     try:
-        return msgspec.json.decode(msgspec.json.encode(value), type=type(value))
+        data = msgspec.json.encode(value)
+        return msgspec.json.decode(data, type=type(value))
+    except msgspec.ValidationError as error:
+        raise _invalid(value, fault(msgspec.json.decode(data), type(value)) or error) from error
     except (ValueError, TypeError, OverflowError) as error:
-        what = f"{type(value).__name__} {getattr(value, 'name', '')}".strip()
-        # JSON spells NaN and infinity as null.
-        reason = str(error).replace("`null`", "no finite number").replace("$.", "")
-        raise StarnavError(f"{what} is not valid: {reason}.") from error
+        raise _invalid(value, error) from error
+
+
+def _invalid(value: Value, reason: object) -> StarnavError:
+    what = f"{type(value).__name__} {getattr(value, 'name', '')}".strip()
+    return StarnavError(f"{what} is not valid: {reason}.")

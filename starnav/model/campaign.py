@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
 from starnav.errors import StarnavError
+from starnav.model import references
 from starnav.model.base import Record
 from starnav.model.battle import Battle
 from starnav.model.change import Change, Delta
@@ -35,13 +36,13 @@ class Campaign:
     log: Table[LogEntry] = field(default_factory=Table)
     battles: Table[Battle] = field(default_factory=Table)
 
-    @staticmethod
-    def of(records: Iterable[Record]) -> "Campaign":
+    @classmethod
+    def of(cls, records: Iterable[Record]) -> Self:
         tables: dict[type, Table[Any]] = defaultdict(Table)
         for record in records:
             tables[type(record)][record.id] = record
         settings = next(iter(tables.pop(Settings, {}).values()), Settings())
-        return Campaign(settings, **{TABLES[kind]: table for kind, table in tables.items()})
+        return cls(settings, **{TABLES[kind]: table for kind, table in tables.items()})
 
     def __repr__(self) -> str:
         return f"<Campaign {self.settings.name!r}, {len(self.stars)} stars>"
@@ -64,6 +65,11 @@ class Campaign:
         for name in TABLES.values():
             yield from getattr(self, name).values()
 
+    def tables(self) -> references.Tables:
+        """Every record by kind, with the settings as a table of one."""
+        tables = {kind: getattr(self, name) for kind, name in TABLES.items()}
+        return {Settings: Table({self.settings.id: self.settings}), **tables}
+
     def get(self, key: str) -> Record | None:
         if key == self.settings.id:
             return self.settings
@@ -72,13 +78,29 @@ class Campaign:
                 return record
         return None
 
+    def parents(self, record: Record) -> list[Any]:
+        """The records that one hangs on."""
+        return list(filter(None, map(self.get, references.targets(record))))
+
     def edit(self, label: str, put: Iterable[Record] = (), delete: Iterable[str] = ()) -> Change:
-        """The change that adds or replaces `put` and removes `delete`. A deleted star takes its lanes."""
+        """The change that adds or replaces `put`, and removes `delete` with all that hangs on it."""
         edits: dict[str, Record | None] = {record.id: record for record in put}
-        gone = dict.fromkeys(delete)
-        if any(key in self.stars for key in gone):
-            gone |= {lane.id: None for lane in self.lanes.values() if lane.a in gone or lane.b in gone}
-        deltas = (Delta(key, self.get(key), after) for key, after in (edits | gone).items())
+        if keys := list(delete):
+            # What is put may have been moved off a deleted record, or onto one.
+            edited = self.applied(self._change(label, edits)) if edits else self
+            edits |= edited._removal(keys)
+        return self._change(label, edits)
+
+    def _removal(self, keys: Iterable[str]) -> dict[str, Record | None]:
+        tables = self.tables()
+        records = list(filter(None, map(self.get, keys)))
+        records += references.dependents(tables, records)
+        gone = dict.fromkeys(record.id for record in records)
+        pointing = references.referrers(tables, records, references.PointsTo)
+        return {record.id: references.unlinked(record, gone) for record in pointing} | gone
+
+    def _change(self, label: str, edits: Mapping[str, Record | None]) -> Change:
+        deltas = (Delta(key, self.get(key), after) for key, after in edits.items())
         return Change(label, tuple(delta for delta in deltas if delta.before != delta.after))
 
     def becoming(self, other: "Campaign", label: str) -> Change:
@@ -90,7 +112,7 @@ class Campaign:
     def applied(self, change: Change) -> "Campaign":
         edits: dict[type, dict[str, Record | None]] = defaultdict(dict)
         for key, before, after in change.deltas:
-            # An delta may change a record's kind, as when a territory becomes a hazard.
+            # A delta may change a record's kind, as when a territory becomes a hazard.
             if before:
                 edits[type(before)][key] = None
             if after:
@@ -103,11 +125,13 @@ class Campaign:
                 fields[TABLES[kind]] = getattr(self, TABLES[kind]).updated(records)
         return replace(self, **fields)
 
-    def check_lanes(self, lanes: Iterable[Lane]) -> None:
-        for lane in lanes:
-            for end in (lane.a, lane.b):
-                if end not in self.stars:
-                    raise StarnavError(f"Lane {lane.id!r} leads to {end!r}, which is not a star on this map.")
+    def check_references(self, among: "Campaign | None" = None) -> None:
+        """Refuse a record that hangs on one that is not here. With `among`, check only its records."""
+        tables = self.tables()
+        for kind, table in (among or self).tables().items():
+            for record, key, wanted in references.dangling(tables, kind, table.values()):
+                what = f"{kind.__name__} {record.id!r}"
+                raise StarnavError(f"{what} leads to {key!r}, which is not a {wanted} on this map.")
 
 
 # Each kind of record, and the attribute that holds it.

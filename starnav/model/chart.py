@@ -5,24 +5,12 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from starnav.model.base import Coordinate, GmOnly, Id, Positive, Public, Record, Value
+from starnav.model.references import HangsOn
 
 Space = Literal["t-space", "void", "charged", "fold"]
 Zone = Literal["", "amber", "red"]
-Body = Literal[
-    "O",
-    "B",
-    "A",
-    "F",
-    "G",
-    "K",
-    "M",
-    "white_dwarf",
-    "brown_dwarf",
-    "black_hole",
-    "neutron_star",
-    "station",
-    "point",
-]
+Spectral = Literal["O", "B", "A", "F", "G", "K", "M"]
+Body = Literal[Spectral, "white_dwarf", "brown_dwarf", "black_hole", "neutron_star", "station", "point"]
 HazardKind = Literal["cluster", "distortion", "wormhole", "black_hole", "other"]
 Effect = Literal["", "nebula", "null_field"]
 Color = Annotated[str, Meta(pattern="^(#[0-9a-fA-F]{6})?$")]  # empty: the style's own colour
@@ -90,8 +78,8 @@ class Star(Feature, frozen=True, kw_only=True):
 class Lane(Feature, frozen=True, kw_only=True):
     """A charted course between two stars, both ways."""
 
-    a: Public[Id]
-    b: Public[Id]
+    a: Public[Annotated[Id, HangsOn("Star")]]
+    b: Public[Annotated[Id, HangsOn("Star")]]
     color: Public[Color] = ""
 
 

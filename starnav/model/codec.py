@@ -2,6 +2,7 @@
 
 from functools import reduce
 from operator import or_
+from typing import get_args
 
 import msgspec
 
@@ -10,6 +11,7 @@ from starnav.model.campaign import TABLES
 from starnav.model.settings import Settings
 
 AnyRecord = reduce(or_, TABLES, Settings)  # told apart by their "type" member
+KINDS: dict[object, type[Record]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyRecord)}
 
 encode = msgspec.json.Encoder().encode
 _decoder = msgspec.json.Decoder(list[AnyRecord])  # type: ignore[valid-type]

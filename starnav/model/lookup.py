@@ -88,7 +88,8 @@ def find_star(campaign: Campaign, text: str) -> Star:
     alike = {n: key for key, n in names.items() if len(names) < 5000 or wanted[:1] == n[:1]}
     near = [campaign.stars[alike[name]] for name in difflib.get_close_matches(wanted, alike, 3)]
     hints = dict.fromkeys(star.name for star in near + search(campaign, text, 3) if star.name and wanted)
-    raise StarnavError(f"No star is called “{text}”." + (f" Did you mean {', '.join(hints)}?" * bool(hints)))
+    advice = f" Did you mean {', '.join(hints)}?" if hints else ""
+    raise StarnavError(f"No star is called “{text}”.{advice}")
 
 
 def find_place(campaign: Campaign, text: str) -> Place:

@@ -4,7 +4,7 @@ import math
 
 from starnav.model import hexes
 from starnav.model.campaign import Campaign
-from starnav.model.chart import HAZARD_NAMES, Feature, Hazard, Lane, Place, Sector, Star
+from starnav.model.chart import HAZARD_NAMES, Feature, Hazard, Place, Sector, Star
 
 
 def distance(campaign: Campaign, a: Place | Star, b: Place | Star) -> float:
@@ -43,13 +43,18 @@ def address(campaign: Campaign, at: Place | Star) -> str:
 
 
 def title(campaign: Campaign, feature: Feature) -> str:
-    """What to call a feature, even a nameless one."""
+    """What to call a feature, even a nameless one. A lane is called after the stars that it hangs on."""
     if feature.name:
         return feature.name
+    if parents := campaign.parents(feature):
+        # One step only, since records of one kind could hang on each other in a circle.
+        return " – ".join([parent.name or _plain_title(campaign, parent) for parent in parents])
+    return _plain_title(campaign, feature)
+
+
+def _plain_title(campaign: Campaign, feature: Feature) -> str:
     if isinstance(feature, Star):
         return address(campaign, feature)
-    if isinstance(feature, Lane):
-        return " – ".join(title(campaign, campaign.stars[end]) for end in (feature.a, feature.b))
     return HAZARD_NAMES[feature.preset] if isinstance(feature, Hazard) else type(feature).__name__
 
 

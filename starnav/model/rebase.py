@@ -6,7 +6,7 @@ from starnav.errors import StarnavError
 from starnav.model.base import Record
 from starnav.model.campaign import Campaign
 from starnav.model.change import Change, Delta
-from starnav.model.chart import Lane, Star
+from starnav.model.references import HangsOn, dangling, marks, referrers
 
 
 class Conflict(StarnavError):
@@ -38,9 +38,16 @@ def rebased(change: Change, campaign: Campaign) -> tuple[Change, Campaign]:
     deltas = (_rebased(change, delta, campaign.get(delta.id)) for delta in change.deltas)
     fitted = Change(change.label, tuple(delta for delta in deltas if delta.before or delta.after))
     result = campaign.applied(fitted)
-    if any(isinstance(before, Star) and key not in result.stars for key, before, _ in fitted.deltas):
-        for lane in result.lanes.values():
-            if lane.a not in result.stars or lane.b not in result.stars:
-                raise _conflict(change, campaign.stars.get(lane.a if lane.b in result.stars else lane.b))
-    result.check_lanes(after for *_, after in fitted.deltas if isinstance(after, Lane))
+    _check_none_stranded(fitted, result)
+    hanging = (after for *_, after in fitted.deltas if after and marks(type(after), HangsOn))
+    result.check_references(among=result.of(hanging))
     return fitted, result
+
+
+def _check_none_stranded(change: Change, result: Campaign) -> None:
+    """Refuse to take a record away from under something that has been hung on it meanwhile."""
+    gone = {key: before for key, before, after in change.deltas if before and type(after) is not type(before)}
+    tables = result.tables()
+    for record in referrers(tables, gone.values(), HangsOn):
+        for _, key, _ in dangling(tables, type(record), [record]):
+            raise _conflict(change, gone.get(key, record))

@@ -1,7 +1,8 @@
-from typing import Literal
+from typing import Annotated, Literal
 
 from starnav.model.base import GmOnly, Id, Public, Record
 from starnav.model.chart import Space
+from starnav.model.references import PointsTo
 
 Grid = Literal["hex", "free"]
 
@@ -19,7 +20,7 @@ class Settings(Record, frozen=True, kw_only=True):
     gm_d20: Public[bool] = True
     hard_gm: Public[bool] = False
     house: Public[tuple[tuple[str, float], ...]] = ()  # overridden House numbers, by key
-    active_ship: Public[str | None] = None
+    active_ship: Public[Annotated[str | None, PointsTo("Ship")]] = None
     # The calendar. Hours count from midnight at the start of (start_year, start_day).
     now: Public[float] = 0.0
     start_year: Public[int] = 3200

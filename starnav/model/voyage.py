@@ -7,6 +7,7 @@ from msgspec import Meta
 from starnav.model.base import Count, GmOnly, Public, Record, Value
 from starnav.model.chart import Feature, Place, Space
 from starnav.model.plan import Leg, Trip
+from starnav.model.references import HangsOn
 
 Fate = Literal["arrives", "diverted", "lost"]
 Who = Literal["gm", "pilot", "crew"]
@@ -68,7 +69,7 @@ class Resolution(Value, frozen=True, kw_only=True):
 class Voyage(Record, frozen=True, kw_only=True):
     """A ship's latest voyage. It stays when it is over, until that ship sets out again."""
 
-    ship: GmOnly[str] = ""
+    ship: GmOnly[Annotated[str, HangsOn("Ship", may_dangle=True)]] = ""
     trip: GmOnly[Trip] = Trip()
     legs: GmOnly[tuple[Leg, ...]] = ()  # as planned
     at: GmOnly[Count] = 0  # the index of the leg being flown

@@ -2,8 +2,8 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from operator import itemgetter
 from pathlib import Path
 
@@ -13,12 +13,15 @@ from sqlite_utils import Database
 from starnav.errors import StarnavError
 from starnav.files import replacing
 from starnav.model import Campaign, Record
-from starnav.model.codec import decode_records, encode
+from starnav.model.codec import KINDS, decode_records, encode
+from starnav.model.validity import fault
 from starnav.store import migrations
 from starnav.store.backups import back_up
 from starnav.store.header import check_header
+from starnav.store.views import update_views
 
 BUSY_SECONDS = 2.0
+_MANY_ROWS = 1000
 
 Row = tuple[str, bytes | None]
 
@@ -57,13 +60,17 @@ def _connect(path: Path) -> Database:
     return Database(connection, execute_plugins=False)
 
 
-def _write(db: Database, rows: Iterable[Row], revision: int) -> None:
-    # executemany is several times as fast as upsert_all, which counts on a large import.
-    db.conn.executemany(
-        f"INSERT INTO records (id, revision, data) VALUES (?, {revision:d}, CAST(? AS TEXT)) "
-        "ON CONFLICT (id) DO UPDATE SET revision = excluded.revision, data = excluded.data",
-        rows,
-    )
+def _write(db: Database, rows: Sequence[Row], revision: int) -> None:
+    values = ((key, revision, data and data.decode()) for key, data in rows)
+    if len(rows) > _MANY_ROWS:
+        # upsert_all takes three times as long: a second more for 250,000 records.
+        db.conn.executemany(
+            "INSERT INTO records (id, revision, data) VALUES (?, ?, ?) "
+            "ON CONFLICT (id) DO UPDATE SET revision = excluded.revision, data = excluded.data",
+            values,
+        )
+    elif rows:
+        db.table("records").upsert_all([("id", "revision", "data"), *values], pk="id")
 
 
 def write_campaign(path: Path, campaign: Campaign) -> None:
@@ -73,6 +80,7 @@ def write_campaign(path: Path, campaign: Campaign) -> None:
     with replacing(path) as scratch, _explained("write", path), closing(_connect(scratch)) as db:
         db.execute("PRAGMA journal_mode = OFF")  # nobody sees the scratch file until it is whole
         migrations.migrate(db)
+        update_views(db)
         with db.atomic():
             _write(db, rows, 1)
         # A journal left by a crash belongs to the old file; SQLite would play it into the new one.
@@ -87,7 +95,7 @@ def check_rows(rows: Iterable[Row]) -> None:
         except msgspec.DecodeError as error:
             fields = msgspec.json.decode(record)
             what = f"{fields.get('type')} “{fields.get('name') or fields.get('id', '')}”"
-            reason = str(error).replace("`null`", "no finite number").replace("$[0].", "")
+            reason = fault(fields, KINDS.get(fields.get("type"), Record)) or error
             raise StarnavError(f"The {what} is not valid: {reason}.") from error
 
 
@@ -102,12 +110,12 @@ class Store:
         with _explained("open", path):
             self._db = _connect(path)
             try:
-                self._prepare(keep)
+                self._prepare(keep=keep)
             except BaseException:
                 self.close()
                 raise
 
-    def _prepare(self, keep: bool) -> None:
+    def _prepare(self, *, keep: bool) -> None:
         found, known = migrations.version(self._db), len(migrations.STEPS)
         if found > known:
             raise StoreError(
@@ -126,25 +134,31 @@ class Store:
             migrations.migrate(self._db)
 
     def read(self) -> Campaign:
+        # One value for msgspec to read. Row by row takes over three times as long.
         query = "SELECT CAST('[' || coalesce(group_concat(data), '') || ']' AS BLOB) FROM records"
         with _explained("open", self.path), self._db.atomic():
             revision = self._latest()
             campaign = Campaign.of(decode_records(self._db.execute(query).fetchone()[0]))
-        campaign.check_lanes(campaign.lanes.values())
+        campaign.check_references()
         self.revision = revision
         return campaign
 
+    def update_views(self) -> None:
+        """A file that is read-only, locked or on a full disk opens all the same, and gets them next time."""
+        with self.impatient(), suppress(sqlite3.OperationalError):
+            update_views(self._db)
+
     def _latest(self) -> int:
-        return int(self._db.execute("SELECT coalesce(max(revision), 0) FROM records").fetchone()[0])
+        newest = self._db.table("records").rows_where(select="revision", order_by="revision DESC", limit=1)
+        return max((row["revision"] for row in newest), default=0)
 
     def news(self) -> dict[str, Record | None]:
         """What others have written since this store last looked."""
-        query = "SELECT id, revision, data FROM records WHERE revision > ?"
         with _explained("read", self.path):
-            rows = self._db.execute(query, [self.revision]).fetchall()
-            records = decode_records(f"[{','.join(data for _, _, data in rows if data)}]")
-        self.revision = max((revision for _, revision, _ in rows), default=self.revision)
-        return dict.fromkeys(key for key, _, _ in rows) | {record.id: record for record in records}
+            rows = list(self._db.table("records").rows_where("revision > ?", [self.revision]))
+            records = decode_records(f"[{','.join(row['data'] for row in rows if row['data'])}]")
+        self.revision = max((row["revision"] for row in rows), default=self.revision)
+        return dict.fromkeys(row["id"] for row in rows) | {record.id: record for record in records}
 
     @contextmanager
     def transaction(self) -> Iterator[list[Row]]:

@@ -1,6 +1,6 @@
 """Copying features, within a campaign or from one to another."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
 
@@ -8,24 +8,37 @@ import numpy as np
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import hexes
+from starnav.model import hexes, references
 from starnav.model.arrays import star_arrays
 from starnav.model.base import Record, new_id
 from starnav.model.campaign import Campaign
 from starnav.model.change import Change
-from starnav.model.chart import XY, Backdrop, Feature, Label, Lane, Region, Star
-from starnav.model.editing.features import keeps_to_hexes, movable, named, picked, shifted
+from starnav.model.chart import XY, Backdrop, Label, Region, Star
+from starnav.model.editing.features import keeps_to_hexes, movable, named, shifted
 from starnav.model.lookup import folded, folded_names
 from starnav.model.places import snapped
+from starnav.model.references import PointsTo
 
 _NEIGHBOURS = [hexes.centre(*cell) for cell in ((2, 1), (1, 2), (0, 1), (2, 0), (1, 0), (0, 0))]
 
 
-def copied(campaign: Campaign, ids: Collection[str]) -> list[Feature]:
-    """What a copy holds: a lane brings its ends, and stars bring the lanes between them."""
-    keys = {*ids, *(end for lane in picked(campaign, ids, Lane) for end in (lane.a, lane.b))}
-    lanes = [lane.id for lane in campaign.lanes.values() if lane.a in keys and lane.b in keys]
-    return movable(campaign, keys) + picked(campaign, lanes)
+def copied(campaign: Campaign, ids: Collection[str]) -> list[Any]:
+    """What a copy holds: a lane brings its ends, and stars bring the lanes between them.
+
+    So it is with any record that hangs on others.
+    """
+    features = movable(campaign, {record.id for record in with_ancestors(campaign, ids)})
+    return features + references.carried(campaign.tables(), features)
+
+
+def with_ancestors(campaign: Campaign, ids: Iterable[str]) -> list[Record]:
+    """The records, and all that they hang on at any depth."""
+    found: dict[str, Record] = {}
+    while records := list(filter(None, map(campaign.get, ids))):
+        found |= {record.id: record for record in records}
+        hanging = (record for record in records if references.marks(type(record)))
+        ids = {key for record in hanging for key in references.targets(record) if key not in found}
+    return list(found.values())
 
 
 def middle(features: Iterable[Any]) -> XY:
@@ -90,18 +103,23 @@ def pasted(campaign: Campaign, records: Sequence[Record], at: XY, verb: str = "P
     )
     if not off_grid and keeps_to_hexes(campaign, features):
         dx, dy = snapped(campaign, dx, dy)
-    ids = {each.id: new_id() for each in features}
-    copies = [replace(shifted(campaign, each, dx, dy), id=ids[each.id]) for each in features]
+    copies = [shifted(campaign, each, dx, dy) for each in features]
     stars = _renamed(campaign, [each for each in copies if isinstance(each, Star)])
-    ends = {each.id for each in features if isinstance(each, Star)}
-    lanes = [
-        replace(lane, id=new_id(), a=ids[lane.a], b=ids[lane.b])
-        for lane in records
-        if isinstance(lane, Lane) and lane.a in ends and lane.b in ends
-    ]
     others = [each for each in copies if not isinstance(each, Star)]
     stars = _spread(campaign, stars) if off_grid else stars
-    return campaign.edit(f"{verb} {named(campaign, features)}", stars + others + lanes)
+    hanging = references.carried(campaign.of(records).tables(), features)
+    fresh = _with_new_ids(campaign, [*stars, *others, *hanging])
+    return campaign.edit(f"{verb} {named(campaign, features)}", fresh)
+
+
+def _with_new_ids(campaign: Campaign, records: Sequence[Record]) -> Iterator[Record]:
+    """Copies that refer to each other. One that points elsewhere still does, if its target is on this map."""
+    ids = {record.id: new_id() for record in records}
+    for record in records:
+        if references.marks(type(record), PointsTo):
+            outside = [key for key in references.targets(record, PointsTo) if key not in ids]
+            record = references.unlinked(record, [key for key in outside if not campaign.get(key)])
+        yield references.retargeted(replace(record, id=ids[record.id]), ids)
 
 
 def duplicated(campaign: Campaign, ids: Collection[str]) -> Change:

@@ -11,11 +11,12 @@ from starnav.model.base import MAX_COORDINATE
 from starnav.model.campaign import TABLES, Campaign
 from starnav.model.change import Change
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES, Feature, Hazard, Lane, Place, Sector, Star
-from starnav.model.editing.copies import middle
+from starnav.model.editing.copies import middle, with_ancestors
 from starnav.model.editing.features import NOUNS
 from starnav.model.editing.sectors import bounds
 from starnav.model.lookup import folded, stars_in_hex
 from starnav.model.places import address, title
+from starnav.model.references import HangsOn, dependents, marks
 from starnav.progress import Progress, unwatched
 
 COLUMNS = ("Name", "Kind", "Where")
@@ -40,26 +41,30 @@ def position(campaign: Campaign, feature: Feature) -> Place | Star:
     if isinstance(feature, Sector):
         left, bottom, right, top = bounds(feature)
         return Place(x=(left + right) / 2, y=(bottom + top) / 2)
-    ends = [campaign.stars[feature.a], campaign.stars[feature.b]] if isinstance(feature, Lane) else [feature]
-    x, y = middle(ends)
+    x, y = middle(with_ancestors(campaign, [feature.id]) if marks(type(feature), HangsOn) else [feature])
     return Place(x=x, y=y)
+
+
+def _has_address(kind: type[Feature]) -> bool:
+    return kind is not Sector and not marks(kind, HangsOn)
 
 
 def cell(campaign: Campaign, feature: Feature, column: int) -> str:
     if column == WHERE:
-        return "" if isinstance(feature, Lane | Sector) else address(campaign, position(campaign, feature))
+        return address(campaign, position(campaign, feature)) if _has_address(type(feature)) else ""
     return title(campaign, feature) if column == NAME else kind_text(feature)
 
 
 def _about(feature: Any) -> tuple[str, str, str]:
     """Apart from its name: what a search looks through, the rank of its kind, and its order by kind."""
     what, rank = kind_text(feature), _RANKS[type(feature)]
-    words = [what, feature.notes, feature.gm_notes, "secret" * feature.secret]
+    words = [what, feature.notes, feature.gm_notes, "secret" if feature.secret else ""]
     if isinstance(feature, Hazard):
         words.append(HAZARD_NAMES[feature.preset])
     if isinstance(feature, Star):
         words += [feature.faction, feature.zone, *feature.tags, *feature.gm_tags]
-    return folded("\n".join(words)), rank, f"{rank}{what * (what != 'Star')}\0"
+    order = rank if what == "Star" else rank + what  # plain stars come before the other bodies
+    return folded("\n".join(words)), rank, f"{order}\0"
 
 
 _SHARED = "notes", "gm_notes", "secret"
@@ -83,7 +88,7 @@ def _row_maker(campaign: Campaign, column: int) -> Callable[[Any], Row]:
         name = folded(feature.name or title(campaign, feature))
         if column == NAME:
             first = ""
-        elif column == WHERE and kind in (Lane, Sector):
+        elif column == WHERE and not _has_address(kind):
             first = "~"
         elif column == WHERE:
             at = position(campaign, feature)
@@ -138,17 +143,18 @@ class Listing:
         return self._index(_row_maker(self.campaign, self.column)(feature))
 
     def _affected(self, campaign: Campaign, change: Change) -> Iterator[str]:
-        yield from (entry.id for entry in change.deltas)
-        # A lane is called after its ends.
-        ends = {
-            key
-            for key, before, after in change.deltas
-            if isinstance(before, Star)
-            and (old := self.campaign.stars.get(key))
-            and (not (new := campaign.stars.get(key)) or title(self.campaign, old) != title(campaign, new))
-        }
-        if ends:
-            yield from (key for key, ln in self.campaign.lanes.items() if ln.a in ends or ln.b in ends)
+        yield from (delta.id for delta in change.deltas)
+        # A nameless record is called after those that it hangs on.
+        renamed = [
+            old
+            for delta in change.deltas
+            if isinstance(old := self.campaign.get(delta.id), Feature)
+            and not (
+                isinstance(new := campaign.get(delta.id), Feature)
+                and title(self.campaign, old) == title(campaign, new)
+            )
+        ]
+        yield from (record.id for record in dependents(self.campaign.tables(), renamed))
 
     def follow(self, campaign: Campaign, change: Change) -> bool:
         """Take in a small change, after which `campaign` is the map to list. True if any row differs."""

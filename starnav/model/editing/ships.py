@@ -27,9 +27,7 @@ def added(campaign: Campaign, like: Ship, label: str) -> Change:
 
 def removed(campaign: Campaign, ship: Ship) -> Change:
     """Its voyage goes with it. Its log stays."""
-    voyages = [key for key, voyage in campaign.voyages.items() if voyage.ship == ship.id]
-    settings = [replace(campaign.settings, active_ship=None)] * (campaign.settings.active_ship == ship.id)
-    return campaign.edit(f"Delete {named(campaign, [ship])}", settings, [ship.id, *voyages])
+    return campaign.edit(f"Delete {named(campaign, [ship])}", delete=[ship.id])
 
 
 def placed(campaign: Campaign, ship: Ship, place: Place | None) -> Ship:

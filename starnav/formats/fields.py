@@ -14,6 +14,7 @@ from starnav.formats.report import Level
 from starnav.formats.source import plain, shown
 from starnav.model import Record, checked
 from starnav.model.base import Value
+from starnav.model.validity import fault
 
 R = TypeVar("R", bound=Record)
 Say = Callable[[Level, str], None]
@@ -48,10 +49,11 @@ def record_of(kind: type[R], members: dict[str, Any], say: Say) -> R:
         except msgspec.ValidationError:
             pass
     jsontext.check_nesting(members)
+    tidy = _tidied(kind, members, say)
     try:
-        return checked(msgspec.convert(_tidied(kind, members, say), kind, strict=False))
+        return checked(msgspec.convert(tidy, kind, strict=False))
     except msgspec.ValidationError as error:
-        raise StarnavError(jsontext.reason(error)) from error
+        raise StarnavError(fault(tidy, kind, strict=False) or str(error)) from error
 
 
 def _tidied(kind: type[Record], members: dict[str, Any], say: Say) -> dict[str, Any]:

@@ -9,15 +9,7 @@ from starnav.errors import StarnavError
 from starnav.formats import limits
 from starnav.formats.report import Log, Report
 from starnav.formats.source import Options, Part, Position, plain
-from starnav.model import (
-    Campaign,
-    Region,
-    Sector,
-    Ship,
-    Star,
-    checked,
-    hexes,
-)
+from starnav.model import Campaign, Region, Sector, Ship, Star, checked, hexes
 
 COLUMNS, ROWS = 32, 40  # one step on the grid of sectors
 _HOME = Sector(id="home")

@@ -10,20 +10,7 @@ from starnav.model.words import LY_PER_PARSEC
 
 PARSECS_PER = {"pc": 1.0, "ly": 1 / LY_PER_PARSEC}
 _UNIT = re.compile(r"(?i)(?<![a-z])(?:(pc|parsecs?)|(lyr?s?|light[ _-]?years?))\W*$")
-_NOISE = str.maketrans(
-    {
-        "−": "-",
-        "–": "-",
-        " ": None,
-        "\xa0": None,
-        "\u202f": None,
-        "\u2009": None,
-        "'": None,
-        "’": None,
-        '"': None,
-        "=": None,
-    }
-)
+_NOISE = str.maketrans("−–", "--", " \xa0\u202f\u2009'’\"=")  # dashes become a minus; the rest is dropped
 _ONES = str.maketrans("0123456789", "1" * 10)
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: one and a bit, or over a thousand
 _SPELT = {

@@ -88,7 +88,7 @@ class Report:
                 listed = ", ".join(runs[:most]) + (
                     f", … ({len(numbers):,} in all)" if runs[most or len(runs) :] else ""
                 )
-                unit = remark.unit + "s" * (len(set(numbers)) > 1)
+                unit = f"{remark.unit}s" if len(set(numbers)) > 1 else remark.unit
                 place = ", ".join(filter(None, [remark.source, listed and f"{unit} {listed}"]))
                 yield f"{place}: {remark.text}" if place else remark.text
 

@@ -79,12 +79,9 @@ def text_of(path: Path) -> str:
     except OSError as error:
         raise StarnavError(str(error.strerror)) from error
     limits.check(len(data), limits.FILE_BYTES, "bytes")
-    # With next to no sample to judge, it takes the first that decodes. Left to judge, it can find
-    # a UTF-8 file with a few odd names less likely than the same bytes as Windows-1252.
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    match = from_bytes(
-        data, steps=1, chunk_size=1, threshold=9, cp_isolation=encodings, preemptive_behaviour=False
-    ).best()
+    # Among every code page, a short Western file is often taken for a Chinese or a Polish one.
+    # ASCII must be listed: only once it has tried that does the library settle for UTF-8 that reads well.
+    match = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"]).best()
     if match is None or "\0" in (text := str(match)):
         raise StarnavError(
             "it is not a text file: it holds NUL or other stray bytes. Save a workbook as CSV in UTF-8"
@@ -110,7 +107,7 @@ class Ids:
         self.taken: set[str] = set()
         self._repeats: dict[str, int] = {}
 
-    def make(self, content: str, secret: bool = False) -> str:
+    def make(self, content: str, *, secret: bool = False) -> str:
         # Secret twins are counted apart, or a public id would depend on them.
         key = first = _digest(f"{secret:d}{content}")
         while key in self.taken:

@@ -67,7 +67,8 @@ def _rows(text: str, separator: str, quoted: bool) -> Iterator[Row]:
             line += len(raw)
             raw.clear()
     except csv.Error as error:
-        cause = "a cell is too long" if "limit" in str(error) and len(raw) == 1 else "a quote is not closed"
+        too_long = len(raw) == 1 and len(raw[0]) > csv.field_size_limit()
+        cause = "a cell is too long" if too_long else "a quote is not closed"
         raise StarnavError(f"line {line}: {cause}") from error
 
 
@@ -88,8 +89,10 @@ class Spreadsheet:
     quoted: bool = True
 
     @staticmethod
-    def find(text: str, is_header: Callable[[list[str]], bool], quoted: bool = True) -> "Spreadsheet | None":
-        """The table under the first row that `is_header` takes, whichever separator that needs."""
+    def find(
+        text: str, is_header: Callable[[list[str]], bool], *, quoted: bool = True
+    ) -> "Spreadsheet | None":
+        """The sheet under the first row that `is_header` takes, whichever separator that needs."""
         found: Spreadsheet | None = None
         for separator in _SEPARATORS:
             if found and separator == " ":  # spaces part the words of a title too
@@ -105,9 +108,9 @@ class Spreadsheet:
 
     @staticmethod
     def guess(text: str) -> "Spreadsheet | None":
-        """A table whose headings say nothing known, or that has none."""
+        """A sheet whose headings say nothing known, or that has none."""
         for separator in _SEPARATORS[:1] + _SEPARATORS[2:-1] + ",":  # a comma may be a decimal mark
-            rows = [row for row in _head(text, separator, True) if not row[1][0].startswith("#")]
+            rows = [row for row in _head(text, separator, quoted=True) if not row[1][0].startswith("#")]
             width, count = next(iter(Counter(len(cells) for _, cells in rows).most_common(1)), (0, 0))
             if width > 1 and 2 * count >= len(rows):
                 limits.check(width, limits.COLUMNS, "columns")

@@ -52,10 +52,10 @@ def _cells(campaign: Campaign, star: Star) -> dict[str, object]:
         "Faction": star.faction,
         "Tags": ", ".join(star.tags),
         "Players' notes": star.notes,
-        "Beacon": "yes" * star.beacon,
+        "Beacon": "yes" if star.beacon else "",
         "Watch range (ly)": star.watch_ly and float(star.watch_ly),
-        "Watch is secret": "yes" * star.watch_secret,
-        "Secret": "yes" * star.secret,
+        "Watch is secret": "yes" if star.watch_secret else "",
+        "Secret": "yes" if star.secret else "",
         "GM's tags": ", ".join(star.gm_tags),
         "GM's notes": star.gm_notes,
     } | {columns.FACT_MARK + heading: text for heading, text in star.facts}
@@ -118,7 +118,7 @@ class _Reader:
                 continue
             fields = self._details(line, cells, details) if details else {}
             sector = cells[split].strip() if split is not None else ""
-            key = ids.make(f"{sector} {name} {x} {y} {z}", fields.get("secret", False))
+            key = ids.make(f"{sector} {name} {x} {y} {z}", secret=fields.get("secret", False))
             groups[sector].append(Star(id=key, name=" ".join(name.split()), x=x, y=y, z=z, **fields))
         if not groups:
             reasons = [

@@ -60,7 +60,7 @@ class _Notes:
     fuel: bool = False
 
     def add(
-        self, entity: _Entity, hidden: bool = False, parent: _Entity | None = None, depth: int = 0
+        self, entity: _Entity, *, hidden: bool = False, parent: _Entity | None = None, depth: int = 0
     ) -> None:
         limits.check(depth, limits.NESTING, "levels of nesting")
         entity.reached = True
@@ -78,14 +78,14 @@ class _Notes:
             plot += [f"  {key.title()}: {'; '.join(map(_text, items))}" for key, items in lists]
         heading = [title] if parent else []
         if hidden or plain(entity.type) == "note":
-            self.gm.append("\n".join([title + " (hidden)" * hidden, *evident, *plot]))
+            self.gm.append("\n".join([f"{title} (hidden)" if hidden else title, *evident, *plot]))
         else:
             self.public.append("\n".join([*heading, *evident]))
             self.gm.append("\n".join([*heading, *plot]) if plot else "")
             self.fuel |= plain(entity.type) in ("refuelingstation", "gasgiantmine")
         for child in sorted(entity.children, key=lambda e: (plain(e.type) != "planet", e.title)):
             if plain(child.type) not in _PLACED:
-                self.add(child, hidden, entity, depth + 1)
+                self.add(child, hidden=hidden, parent=entity, depth=depth + 1)
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -177,7 +177,7 @@ def _system(entity: _Entity, cell: hexes.Hex, secret: bool, ids: Ids, sector: st
     notes.add(entity)
     hole = plain(entity.type) == "blackhole"
     star = Star(
-        id=ids.make(f"{sector} {cell} {entity.name}", secret),
+        id=ids.make(f"{sector} {cell} {entity.name}", secret=secret),
         name=entity.name,
         x=x,
         y=y,
@@ -191,7 +191,7 @@ def _system(entity: _Entity, cell: hexes.Hex, secret: bool, ids: Ids, sector: st
         return [star]
     outline = hexes.corners(*cell)
     hazard = Hazard(
-        id=ids.make(f"{star.id} hazard", secret),
+        id=ids.make(f"{star.id} hazard", secret=secret),
         name=entity.name,
         polygons=(((*outline, outline[0]),),),
         preset="black_hole",

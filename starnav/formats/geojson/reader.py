@@ -76,7 +76,7 @@ class _Reader:
         head = _respelt(jsontext.decoded(members.get("starnav", b"{}")), _HEAD, "the “starnav” member")
         jsontext.check_nesting(head)
         settings = self._head(title, head)
-        features = jsontext.decoded(members["features"], list[Raw])
+        features = jsontext.items(members["features"], "features")
         limits.check(len(features), limits.FEATURES, "features")
         if len(features) > limits.STARS:  # refuse now what would take a long time to count
             limits.check(len(re.findall(rb'"kind"\s*:\s*"star"', members["features"])), limits.STARS, "stars")
@@ -217,7 +217,7 @@ class _Reader:
 
     def _id_for(self, record: Record) -> str:
         content = [getattr(record, name, None) for name in ("name", "x", "y", "z", "a", "b", "polygons")]
-        return self.ids.make(f"{type(record).__name__}{content}", getattr(record, "secret", False))
+        return self.ids.make(f"{type(record).__name__}{content}", secret=getattr(record, "secret", False))
 
     def _renamed(self, record: Record, given: Any) -> Record:
         if given in (None, ""):

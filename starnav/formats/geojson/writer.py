@@ -69,7 +69,7 @@ def _feature(word: str, record: Record, on_hexes: bool) -> dict[str, Any]:
         polygons = members.pop("polygons")
         several = len(polygons) > 1
         geometry = {
-            "type": "Multi" * several + "Polygon",
+            "type": "MultiPolygon" if several else "Polygon",
             "coordinates": polygons if several else polygons[0],
         }
     elif isinstance(record, Lane):

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import Any
 from xml.etree.ElementTree import ParseError
 from xml.parsers import expat
 
@@ -106,6 +105,12 @@ class _Collector:
         self.open[-1].pieces.append(text)
 
 
+_STOPS_SHORT = {
+    expat.errors.codes[expat.errors.XML_ERROR_NO_ELEMENTS],
+    expat.errors.codes[expat.errors.XML_ERROR_UNCLOSED_TOKEN],
+}
+
+
 def _nodes(text: str) -> list[Node]:
     limits.check(len(text), limits.XML_BYTES, "bytes of XML")
     collector, body = _Collector(), text.lstrip()
@@ -116,11 +121,11 @@ def _nodes(text: str) -> list[Node]:
     except DefusedXmlException as error:
         raise StarnavError("it declares XML entities, which starnav does not expand") from error
     except ParseError as error:
-        reason: Any = expat.ErrorString(error.code)
-        if reason in (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN):
+        if error.code in _STOPS_SHORT:
             raise StarnavError(
                 "its XML stops short, so the file is truncated or lacks a closing tag"
             ) from error
+        reason = expat.ErrorString(error.code)
         raise StarnavError(f"line {error.position[0] + skipped}: not valid XML ({reason})") from error
     for node in collector.nodes:
         node.line += skipped
@@ -160,8 +165,8 @@ class Metadata:
             meta.position = x, y
         meta.subsectors = {n["index"].upper(): n.text for n in meta.all("subsector") if n.text.strip("?")}
         meta.allegiances = {node["code"]: node.text for node in meta.all("allegiance") if node.text}
-        for sheet in meta.all("stylesheet"):
-            for rule in re.sub(r"/\*[^*]*\*/", "", sheet.text).split("}"):
+        for styles in meta.all("stylesheet"):
+            for rule in re.sub(r"/\*[^*]*\*/", "", styles.text).split("}"):
                 selectors, _, body = rule.partition("{")
                 if color := re.search(r"(?i)color\s*:\s*([#\w]+)", body):
                     meta.styles |= {s.strip().replace("\\", ""): color[1] for s in selectors.split(",")}

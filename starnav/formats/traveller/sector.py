@@ -55,8 +55,8 @@ class _Builder:
         self.stars: dict[hexes.Hex, Star] = {}  # the one that a route to each hex leads to
         self.faction = cache(meta.faction)
 
-    def make_id(self, content: str, secret: bool = False) -> str:
-        return self.ids.make(f"{self.name} {content}", secret)
+    def make_id(self, content: str, *, secret: bool = False) -> str:
+        return self.ids.make(f"{self.name} {content}", secret=secret)
 
     def add_worlds(self, worlds: list[World], log: Log) -> None:
         cells = [cell for _, world in worlds if (cell := hex_in(world["Hex"]))]
@@ -105,7 +105,7 @@ class _Builder:
         x, y = hexes.centre(*cell)
         starless: Body = "point" if "{Anomaly}" in cells.get("Remarks", "") else "G"
         return Star(
-            id=self.make_id(f"{cell} {name}", secret),
+            id=self.make_id(f"{cell} {name}", secret=secret),
             name="" if name == f"{cell[0]:02}{cell[1]:02}" else name,
             x=x,
             y=y,
@@ -143,7 +143,7 @@ class _Builder:
                 lanes[frozenset((a, b))] = replace(known, secret=known.secret or node.secret)
             else:
                 lanes[frozenset((a, b))] = Lane(
-                    id=self.make_id(f"lane {sorted((a, b))}", node.secret),
+                    id=self.make_id(f"lane {sorted((a, b))}", secret=node.secret),
                     a=self.stars[a].id,
                     b=self.stars[b].id,
                     color=self.meta.color(node),
@@ -173,7 +173,7 @@ class _Builder:
                 name = " ".join(node["label"].split()) or self.faction(node["allegiance"])
                 self.records.append(
                     Territory(
-                        id=self.make_id(f"area {name} {path}", node.secret),
+                        id=self.make_id(f"area {name} {path}", secret=node.secret),
                         name=name,
                         polygons=polygons_of(hex_area(cells)),
                         color=self.meta.color(node),
@@ -190,7 +190,7 @@ class _Builder:
             x, y = hexes.centre(*cell)
             self.records.append(
                 Label(
-                    id=self.make_id(f"label {cell} {node.text}", node.secret),
+                    id=self.make_id(f"label {cell} {node.text}", secret=node.secret),
                     name=node.text,
                     x=x + _nudge(node["offsetx"]),
                     y=y - _nudge(node["offsety"]),

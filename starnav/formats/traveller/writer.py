@@ -36,7 +36,8 @@ def files(path: Path, campaign: Campaign) -> dict[Path, bytes]:
         name, stem = writer.name(at), path.stem
         if len(writer.positions) > 1:
             stem += f" {file_stem(name)}"
-            stem += f" {at[0]} {at[1]}" * (path.with_name(f"{stem}.xml") in written)
+            if path.with_name(f"{stem}.xml") in written:
+                stem += f" {at[0]} {at[1]}"
         written[path.with_name(stem + path.suffix)] = writer.tab(at)
         written[path.with_name(f"{stem}.xml")] = writer.xml(at)
     return written
@@ -95,7 +96,7 @@ class _Writer:
         return own if own in codes else codes[0] if star.faction else _NON_ALIGNED
 
     def tab(self, at: Position) -> bytes:
-        stars = sorted(self.stars[at], key=lambda entry: entry[0])
+        stars = sorted(self.stars[at], key=lambda placed: placed[0])
         hiding = any(star.secret for _, star in stars)
         rows = [["Sector", "SS", "Hex", "Name", *FACTS.values(), *["Secret"] * hiding]]
         for cell, star in stars:
@@ -109,7 +110,10 @@ class _Writer:
             facts["Bases"] = _LEGACY_BASES.get(facts.get("Bases", ""), facts.get("Bases", ""))
             facts["Allegiance"] = self._allegiance(star)
             place = [self._abbreviation(at), subsector_of(cell), _label(cell), star.name]
-            rows.append([*place, *(facts.get(fact, "") for fact in FACTS), *["yes" * star.secret] * hiding])
+            row = [*place, *(facts.get(fact, "") for fact in FACTS)]
+            if hiding:
+                row.append("yes" if star.secret else "")
+            rows.append(row)
         return "".join("\t".join(map(_line, row)) + "\n" for row in rows).encode()
 
     def xml(self, at: Position) -> bytes:

@@ -98,8 +98,9 @@ def printable(text: object) -> str:
 
 def echo_table(rows: Sequence[Sequence[object]], align: str = "") -> None:
     """Columns padded to fit. `align` has a "<" or ">" for each column; the rest go left."""
+    from tabulate import tabulate  # type: ignore[import-untyped]
+
     cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        columns = zip(row, align.ljust(len(widths), "<"), widths, strict=False)
-        click.echo("  ".join(f"{cell:{side}{width}}" for cell, side, width in columns).rstrip())
+    if cells:
+        sides = ["right" if side == ">" else "left" for side in align]
+        click.echo(tabulate(cells, tablefmt="plain", colalign=sides, disable_numparse=True))

@@ -33,7 +33,7 @@ def _request(
     try:
         format_ = format_ or format_for(subject, output)
     except StarnavError as error:
-        hint = " For an itinerary give --route, and for the voyage log --log." * (subject == "map")
+        hint = " For an itinerary give --route, and for the voyage log --log." if subject == "map" else ""
         raise StarnavError(f"{error}{hint}") from error
     if "radius" in given and "around" not in given:
         raise click.UsageError("--radius needs --around.")

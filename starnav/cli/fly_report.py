@@ -19,21 +19,11 @@ def _barred(flight: Flight) -> list[str]:
 
 def _leg(campaign: Campaign, entry: LogEntry) -> dict[str, Any]:
     ends = {"from": entry.start, "to": entry.goal}
-    keys = (
-        "space",
-        "distance",
-        "charted",
-        "band",
-        "fate",
-        "planned_hours",
-        "outside_hours",
-        "ship_hours",
-        "hull_damage",
-        "engine_damage",
-    )
+    course = "space", "distance", "charted", "band", "fate"
+    costs = "planned_hours", "outside_hours", "ship_hours", "hull_damage", "engine_damage"
     return {
         **{key: log.place_name(campaign, place) for key, place in ends.items() if place},
-        **{key: getattr(entry, key) for key in keys},
+        **{key: getattr(entry, key) for key in course + costs},
         "events": [{"key": event.key, "name": event.name, "text": event.text} for event in entry.events],
         "rolls": [asdict(throw) for throw in entry.throws if throw.dice],
     }

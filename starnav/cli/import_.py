@@ -46,7 +46,9 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
     metavar="HEADING=ROLE",
     help="What a spreadsheet column holds: name, x, y, z, hex, notes, secret, skip and so on.",
 )
-@click.option("--units", type=click.Choice(["pc", "ly"], False), help="Of a spreadsheet's x, y and z.")
+@click.option(
+    "--units", type=click.Choice(["pc", "ly"], case_sensitive=False), help="Of a spreadsheet's x, y and z."
+)
 @click.option("--decimal", type=click.Choice([".", ","]), help="A spreadsheet's decimal mark.")
 @click.option("--radius", type=Number(0, 1e9), metavar="PC", help="Take only a list's stars this near 0, 0.")
 @force_option

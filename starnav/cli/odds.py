@@ -8,6 +8,8 @@ from starnav.model import Campaign, Course, Settings
 from starnav.model.chart import SPACE_NAMES
 from starnav.model.words import parsecs
 
+_JSON_KEYS = "planned_hours", "expected_hours", "mishap", "meltdown", "arrives", "diverted", "lost", "bands"
+
 
 @click.command()
 @click.option("--distance", type=Number(0, 1e9), required=True, metavar="PC", help="The length of the leg.")
@@ -37,17 +39,8 @@ def command(
     rules = Rules(campaign.settings, ship)
     course = Course(distance=distance, space=ship.spaces[0], penalty=penalty, charted=charted, beacon=beacon)
     if as_json:
-        keys = (
-            "planned_hours",
-            "expected_hours",
-            "mishap",
-            "meltdown",
-            "arrives",
-            "diverted",
-            "lost",
-            "bands",
-        )
-        echo_json({key: getattr(rules.odds(course), key) for key in keys})
+        odds = rules.odds(course)
+        echo_json({key: getattr(odds, key) for key in _JSON_KEYS})
         return
     leg = "Leg", f"{parsecs(distance)} in {SPACE_NAMES[course.space]}"
     echo_table([leg, *odds_rows(rules, course), ("", ""), *band_rows(rules, course)])

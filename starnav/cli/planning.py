@@ -109,7 +109,7 @@ def _reopened(campaign: Campaign, options: dict[str, Any]) -> Plan:
     return replace(plan, trip=replace(plan.trip, deadline_hours=_deadline(options)))
 
 
-def planned(campaign: Campaign, options: dict[str, Any], all_options: bool = False) -> Plan:
+def planned(campaign: Campaign, options: dict[str, Any], *, all_options: bool = False) -> Plan:
     """The plan that `trip_options` describe, given the true campaign and a command's keyword arguments."""
     if options["saved"] is not None:
         return _reopened(campaign, options)

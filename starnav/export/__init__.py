@@ -28,17 +28,17 @@ def itinerary_format(path: File) -> str:
 
 
 def write_itinerary(
-    path: File, campaign: Campaign, plan: Plan, gm: bool = False, **choices: Any
+    path: File, campaign: Campaign, plan: Plan, *, gm: bool = False, **choices: Any
 ) -> list[Path]:
     """The format comes from the suffix. `choices` are fields of Request. Gives the files written."""
     return _write("itinerary", path, campaign, plan, gm=gm, **choices)
 
 
 def write_map(
-    path: File, campaign: Campaign, plan: Plan | None = None, gm: bool = False, **choices: Any
+    path: File, campaign: Campaign, plan: Plan | None = None, *, gm: bool = False, **choices: Any
 ) -> list[Path]:
     return _write("map", path, campaign, plan, gm=gm, route=plan is not None, **choices)
 
 
-def write_log(path: File, campaign: Campaign, gm: bool = False, **choices: Any) -> list[Path]:
+def write_log(path: File, campaign: Campaign, *, gm: bool = False, **choices: Any) -> list[Path]:
     return _write("log", path, campaign, None, gm=gm, **choices)

@@ -38,7 +38,7 @@ class Drawing(NamedTuple):
     paper: str = "a4"
 
 
-def paper_size(paper: str, landscape: bool = False) -> tuple[float, float]:
+def paper_size(paper: str, *, landscape: bool = False) -> tuple[float, float]:
     size = QPageSize(_PAPERS[paper]).sizePoints()
     short, long = size.width() * DPI / 72, size.height() * DPI / 72
     return (long, short) if landscape else (short, long)

@@ -14,16 +14,7 @@ from starnav.export.handout import Picture, one_line
 from starnav.export.lettering import RULE, Face, box, elided, stamp_gm, write
 from starnav.model import Backdrop, Campaign, Label, Lane, Record, Region, Route, Sector, Ship, Star, hexes
 from starnav.model.lookup import find_star
-from starnav.render import (
-    Bounds,
-    Layers,
-    Style,
-    Viewport,
-    extent,
-    index,
-    paint_chart,
-    paint_scale,
-)
+from starnav.render import Bounds, Layers, Style, Viewport, extent, index, paint_chart, paint_scale
 from starnav.render.legend import ROW, Key, draw_keys, key_width, legend_keys
 from starnav.render.scene import Scene, Trail
 from starnav.render.styles import STYLES

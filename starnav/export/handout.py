@@ -51,7 +51,7 @@ class Column(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """A table. Where columns do not fit, each row becomes an entry under its first `leading` cells."""
+    """A table. Where columns do not fit, each row becomes a paragraph under its first `leading` cells."""
 
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
@@ -71,7 +71,7 @@ class Picture(NamedTuple):
 class Index(NamedTuple):
     """Names with their references, in columns."""
 
-    entries: Sequence[tuple[str, str]]
+    lines: Sequence[tuple[str, str]]
 
 
 class Signatures(NamedTuple):

@@ -104,9 +104,9 @@ class Itinerary:
         pilot += f", {signed(ship.extra)} extra" if ship.extra else ""
         return joined(
             ship.name,
-            f"Type {ship.drive} T-Drive" + " (dead)" * ship.drive_dead,
+            f"Type {ship.drive} T-Drive" + (" (dead)" if ship.drive_dead else ""),
             f"range {parsecs(ship.range)}" if ship.range else "",
-            f"hull {ship.hull}" + f" of {ship.full_hull}" * (ship.hull < ship.full_hull),
+            f"hull {ship.hull}" + (f" of {ship.full_hull}" if ship.hull < ship.full_hull else ""),
             f"pilot {ship.pilot_name} ({pilot})" if ship.pilot_name else f"pilot {pilot}",
         )
 
@@ -148,7 +148,7 @@ class Itinerary:
 
     def _course(self, leg: Leg) -> Cell:
         mixed = set(self.settings.spaces) != {"t-space"} or leg.space != "t-space"
-        texts = cell(joined(SPACE_NAMES[leg.space] * mixed, "Charted lane" * leg.charted))
+        texts = cell(joined(SPACE_NAMES[leg.space] if mixed else "", "Charted lane" if leg.charted else ""))
         for hazard in (self.campaign.hazards[key] for key in leg.hazards):
             effect = "impassable" if hazard.impassable else signed(hazard.penalty)
             text = f"{title(self.campaign, hazard)} ({effect}{', secret' * hazard.secret})"
@@ -165,7 +165,7 @@ class Itinerary:
         return cell(
             Text(true, "strong" if stage.check else "muted"),
             Text("if called" if stage.check and stage.leg.charted else "", "muted"),
-            Text(f"crew: {believed}" * (believed != true), "secret"),
+            Text(f"crew: {believed}" if believed != true else "", "secret"),
         )
 
     def _row(self, stage: Stage) -> list[Cell]:
@@ -185,7 +185,7 @@ class Itinerary:
             cell(parsecs(leg.distance), Text(duration(leg.planned_hours), "muted")),
             self._course(leg),
             self._roll(stage),
-            cell(risk, Text(f"crew: {believed}" * (believed != risk), "secret")),
+            cell(risk, Text(f"crew: {believed}" if believed != risk else "", "secret")),
             [],
         ]
 
@@ -257,10 +257,10 @@ class Itinerary:
         features += [self.campaign.stars[key] for leg in legs for key in leg.seen_by]
         found = []
         for each in {feature.id: feature for feature in features}.values():
-            said = [f"Secret {type(each).__name__.lower()}." * (each.secret or each in used)]
+            said = [f"Secret {type(each).__name__.lower()}." if each.secret or each in used else ""]
             if isinstance(each, Star):
-                said.append("Secret watch post." * bool(each.watch_secret and each.watch_ly))
-                said.append(f"Tags: {', '.join(each.gm_tags)}." * bool(each.gm_tags))
+                said.append("Secret watch post." if each.watch_secret and each.watch_ly else "")
+                said.append(f"Tags: {', '.join(each.gm_tags)}." if each.gm_tags else "")
             if text := " ".join(filter(None, [*said, each.gm_notes.strip()])):
                 found.append((title(self.campaign, each), text))
         return found

@@ -1,13 +1,12 @@
 """Type and rules for the printed page. Measuring gives plain data, so any thread can paint it."""
 
-import threading
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from starnav.export.handout import GM_MARK, Tone, lines_of, one_line
-from starnav.render.text import font as chart_font
+from starnav.render.text import elided_text, font, text_width, wrapped_text
 
 INK, MUTED, ACCENT, RULE, TINT = "#16202f", "#566174", "#17507f", "#b9c2cf", "#eef2f7"
 WARNING, SECRET = "#a33c0c", "#7526a8"
@@ -30,53 +29,21 @@ CAPTION = Face(9, MUTED, bold=True)
 LINE = 14  # from one line of any of those to the next
 
 
-class _Fonts(threading.local):
-    """Qt's font engines belong to the thread that made them."""
-
-    def __init__(self) -> None:
-        self.made: dict[Face, tuple[QFont, QFontMetricsF]] = {}
-
-    def __call__(self, face: Face) -> tuple[QFont, QFontMetricsF]:
-        if face not in self.made:
-            font = QFont(chart_font(face.size, face.bold))
-            font.setFeature(QFont.Tag("liga"), 0)  # so that a PDF can be searched for "fi"
-            self.made[face] = font, QFontMetricsF(font)
-        return self.made[face]
-
-
-_font = _Fonts()
-
-
 def width_of(text: str, face: Face) -> float:
-    return _font(face)[1].horizontalAdvance(text)
+    return text_width(text, face.size, bold=face.bold)
 
 
 def elided(text: str, face: Face, width: float) -> str:
-    return _font(face)[1].elidedText(one_line(text), Qt.TextElideMode.ElideRight, width)
+    return elided_text(one_line(text), face.size, width, bold=face.bold)
 
 
 def wrapped(text: str, face: Face, width: float) -> list[str]:
-    lines = []
-    for paragraph in lines_of(text):
-        if width_of(paragraph, face) <= width:
-            lines.append(paragraph)
-            continue
-        layout, option = QTextLayout(paragraph, _font(face)[0]), QTextOption()
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        layout.setTextOption(option)
-        units = paragraph.encode("utf-16-le")  # Qt counts in these
-        layout.beginLayout()
-        while (line := layout.createLine()).isValid():
-            line.setLineWidth(width)
-            start = 2 * line.textStart()
-            lines.append(units[start : start + 2 * line.textLength()].decode("utf-16-le").strip())
-        layout.endLayout()
-    return lines
+    return [line for part in lines_of(text) for line in wrapped_text(part, face.size, width, bold=face.bold)]
 
 
 def write(painter: QPainter, x: float, y: float, text: str, face: Face, align: float = 0) -> None:
     """One line with its baseline at y. `align` is 0 to start at x, 0.5 to centre on it, 1 to end at it."""
-    painter.setFont(_font(face)[0])
+    painter.setFont(font(face.size, bold=face.bold))
     painter.setPen(QColor(face.color))
     painter.drawText(QPointF(x - (align and align * width_of(text, face)), y), text)
 

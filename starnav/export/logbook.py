@@ -4,19 +4,7 @@ from dataclasses import replace
 
 from starnav.export.figure import Figure
 from starnav.export.gate import Copy
-from starnav.export.handout import (
-    Block,
-    Cell,
-    Column,
-    Fact,
-    Facts,
-    Grid,
-    Handout,
-    Note,
-    Text,
-    cell,
-    joined,
-)
+from starnav.export.handout import Block, Cell, Column, Fact, Facts, Grid, Handout, Note, Text, cell, joined
 from starnav.model.calendar import date_text
 from starnav.model.voyage import LogEntry
 from starnav.model.words import counted, duration, parsecs
@@ -50,9 +38,9 @@ def _row(copy: Copy, entry: LogEntry, fleet: bool) -> list[Cell]:
             Text(joined(*told.facts), "muted"),
             *told.story,
             *(Text(throw, "muted") for throw in told.throws if copy.request.throws),
-            f"Notes: {entry.notes}" * bool(entry.notes.strip()),
-            Text(f"GM’s notes: {entry.gm_notes}" * bool(entry.gm_notes.strip()), "secret"),
-            Text("The crew’s copy leaves this entry out." * entry.secret, "secret"),
+            f"Notes: {entry.notes}" if entry.notes.strip() else "",
+            Text(f"GM’s notes: {entry.gm_notes}" if entry.gm_notes.strip() else "", "secret"),
+            Text("The crew’s copy leaves this entry out." if entry.secret else "", "secret"),
         ),
         cell(
             Text(told.result, "warning" if told.tone in ("warning", "danger") else "plain"),

@@ -175,13 +175,13 @@ def atlas(copy: Copy, progress: Progress) -> Drawing:
     count = sum(len(stars) for *_, stars in plates)
     check_pages(1 + len(plates) + math.ceil(count / (INDEX_ROWS * INDEX_COLUMNS)), _SMALLER)
     sections: list[list[Block]] = [[_overview(figure, [bounds for _, bounds, _ in plates])]]
-    entries = []
+    lines = []
     for number, (name, bounds, stars) in enumerate(plates, 2):
         sections.append([Heading(name), replace(figure, bounds=bounds).picture(name, 400, math.inf)])
-        entries += [(star.name, f"{_place(campaign, star)}  p. {number}") for star in stars if star.name]
-    if entries:
-        entries.sort(key=lambda entry: (folded(entry[0]), entry))
-        sections.append([Heading("Index"), Index(entries)])
+        lines += [(star.name, f"{_place(campaign, star)}  p. {number}") for star in stars if star.name]
+    if lines:
+        lines.sort(key=lambda line: (folded(line[0]), line))
+        sections.append([Heading("Index"), Index(lines)])
     about = f"{counted(count, 'star')} on {counted(len(plates), 'chart')}. The numbers below are pages."
     handout = Handout("Star atlas", figure.title, about, campaign.settings.name, copy.request.gm, sections)
     return typeset(handout, copy.request.paper, progress)

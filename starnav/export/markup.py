@@ -119,7 +119,7 @@ def _units(text: str) -> int:
 
 
 def _chat_groups(handout: Handout) -> Iterator[list[str]]:
-    """Lines that belong in one message. A chat has no tables, so rows become entries."""
+    """Lines that belong in one message. A chat has no tables, so rows become paragraphs."""
     yield [_bold(_for_chat(handout.title)), _for_chat(joined(handout.kind, handout.subtitle))]
     heading: list[str] = []
     for block in (block for section in handout.sections for block in section):

@@ -29,7 +29,10 @@ def file_name(copy: Copy) -> str:
     request, stops = copy.request, copy.plan.route.stops if copy.plan else []
     name = f"{stops[0]} to {stops[-1]}" if request.subject == "itinerary" else copy.campaign.settings.name
     what = "log" if request.subject == "log" else request.format * (request.format in ("poster", "atlas"))
-    return " ".join(filter(None, [*file_stem(name).split(), what, "GM" * request.gm])) + request.kind.suffix
+    return (
+        " ".join(filter(None, [*file_stem(name).split(), what, "GM" if request.gm else ""]))
+        + request.kind.suffix
+    )
 
 
 def _itinerary(copy: Copy) -> "Itinerary":

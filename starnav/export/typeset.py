@@ -187,18 +187,18 @@ def _grid(grid: Grid, width: float) -> Iterator[Strip]:
 def _index(block: Index, width: float) -> Iterator[Strip]:
     step = (width + 20) / INDEX_COLUMNS
 
-    def paint(entries: Sequence[tuple[str, str]], rows: int, painter: QPainter) -> None:
-        for number, (name, reference) in enumerate(entries):
+    def paint(lines: Sequence[tuple[str, str]], rows: int, painter: QPainter) -> None:
+        for number, (name, reference) in enumerate(lines):
             x, y = number // rows * step, 13 + LINE * (number % rows)
             reference = elided(reference, TONES["muted"], 0.6 * step)
             room = step - 26 - width_of(reference, TONES["muted"])
             write(painter, x, y, elided(name, TONES["plain"], room), TONES["plain"])
             write(painter, x + step - 20, y, reference, TONES["muted"], 1)
 
-    for first in range(0, len(block.entries), INDEX_ROWS * INDEX_COLUMNS):
-        entries = block.entries[first : first + INDEX_ROWS * INDEX_COLUMNS]
-        rows = math.ceil(len(entries) / INDEX_COLUMNS)
-        yield Strip(LINE * INDEX_ROWS, partial(paint, entries, rows))
+    for first in range(0, len(block.lines), INDEX_ROWS * INDEX_COLUMNS):
+        lines = block.lines[first : first + INDEX_ROWS * INDEX_COLUMNS]
+        rows = math.ceil(len(lines) / INDEX_COLUMNS)
+        yield Strip(LINE * INDEX_ROWS, partial(paint, lines, rows))
 
 
 def _signatures(block: Signatures, width: float, painter: QPainter) -> None:

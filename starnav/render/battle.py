@@ -63,9 +63,9 @@ def _circle(painter: QPainter, at: QPointF, radius: float) -> None:
 
 
 def _caption(
-    painter: QPainter, view: BattleViewport, at: QPointF, text: str, color: str, small: bool = False
+    painter: QPainter, view: BattleViewport, at: QPointF, text: str, color: str, *, small: bool = False
 ) -> None:
-    size = view.text - small
+    size = view.text - 1 if small else view.text
     text = shortened(text, _LONGEST)
     width = ems(text) * size + 8
     box = QRectF(at.x() - width / 2, at.y() - 0.7 * size, width, 1.4 * size)
@@ -233,7 +233,9 @@ def _paint_scenery(painter: QPainter, battle: Battle, view: BattleViewport) -> N
         if piece.name or piece.kind in ("nebula", "null_field"):
             inside = view.size(piece) > 40 and piece.kind != "planet"
             shift = QPointF(0, 1.4 * view.text - view.size(piece) if inside else view.size(piece) + view.text)
-            _caption(painter, view, view.to_pixel(piece.x, piece.y) + shift, name_of(piece), DARK.muted, True)
+            _caption(
+                painter, view, view.to_pixel(piece.x, piece.y) + shift, name_of(piece), DARK.muted, small=True
+            )
     painter.restore()
 
 

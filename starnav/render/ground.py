@@ -146,8 +146,10 @@ def paint_sectors(surface: Surface) -> None:
         )
         for _, bounds in subsectors(sector, surface.near(2)) if divided and surface.room >= 3.5 else ():
             box = surface.view.to_rect(bounds)
-            inner += [QLineF(box.topLeft(), box.bottomLeft())] * (bounds[0] > whole[0] + 0.1)
-            inner += [QLineF(box.topLeft(), box.topRight())] * (bounds[3] < whole[3] - 0.1)
+            if bounds[0] > whole[0] + 0.1:
+                inner.append(QLineF(box.topLeft(), box.bottomLeft()))
+            if bounds[3] < whole[3] - 0.1:
+                inner.append(QLineF(box.topLeft(), box.topRight()))
         surface.painter.setPen(surface.hairline(surface.style.border, min(0.15 + surface.room / 60, 0.45)))
         surface.painter.drawLines(inner)
         # A lone subsector's jagged edge shows its limits better than a line through it would.

@@ -96,7 +96,9 @@ def legend_keys(scene: Scene, bounds: Bounds | None = None) -> list[Key]:
         _region_keys(scene, bounds),
     )
     secret_lanes = scene.lanes.secret[index.touching(scene.lanes.boxes, bounds) if scene.layers.lanes else []]
-    keys = star_keys + region_keys + [Key("Charted lane", "lane")] * (not secret_lanes.all())
+    keys = star_keys + region_keys
+    if not secret_lanes.all():
+        keys.append(Key("Charted lane", "lane"))
     keys += [
         Key(_risk_text(band), "leg", band) for band in sorted({risk_band(leg.mishap) for leg in scene.legs})
     ]

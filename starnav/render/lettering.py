@@ -194,9 +194,9 @@ def paint_tags(surface: Surface, items: list[Placed]) -> None:
             painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
         x = box.center().x() - tag.line_width / 2
         y = box.center().y() - ((tag.small + 1) / 2 if tag.below else 0)
-        draw_text(painter, x, y, tag.text, tag.size, tint(tag.color, tag.alpha), tag.bold)
+        draw_text(painter, x, y, tag.text, tag.size, tint(tag.color, tag.alpha), bold=tag.bold)
         if tag.note:
-            x += ems(tag.text, tag.bold) * tag.size
+            x += ems(tag.text, bold=tag.bold) * tag.size
             draw_text(painter, x, y + 1, tag.note, tag.small, tint(style.muted))
         if tag.below:
             centre = QPointF(box.center().x(), box.bottom() - tag.small / 2 - 1)

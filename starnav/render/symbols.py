@@ -50,7 +50,7 @@ def _glow(painter: QPainter, color: str, radius: float, smooth: bool) -> None:
     _disc(painter, radius * GLOW, fade)
 
 
-def _body(painter: QPainter, style: Style, body: str, unit: float, smooth: bool) -> None:
+def _body(painter: QPainter, style: Style, body: str, unit: float, *, smooth: bool) -> None:
     color, radius, line = style.bodies[body], unit * SIZES[body], max(0.8, unit / 4.5)
     if style.glow and body not in ("station", "point", "brown_dwarf"):
         _glow(painter, color, radius * (0.85 if body == "black_hole" else 1), smooth)
@@ -84,10 +84,10 @@ def _body(painter: QPainter, style: Style, body: str, unit: float, smooth: bool)
         painter.drawEllipse(_CENTRE, radius, radius)
 
 
-def draw_star(painter: QPainter, style: Style, look: Look, unit: float, smooth: bool = False) -> None:
+def draw_star(painter: QPainter, style: Style, look: Look, unit: float, *, smooth: bool = False) -> None:
     """`unit` is the radius of a sun-like star."""
     if look.body:
-        _body(painter, style, look.body, unit, smooth)
+        _body(painter, style, look.body, unit, smooth=smooth)
     ring, line = 1.55 * unit + 2, min(max(0.9, unit / 3.6), 2.0)
     painter.setBrush(NO_BRUSH)
     square = QRectF(-ring, -ring, 2 * ring, 2 * ring)

@@ -43,7 +43,7 @@ class Tag(NamedTuple):
 
     @property
     def line_width(self) -> float:
-        return ems(self.text, self.bold) * self.size + (ems(self.note) * self.small if self.note else 0)
+        return ems(self.text, bold=self.bold) * self.size + (ems(self.note) * self.small if self.note else 0)
 
     def halves(self) -> tuple[float, float]:
         width, height = self.line_width, self.size + 2.0
@@ -79,13 +79,15 @@ def _at(tag: Tag, x: float, y: float) -> tuple[Tag | None, Bounds]:
     return tag, padded((x, y, x, y), *tag.halves())
 
 
-def _star_tag(zoom: Zoom, star: Star, stop: bool = False) -> Tag:
+def _star_tag(zoom: Zoom, star: Star, *, stop: bool = False) -> Tag:
     campaign, style = zoom.scene.campaign, zoom.scene.style
     note = f" {star.z:+.1f}".replace("-", "−") if round(star.z, 1) and not campaign.is_hex else ""
     below = shortened(dict(star.facts).get("UWP", ""), MAX_EMS) if zoom.room >= FACTS_FROM else ""
-    name = shortened(title(campaign, star), MAX_EMS, stop)
+    name = shortened(title(campaign, star), MAX_EMS, bold=stop)
     color = style.secret if star.secret else style.text
-    return Tag(name, max(zoom.name_size, 11 * stop), color, stop, note, below)
+    return Tag(
+        name, max(zoom.name_size, 11) if stop else zoom.name_size, color, bold=stop, note=note, below=below
+    )
 
 
 def star_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
@@ -176,7 +178,7 @@ def leg_risks(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish
         length, key = math.hypot(bx - ax, by - ay), ("leg", ax, ay, bx, by)
         if key not in done and length > 2 * zoom.halo + 50 and leg.mishap >= 1e-6:
             tag = Tag(
-                chance(leg.mishap), 9 + (zoom.room >= 64), scene.style.risks[risk_band(leg.mishap)], True
+                chance(leg.mishap), 9 + (zoom.room >= 64), scene.style.risks[risk_band(leg.mishap)], bold=True
             )
             (wide, high), x, y = tag.halves(), (ax + bx) / 2, -(ay + by) / 2
             dx, dy = (by - ay) / length, (bx - ax) / length
@@ -268,12 +270,12 @@ def territory_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterato
             continue
         shape, text = regions.outline(territory.polygons), _spaced(territory.name)
         x, y, radius = (value * scale for value in shape.heart)
-        size = min(int(min(0.9 * shape.width * scale, 3.4 * radius, 340) / max(ems(text, True), 1)), 17)
+        size = min(int(min(0.9 * shape.width * scale, 3.4 * radius, 340) / max(ems(text, bold=True), 1)), 17)
         if size >= 8:
             color = (
                 scene.style.secret if territory.secret else regions.territory_color(scene.style, territory)
             )
-            tag, radius = Tag(text, size, color, True, alpha=0.7), min(radius, 150)
+            tag, radius = Tag(text, size, color, bold=True, alpha=0.7), min(radius, 150)
             yield Wish(
                 territory.id, x, -y, [_at(tag, x + dx * radius / 2, -y + dy * radius) for dx, dy in _ROUND]
             )
@@ -284,7 +286,7 @@ def sector_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[W
     scene, scale, far = zoom.scene, zoom.scale, zoom.room < NAMES_FROM
     for sector in index.boxed_in(scene.layers.sectors and scene.campaign.sectors, bounds, 100 / scale):
         # A lone sector's name would only repeat the map's.
-        whole = [(sector.name, ground.sector_block(sector))] * (len(scene.campaign.sectors) > 1)
+        whole = [(sector.name, ground.sector_block(sector))] if len(scene.campaign.sectors) > 1 else []
         for name, box in whole if far or not sector.subsectors else ground.subsectors(sector, bounds):
             if (sector.id, box) in done or not name.strip():
                 continue

@@ -1,10 +1,20 @@
-"""The bundled font, and text set in it."""
+"""The bundled font, and measuring, fitting and drawing text in it, for the chart and the page alike."""
 
 import sys
+import threading
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QGuiApplication, QPainter
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QGuiApplication,
+    QPainter,
+    QTextLayout,
+    QTextOption,
+)
 
 from starnav.paths import RESOURCES
 
@@ -27,49 +37,89 @@ def _load_fonts() -> None:
         QFontDatabase.addApplicationFont(str(path))
 
 
-@lru_cache(256)
-def font(size: int, bold: bool = False) -> QFont:
+class _Fonts(threading.local):
+    """Qt's font engines belong to the thread that made them."""
+
+    def __init__(self) -> None:
+        self.made: dict[tuple[int, bool], tuple[QFont, QFontMetricsF]] = {}
+
+    def __call__(self, size: int, *, bold: bool) -> tuple[QFont, QFontMetricsF]:
+        if (size, bold) not in self.made:
+            ensure_gui()
+            made = QFont(FAMILY)
+            made.setPixelSize(size)
+            made.setBold(bold)
+            made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+            made.setFeature(QFont.Tag("liga"), 0)  # so that a PDF can be searched for "fi"
+            self.made[size, bold] = made, QFontMetricsF(made)
+        return self.made[size, bold]
+
+
+_fonts = _Fonts()
+
+
+def font(size: int, *, bold: bool = False) -> QFont:
     """Sized in pixels and unhinted, so that text takes the same room on every device."""
-    ensure_gui()
-    result = QFont(FAMILY)
-    result.setPixelSize(size)
-    result.setBold(bold)
-    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return result
+    return _fonts(size, bold=bold)[0]
+
+
+def text_width(text: str, size: int, *, bold: bool = False) -> float:
+    return _fonts(size, bold=bold)[1].horizontalAdvance(text)
+
+
+def elided_text(line: str, size: int, width: float, *, bold: bool = False) -> str:
+    return _fonts(size, bold=bold)[1].elidedText(line, Qt.TextElideMode.ElideRight, width)
+
+
+def wrapped_text(paragraph: str, size: int, width: float, *, bold: bool = False) -> list[str]:
+    if text_width(paragraph, size, bold=bold) <= width:
+        return [paragraph]
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout = QTextLayout(paragraph, font(size, bold=bold))
+    layout.setTextOption(option)
+    units = paragraph.encode("utf-16-le")  # Qt counts in these
+    lines = []
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        start = 2 * line.textStart()
+        lines.append(units[start : start + 2 * line.textLength()].decode("utf-16-le").strip())
+    layout.endLayout()
+    return lines
 
 
 @lru_cache(20_000)
-def ems(text: str, bold: bool = False) -> float:
+def ems(text: str, *, bold: bool = False) -> float:
     """The width of text at size 1."""
-    return QFontMetricsF(font(_MEASURED_AT, bold)).horizontalAdvance(text) / _MEASURED_AT
+    return text_width(text, _MEASURED_AT, bold=bold) / _MEASURED_AT
 
 
 def draw_text(
-    painter: QPainter, x: float, y: float, text: str, size: float, color: QColor, bold: bool = False
+    painter: QPainter, x: float, y: float, text: str, size: float, color: QColor, *, bold: bool = False
 ) -> None:
     """One line, from x, with the middle of its small letters' line at y."""
     painter.setPen(color)
     if size == int(size) and size <= _MEASURED_AT:
-        painter.setFont(font(int(size), bold))
+        painter.setFont(font(int(size), bold=bold))
         painter.drawText(QPointF(x, y + 0.35 * size), text)
         return
     painter.save()  # a font's size in pixels is a whole number
     painter.translate(x, y)
     painter.scale(size / _MEASURED_AT, size / _MEASURED_AT)
-    draw_text(painter, 0, 0, text, _MEASURED_AT, color, bold)
+    draw_text(painter, 0, 0, text, _MEASURED_AT, color, bold=bold)
     painter.restore()
 
 
 def draw_centred(
-    painter: QPainter, at: QPointF, text: str, size: float, color: QColor, bold: bool = False
+    painter: QPainter, at: QPointF, text: str, size: float, color: QColor, *, bold: bool = False
 ) -> None:
-    draw_text(painter, at.x() - ems(text, bold) * size / 2, at.y(), text, size, color, bold)
+    draw_text(painter, at.x() - ems(text, bold=bold) * size / 2, at.y(), text, size, color, bold=bold)
 
 
-def shortened(text: str, most: float, bold: bool = False) -> str:
+def shortened(text: str, most: float, *, bold: bool = False) -> str:
     """On one line, and at most `most` ems wide."""
     text = " ".join(text[:200].split())
-    if ems(text, bold) <= most:
+    if ems(text, bold=bold) <= most:
         return text
-    metrics = QFontMetricsF(font(_MEASURED_AT, bold))
-    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, most * _MEASURED_AT)
+    return elided_text(text, _MEASURED_AT, most * _MEASURED_AT, bold=bold)

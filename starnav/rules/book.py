@@ -183,7 +183,7 @@ class Test(Roll, frozen=True, kw_only=True):
         return self.success, self.failure
 
     def lead(self, face: int, terms: Terms) -> str:
-        return self.success if face >= needed(terms, self.modified) else self.failure
+        return self.success if face >= needed(terms, modified=self.modified) else self.failure
 
 
 class Band(Data, frozen=True):
@@ -248,7 +248,7 @@ def cases(key: str, terms: Terms) -> tuple[Case, ...]:
     return tuple(step.cases(terms))
 
 
-def needed(terms: Terms, modified: bool = True) -> int:
+def needed(terms: Terms, *, modified: bool = True) -> int:
     """The lowest face of the d20 that passes."""
     return min(max(terms.save - terms.modifier, 2), 20) if modified else terms.save
 

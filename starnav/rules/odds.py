@@ -53,7 +53,7 @@ Spread = dict[tuple[Tally, bool], dict[float, float]]
 
 
 @lru_cache(maxsize=8192)
-def _joined(a: Tally, b: Tally, coarse: bool = False) -> Tally:
+def _joined(a: Tally, b: Tally, *, coarse: bool = False) -> Tally:
     """Without what the odds do not tell apart: engine damage, and the time of a leg that does not arrive."""
     both = added(a, b)
     return Tally(
@@ -88,16 +88,16 @@ def _modified(key: str) -> bool:
     return getattr(STEPS[key], "modified", False) or any(map(_modified, STEPS[key].leads_to))
 
 
-def _run(keys: Iterable[str], terms: Terms, coarse: bool, start: Spread = _CERTAIN) -> Spread:
+def _run(keys: Iterable[str], terms: Terms, start: Spread = _CERTAIN, *, coarse: bool) -> Spread:
     for key in keys:
         # Most of the meltdown chart is the same for every modifier, so it is worked out once.
-        step = _spread(key, terms if _modified(key) else terms._replace(modifier=0), coarse)
+        step = _spread(key, terms if _modified(key) else terms._replace(modifier=0), coarse=coarse)
         start = _followed(start, step, key in REPEATED)
     return start
 
 
 @lru_cache(maxsize=4096)
-def _spread(key: str, terms: Terms, coarse: bool) -> Spread:
+def _spread(key: str, terms: Terms, *, coarse: bool) -> Spread:
     """`coarse` keeps only the mean of each set of delays and drops the hull, which is all that Odds need."""
     step = STEPS[key]
     halts = isinstance(step, Result) and step.ends_repeats
@@ -105,9 +105,9 @@ def _spread(key: str, terms: Terms, coarse: bool) -> Spread:
     for case in cases(key, terms):
         if not case.chance:
             continue
-        own = _joined(NOTHING, case.tally, coarse)
+        own = _joined(NOTHING, case.tally, coarse=coarse)
         start = {(own, halts): {case.tally.delay + case.tally.jump: case.chance}}
-        for (tally, halted), delays in _run(case.then, terms, coarse, start).items():
+        for (tally, halted), delays in _run(case.then, terms, start, coarse=coarse).items():
             into = merged[tally, halted and _within_repeat(key)]
             for delay, p in delays.items():
                 into[delay if tally.fate == "arrives" else 0.0] += p

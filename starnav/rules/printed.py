@@ -144,7 +144,9 @@ def odds_rows(rules: Rules, course: Course) -> list[Row]:
     roll = "No check"
     if check:
         roll = f"{check.needed} or more (d20 {signed(check.modifier)} against {check.target})"
-        roll = roll.replace("d20 0", "d20") + ", if the GM's d20 calls for it" * bool(odds.bands["no_roll"])
+        roll = roll.replace("d20 0", "d20")
+        if odds.bands["no_roll"]:
+            roll += ", if the GM's d20 calls for it"
     return [
         ("To roll", roll),
         ("Planned", duration(odds.planned_hours)),

@@ -68,7 +68,7 @@ class Resolver:
         ask = Ask(step.name, step.who, step.thrown(self._terms), options)
         if isinstance(step, Test | book.Check):
             modifiers = self._modifiers if step.modified else ()
-            needed = book.needed(self._terms, step.modified)
+            needed = book.needed(self._terms, modified=step.modified)
             return ask._replace(modifiers=modifiers, target=self._terms.save, needed=needed)
         return ask
 

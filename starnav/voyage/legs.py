@@ -18,7 +18,9 @@ def hazard_names(campaign: Campaign, leg: Leg) -> str:
     counting = [hazard for hazard in crossed if hazard.penalty and leg.space in hazard.spaces]
     counting.sort(key=lambda hazard: (hazard.penalty, hazard.secret, hazard.id))
     counting = counting if campaign.settings.stack_hazards else counting[:1]
-    return " and ".join(title(campaign, hazard) + " (secret)" * hazard.secret for hazard in counting)
+    return " and ".join(
+        title(campaign, hazard) + (" (secret)" if hazard.secret else "") for hazard in counting
+    )
 
 
 def covering(entry: LogEntry, share: float) -> LogEntry:

@@ -109,13 +109,14 @@ def _facts(campaign: Campaign, entry: LogEntry) -> list[str]:
     if entry.kind == "leg":
         space = f" in {SPACE_NAMES[entry.space]}" if entry.space != "t-space" else ""
         names = [title(campaign, campaign.hazards[key]) for key in entry.hazards if key in campaign.hazards]
-        way = parsecs(entry.distance) + space + " on a lane" * entry.charted
+        way = parsecs(entry.distance) + space + (" on a lane" if entry.charted else "")
         way += f" through {', '.join(sorted(names))}" if names else ""
     watchers = sorted(title(campaign, campaign.stars[key]) for key in entry.seen_by if key in campaign.stars)
     elsewhere = entry.kind == "leg" and entry.end and entry.end != entry.goal
     facts = (
         way,
-        f"Seen from {', '.join(watchers)}" if watchers else "Exposed to sensors" * entry.exposed,
+        f"Seen from {', '.join(watchers)}" if watchers else "",
+        "Exposed to sensors" if entry.exposed and not watchers else "",
         damage_text(entry.hull_damage, entry.engine_damage),
         f"Ends at {place_name(campaign, entry.end)}" if elsewhere and entry.end else "",
     )

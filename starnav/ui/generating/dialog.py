@@ -114,7 +114,6 @@ class NewSector(Dialog):
         self._settle.timeout.connect(self._start)
         self.preview, self.summary = Preview(), label(role="muted", wrap=True)
         self.create_button = button("Create", self._create, primary=True)
-        self.create_button.setDefault(True)
         self.form = DraftForm(window.session, FIELDS)
         self.form.present(Recipe(seed=limits.new_seed()))
         self.form.changed.connect(self._changed)
@@ -123,6 +122,7 @@ class NewSector(Dialog):
         shown = column(self.preview, self.summary)
         shown.setStretch(0, 1)
         self.setLayout(row(controls, shown, margin=10))
+        self.create_button.setDefault(True)  # only now that it is in the dialog, or Enter would cancel
         self.preview.resized.connect(self._settle.start)
         self.finished.connect(self._stop)
         self._changed()

@@ -70,3 +70,9 @@ def test_a_refused_number_stays_in_its_box_and_nothing_is_created(opened, qtbot)
     assert factions.text() == "41" and not window.session.campaign.stars
     type_in(factions, "3\r")
     assert len(window.session.campaign.stars) == 110
+
+
+def test_enter_creates_the_sector(opened):
+    window, dialog = opened
+    type_in(titled(dialog.form, "Stars"), "12\r")
+    assert len(window.session.campaign.stars) == 12

@@ -89,6 +89,9 @@ class QuickRoll(Dialog):
         self._show_odds()
 
     def _show_odds(self) -> None:
+        if self.form.problem:
+            self.odds.clear()
+            return
         rules, course = self._asked()
         roll, *figures = odds_rows(rules, course)
         halves = "".join(

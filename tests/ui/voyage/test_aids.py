@@ -28,6 +28,13 @@ def test_quick_roll_shows_live_odds_rolls_and_stores_nothing(open_window, qtbot)
     assert sheet.results.toPlainText().strip().startswith("Roll 2") and not session.document.history
 
 
+def test_quick_roll_gives_no_odds_or_roll_for_a_refused_save(open_window):
+    _, sheet = opened(open_window, "quick_roll", line_map())
+    type_in(sheet.form.widget("save"), "31\r")
+    assert "from 1 to 30" in sheet.form.problem
+    assert not sheet.odds.toPlainText() and "Roll 1" not in sheet.results.toPlainText()
+
+
 def test_quick_roll_in_another_space(open_window):
     _, sheet = opened(open_window, "quick_roll", line_map(spaces=("t-space", "void")))
     pick(sheet.form.widget("space"), "Void Space")

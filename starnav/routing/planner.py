@@ -13,13 +13,13 @@ from starnav.model.places import current
 from starnav.model.plan import Prefer
 from starnav.progress import Progress, unwatched
 from starnav.routing.legs import survey
-from starnav.routing.report.reach import Reach
 from starnav.routing.search.choice import pick
+from starnav.routing.search.reached import Reach
 from starnav.routing.trip.limits import NoRoute, limits_of
 from starnav.rules import Rules
 
 if TYPE_CHECKING:
-    from starnav.routing.report.forecast import Forecast
+    from starnav.routing.forecast import Forecast
     from starnav.routing.search.solver import Solver
 
 PREFERENCES: tuple[Prefer, ...] = get_args(Prefer)
@@ -135,6 +135,6 @@ class Planner:
         return [f"{text[0].upper()}{text[1:]}." for text in dict.fromkeys(found)]
 
     def forecast(self, route: Route) -> "Forecast":
-        from starnav.routing.report.forecast import Forecast
+        from starnav.routing.forecast import Forecast
 
         return Forecast(self.campaign.settings, self.ship, route)

@@ -16,7 +16,7 @@ from starnav.model import Campaign, Course, Ship, Stop, Trip
 from starnav.model.geometry import polygons_of, shape
 from starnav.model.places import distance, place_of
 from starnav.routing import Planner
-from starnav.routing.report.forecast import BAD
+from starnav.routing.forecast import BAD
 from starnav.rules import Rules
 from tests.bench.harness import Row, sector, timed
 from tests.conftest import SHARED

@@ -1,18 +1,15 @@
 """Legs as a sparse matrix, and scipy's exact bounds over them."""
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from starnav.progress import Progress, unwatched
-from starnav.routing.legs.geometry import Floats, Ints
+from starnav.routing.legs.geometry import Flags, Floats, Ints
 from starnav.routing.legs.prices import Prices
-
-if TYPE_CHECKING:
-    from starnav.routing.legs.terrain import Terrain
 
 T = TypeVar("T")
 
@@ -38,53 +35,68 @@ def matrix(weights: Floats, heads: Ints, starts: Ints) -> csr_array:
     return csr_array((weights, heads, starts), shape=(len(starts) - 1,) * 2)
 
 
-class Graph:
+class LegGraph:
     """Pairs of nodes, each as a leg both ways. Legs starts[n] to starts[n + 1] leave node n."""
 
-    def __init__(self, terrain: "Terrain", u: Ints, v: Ints, distance: Floats, kinds: Ints) -> None:
-        self.closed = terrain.closed
+    def __init__(
+        self,
+        u: Ints,
+        v: Ints,
+        distance: Floats,
+        kinds: Ints,
+        closed: Flags,
+        directed: Callable[[Ints, Ints, Ints], Ints],
+    ) -> None:
+        """`directed(kinds, tail, head)` gives the kinds of legs flown one way, which may bar that way."""
+        self.closed = closed
         ends = np.concatenate([u, v], dtype=np.int32)
         order, self.starts = grouped(ends, len(self.closed))
         self.tail = np.repeat(np.arange(len(self.closed), dtype=np.int32), np.diff(self.starts))
         self.head = np.concatenate([v, u], dtype=np.int32).take(order)
         self.distance = distance.take(order, mode="wrap")
         kinds = kinds.take(order, axis=1, mode="wrap")
-        self.kinds = terrain.directed(kinds, self.tail, self.head)
-        self.kinds_back = terrain.directed(kinds, self.head, self.tail)  # of the leg from head to tail
+        self.kinds = directed(kinds, self.tail, self.head)
+        self.kinds_back = directed(kinds, self.head, self.tail)  # of the leg from head to tail
         self._costs: dict[tuple[Prices, bool], Floats] = {}
         self._searched: dict[tuple[Prices, int], tuple[Floats, float]] = {}
 
-    def costs(self, prices: Prices, back: bool = False) -> Floats:
+    def costs(self, prices: Prices, *, back: bool = False) -> Floats:
         back = back and self.kinds_back is not self.kinds
         kinds = self.kinds_back if back else self.kinds
         return remembered(self._costs, (prices, back), lambda: prices.costs(kinds, self.distance), 4)
 
-    def onward(self, prices: Prices, root: int, back: bool = False) -> Floats:
+    def onward(self, prices: Prices, root: int, *, back: bool = False) -> Floats:
         """The costs, with no way on from a closed node. A route may still start or end at one."""
-        costs = self.costs(prices, back)
+        costs = self.costs(prices, back=back)
         if not self.closed.any():
             return costs
         return np.where(self.closed.take(self.tail) & (self.tail != root), np.inf, costs)
 
-    def least_to(self, prices: Prices, root: int, end: int, likely: float, busy: Progress) -> Floats:
-        """Least costs from the root, at least as far as the end.
+    def to_go(self, prices: Prices, start: int, end: int, likely: float, busy: Progress) -> Floats:
+        """The least cost from each node to the end. It may be infinite for those further off than the start.
 
-        A short trip searches little of a large map, and another from the same start may need no search.
+        A short trip searches little of a large map, and another to the same end may need no search.
         """
 
         def within(limit: float) -> tuple[Floats, float]:
-            return self.least(prices, root, limit=limit, busy=busy), limit
+            return self.least(prices, end, back=True, limit=limit, busy=busy), limit
 
-        least, limit = remembered(self._searched, (prices, root), lambda: within(likely), 4)
+        least, limit = remembered(self._searched, (prices, end), lambda: within(likely), 4)
         for wider in (likely, np.inf):
-            if least[end] * 1.001 >= limit < wider:
-                least, limit = self._searched[prices, root] = within(wider)
+            if least[start] * 1.001 >= limit < wider:
+                least, limit = self._searched[prices, end] = within(wider)
         return least
 
     def least(
-        self, prices: Prices, root: int, back: bool = False, limit: float = np.inf, busy: Progress = unwatched
+        self,
+        prices: Prices,
+        root: int,
+        *,
+        back: bool = False,
+        limit: float = np.inf,
+        busy: Progress = unwatched,
     ) -> Floats:
         """The least cost from the root to each node, or with `back` from each node to the root."""
-        legs = matrix(self.onward(prices, root, back), self.head, self.starts)
+        legs = matrix(self.onward(prices, root, back=back), self.head, self.starts)
         busy(0)  # the search cannot be interrupted
         return dijkstra(legs, indices=root, limit=limit, min_only=True)  # the same answer, a quarter sooner

@@ -26,10 +26,11 @@ class Network(NamedTuple):
 def affordable(xyz: Floats, radius: float) -> bool:
     """Whether the pairs within a radius are few enough to list, by a count of the stars in each grid cell."""
     if math.isinf(radius):
-        return False
-    cells = np.floor(xyz / max(radius, 1e-6)) @ [1.0, 65537 * math.e, 65537**2 * math.pi]
-    counts = np.unique(cells, return_counts=True)[1]
-    pairs = 2 * int(counts @ (counts - 1))
+        pairs = len(xyz) ** 2
+    else:
+        cells = np.floor(xyz / max(radius, 1e-6)) @ [1.0, 65537 * math.e, 65537**2 * math.pi]
+        counts = np.unique(cells, return_counts=True)[1]
+        pairs = 2 * int(counts @ (counts - 1))
     return pairs <= min(MAX_PAIRS, MAX_PAIRS_PER_STAR * len(xyz))
 
 

@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from starnav import routing
 from starnav.model import Campaign, Leg, Route, Ship, Trip
 from starnav.model.chart import SPACE_NAMES
 from starnav.model.places import title
 from starnav.model.plan import Prefer
 from starnav.model.words import chance, counted, duration, parsecs, signed
 from starnav.progress import Progress, unwatched
-from starnav.routing.report.forecast import BAD, TYPICAL, Forecast
+from starnav.routing.forecast import BAD, TYPICAL, Forecast
+from starnav.routing.planner import Planner
+from starnav.routing.trip.limits import NoRoute
 from starnav.rules import DRIVES, Rules
 
 LEG_HEADINGS = ("Distance", "Planned", "Penalty", "Roll", "Mishap")
@@ -178,9 +179,9 @@ def compare_drives(
         progress(len(choices) / len(DRIVES))
         fitted = replace(ship, drive=drive.type, drive_dead=False)
         try:
-            route = routing.Planner(campaign, fitted).plan(trip, prefer).route
+            route = Planner(campaign, fitted).plan(trip, prefer).route
             choices.append(DriveChoice(fitted, drive.price, route))
-        except routing.NoRoute as error:
+        except NoRoute as error:
             choices.append(DriveChoice(fitted, drive.price, None, str(error)))
     return choices
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from starnav import routing
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Feature, Hazard, Lane, Plan, Route, Trip, player_view
 from starnav.model.places import current, title
 from starnav.model.secrecy import known_ship
 from starnav.progress import Progress, unwatched
+from starnav.routing.planner import Planner
 from starnav.routing.trip.trip_edits import way
 
 
@@ -55,7 +55,7 @@ def crew_plan(campaign: Campaign, plan: Plan, options: bool = True, progress: Pr
         raise SecretRoute(campaign, used)
     view = player_view(campaign)
     ship = known_ship(view, plan.ship)
-    planner = routing.Planner(view, ship)
+    planner = Planner(view, ship)
     stops = tuple(replace(s, place=current(view, s.place), space=None) for s in plan.trip.stops)
     trip = Trip(stops=stops, round_trip=plan.trip.round_trip, deadline_hours=plan.trip.deadline_hours)
     route = planner.reassess(plan.route)
@@ -79,7 +79,7 @@ def crew_route(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -
 
 def true_route(campaign: Campaign, plan: Plan) -> Route:
     """The plan's route with the odds that the dice will use."""
-    return routing.Planner(campaign, plan.ship).reassess(plan.route)
+    return Planner(campaign, plan.ship).reassess(plan.route)
 
 
 def secret_hazards(campaign: Campaign, route: Route) -> list[Hazard]:

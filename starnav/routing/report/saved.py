@@ -2,11 +2,11 @@
 
 import math
 
-from starnav import routing
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Leg, Plan, SavedRoute, Ship, new_id, player_view
 from starnav.model.lookup import folded
 from starnav.model.words import chance, duration
+from starnav.routing.planner import Planner
 
 
 def named(campaign: Campaign, name: str) -> list[SavedRoute]:
@@ -47,8 +47,8 @@ def ship_of(campaign: Campaign, saved: SavedRoute) -> Ship:
     return campaign.ships.get(saved.ship or "", campaign.ship)
 
 
-def _planner(campaign: Campaign, saved: SavedRoute, ship: Ship) -> "routing.Planner":
-    return routing.Planner(campaign if saved.true_map else player_view(campaign), ship)
+def _planner(campaign: Campaign, saved: SavedRoute, ship: Ship) -> Planner:
+    return Planner(campaign if saved.true_map else player_view(campaign), ship)
 
 
 def _same_figures(old: Leg, new: Leg) -> bool:

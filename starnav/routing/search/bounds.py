@@ -13,7 +13,7 @@ from starnav.progress import Progress
 from starnav.routing.legs.geometry import Flags, Floats, Ints
 from starnav.routing.legs.graph import matrix
 from starnav.routing.legs.prices import Prices
-from starnav.routing.legs.terrain import Terrain
+from starnav.routing.legs.trip_map import TripMap
 
 BETTER = 1 - 4e-15  # less than this share of a cost is an improvement, and not rounding
 SPARE = 1 + 1e-9  # what a limit is given, so that rounding cannot cut off a route that meets it exactly
@@ -35,42 +35,42 @@ class Bound(NamedTuple):
 class Bounds:
     """For routes from one node to another."""
 
-    def __init__(self, terrain: Terrain, prices: Prices, start: int, end: int, busy: Progress) -> None:
-        self.terrain, self.prices, self.start, self.end, self.busy = terrain, prices, start, end, busy
+    def __init__(self, trip_map: TripMap, prices: Prices, start: int, end: int, busy: Progress) -> None:
+        self.trip_map, self.prices, self.start, self.end, self.busy = trip_map, prices, start, end, busy
         self.slope, self.fixed = prices.lines()
-        self._straight = terrain.distances([start, end])
+        self._straight = trip_map.distances([start, end])
         # On a trip of many full-range legs, the better bound spreads the fixed price over the range.
-        if self._straight[0, end] > 3 * terrain.range and np.isfinite(self.fixed).all():
-            self.slope, self.fixed = self.slope + self.fixed / terrain.range, 0 * self.fixed
+        if self._straight[0, end] > 3 * trip_map.range and np.isfinite(self.fixed).all():
+            self.slope, self.fixed = self.slope + self.fixed / trip_map.range, 0 * self.fixed
 
-    def ahead(self, limit: float, sharp: bool = False) -> Bound:
+    def ahead(self, limit: float, *, sharp: bool = False) -> Bound:
         """On the cost to the end. With `sharp`, the last leg is tested for hazards and has its true cost."""
-        lanes = self.terrain.lanes
+        lanes = self.trip_map.lanes
         on_lanes = lanes.costs(self.prices) / np.maximum(lanes.distance, 1e-9)
         crude = self._straight * on_lanes.min(initial=self.slope.min()) / SPARE
         rest = np.where(crude.sum(axis=0) <= limit * SPARE, crude[0], np.inf)
-        return self._spread(True, rest, limit * SPARE, sharp)
+        return self._spread(rest, limit * SPARE, back=True, sharp=sharp)
 
     def behind(self, ahead: Bound, limit: float) -> Bound:
         """On the cost from the start."""
-        return self._spread(False, ahead.least, limit * SPARE, False)
+        return self._spread(ahead.least, limit * SPARE, back=False, sharp=False)
 
-    def _spread(self, back: bool, rest: Floats, limit: float, sharp: bool) -> Bound:
-        terrain, lanes, count = self.terrain, self.terrain.lanes, len(rest)
+    def _spread(self, rest: Floats, limit: float, *, back: bool, sharp: bool) -> Bound:
+        trip_map, lanes, count = self.trip_map, self.trip_map.lanes, len(rest)
         root = self.end if back else self.start
         # One more node, with a leg to each of the others, lets a search of the lanes start from all at once.
         heads = np.concatenate([lanes.head, np.arange(count, dtype=np.int32)])
         starts = np.append(lanes.starts, np.int32(len(heads)))
-        on_lanes = lanes.onward(self.prices, root, back)
+        on_lanes = lanes.onward(self.prices, root, back=back)
         least, flown = np.full(count, np.inf), self.slope * self._straight[int(back)]  # a row for each line
         if sharp:
-            others = terrain.by_bearing(
+            others = trip_map.by_bearing(
                 root, np.flatnonzero((flown + self.fixed).min(axis=0) + rest <= limit)
             )
-            least[others] = self.prices.costs(*terrain.legs(others, np.full_like(others, root), self.busy))
+            least[others] = self.prices.costs(*trip_map.legs(others, np.full_like(others, root), self.busy))
             flown[:] = np.inf
         least[root] = 0
-        in_play, onward_from = np.flatnonzero(rest < np.inf), ~terrain.closed
+        in_play, onward_from = np.flatnonzero(rest < np.inf), ~trip_map.closed
         onward_from[root] = False
         while True:
             self.busy(0)
@@ -92,7 +92,7 @@ class Bounds:
                 break
             some = lowest(worth, least[worth], size)
             beyond = in_play[flown[in_play] > least[some[0]]]
-            onward = self.terrain.distances(some, beyond)
+            onward = self.trip_map.distances(some, beyond)
             onward *= slope
             onward += least[some, None]
             flown[beyond] = np.minimum(flown[beyond], onward.min(axis=0))

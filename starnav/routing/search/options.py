@@ -8,23 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from starnav.routing.legs.geometry import Floats, Ints
-from starnav.routing.legs.graph import Graph, grouped
+from starnav.routing.legs.graph import LegGraph, grouped
 from starnav.routing.legs.prices import Prices
+from starnav.routing.search import budgets
 from starnav.routing.search.bounds import SPARE
 from starnav.routing.search.choice import exchange_rate, front
-from starnav.routing.search.corridor import Path
 from starnav.routing.search.long_legs import Limited, within
-from starnav.routing.search.stretches import Search, Stretch
-
-ALWAYS_EXACT = 2000  # stars
-# On a larger map, what one stretch may take before weighted sums stand in. Counts, so that answers repeat.
-_NODES = 700
-_LEGS = 100_000
-_LABELS = 20_000
-_WEIGHTED_SUMS = 9
+from starnav.routing.search.path import Path
+from starnav.routing.search.stretches import Stretch, StretchSearch
 
 
-def options(search: Search, stretch: Stretch) -> tuple[list[Path], bool]:
+def options(search: StretchSearch, stretch: Stretch) -> tuple[list[Path], bool]:
     """Of a stretch that has a route: the options, fastest first, and whether those are all of them."""
     fastest, safest = search.ends(stretch)
     known = front(filter(None, (search.best(fastest, stretch), search.best(safest, stretch))))
@@ -41,9 +35,9 @@ def options(search: Search, stretch: Stretch) -> tuple[list[Path], bool]:
     return front(found), True
 
 
-def _between(search: Search, stretch: Stretch, faster: Path, safer: Path) -> list[Path] | None:
+def _between(search: StretchSearch, stretch: Stretch, faster: Path, safer: Path) -> list[Path] | None:
     """The options that are safer than the one and faster than the other. None if that is over the budget."""
-    terrain, rate = search.terrain, exchange_rate(faster, safer)
+    trip_map, rate = search.trip_map, exchange_rate(faster, safer)
     hours, risk = safer.expected_hours * (1 + 1e-7), faster.risk * (1 - 1e-8)
     # To shut out the legs that are too risky by themselves makes the bounds on time far tighter.
     tariff = search.tariff.safer_than(risk)
@@ -52,22 +46,22 @@ def _between(search: Search, stretch: Stretch, faster: Path, safer: Path) -> lis
         (tariff.weighed(rate), hours + rate * risk),
         (Prices(tariff, 0, 1), risk),
     ]
-    small = len(terrain.stars.ids) <= ALWAYS_EXACT
-    if terrain.is_listed:
-        graph: Graph | None = terrain.listed(search.busy)
+    small = len(trip_map.stars.ids) <= budgets.ALWAYS_EXACT
+    if trip_map.is_listed:
+        graph: LegGraph | None = trip_map.listed(search.busy)
     else:
-        most = len(terrain.xyz) if small else _NODES
-        graph = within(terrain, stretch.start, stretch.end, limits, most, search.busy)
+        most = len(trip_map.xyz) if small else budgets.OPTION_NODES
+        graph = within(trip_map, stretch.start, stretch.end, limits, most, search.busy)
     legs = graph and _hopeful(search, graph, stretch, limits)
-    if not legs or (len(legs.head) > _LEGS and not small):
+    if not legs or (len(legs.head) > budgets.OPTION_LEGS and not small):
         return None
-    return _label_setting(search, legs, stretch, limits, np.inf if small else _LABELS)
+    return _label_setting(search, legs, stretch, limits, np.inf if small else budgets.OPTION_LABELS)
 
 
-def _weighted_sums(search: Search, stretch: Stretch, known: list[Path]) -> list[Path]:
+def _weighted_sums(search: StretchSearch, stretch: Stretch, known: list[Path]) -> list[Path]:
     """The best for more exchange rates, each taken from the widest gap between options."""
     tried: set[tuple[Path, Path]] = set()
-    for _ in range(_WEIGHTED_SUMS):
+    for _ in range(budgets.WEIGHTED_SUMS):
         gaps = [gap for gap in pairwise(known) if gap not in tried]
         if not gaps:
             break
@@ -95,14 +89,14 @@ class _Legs(NamedTuple):
     rest: Floats  # the least that can follow
 
 
-def _hopeful(search: Search, graph: Graph, stretch: Stretch, limits: Limited) -> _Legs:
+def _hopeful(search: StretchSearch, graph: LegGraph, stretch: Stretch, limits: Limited) -> _Legs:
     """The legs that could be on a path that keeps to every limit."""
     start, end, _ = stretch
     leg = np.flatnonzero((~graph.closed[graph.head] | (graph.head == end)) & (graph.head != start))
     bounds = []
     for prices, limit in limits:
-        behind = graph.least(prices, start, False, limit, search.busy)
-        ahead = graph.least(prices, end, True, limit, search.busy)
+        behind = graph.least(prices, start, limit=limit, busy=search.busy)
+        ahead = graph.least(prices, end, back=True, limit=limit, busy=search.busy)
         leg = leg[behind[graph.tail[leg]] + graph.costs(prices)[leg] + ahead[graph.head[leg]] <= limit]
         bounds.append((behind, ahead, limit))
     costs = np.array([prices.by_space(graph.kinds[:, leg], graph.distance[leg]) for prices, _ in limits])
@@ -111,7 +105,7 @@ def _hopeful(search: Search, graph: Graph, stretch: Stretch, limits: Limited) ->
     )
     space, kept = np.nonzero((costs <= spare[:, None]).all(axis=0))
 
-    nodes = search.terrain.in_order(
+    nodes = search.trip_map.in_order(
         np.concatenate([graph.tail[leg[kept]], graph.head[leg[kept]], [start, end]])
     )
     local = np.empty(len(graph.closed), np.int32)
@@ -125,7 +119,7 @@ def _hopeful(search: Search, graph: Graph, stretch: Stretch, limits: Limited) ->
 
 
 def _label_setting(
-    search: Search, legs: _Legs, stretch: Stretch, limits: Limited, budget: float
+    search: StretchSearch, legs: _Legs, stretch: Stretch, limits: Limited, budget: float
 ) -> list[Path] | None:
     """Bi-objective A*. None when it runs out of budget.
 
@@ -133,7 +127,9 @@ def _label_setting(
     safest yet to reach its node.
     """
     start, goal = (int(np.argmax(legs.nodes == node)) for node in stretch[:2])
-    head, (time, _, risk), (by_time, by_knee, by_risk) = legs.head, legs.costs, legs.costs + legs.rest
+    head = legs.head
+    time, _, risk = legs.costs
+    by_time, by_knee, by_risk = legs.costs + legs.rest
     (_, time_limit), (knee, knee_limit), (_, risk_limit) = limits
     to_beat = np.full(len(legs.nodes), np.inf)
     # Time and risk of the quickest and the safest path in the heap, by node. They keep most others out.
@@ -148,10 +144,10 @@ def _label_setting(
             continue
         to_beat[node] = risked / SPARE
         labels.append((before, i))
+        if len(labels) > budget:
+            return None
         if len(labels) % 256 == 0:
             search.busy(0)
-            if len(labels) > budget:
-                return None
         if node == goal:
             arrived.append(len(labels) - 1)
             risk_limit = risked / SPARE or -1

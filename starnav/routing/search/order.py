@@ -45,9 +45,10 @@ def best_order(solver: Solver) -> Trip:
     if count < 4:
         return trip
     hours = np.full((count, count), np.inf)
-    for i in range(count - 1):
-        search.done = i / count
-        for j in range(1, count):
+    # Searches to the same end share their heuristic, so they go together.
+    for j in range(1, count):
+        search.done = (j - 1) / count
+        for i in range(count - 1):
             # A leg that is fixed to a space keeps both its ends.
             if i != j and (j == i + 1 or not stops[j].space):
                 path = search.best(search.tariff.fastest(), Stretch(nodes[i], nodes[j], stops[j].space))

@@ -8,18 +8,19 @@ from scipy.sparse.csgraph import dijkstra
 from starnav.model import Campaign, Place, Route
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import Floats, Ints
-from starnav.routing.legs.graph import matrix
-from starnav.routing.report.explain import grounded
-from starnav.routing.report.reach import Reach
-from starnav.routing.search.corridor import TIGHT, tie_breaks
+from starnav.routing.legs.graph import LegGraph, matrix
+from starnav.routing.legs.limits import Limits
+from starnav.routing.legs.prices import Prices
+from starnav.routing.legs.trip_map import TripMap
+from starnav.routing.search import budgets
 from starnav.routing.search.long_legs import from_one
-from starnav.routing.search.options import ALWAYS_EXACT
+from starnav.routing.search.no_route import grounded
+from starnav.routing.search.reached import Reach
 from starnav.routing.search.solver import routes
-from starnav.routing.search.stretches import Search
-from starnav.routing.trip.limits import Limits, NoRoute
+from starnav.routing.search.stretches import StretchSearch
+from starnav.routing.search.ties import SAME, in_best_space, tie_breaks
+from starnav.routing.trip.limits import NoRoute
 from starnav.rules import Rules
-
-_BUDGET = 5e7  # pairs priced, where legs are too many to list
 
 
 def _totals(parent: Ints, own: Floats) -> Floats:
@@ -27,6 +28,39 @@ def _totals(parent: Ints, own: Floats) -> Floats:
     while (parent != parent[parent]).any():
         own, parent = own + own[parent], parent[parent]
     return own
+
+
+def _last_legs(
+    trip_map: TripMap, graph: LegGraph, prices: Prices, start: int, least: Floats, progress: Progress
+) -> Ints:
+    """The last leg of the best route to each node, by the rule for ties."""
+    count = len(least)
+    total = least.take(graph.tail) + graph.onward(prices, start)
+    legs = np.flatnonzero((total <= least.take(graph.head) * SAME) & (total < np.inf) & (graph.head != start))
+    tail, head, distance = graph.tail[legs], graph.head[legs], graph.distance[legs]
+    other = in_best_space(prices, graph.kinds[:, legs], distance).other
+    offsets = trip_map.xyz.take(head, axis=0) - trip_map.xyz.take(tail, axis=0)
+
+    # Each step of the rule keeps the legs that are best by its figure, until each node has only one.
+    kept = np.arange(len(legs))
+    reached = np.count_nonzero(least < np.inf) - 1
+    for figure in tie_breaks(other, distance, *offsets.T):
+        if len(kept) == reached:
+            break
+        progress(0.8)
+        weights = np.broadcast_to(figure, len(legs))[kept]
+        starts = np.r_[0, np.bincount(tail[kept], minlength=count).cumsum()].astype(np.int32)
+        sums = dijkstra(matrix(weights, head[kept], starts), indices=start, min_only=True)
+        kept = kept[sums[tail[kept]] + weights <= sums[head[kept]] * SAME]
+
+    progress(0.9)
+    still_tied = np.bincount(head[kept], minlength=count)[head[kept]] > 1
+    tails = trip_map.in_order(tail[kept[still_tied]])
+    rank = np.zeros(count, int)
+    rank[tails] = np.arange(len(tails))
+    first = np.full(count, count)
+    np.minimum.at(first, head[kept], rank[tail[kept]])
+    return legs[kept[rank[tail[kept]] == first[head[kept]]]]
 
 
 def reach(
@@ -39,55 +73,44 @@ def reach(
 ) -> Reach:
     if reasons := grounded(campaign, rules, limits):
         raise NoRoute(f"No route from {origin.name}: {'; '.join(dict.fromkeys(reasons))}.")
-    search = Search(campaign, rules, limits, [origin], progress)
-    terrain = search.terrain
-    start, count, stars = terrain.node(origin), len(terrain.xyz), len(terrain.stars.ids)
+    search = StretchSearch(campaign, rules, limits, [origin], progress)
+    trip_map = search.trip_map
+    start, count, stars = trip_map.node(origin), len(trip_map.xyz), len(trip_map.stars.ids)
     prices = (
-        search.tariff.fastest() if by == "time" else search.tariff.safest(terrain.distances([start]).max())
+        search.tariff.fastest() if by == "time" else search.tariff.safest(trip_map.distances([start]).max())
     )
-    if terrain.is_listed:
-        graph, exact = terrain.listed(search.busy), True
+    if trip_map.is_listed:
+        graph, exact = trip_map.listed(search.busy), True
     else:
-        budget = np.inf if stars <= ALWAYS_EXACT else _BUDGET
-        graph, exact = from_one(terrain, prices, start, budget, search.busy)
+        budget = np.inf if stars <= budgets.ALWAYS_EXACT else budgets.REACH_PAIRS
+        graph, exact = from_one(trip_map, prices, start, budget, search.busy)
 
-    # Of the legs on best routes, a second search keeps those that the planner's own tie-breaks would choose.
     least = graph.least(prices, start, busy=search.busy)
     progress(0.7)
-    total = least.take(graph.tail) + graph.onward(prices, start)
-    legs = np.flatnonzero((total <= least.take(graph.head) * TIGHT) & (total < np.inf))
-    tail, head = graph.tail[legs], graph.head[legs]
-    ties = tie_breaks(terrain, prices, tail, head, graph.kinds[:, legs], graph.distance[legs])
-    progress(0.8)
-    settled = dijkstra(
-        matrix(ties.weight, head, np.searchsorted(legs, graph.starts).astype(np.int32)), indices=start
-    )
-    best = np.flatnonzero(settled[tail] + ties.weight == settled[head])
-    progress(0.9)
-    # Only where several legs into a node tie does the order of their tails matter.
-    tied = terrain.in_order(tail[best][np.bincount(head[best], minlength=count)[head[best]] > 1])
-    rank = np.zeros(count, int)
-    rank[tied] = np.arange(len(tied))
-    best = best[np.argsort(rank[tail[best]])]
-    reached, first = np.unique(head[best], return_index=True)
-    best = best[first]
-
-    parent, space, own = np.arange(count), np.zeros(count, int), np.zeros(count)
-    parent[reached], space[reached] = tail[best], ties.space[best]
-    own[reached] = (ties.hours if by == "time" else ties.risk)[best]
+    legs = _last_legs(trip_map, graph, prices, start, least, progress)
+    flown = in_best_space(prices, graph.kinds[:, legs], graph.distance[legs])
+    reached = graph.head[legs]
+    parent = np.arange(count)
+    parent[reached] = graph.tail[legs]
+    space = np.zeros(count, int)
+    space[reached] = flown.space
+    own = np.zeros(count)
+    own[reached] = flown.hours if by == "time" else flown.risk
     values = _totals(parent, own)
     values = np.where(least < np.inf, values if by == "time" else -np.expm1(-values), np.inf)
-    values[[terrain.stars.row[key] for avoid in limits.avoid for key in avoid.named - {origin.star}]] = np.inf
+    values[[trip_map.stars.row[key] for avoid in limits.avoid for key in avoid.named - {origin.star}]] = (
+        np.inf
+    )
 
     def route_to(star: str) -> Route | None:
-        node = terrain.stars.row.get(star)
+        node = trip_map.stars.row.get(star)
         if node is None or values[node] == np.inf:
             return None
         steps = []
         while node != start:
             steps.append((parent.item(node), node, space.item(node)))
             node = steps[-1][0]
-        return routes(campaign, rules, terrain, origin, [steps[::-1]])[0]
+        return routes(campaign, rules, trip_map, origin, [steps[::-1]])[0]
 
-    route_to(terrain.stars.ids[0] if stars else "")  # so that the first hover finds every cache warm
-    return Reach(terrain.xyz[:stars, :2], values[:stars], route_to, exact)
+    route_to(trip_map.stars.ids[0] if stars else "")  # so that the first hover finds every cache warm
+    return Reach(trip_map.xyz[:stars, :2], values[:stars], route_to, exact)

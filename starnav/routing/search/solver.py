@@ -9,23 +9,23 @@ from starnav.model import Campaign, Place, Route, Trip
 from starnav.model.plan import Prefer
 from starnav.progress import Progress
 from starnav.routing.legs.survey import survey
-from starnav.routing.legs.terrain import Terrain
-from starnav.routing.report.explain import check_trip, no_route
+from starnav.routing.legs.trip_map import TripMap
 from starnav.routing.search.choice import exchange_rate, front
-from starnav.routing.search.corridor import Path, Step
+from starnav.routing.search.no_route import check_trip, no_route
 from starnav.routing.search.options import options
-from starnav.routing.search.stretches import Search, Stretch
+from starnav.routing.search.path import Path, Step
+from starnav.routing.search.stretches import Stretch, StretchSearch
 from starnav.routing.trip.limits import calls, limits_of
 from starnav.rules import Rules
 
 
 def routes(
-    campaign: Campaign, rules: Rules, terrain: Terrain, start: Place, paths: Sequence[Sequence[Step]]
+    campaign: Campaign, rules: Rules, trip_map: TripMap, start: Place, paths: Sequence[Sequence[Step]]
 ) -> list[Route]:
     """Paths as routes. A leg that several share is surveyed once."""
     steps = list(dict.fromkeys(step for path in paths for step in path))
-    places = {node: terrain.place(campaign, node) for node in {node for step in steps for node in step[:2]}}
-    hops = [(places[a], places[b], terrain.spaces[space]) for a, b, space in steps]
+    places = {node: trip_map.place(campaign, node) for node in {node for step in steps for node in step[:2]}}
+    hops = [(places[a], places[b], trip_map.spaces[space]) for a, b, space in steps]
     legs = dict(zip(steps, survey(campaign, rules, hops), strict=True))
     return [Route(start=start, legs=tuple([legs[step] for step in path])) for path in paths]
 
@@ -36,8 +36,8 @@ class Solver:
         self.stops, self.limits = calls(campaign, trip), limits_of(campaign, trip)
         check_trip(campaign, rules, self.limits, self.stops)
         places = [stop.place for stop in self.stops]
-        self.search = Search(campaign, rules, self.limits, places, progress)
-        self.nodes = [self.search.terrain.node(place) for place in places]
+        self.search = StretchSearch(campaign, rules, self.limits, places, progress)
+        self.nodes = [self.search.trip_map.node(place) for place in places]
         self.stretches = [
             Stretch(a, b, stop.space)
             for (a, b), stop in zip(pairwise(self.nodes), self.stops[1:], strict=True)
@@ -48,7 +48,8 @@ class Solver:
         whole = Path()
         for stretch, (a, b) in zip(self.stretches, pairwise(self.stops), strict=True):
             if isinstance(aim, str):
-                prices = self.search.ends(stretch)[aim == "safest"]
+                fastest, safest = self.search.ends(stretch)
+                prices = safest if aim == "safest" else fastest
             else:
                 prices = self.search.tariff.weighed(aim)
             path = self.search.best(prices, stretch)
@@ -85,7 +86,7 @@ class Solver:
 
     def routes(self, paths: Sequence[Path]) -> list[Route]:
         found = routes(
-            self.campaign, self.rules, self.search.terrain, self.stops[0].place, [p.steps for p in paths]
+            self.campaign, self.rules, self.search.trip_map, self.stops[0].place, [p.steps for p in paths]
         )
         return [self._with_layovers(route, path) for route, path in zip(found, paths, strict=True)]
 

@@ -1,4 +1,4 @@
-"""Best paths between nodes, for one ship on one terrain."""
+"""Best paths between nodes, for one ship on one trip map."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,11 +9,13 @@ import numpy as np
 from starnav.model import Campaign, Place
 from starnav.model.chart import Space
 from starnav.progress import Progress
+from starnav.routing.legs.limits import Limits
 from starnav.routing.legs.prices import Prices, tariff_of
-from starnav.routing.legs.terrain import terrain_of
+from starnav.routing.legs.trip_map import trip_map_of
 from starnav.routing.search import long_legs
-from starnav.routing.search.corridor import Path, best_path
-from starnav.routing.trip.limits import Limits
+from starnav.routing.search.astar import best_nodes
+from starnav.routing.search.moves import StarMoves
+from starnav.routing.search.path import Path
 from starnav.rules import Rules
 
 _lines = lru_cache(maxsize=16)(Prices.lines)
@@ -35,15 +37,15 @@ def usable_spaces(rules: Rules, limits: Limits) -> tuple[Space, ...]:
     )
 
 
-class Search:
+class StretchSearch:
     """It needs at least one usable space."""
 
     def __init__(
         self, campaign: Campaign, rules: Rules, limits: Limits, places: Sequence[Place], progress: Progress
     ) -> None:
         spaces = usable_spaces(rules, limits)
-        self.terrain = terrain_of(campaign, spaces, rules.ship.range, limits, places)
-        self.tariff = tariff_of(campaign.settings, rules.ship, spaces, self.terrain.possible_kinds)
+        self.trip_map = trip_map_of(campaign, spaces, rules.ship.range, limits, places)
+        self.tariff = tariff_of(campaign.settings, rules.ship, spaces, self.trip_map.possible_kinds)
         self._progress = progress
         self.done = 0.0  # the share of the whole job
         self._paths: dict[tuple[Prices, Stretch], Path | None] = {}
@@ -53,7 +55,7 @@ class Search:
         self._progress(self.done)
 
     def span(self, stretch: Stretch) -> float:
-        return self.terrain.distances([stretch.start], np.array([stretch.end]))[0, 0]
+        return self.trip_map.distances([stretch.start], np.array([stretch.end]))[0, 0]
 
     def ends(self, stretch: Stretch) -> tuple[Prices, Prices]:
         """The prices that give the fastest and the safest."""
@@ -65,36 +67,43 @@ class Search:
         return self._paths[prices, stretch]
 
     def connected(self, stretch: Stretch) -> bool:
-        if stretch.space or stretch.start == stretch.end or self.terrain.is_listed:
+        if stretch.space or stretch.start == stretch.end or self.trip_map.is_listed:
             return self.best(self.tariff.fastest(), stretch) is not None
-        return long_legs.connected(self.terrain, self.tariff.fastest(), stretch.start, stretch.end, self.busy)
+        return long_legs.connected(
+            self.trip_map, self.tariff.fastest(), stretch.start, stretch.end, self.busy
+        )
 
     def _best(self, prices: Prices, stretch: Stretch) -> Path | None:
         self.busy(0)
-        terrain, (start, end, space) = self.terrain, stretch
+        trip_map = self.trip_map
+        start, end, space = stretch
         if start == end:
             return Path()
         if space:
             return self._one_leg(start, end, space)
-        if terrain.is_listed:
-            graph = terrain.listed(self.busy)
-            least = graph.least_to(prices, start, end, self._likely(prices, stretch), self.busy)
-        elif found := long_legs.between(terrain, prices, start, end, self.busy):
-            graph, least = found, found.least(prices, start)
+        if trip_map.is_listed:
+            graph = trip_map.listed(self.busy)
+            to_go = graph.to_go(prices, start, end, self._likely(prices, stretch), self.busy)
+        elif found := long_legs.between(trip_map, prices, start, end, self.busy):
+            graph = found
+            to_go = graph.least(prices, end, back=True)
         else:
             return None
-        return best_path(terrain, graph, prices, least, start, end) if least[end] < np.inf else None
+        moves = StarMoves(trip_map, graph, prices, start, end, to_go)
+        nodes = best_nodes(moves, start)
+        return moves.path(nodes) if nodes else None
 
     def _likely(self, prices: Prices, stretch: Stretch) -> float:
         """A cost that the best route is unlikely to pass."""
-        (slope, fixed), span = _lines(prices), self.span(stretch)
-        return 2 * (slope * span + fixed * (2 + span / self.terrain.range)).min()
+        slope, fixed = _lines(prices)
+        span = self.span(stretch)
+        return 2 * (slope * span + fixed * (2 + span / self.trip_map.range)).min()
 
     def _one_leg(self, start: int, end: int, space: Space) -> Path | None:
-        if space not in self.terrain.spaces:
+        if space not in self.trip_map.spaces:
             return None
-        row = self.terrain.spaces.index(space)
-        kinds, distance = self.terrain.legs(np.array([start]), np.array([end]))
+        row = self.trip_map.spaces.index(space)
+        kinds, distance = self.trip_map.legs(np.array([start]), np.array([end]))
         if not self.tariff.open[row, kinds[row, 0]]:
             return None
         hours, risk = self.tariff.figures(np.array([row]), kinds[row], distance)

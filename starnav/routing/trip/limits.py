@@ -3,7 +3,6 @@
 import difflib
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,6 +11,7 @@ from starnav.model import Campaign, Place, Region, Route, Stop, Trip, checked
 from starnav.model.chart import Space
 from starnav.model.lookup import find_star, folded, folded_names
 from starnav.model.places import current, title
+from starnav.routing.legs.limits import Avoided, Limits
 from starnav.routing.legs.marks import groups_of, stars_with, tags_of
 
 ZONES = ("red", "amber")
@@ -21,22 +21,6 @@ class NoRoute(StarnavError):
     """Its text says why, and what would help."""
 
     range: float | None = None  # the least range that would give a route, where that is all it takes
-
-
-class Avoided(NamedTuple):
-    label: str
-    named: frozenset[str]  # stars that it names outright
-    stars: frozenset[str]  # stars that it takes in by zone, faction or tag
-    regions: frozenset[str]
-
-
-class Limits(NamedTuple):
-    """The constraints that take stars and legs off the map."""
-
-    avoid: tuple[Avoided, ...] = ()
-    stop_at: frozenset[str] | None = None
-    lanes_only: bool = False
-    unseen: bool = False
 
 
 def _regions(campaign: Campaign) -> list[Region]:
@@ -104,7 +88,8 @@ def calls(campaign: Campaign, trip: Trip) -> list[Stop]:
     if not all(0 <= stop.layover_hours < 1e12 for stop in trip.stops):
         raise StarnavError("A layover must be 0 hours or more.")
     stops = [replace(stop, place=current(campaign, checked(stop.place))) for stop in trip.stops]
-    stops += stops[:1] * trip.round_trip
+    if trip.round_trip:
+        stops.append(stops[0])
     return [Stop(place=stops[0].place), *stops[1:-1], replace(stops[-1], layover_hours=0.0)]
 
 
@@ -114,7 +99,7 @@ def _same(a: Place, b: Place) -> bool:
 
 def fix_space(trip: Trip, route: Route, leg: int, space: Space | None) -> Trip:
     """The trip with both ends of a leg as stops, and that leg held to one space. None frees it again."""
-    stops = [*trip.stops, *trip.stops[:1] * trip.round_trip]
+    stops = [*trip.stops, trip.stops[0]] if trip.round_trip else list(trip.stops)
     ahead = 0  # the first stop that the route has not reached when the leg begins
     for place in route.places[: leg + 1]:
         while ahead < len(stops) - 1 and _same(stops[ahead].place, place):

@@ -8,11 +8,11 @@ import pytest
 from msgspec.structs import replace
 
 from starnav.generate import Recipe, generate
-from starnav.model import Ship
+from starnav.model import Ship, Stop
 from starnav.model.places import place_of
 from starnav.routing import NoRoute, Planner
-from starnav.routing.legs import terrain
-from starnav.routing.search import long_legs, options
+from starnav.routing.legs import network
+from starnav.routing.search import long_legs
 from tests.routing.brute import Brute, chosen
 from tests.routing.worlds import ALL_SPACES, World, trip_of
 
@@ -21,6 +21,16 @@ PREFERENCES = ("fastest", "balanced", "safest")
 
 def seeds(count):
     return pytest.mark.parametrize("seed", range(count * int(os.environ.get("STARNAV_FUZZ", 1))))
+
+
+@pytest.fixture(params=["listed", "found as needed"])
+def either_way(request, monkeypatch):
+    """Past MAX_PAIRS, legs are not listed. The answers must be the same."""
+    if request.param != "listed":
+        monkeypatch.setattr(network, "MAX_PAIRS", -1)
+
+
+pytestmark = pytest.mark.usefixtures("either_way")
 
 
 def figures(*routes):
@@ -82,8 +92,7 @@ def test_constraints(seed):
 
 
 @seeds(12)
-def test_long_trips_whose_legs_are_found_as_needed(seed, monkeypatch):
-    monkeypatch.setattr(terrain, "affordable", lambda xyz, radius: False)
+def test_long_trips(seed, monkeypatch):
     # So that a small map takes the shortcuts that a large one does.
     monkeypatch.setattr(long_legs, "_FEW", 2)
     monkeypatch.setattr(long_legs, "_MANY", 0)
@@ -134,6 +143,8 @@ def test_reach_gives_the_best_route_to_every_star(seed):
         assert tuple(xy) == (star.x, star.y)
         assert route == again.route_to(star.id)
         if expected:
+            to_star = replace(trip, stops=(trip.stops[0], Stop(place=place_of(campaign, star))))
+            assert route == Planner(campaign, ship).plan(to_star, prefer).route
             assert figures(route) == close_to(chosen(expected, prefer))
             assert value == pytest.approx(route.expected_hours if by == "time" else route.mishap)
         else:
@@ -156,22 +167,3 @@ def test_best_order(seed):
     orders = [(trip.stops[0], *inner, *trip.stops[5:]) for inner in permutations(trip.stops[1:5])]
     assert ordered in orders
     assert hours(ordered) == pytest.approx(min(map(hours, orders)))
-
-
-@pytest.mark.parametrize("reach", [3, None])
-def test_past_its_budget_a_large_map_keeps_exact_cards_and_says_so(reach, monkeypatch):
-    world = World(2008, size=45)
-    ship, stars = replace(world.ship(), range=reach, save=15, drive=3), sorted(world.campaign.stars)
-    planner = Planner(world.campaign, ship)
-    trips = (world.trip() for _ in stars)
-    trip = max(
-        trips, key=lambda trip: isinstance(found := answer(world.campaign, ship, trip), tuple) * len(found)
-    )
-    whole = planner.plan(trip, options=True)
-    monkeypatch.setattr(options, "ALWAYS_EXACT", 10)
-    monkeypatch.setattr(options, "_LEGS", 0)
-    partial = planner.plan(trip, options=True)
-    assert whole.complete and not partial.complete
-    assert set(planner.cards(trip).values()) <= set(partial.options)
-    for route in partial.options:
-        assert any(figures(route) == pytest.approx(figures(option)) for option in whole.options)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
-from starnav.model import Campaign, Lane, Place, Star, hexes
+from starnav.model import Campaign, Hazard, Lane, Place, Star, hexes
 from starnav.model.arrays import star_arrays
 from starnav.model.chart import Space
 from starnav.model.places import place_of
@@ -17,15 +17,15 @@ from starnav.model.table import Derived
 from starnav.progress import Progress, unwatched
 from starnav.routing.legs import marks
 from starnav.routing.legs.geometry import TOLERANCE, Areas, Flags, Floats, Ints, areas_of, near
-from starnav.routing.legs.graph import Graph, remembered
+from starnav.routing.legs.graph import LegGraph, remembered
+from starnav.routing.legs.limits import Limits
 from starnav.routing.legs.network import Network, affordable, network
 from starnav.routing.legs.prices import BARRED, CLEAR, DEEPEST
 from starnav.routing.legs.survey import CROSSOVERS
-from starnav.routing.trip.limits import Limits
 
 # The last network for each range. It outlives edits, so that the next one can borrow from it.
 _networks: Derived[Star, dict[float, Network]] = Derived(lambda stars: {}, lambda old, edits: old.copy())
-_terrains: Derived[Star, dict[tuple, "Terrain"]] = Derived(lambda stars: {})
+_trip_maps: Derived[Star, dict[tuple, "TripMap"]] = Derived(lambda stars: {})
 _lane_rows: Derived[Lane, dict[int, tuple[object, Ints]]] = Derived(lambda lanes: {})
 
 
@@ -41,22 +41,30 @@ def _lanes(campaign: Campaign, row: dict[str, int]) -> Ints:
     return remembered(_lane_rows(campaign.lanes), id(row), look_up, 2)[1]
 
 
-def terrain_of(
+def _state(hazard: Hazard, space: Space, avoided: frozenset[str]) -> int:
+    if hazard.id in avoided:
+        return BARRED
+    if space not in hazard.spaces:
+        return CLEAR
+    return BARRED if hazard.impassable else 1 - hazard.penalty
+
+
+def trip_map_of(
     campaign: Campaign,
     spaces: tuple[Space, ...],
     reach: float | None,
     limits: Limits,
     places: Sequence[Place],
-) -> "Terrain":
+) -> "TripMap":
     points = tuple(dict.fromkeys(place for place in places if not place.star))
     tables = campaign.hazards, campaign.lanes, campaign.territories
     key = *map(id, tables), campaign.is_hex, campaign.settings.stack_hazards, spaces, reach, limits, points
     return remembered(
-        _terrains(campaign.stars), key, lambda: Terrain(campaign, spaces, reach, limits, points), 2
+        _trip_maps(campaign.stars), key, lambda: TripMap(campaign, spaces, reach, limits, points), 2
     )
 
 
-class Terrain:
+class TripMap:
     """Nodes are the rows of the star arrays, and after them the trip's points in empty space."""
 
     def __init__(
@@ -70,8 +78,11 @@ class Terrain:
         # Held so that their ids, in the cache's key, stay theirs. To hold the stars would make a cycle.
         self._tables = campaign.hazards, campaign.lanes, campaign.territories
         self._networks = _networks(campaign.stars)
-        self.stars, self.points = star_arrays(campaign.stars), points
-        self.spaces, self.is_hex, self._stack = spaces, campaign.is_hex, campaign.settings.stack_hazards
+        self.stars = star_arrays(campaign.stars)
+        self.points = points
+        self.spaces = spaces
+        self.is_hex = campaign.is_hex
+        self._stack = campaign.settings.stack_hazards
         self.range = reach + TOLERANCE if reach else math.inf
         self._lanes_only = limits.lanes_only
         self.xyz = self.stars.xyz
@@ -90,22 +101,8 @@ class Terrain:
             territories = areas_of(campaign.territories)
             self._borders = territories.only([region.id in avoided for region in territories.regions])
         # For each space, the state of a leg that runs through each hazard and no other.
-        self.states = np.array(
-            [
-                [
-                    BARRED
-                    if h.id in avoided
-                    else CLEAR
-                    if space not in h.spaces
-                    else BARRED
-                    if h.impassable
-                    else 1 - h.penalty
-                    for h in self.areas.regions
-                ]
-                for space in spaces
-            ],
-            np.uint8,
-        )
+        states = [[_state(hazard, space, avoided) for hazard in self.areas.regions] for space in spaces]
+        self.states = np.array(states, np.uint8)
         self._lane_rows = _lanes(campaign, self.stars.row)
         posts = marks.watch_posts(campaign) if limits.unseen and "charged" in spaces else None
         self._posts = posts if posts and posts.ids else None
@@ -123,7 +120,7 @@ class Terrain:
         if limits.stop_at is not None:
             self.closed |= ~self._among(limits.stop_at)
         self.closed[len(self.stars.ids) :] = True
-        self._listed: Graph | None = None
+        self._listed: LegGraph | None = None
 
     def _among(self, ids: Collection[str]) -> Flags:
         flags = np.zeros(len(self.xyz), bool)
@@ -148,19 +145,22 @@ class Terrain:
         stars = self.stars.stars
         return place_of(campaign, stars[node]) if node < len(stars) else self.points[node - len(stars)]
 
+    def position(self, node: int) -> tuple:
+        """What settles the last of ties, so that the order of the rows never does: z, y, x, name and id."""
+        x, y, z = self.xyz[node].tolist()
+        if node >= len(self.stars.ids):
+            return z, y, x, "", ""
+        star = self.stars.stars[node]
+        return z, y, x, star.name, star.id
+
     def order(self, nodes: Ints) -> Ints:
-        """What sorts nodes by position, name and id. Ties are settled in this order, not that of the rows."""
+        """What sorts nodes by `position`."""
         order = np.lexsort(self.xyz[nodes].T)
         xyz = self.xyz[nodes[order]]
         same = (xyz[1:] == xyz[:-1]).all(axis=1)
-        if (same & (np.diff(nodes[order]) != 0)).any():
-            shared, stars = np.append(same, False) | np.append(False, same), self.stars.stars
-
-            def key(i: int) -> tuple:
-                names = (stars[node].name, stars[node].id) if (node := nodes[i]) < len(stars) else ("", "")
-                return *self.xyz[node, ::-1], *names
-
-            order[shared] = sorted(order[shared], key=key)
+        if same.any():
+            shared = np.r_[same, False] | np.r_[False, same]
+            order[shared] = sorted(order[shared].tolist(), key=lambda i: self.position(nodes.item(i)))
         return order
 
     def in_order(self, nodes: Ints) -> Ints:
@@ -256,14 +256,15 @@ class Terrain:
 
     def graph(
         self, u: Ints, v: Ints, progress: Progress = unwatched, crossings: tuple[Ints, Ints] | None = None
-    ) -> Graph:
+    ) -> LegGraph:
         distance = self.distance(u, v)
         kinds = self._kinds(u, v, distance, crossings, progress)
         flyable = np.flatnonzero((kinds < 2 * BARRED).any(axis=0))
-        return Graph(self, u[flyable], v[flyable], distance[flyable], kinds.take(flyable, axis=1))
+        kinds = kinds.take(flyable, axis=1)
+        return LegGraph(u[flyable], v[flyable], distance[flyable], kinds, self.closed, self.directed)
 
     @cached_property
-    def lanes(self) -> Graph:
+    def lanes(self) -> LegGraph:
         a, b = self._lane_matrix.nonzero()
         a, b = a[a < b], b[a < b]
         order = np.argsort(self.xyz[a, 0])  # neighbours in the list are near on the map
@@ -274,7 +275,7 @@ class Terrain:
         """Whether the legs are few enough to list them all."""
         return self._lanes_only or affordable(self.xyz, self.range)
 
-    def listed(self, progress: Progress) -> Graph:
+    def listed(self, progress: Progress) -> LegGraph:
         if self._lanes_only:
             return self.lanes
         if not self._listed:

@@ -16,10 +16,11 @@ from starnav.model.words import parsecs
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import TOLERANCE, Floats
 from starnav.routing.legs.graph import matrix
+from starnav.routing.legs.limits import Limits
 from starnav.routing.legs.survey import obstacles
-from starnav.routing.search.options import ALWAYS_EXACT
-from starnav.routing.search.stretches import Search, Stretch, usable_spaces
-from starnav.routing.trip.limits import Limits, NoRoute
+from starnav.routing.search import budgets
+from starnav.routing.search.stretches import Stretch, StretchSearch, usable_spaces
+from starnav.routing.trip.limits import NoRoute
 from starnav.rules import Rules
 
 
@@ -75,17 +76,19 @@ def _gap(length: float, a: str, b: str) -> _Gap:
     return _Gap(f"the ship needs range {needed:.10g} to cross from {a} to {b}", needed)
 
 
-def _widest_gap(campaign: Campaign, search: Search, stretch: Stretch) -> _Gap:
+def _widest_gap(campaign: Campaign, search: StretchSearch, stretch: Stretch) -> _Gap:
     """The longest leg of the route whose longest leg is shortest."""
-    terrain, (start, end, _) = search.terrain, stretch
-    if terrain.is_listed:
-        graph = terrain.listed(search.busy)
+    trip_map = search.trip_map
+    start, end, _ = stretch
+    if trip_map.is_listed:
+        graph = trip_map.listed(search.busy)
     else:
-        in_range = terrain.distances(np.arange(len(terrain.xyz))) <= terrain.range
+        in_range = trip_map.distances(np.arange(len(trip_map.xyz))) <= trip_map.range
         u, v = np.nonzero(np.triu(in_range, 1))
-        graph = terrain.graph(u, v, search.busy)
+        graph = trip_map.graph(u, v, search.busy)
     free = search.tariff.free()
-    length, length_back = (graph.onward(free, root, root == end) + graph.distance for root in (start, end))
+    length = graph.onward(free, start) + graph.distance
+    length_back = graph.onward(free, end, back=True) + graph.distance
 
     def least(root: int, most: float) -> Floats:
         search.busy(0)
@@ -102,7 +105,7 @@ def _widest_gap(campaign: Campaign, search: Search, stretch: Stretch) -> _Gap:
     gaps = np.flatnonzero((length == needed) & (so_far[graph.head] == np.inf) & passable)
     total = (so_far[graph.tail[gaps]] + least(end, needed)[graph.head[gaps]]).round(6)
     ends = ((graph.tail[i], graph.head[i]) for i in gaps[total == total.min()])
-    return _gap(needed, *min([terrain.place(campaign, node).name for node in pair] for pair in ends))
+    return _gap(needed, *min([trip_map.place(campaign, node).name for node in pair] for pair in ends))
 
 
 class _Inquiry(NamedTuple):
@@ -114,10 +117,10 @@ class _Inquiry(NamedTuple):
     b: Stop
     progress: Progress
 
-    def _search(self, limits: Limits, reach: float | None) -> tuple[Search, Stretch]:
+    def _search(self, limits: Limits, reach: float | None) -> tuple[StretchSearch, Stretch]:
         rules = Rules(self.campaign.settings, replace(self.rules.ship, range=reach))
-        search = Search(self.campaign, rules, limits, [self.a, self.b.place], self.progress)
-        return search, Stretch(search.terrain.node(self.a), search.terrain.node(self.b.place), self.b.space)
+        search = StretchSearch(self.campaign, rules, limits, [self.a, self.b.place], self.progress)
+        return search, Stretch(search.trip_map.node(self.a), search.trip_map.node(self.b.place), self.b.space)
 
     def connected(self, limits: Limits, reach: float | None) -> bool:
         search, stretch = self._search(limits, reach)
@@ -132,7 +135,7 @@ class _Inquiry(NamedTuple):
         while True:
             short, reach = reach, max(reach * 1.5, 1.0)
             search, stretch = self._search(limits, reach)
-            if not search.terrain.is_listed and len(search.terrain.xyz) > ALWAYS_EXACT:
+            if not search.trip_map.is_listed and len(search.trip_map.xyz) > budgets.ALWAYS_EXACT:
                 return _Gap(f"the ship needs a range of more than {parsecs(short)}")
             if search.connected(stretch):
                 return _widest_gap(self.campaign, search, stretch)

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from starnav.model import Course, Leg, Place, Route, Settings, Ship
-from starnav.routing.report.forecast import Forecast
+from starnav.routing.forecast import Forecast
 from starnav.rules import Rules
 from starnav.rules.dice import Roller
 from starnav.voyage.legs import quick_roll

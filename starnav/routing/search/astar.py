@@ -1,0 +1,151 @@
+"""The one search: networkx's A*, over a graph whose neighbours are made as it asks for them.
+
+It knows nothing of stars, spaces or rules. A node is anything hashable, and `Moves` says the rest.
+"""
+
+from collections.abc import Callable, Hashable, Iterable
+from math import inf
+from operator import add
+from typing import Any, Protocol, TypeVar
+
+import networkx as nx
+
+from starnav.routing.search.ties import SAME
+
+Node = TypeVar("Node", bound=Hashable)
+
+# One more node follows every goal, so that there may be many goals.
+_ARRIVED = object()
+# Estimates are cut by a hair, and arriving costs a hair. Equal routes then advance side by side, and all of
+# them have met, and been judged by the rule for ties, before the search ends.
+_HAIR = SAME**10
+
+
+class Moves(Protocol[Node]):
+    """What a search needs to know. Moves are directed, and no weight is negative."""
+
+    def onward(self, node: Node) -> Iterable[tuple[Node, float, Any]]:
+        """For each node that is one move away: that node, the move's weight, and a name for the move.
+
+        An infinite weight bars the move.
+        """
+
+    def is_goal(self, node: Node) -> bool: ...
+
+    def estimate(self, node: Node) -> float:
+        """The weight still to come, or less. No move may lower it by more than the move's own weight."""
+
+    def tie_breaks(self, tail: Node, head: Node, name: Any) -> tuple[float, ...]:
+        """Figures that add up along a route. Between equal weights, the first that differs decides."""
+
+    def position(self, node: Node) -> tuple:
+        """The last resort: the route that comes from the lesser position wins."""
+
+
+class _Total(float):
+    """The weight of a route so far. networkx compares two that reach one node, and equals go by the rule."""
+
+    __slots__ = ("before", "move", "sums")
+    before: "_Total | int"  # networkx starts from 0
+    move: "_Move"
+    sums: tuple[float, ...] | None  # of the tie-breaks; few routes ever tie, so they wait until two do
+
+    def __le__(self, other: Any) -> bool:
+        if self - other * SAME > 0:
+            return False
+        if other - self * SAME > 0 or self is other:
+            return True
+        tail, head, _, _, moves = self.move
+        if head is _ARRIVED:
+            return self.before <= other.before
+        for mine, theirs in zip(self._summed(), other._summed(), strict=True):
+            if mine * SAME < theirs or theirs * SAME < mine:
+                return mine < theirs
+        return moves.position(tail) <= moves.position(other.move[0])
+
+    def __lt__(self, other: Any) -> bool:
+        return not other <= self
+
+    def _summed(self) -> tuple[float, ...]:
+        # A loop, since a route can have more legs than Python has stack.
+        unsummed = []
+        total: _Total | int = self
+        while isinstance(total, _Total) and total.sums is None:
+            unsummed.append(total)
+            total = total.before
+        sums = (total.sums if isinstance(total, _Total) else None) or ()
+        for later in reversed(unsummed):
+            tail, head, _, name, moves = later.move
+            own = moves.tie_breaks(tail, head, name)
+            later.sums = sums = tuple(map(add, sums, own)) if sums else own
+        return sums
+
+
+class _Move(tuple):
+    """A weight that keeps its move: (tail, head, weight, name, moves). A bare tuple is quickest to make."""
+
+    __slots__ = ()
+
+    def __radd__(self, before: Any) -> _Total:
+        total = _Total(before * _HAIR if self[1] is _ARRIVED else before + self[2])
+        total.before = before
+        total.move = self
+        total.sums = None
+        return total
+
+
+class _Neighbours(dict):
+    """networkx's adjacency dict, filled in as it is read. An edge's data is its weight.
+
+    Every move is an edge. One that loses more than `slack` against the estimate cannot be in a tie that
+    matters, so its weight is a plain float, which networkx adds up sooner.
+    """
+
+    def __init__(self, moves: Moves, slack: float) -> None:
+        self.moves = moves
+        self.slack = slack
+
+    def __missing__(self, tail: Hashable) -> dict:
+        moves, estimate = self.moves, self.moves.estimate
+        if moves.is_goal(tail):
+            return {_ARRIVED: _Move((tail, _ARRIVED, 0.0, None, moves))}
+        most = estimate(tail) + self.slack
+        self[tail] = {
+            head: weight if weight + estimate(head) > most else _Move((tail, head, weight, name, moves))
+            for head, weight, name in moves.onward(tail)
+            if weight < inf
+        }
+        return self[tail]
+
+
+class _OnDemand(nx.DiGraph):
+    """Good for searching forwards only: it cannot list its nodes, or the edges into one."""
+
+    def __init__(self, moves: Moves, start: Hashable, slack: float) -> None:
+        self.node_dict_factory: Callable[[], dict] = lambda: {start: {}, _ARRIVED: {}}
+        self.adjlist_outer_dict_factory: Callable[[], dict] = lambda: _Neighbours(moves, slack)
+        super().__init__()
+
+
+def best_nodes(moves: Moves[Node], start: Node) -> list[Node] | None:
+    """The best way from the start to any goal. None if there is no way."""
+    estimate = moves.estimate
+
+    def heuristic(node: Any, _: object) -> float:
+        return 0.0 if node is _ARRIVED else estimate(node) / _HAIR
+
+    def search(cutoff: float) -> list[Node] | None:
+        slack = 2 * (cutoff - least)  # with room for rounding
+        graph = _OnDemand(moves, start, slack)
+        try:
+            nodes = nx.astar_path(graph, start, _ARRIVED, heuristic, lambda u, v, data: data, cutoff=cutoff)
+        except nx.NetworkXNoPath:
+            return None
+        return nodes[:-1]
+
+    least = estimate(start)
+    if least == inf:
+        return None
+    # The estimate is often exact, and then a cutoff saves networkx from queueing routes that cost more.
+    hopeful = search(cutoff=least * _HAIR**3) if least else None
+    return hopeful or search(cutoff=inf)

@@ -36,7 +36,8 @@ class Planner:
     """
 
     def __init__(self, campaign: Campaign, ship: Ship | None = None) -> None:
-        self.campaign, self.ship = campaign, checked(ship) if ship else campaign.ship
+        self.campaign = campaign
+        self.ship = checked(ship) if ship else campaign.ship
         self.rules = Rules(campaign.settings, self.ship)
 
     def route(
@@ -61,7 +62,7 @@ class Planner:
         return Solver(self.campaign, self.rules, trip, progress)
 
     def plan(
-        self, trip: Trip, prefer: Prefer = "balanced", options: bool = False, progress: Progress = unwatched
+        self, trip: Trip, prefer: Prefer = "balanced", *, options: bool = False, progress: Progress = unwatched
     ) -> Plan:
         """With `options`, the plan holds every option. Without, only those that it took to choose."""
         if prefer not in PREFERENCES:

@@ -146,16 +146,16 @@ class TripMap:
         return place_of(campaign, stars[node]) if node < len(stars) else self.points[node - len(stars)]
 
     def position(self, node: int) -> tuple:
-        """What settles the last of ties, so that the order of the rows never does: z, y, x, name and id."""
+        """What settles the last of ties, so that the order of the rows never does."""
         x, y, z = self.xyz[node].tolist()
         if node >= len(self.stars.ids):
-            return z, y, x, "", ""
+            return z, -y, x, "", ""
         star = self.stars.stars[node]
-        return z, y, x, star.name, star.id
+        return z, -y, x, star.name, star.id
 
     def order(self, nodes: Ints) -> Ints:
         """What sorts nodes by `position`."""
-        order = np.lexsort(self.xyz[nodes].T)
+        order = np.lexsort((self.xyz[nodes] * (1, -1, 1)).T)
         xyz = self.xyz[nodes[order]]
         same = (xyz[1:] == xyz[:-1]).all(axis=1)
         if same.any():

@@ -73,7 +73,7 @@ def crew_plan(campaign: Campaign, plan: Plan, options: bool = True, progress: Pr
 
 def crew_route(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> Route | None:
     """For the players' screen. None if the crew would not find the route: its detour outlines a secret."""
-    copy = crew_plan(campaign, plan, plan.true_map, progress)
+    copy = crew_plan(campaign, plan, options=plan.true_map, progress=progress)
     return copy.route if way(copy.route) in map(way, copy.options) else None
 
 

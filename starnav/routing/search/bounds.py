@@ -36,7 +36,11 @@ class Bounds:
     """For routes from one node to another."""
 
     def __init__(self, trip_map: TripMap, prices: Prices, start: int, end: int, busy: Progress) -> None:
-        self.trip_map, self.prices, self.start, self.end, self.busy = trip_map, prices, start, end, busy
+        self.trip_map = trip_map
+        self.prices = prices
+        self.start = start
+        self.end = end
+        self.busy = busy
         self.slope, self.fixed = prices.lines()
         self._straight = trip_map.distances([start, end])
         # On a trip of many full-range legs, the better bound spreads the fixed price over the range.
@@ -56,13 +60,16 @@ class Bounds:
         return self._spread(ahead.least, limit * SPARE, back=False, sharp=False)
 
     def _spread(self, rest: Floats, limit: float, *, back: bool, sharp: bool) -> Bound:
-        trip_map, lanes, count = self.trip_map, self.trip_map.lanes, len(rest)
+        trip_map = self.trip_map
+        lanes = trip_map.lanes
+        count = len(rest)
         root = self.end if back else self.start
         # One more node, with a leg to each of the others, lets a search of the lanes start from all at once.
         heads = np.concatenate([lanes.head, np.arange(count, dtype=np.int32)])
         starts = np.append(lanes.starts, np.int32(len(heads)))
         on_lanes = lanes.onward(self.prices, root, back=back)
-        least, flown = np.full(count, np.inf), self.slope * self._straight[int(back)]  # a row for each line
+        least = np.full(count, np.inf)
+        flown = self.slope * self._straight[int(back)]  # a row for each line
         if sharp:
             others = trip_map.by_bearing(
                 root, np.flatnonzero((flown + self.fixed).min(axis=0) + rest <= limit)
@@ -70,7 +77,8 @@ class Bounds:
             least[others] = self.prices.costs(*trip_map.legs(others, np.full_like(others, root), self.busy))
             flown[:] = np.inf
         least[root] = 0
-        in_play, onward_from = np.flatnonzero(rest < np.inf), ~trip_map.closed
+        in_play = np.flatnonzero(rest < np.inf)
+        onward_from = ~trip_map.closed
         onward_from[root] = False
         while True:
             self.busy(0)

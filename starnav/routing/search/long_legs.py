@@ -19,7 +19,7 @@ _FEW = 200  # with more nodes than this in play, sharper bounds repay their cost
 _MANY = 500  # and with more legs than this to test, so do shadows
 
 
-class _Frontier:
+class _LegFinder:
     """Finds the legs worth listing among some nodes, by spreading from the start, several nodes at a time.
 
     Hazards are tested only on legs that could match or beat the best way yet to their far end.
@@ -36,10 +36,14 @@ class _Frontier:
         ahead: Bound,
         busy: Progress,
     ) -> None:
-        self.trip_map, self.prices, self.busy = trip_map, prices, busy
+        self.trip_map = trip_map
+        self.prices = prices
+        self.busy = busy
         self.nodes = nodes = trip_map.in_order(np.append(nodes[~trip_map.walled[nodes]], ends))
         self.start, *self.goal = (int(np.argmax(nodes == end)) for end in ends)
-        self.ahead, self.flown, self.xyz = ahead.least[nodes], ahead.flown[nodes], trip_map.xyz[nodes]
+        self.ahead = ahead.least[nodes]
+        self.flown = ahead.flown[nodes]
+        self.xyz = trip_map.xyz[nodes]
         lanes = trip_map.lanes
         self.lanes = matrix(lanes.costs(prices), lanes.head, lanes.starts)[nodes][:, nodes]
         # The floor for a leg through each hazard, and last for any leg.
@@ -50,8 +54,9 @@ class _Frontier:
         self.least[self.start] = 0
         self.work = 0  # in pairs priced
 
-    def run(self, limit: float = np.inf, budget: float = np.inf) -> "_Frontier":
-        least, is_open = self.least, ~self.trip_map.closed[self.nodes]
+    def run(self, limit: float = np.inf, budget: float = np.inf) -> "_LegFinder":
+        least = self.least
+        is_open = ~self.trip_map.closed[self.nodes]
         waiting = least == 0
         width, done = len(least), 0
         while len(ready := np.flatnonzero(waiting & (least + self.ahead <= limit))) and self.work < budget:
@@ -65,9 +70,11 @@ class _Frontier:
                 least[rows].min() + self.fixeds.min(), (least[rows] + self.ahead[rows]).min() - self.flown
             )
             columns = np.flatnonzero(to_beat > floor)
-            width, done = len(columns) + 1, done + len(rows)
-            on, off = self._by_lane(rows), self._off_lanes(rows, columns, to_beat[columns])
-            tail, head, costs = np.r_[on[0], off[0]], np.r_[on[1], off[1]], np.r_[on[2], off[2]]
+            width = len(columns) + 1
+            done += len(rows)
+            on_lanes = self._by_lane(rows)
+            off_lanes = self._off_lanes(rows, columns, to_beat[columns])
+            tail, head, costs = map(np.concatenate, zip(on_lanes, off_lanes, strict=True))
             total = least[tail] + costs
             self._priced.append((tail, head, total))
             better = np.flatnonzero(total < np.minimum(to_beat[head], least[head] * BETTER))
@@ -137,9 +144,9 @@ def connected(trip_map: TripMap, prices: Prices, start: int, end: int, busy: Pro
     if trip_map.walled[[start, end]].any():
         return False
     # Every leg is free, so a node is reached only once. Those nearest the end go first.
-    lure = Bound(trip_map.distances([end])[0], np.full(len(trip_map.xyz), np.inf))
+    nearness = Bound(trip_map.distances([end])[0], np.full(len(trip_map.xyz), np.inf))
     return (
-        _Frontier(trip_map, prices.tariff.free(), np.flatnonzero(~trip_map.closed), (start, end), lure, busy)
+        _LegFinder(trip_map, prices.tariff.free(), np.flatnonzero(~trip_map.closed), (start, end), nearness, busy)
         .run()
         .arrived
     )
@@ -149,11 +156,13 @@ def between(trip_map: TripMap, prices: Prices, start: int, end: int, busy: Progr
     """The legs that lower bounds cannot rule out. They include every best route. None if there is none."""
     if not connected(trip_map, prices, start, end, busy):
         return None
-    direct, bounds = _direct(trip_map, prices, start, end), Bounds(trip_map, prices, start, end, busy)
+    direct = _direct(trip_map, prices, start, end)
+    bounds = Bounds(trip_map, prices, start, end, busy)
 
     def widening(ahead: Bound, most: float) -> LegGraph | None:
         # Most best routes are near the bound, and a tight limit leaves few nodes, and fewer legs to test.
-        floor, bounded_to = ahead.least[start], -1.0
+        floor = ahead.least[start]
+        bounded_to = -1.0
         slack = max(prices.lines()[1].min() / 8, floor / 4000, 1e-12)
         while True:
             limit = min(floor + slack, direct)
@@ -163,11 +172,11 @@ def between(trip_map: TripMap, prices: Prices, start: int, end: int, busy: Progr
             nodes = np.flatnonzero(through <= limit * SPARE)
             if len(nodes) > most:
                 return None
-            frontier = _Frontier(trip_map, prices, nodes, (start, end), ahead, busy).run(
+            finder = _LegFinder(trip_map, prices, nodes, (start, end), ahead, busy).run(
                 limit * SPARE + 1e-300
             )
-            if frontier.arrived:
-                return _graph(trip_map, *frontier.legs(), busy)
+            if finder.arrived:
+                return _graph(trip_map, *finder.legs(), busy)
             slack *= 1.6
 
     return widening(bounds.ahead(direct), _FEW) or widening(bounds.ahead(direct, sharp=True), np.inf)
@@ -179,9 +188,9 @@ def from_one(
     """Legs that include a best route to every node, and whether the budget was enough to be sure of it."""
     count = len(trip_map.xyz)
     unbounded = Bound(np.zeros(count), np.full(count, np.inf))
-    frontier = _Frontier(trip_map, prices, np.arange(count), [start], unbounded, busy).run(budget=budget)
+    finder = _LegFinder(trip_map, prices, np.arange(count), [start], unbounded, busy).run(budget=budget)
     lanes = np.arange(len(trip_map.lanes.tail))
-    return _graph(trip_map, *frontier.legs(best_only=True), busy, lanes), frontier.work < budget
+    return _graph(trip_map, *finder.legs(best_only=True), busy, lanes), finder.work < budget
 
 
 def within(
@@ -193,15 +202,16 @@ def within(
     for prices, limit in limits:
         bounds = Bounds(trip_map, prices, start, end, busy)
         ahead = bounds.ahead(limit)
-        found.append((*prices.lines(), bounds.behind(ahead, limit).least, ahead.least, limit * SPARE))
-        usable &= found[-1][2] + ahead.least <= limit * SPARE
+        behind = bounds.behind(ahead, limit)
+        found.append((*prices.lines(), behind.least, ahead.least, limit * SPARE))
+        usable &= behind.least + ahead.least <= limit * SPARE
     usable[[start, end]] = True
     nodes = np.flatnonzero(usable)
     if len(nodes) > most:
         return None
     length = trip_map.distances(nodes, nodes)
     hopeful = length <= trip_map.range
-    np.fill_diagonal(hopeful, False)
+    np.fill_diagonal(hopeful, val=False)
     for slope, fixed, before, after, limit in found:
         spare = limit - before[nodes, None] - after[nodes]
         hopeful &= np.any([a * length + b <= spare for a, b in zip(slope, fixed, strict=True)], axis=0)

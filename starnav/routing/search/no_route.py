@@ -54,7 +54,7 @@ def check_trip(campaign: Campaign, rules: Rules, limits: Limits, stops: Sequence
             )
 
 
-def _lifted(trip: Trip, limits: Limits) -> Iterator[tuple[str, Limits]]:
+def _without_each(trip: Trip, limits: Limits) -> Iterator[tuple[str, Limits]]:
     """Each constraint, and the limits without it."""
     for avoid in limits.avoid:
         yield f"avoiding {avoid.label}", limits._replace(avoid=tuple(a for a in limits.avoid if a != avoid))
@@ -98,7 +98,7 @@ def _widest_gap(campaign: Campaign, search: StretchSearch, stretch: Stretch) -> 
         )
 
     lengths = np.unique(length[length < np.inf])
-    needed = lengths[bisect_left(lengths, True, key=lambda most: least(start, most)[end] < np.inf)]
+    needed = lengths[bisect_left(lengths, x=True, key=lambda most: least(start, most)[end] < np.inf)]
     # Of the legs that lead out of what a shorter range reaches, the one on the shortest way to the end.
     so_far = least(start, np.nextafter(needed, -1))
     passable = ~graph.closed[graph.head] | (graph.head == end)
@@ -108,7 +108,7 @@ def _widest_gap(campaign: Campaign, search: StretchSearch, stretch: Stretch) -> 
     return _gap(needed, *min([trip_map.place(campaign, node).name for node in pair] for pair in ends))
 
 
-class _Inquiry(NamedTuple):
+class _Retry(NamedTuple):
     """One stretch, tried again with other limits or another range."""
 
     campaign: Campaign
@@ -144,10 +144,11 @@ class _Inquiry(NamedTuple):
 def no_route(
     campaign: Campaign, rules: Rules, trip: Trip, limits: Limits, a: Place, b: Stop, progress: Progress
 ) -> NoRoute:
-    inquiry, reach = _Inquiry(campaign, rules, a, b, progress), rules.ship.range
-    constraints = list(_lifted(trip, limits))
-    culprits = [name for name, rest in constraints if inquiry.connected(rest, reach)]
-    gap = inquiry.range_needed(limits)
+    retry = _Retry(campaign, rules, a, b, progress)
+    reach = rules.ship.range
+    constraints = list(_without_each(trip, limits))
+    culprits = [name for name, rest in constraints if retry.connected(rest, reach)]
+    gap = retry.range_needed(limits)
     if culprits or gap:
         if gap and not culprits:
             error = _refusal(a, b.place, [gap.text], f"Its range is {reach:g}.")
@@ -157,8 +158,8 @@ def no_route(
             error = _refusal(a, b.place, [blocked], f"{advice}, or else {gap.text}." if gap else f"{advice}.")
         error.range = gap.range if gap else None
         return error
-    if constraints and inquiry.connected(Limits(), None):
-        gap = None if inquiry.connected(Limits(), reach) else inquiry.range_needed(Limits())
+    if constraints and retry.connected(Limits(), None):
+        gap = None if retry.connected(Limits(), reach) else retry.range_needed(Limits())
         blocked = f"it is blocked by {' and by '.join(name for name, _ in constraints)}"
         return _refusal(
             a,

@@ -37,8 +37,10 @@ def options(search: StretchSearch, stretch: Stretch) -> tuple[list[Path], bool]:
 
 def _between(search: StretchSearch, stretch: Stretch, faster: Path, safer: Path) -> list[Path] | None:
     """The options that are safer than the one and faster than the other. None if that is over the budget."""
-    trip_map, rate = search.trip_map, exchange_rate(faster, safer)
-    hours, risk = safer.expected_hours * (1 + 1e-7), faster.risk * (1 - 1e-8)
+    trip_map = search.trip_map
+    rate = exchange_rate(faster, safer)
+    hours = safer.expected_hours * (1 + 1e-7)
+    risk = faster.risk * (1 - 1e-8)
     # To shut out the legs that are too risky by themselves makes the bounds on time far tighter.
     tariff = search.tariff.safer_than(risk)
     limits = [
@@ -165,7 +167,8 @@ def _label_setting(
                     (so_far + time[good] < times[head[good]]) | (risked + risk[good] < risks[head[good]])
                 ]
         for i in good.tolist():
-            to, figures = head.item(i), (so_far + time.item(i), risked + risk.item(i))
+            to = head.item(i)
+            figures = so_far + time.item(i), risked + risk.item(i)
             bounds = so_far + by_time.item(i), risked + by_risk.item(i)
             heapq.heappush(heap, (*bounds, to, legs.space.item(i), len(labels) - 1, i, *figures))
             if figures[0] < quickest.item(0, to):

@@ -36,7 +36,10 @@ def _best_tour(hours: Floats) -> list[int]:
 
 def best_order(solver: Solver) -> Trip:
     """The start stays first. So does the destination stay last, unless it is a round trip."""
-    trip, stops, nodes, search = solver.trip, solver.stops, solver.nodes, solver.search
+    trip = solver.trip
+    stops = solver.stops
+    nodes = solver.nodes
+    search = solver.search
     count = len(stops)
     if count - 2 > MAX_WAYPOINTS:
         raise StarnavError(

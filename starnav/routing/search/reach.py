@@ -75,7 +75,9 @@ def reach(
         raise NoRoute(f"No route from {origin.name}: {'; '.join(dict.fromkeys(reasons))}.")
     search = StretchSearch(campaign, rules, limits, [origin], progress)
     trip_map = search.trip_map
-    start, count, stars = trip_map.node(origin), len(trip_map.xyz), len(trip_map.stars.ids)
+    start = trip_map.node(origin)
+    count = len(trip_map.xyz)
+    stars = len(trip_map.stars.ids)
     prices = (
         search.tariff.fastest() if by == "time" else search.tariff.safest(trip_map.distances([start]).max())
     )

@@ -15,7 +15,7 @@ from starnav.routing.search.no_route import check_trip, no_route
 from starnav.routing.search.options import options
 from starnav.routing.search.path import Path, Step
 from starnav.routing.search.stretches import Stretch, StretchSearch
-from starnav.routing.trip.limits import calls, limits_of
+from starnav.routing.trip.limits import stops_flown, limits_of
 from starnav.rules import Rules
 
 
@@ -32,8 +32,11 @@ def routes(
 
 class Solver:
     def __init__(self, campaign: Campaign, rules: Rules, trip: Trip, progress: Progress) -> None:
-        self.campaign, self.rules, self.trip = campaign, rules, trip
-        self.stops, self.limits = calls(campaign, trip), limits_of(campaign, trip)
+        self.campaign = campaign
+        self.rules = rules
+        self.trip = trip
+        self.stops = stops_flown(campaign, trip)
+        self.limits = limits_of(campaign, trip)
         check_trip(campaign, rules, self.limits, self.stops)
         places = [stop.place for stop in self.stops]
         self.search = StretchSearch(campaign, rules, self.limits, places, progress)

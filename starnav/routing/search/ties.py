@@ -6,7 +6,7 @@ Of routes with the same weight, the best is the one that is
 2. fewer legs; or else is
 3. shorter; or else is
 4. straighter and more even: the squares of its legs' lengths on the chart add up to less; or else has
-5. the lesser position at the last stop where they differ (`TripMap.position`).
+5. first by position (`TripMap.position`) at the last stop where they differ.
 """
 
 from typing import Any, NamedTuple

@@ -81,7 +81,7 @@ def limits_of(campaign: Campaign, trip: Trip) -> Limits:
     return Limits(tuple(_known(campaign, text) for text in trip.avoid), stop_at, trip.lanes_only, trip.unseen)
 
 
-def calls(campaign: Campaign, trip: Trip) -> list[Stop]:
+def stops_flown(campaign: Campaign, trip: Trip) -> list[Stop]:
     """The stops in the order flown, on today's map, with no layover at either end."""
     if len(trip.stops) < 2:
         raise StarnavError("A trip needs a start and a destination.")

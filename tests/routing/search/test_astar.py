@@ -1,0 +1,144 @@
+"""networkx makes the choice, and ties go by the rule."""
+
+import random
+from itertools import pairwise
+
+import networkx as nx
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from starnav.model import Ship
+from starnav.model.places import place_of
+from starnav.routing import NoRoute, Planner
+from starnav.routing.legs import network
+from starnav.routing.search import stretches
+from starnav.routing.search.astar import best_nodes
+from starnav.routing.search.moves import StarMoves
+from tests.routing.brute import Brute
+from tests.routing.worlds import World, drawn, lane, star, trip_of
+
+
+def cards(campaign, ship, trip):
+    try:
+        return Planner(campaign, ship).cards(trip)
+    except NoRoute as error:
+        return str(error)
+
+
+@pytest.mark.parametrize("share", [0, 0.5])
+@pytest.mark.parametrize("listed", [True, False])
+@pytest.mark.parametrize("seed", range(16))
+def test_a_weaker_heuristic_gives_the_same_routes(seed, listed, share, monkeypatch):
+    if not listed:
+        monkeypatch.setattr(network, "MAX_PAIRS", -1)
+    world = World(seed + 6000, size=30, mixed=seed % 3 == 0)
+    question = world.campaign, world.ship(), world.trip(3)
+    expected = cards(*question)
+
+    def weakened(*arguments):
+        *others, to_go = arguments
+        return StarMoves(*others, np.minimum(to_go, to_go[to_go < np.inf].max()) * share)
+
+    monkeypatch.setattr(stretches, "StarMoves", weakened)
+    assert cards(*question) == expected
+
+
+def test_networkx_is_offered_every_leg_at_its_real_weight_and_its_answer_is_the_route(monkeypatch):
+    campaign = drawn(*(star(f"S{x}{y}", x, y * 1.1) for x in range(6) for y in range(6)))
+    ship, trip = Ship(range=2), trip_of(campaign, "S00", "S55")
+    stars = list(campaign.stars.values())
+    searches, astar_path = [], nx.astar_path
+
+    def watched(graph, *arguments, **options):
+        searches.append((graph, astar_path(graph, *arguments, **options)))
+        return searches[-1][1]
+
+    monkeypatch.setattr(nx, "astar_path", watched)
+    route = Planner(campaign, ship).plan(trip, "fastest").route
+    [(graph, nodes)] = searches
+    assert [stars[node].name for node in nodes[:-1]] == route.stops
+    brute, places = Brute(campaign, ship, trip), [place_of(campaign, each) for each in stars]
+    for tail in nodes[:-2]:
+        legs = {head: brute.leg(places[tail], place, "t-space") for head, place in enumerate(places)}
+        hours = {head: leg[0] for head, leg in legs.items() if leg and head != tail}
+        assert len(hours) > 2
+        assert {head: 0 + weight for head, weight in graph.adj[tail].items()} == pytest.approx(hours)
+
+
+def test_the_manuals_example():
+    stars = star("Aster", 0), star("Brume", 4), star("Cinder", 2, 1.5), star("Dross", 2, -1.5)
+    lanes = [lane(a, b) for a in ("Cinder", "Dross") for b in ("Aster", "Brume")]
+    campaign = drawn(*stars, *lanes)
+    planner, trip = Planner(campaign, Ship()), trip_of(campaign, "Aster", "Brume")
+    for prefer, route in planner.cards(trip).items():
+        print(prefer, route.stops, route.expected_hours, route.risk, route.mishap, route.legs[0].expected_hours)
+
+
+@pytest.mark.parametrize("listed", [True, False])
+@pytest.mark.parametrize(
+    ("between", "winner"),
+    [
+        ([star("Uneven", 1), star("Even", 2), star("Late", 3)], "Even"),
+        ([star("Less", 2, -1), star("More", 2, 1)], "More"),
+        ([star("Zed", 2), star("Abe", 2)], "Abe"),
+    ],
+)
+def test_ties_go_by_the_rule_in_the_plan_and_the_preview(between, winner, listed, monkeypatch):
+    if not listed:
+        monkeypatch.setattr(network, "MAX_PAIRS", -1)
+    for stars in (between, between[::-1]):
+        campaign = drawn(star("Start", 0), star("End", 4), *stars)
+        planner, trip = Planner(campaign, Ship(range=3)), trip_of(campaign, "Start", "End")
+        for prefer, by in (("fastest", "time"), ("safest", "risk")):
+            assert planner.plan(trip, prefer).route.stops == ["Start", winner, "End"]
+            assert planner.reach(trip, by).route_to("end").stops == ["Start", winner, "End"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_preview_agrees_with_the_plan_on_a_hex_map_full_of_ties(seed):
+    world = World(4 * seed + 7000, size=60)
+    campaign, trip = world.campaign, world.trip(1)
+    planner = Planner(campaign, replace(world.ship(), range=3))
+    reach = planner.reach(trip)
+    for key in campaign.stars:
+        if route := reach.route_to(key):
+            assert route == planner.route(trip.stops[0].place, key, "fastest")
+
+
+class Table:
+    """One-way moves between nodes that are not stars, with two goals and no estimate."""
+
+    def __init__(self, seed):
+        draw = random.Random(seed)
+        self.graph = nx.relabel_nodes(nx.gnp_random_graph(9, 0.4, seed, directed=True), lambda n: (n, "full"))
+        for *_, data in self.graph.edges(data=True):
+            data.update(tenths=draw.randint(0, 3), other=draw.randint(0, 1))
+        self.goals = {(7, "full"), (8, "full")}
+
+    def onward(self, node):
+        return [(head, data["tenths"] / 10, data) for head, data in self.graph[node].items()]
+
+    def is_goal(self, node):
+        return node in self.goals
+
+    def estimate(self, node):
+        return 0.0
+
+    def tie_breaks(self, tail, head, data):
+        return data["other"], 1
+
+    def position(self, node):
+        return node
+
+    def score(self, nodes):
+        moves = [self.graph.edges[move] for move in pairwise(nodes)]
+        return sum(move["tenths"] for move in moves), sum(move["other"] for move in moves), len(moves)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_nodes_and_one_way_moves_against_every_path(seed):
+    table, start = Table(seed), (0, "full")
+    scores = [table.score(path) for path in nx.all_simple_paths(table.graph, start, table.goals)]
+    found = best_nodes(table, start)
+    assert (found and table.score(found)) == min(scores, default=None)

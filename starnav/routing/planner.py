@@ -62,7 +62,12 @@ class Planner:
         return Solver(self.campaign, self.rules, trip, progress)
 
     def plan(
-        self, trip: Trip, prefer: Prefer = "balanced", *, options: bool = False, progress: Progress = unwatched
+        self,
+        trip: Trip,
+        prefer: Prefer = "balanced",
+        *,
+        options: bool = False,
+        progress: Progress = unwatched,
     ) -> Plan:
         """With `options`, the plan holds every option. Without, only those that it took to choose."""
         if prefer not in PREFERENCES:

@@ -14,10 +14,11 @@ from starnav.routing.search.ties import SAME
 
 Node = TypeVar("Node", bound=Hashable)
 
-# One more node follows every goal, so that there may be many goals.
+# Every goal leads to one more node, where goals that tie are judged. The search ends at the node after it.
 _ARRIVED = object()
-# Estimates are cut by a hair, and arriving costs a hair. Equal routes then advance side by side, and all of
-# them have met, and been judged by the rule for ties, before the search ends.
+_DONE = object()
+# Estimates are cut by a hair, and the move to _DONE costs a hair. Equal routes then advance side by side,
+# and all of them have met, and been judged by the rule for ties, before the search ends.
 _HAIR = SAME**10
 
 
@@ -56,7 +57,7 @@ class _Total(float):
         if other - self * SAME > 0 or self is other:
             return True
         tail, head, _, _, moves = self.move
-        if head is _ARRIVED:
+        if head is _ARRIVED or head is _DONE:
             return self.before <= other.before
         for mine, theirs in zip(self._summed(), other._summed(), strict=True):
             if mine * SAME < theirs or theirs * SAME < mine:
@@ -87,7 +88,7 @@ class _Move(tuple):
     __slots__ = ()
 
     def __radd__(self, before: Any) -> _Total:
-        total = _Total(before * _HAIR if self[1] is _ARRIVED else before + self[2])
+        total = _Total(before * _HAIR if self[1] is _DONE else before + self[2])
         total.before = before
         total.move = self
         total.sums = None
@@ -107,6 +108,8 @@ class _Neighbours(dict):
 
     def __missing__(self, tail: Hashable) -> dict:
         moves, estimate = self.moves, self.moves.estimate
+        if tail is _ARRIVED:
+            return {_DONE: _Move((tail, _DONE, 0.0, None, moves))}
         if moves.is_goal(tail):
             return {_ARRIVED: _Move((tail, _ARRIVED, 0.0, None, moves))}
         most = estimate(tail) + self.slack
@@ -122,7 +125,7 @@ class _OnDemand(nx.DiGraph):
     """Good for searching forwards only: it cannot list its nodes, or the edges into one."""
 
     def __init__(self, moves: Moves, start: Hashable, slack: float) -> None:
-        self.node_dict_factory: Callable[[], dict] = lambda: {start: {}, _ARRIVED: {}}
+        self.node_dict_factory: Callable[[], dict] = lambda: {start: {}, _DONE: {}}
         self.adjlist_outer_dict_factory: Callable[[], dict] = lambda: _Neighbours(moves, slack)
         super().__init__()
 
@@ -132,16 +135,16 @@ def best_nodes(moves: Moves[Node], start: Node) -> list[Node] | None:
     estimate = moves.estimate
 
     def heuristic(node: Any, _: object) -> float:
-        return 0.0 if node is _ARRIVED else estimate(node) / _HAIR
+        return 0.0 if node is _ARRIVED or node is _DONE else estimate(node) / _HAIR
 
     def search(cutoff: float) -> list[Node] | None:
         slack = 2 * (cutoff - least)  # with room for rounding
         graph = _OnDemand(moves, start, slack)
         try:
-            nodes = nx.astar_path(graph, start, _ARRIVED, heuristic, lambda u, v, data: data, cutoff=cutoff)
+            nodes = nx.astar_path(graph, start, _DONE, heuristic, lambda u, v, data: data, cutoff=cutoff)
         except nx.NetworkXNoPath:
             return None
-        return nodes[:-1]
+        return nodes[:-2]
 
     least = estimate(start)
     if least == inf:

@@ -74,7 +74,9 @@ class _LegFinder:
             done += len(rows)
             on_lanes = self._by_lane(rows)
             off_lanes = self._off_lanes(rows, columns, to_beat[columns])
-            tail, head, costs = map(np.concatenate, zip(on_lanes, off_lanes, strict=True))
+            tail = np.append(on_lanes[0], off_lanes[0])
+            head = np.append(on_lanes[1], off_lanes[1])
+            costs = np.append(on_lanes[2], off_lanes[2])
             total = least[tail] + costs
             self._priced.append((tail, head, total))
             better = np.flatnonzero(total < np.minimum(to_beat[head], least[head] * BETTER))
@@ -146,7 +148,9 @@ def connected(trip_map: TripMap, prices: Prices, start: int, end: int, busy: Pro
     # Every leg is free, so a node is reached only once. Those nearest the end go first.
     nearness = Bound(trip_map.distances([end])[0], np.full(len(trip_map.xyz), np.inf))
     return (
-        _LegFinder(trip_map, prices.tariff.free(), np.flatnonzero(~trip_map.closed), (start, end), nearness, busy)
+        _LegFinder(
+            trip_map, prices.tariff.free(), np.flatnonzero(~trip_map.closed), (start, end), nearness, busy
+        )
         .run()
         .arrived
     )

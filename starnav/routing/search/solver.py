@@ -15,7 +15,7 @@ from starnav.routing.search.no_route import check_trip, no_route
 from starnav.routing.search.options import options
 from starnav.routing.search.path import Path, Step
 from starnav.routing.search.stretches import Stretch, StretchSearch
-from starnav.routing.trip.limits import stops_flown, limits_of
+from starnav.routing.trip.limits import limits_of, stops_flown
 from starnav.rules import Rules
 
 

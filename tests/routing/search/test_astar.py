@@ -57,9 +57,9 @@ def test_networkx_is_offered_every_leg_at_its_real_weight_and_its_answer_is_the_
     monkeypatch.setattr(nx, "astar_path", watched)
     route = Planner(campaign, ship).plan(trip, "fastest").route
     [(graph, nodes)] = searches
-    assert [stars[node].name for node in nodes[:-1]] == route.stops
+    assert [stars[node].name for node in nodes[:-2]] == route.stops
     brute, places = Brute(campaign, ship, trip), [place_of(campaign, each) for each in stars]
-    for tail in nodes[:-2]:
+    for tail in nodes[:-3]:
         legs = {head: brute.leg(places[tail], place, "t-space") for head, place in enumerate(places)}
         hours = {head: leg[0] for head, leg in legs.items() if leg and head != tail}
         assert len(hours) > 2
@@ -71,8 +71,12 @@ def test_the_manuals_example():
     lanes = [lane(a, b) for a in ("Cinder", "Dross") for b in ("Aster", "Brume")]
     campaign = drawn(*stars, *lanes)
     planner, trip = Planner(campaign, Ship()), trip_of(campaign, "Aster", "Brume")
-    for prefer, route in planner.cards(trip).items():
-        print(prefer, route.stops, route.expected_hours, route.risk, route.mishap, route.legs[0].expected_hours)
+    found = {
+        prefer: (route.stops, round(route.expected_hours, 1), round(route.risk, 3))
+        for prefer, route in planner.cards(trip).items()
+    }
+    by_lanes = ["Aster", "Cinder", "Brume"], 380.9, 0.211
+    assert found == {"fastest": (["Aster", "Brume"], 354.1, 0.693), "balanced": by_lanes, "safest": by_lanes}
 
 
 @pytest.mark.parametrize("listed", [True, False])

@@ -1,4 +1,4 @@
-"""What the manual promises when a large map runs out of budget. Each budget is lowered until it is reached."""
+"""What the manual promises when a large map runs out of budget. Each is lowered until it is reached."""
 
 import numpy as np
 import pytest
@@ -11,7 +11,7 @@ from starnav.routing.search import budgets
 from starnav.routing.search.stretches import StretchSearch
 from tests.routing.worlds import trip_of
 
-MAP = generate(Recipe(stars=200, grid="free", seed=3))
+MAP = generate(Recipe(stars=200, grid="free", seed=14))
 BY_CORNER = sorted(MAP.stars.values(), key=lambda star: star.x + star.y)
 TRIP = trip_of(MAP, BY_CORNER[0].id, BY_CORNER[-1].id)
 OPTION_BUDGETS = [

@@ -15,7 +15,7 @@ def turning_cost(speed: int, degrees: int) -> int:
 
 
 def attack_modifiers(
-    battle: Battle, attacker: Warship, target: Warship, surprise: bool = False
+    battle: Battle, attacker: Warship, target: Warship, *, surprise: bool = False
 ) -> list[tuple[str, int]]:
     """(source, amount) for those that come from these rules."""
     if just_arrived(battle, attacker):
@@ -28,7 +28,7 @@ def attack_modifiers(
     return modifiers
 
 
-def knock_out(battle: Battle, target: Warship, second: int, damaged: bool = True) -> Battle:
+def knock_out(battle: Battle, target: Warship, second: int, *, damaged: bool = True) -> Battle:
     """After a natural 20 on an attack, `second` is the die thrown again."""
     name = name_of(target)
     if target.archaic:

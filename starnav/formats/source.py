@@ -69,6 +69,10 @@ def reading(name: str) -> Iterator[None]:
         raise StarnavError(f"Cannot import {name}: {str(error).rstrip('.')}.") from error
 
 
+# In order of preference. Among every code page, a short Western file is often taken for a Chinese one.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
+
+
 def text_of(path: Path) -> str:
     from charset_normalizer import from_bytes
 
@@ -79,9 +83,9 @@ def text_of(path: Path) -> str:
     except OSError as error:
         raise StarnavError(str(error.strerror)) from error
     limits.check(len(data), limits.FILE_BYTES, "bytes")
-    # Among every code page, a short Western file is often taken for a Chinese or a Polish one.
-    # ASCII must be listed: only once it has tried that does the library settle for UTF-8 that reads well.
-    match = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"]).best()
+    # Names such as "ε Eri" and "BD+1°1" look like noise to the usual threshold, and to the ranking.
+    plausible = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+    match = min(plausible, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise StarnavError(
             "it is not a text file: it holds NUL or other stray bytes. Save a workbook as CSV in UTF-8"

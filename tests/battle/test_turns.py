@@ -132,10 +132,15 @@ def test_an_archaic_ship_pays_to_turn(speed, degrees, cost):
 def test_attack_modifiers():
     table, old, new, late = battle(turn=2), ship("Old", archaic=True), ship("New"), ship("Late", arrived=2)
 
-    def total(*attack):
-        return sum(amount for _, amount in aids.attack_modifiers(table, *attack))
+    def total(*attack, **flags):
+        return sum(amount for _, amount in aids.attack_modifiers(table, *attack, **flags))
 
-    assert [total(old, new), total(old, new, True), total(old, old), total(new, old)] == [-2, 0, 0, 0]
+    assert [total(old, new), total(old, new, surprise=True), total(old, old), total(new, old)] == [
+        -2,
+        0,
+        0,
+        0,
+    ]
     assert [total(new, late), total(old, late), total(new, replace(late, arrived=1))] == [-2, -4, 0]
     with pytest.raises(StarnavError, match="cannot fire"):
         total(late, new)
@@ -144,7 +149,10 @@ def test_attack_modifiers():
 def test_only_a_second_twenty_that_does_damage_knocks_out_the_drive():
     table = battle(ship("A"), turn=1)
     throws = [(20, True), (19, True), (20, False)]
-    assert [aids.knock_out(table, ship("A"), *throw).ships[0].helpless for throw in throws] == [
+    assert [
+        aids.knock_out(table, ship("A"), second, damaged=damaged).ships[0].helpless
+        for second, damaged in throws
+    ] == [
         True,
         False,
         False,

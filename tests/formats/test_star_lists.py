@@ -58,12 +58,7 @@ def test_a_number_that_reads_two_ways_is_asked_about(read):
     assert [places(read(text, decimal=mark))["Aster"][0] for mark in ".,"] == [1234, 1.234]
 
 
-TOO_SHORT = pytest.mark.xfail(strict=True, reason="charset-normalizer misjudges a file of 16 letters")
-
-
-@pytest.mark.parametrize(
-    "name", ["醋沸斗茶", "FerréFerréa", *(pytest.param(name, marks=TOO_SHORT) for name in ("Яa", "1−2"))]
-)
+@pytest.mark.parametrize("name", ["醋沸斗茶", "FerréFerréa", "Яa", "1−2", "α Cen"])
 def test_utf_8_is_never_taken_for_another_encoding(read, name):
     assert set(named(read(f"name,x,y\n{name},0,0\n"))) == {name}
     assert set(named(read("“Stars”\nname,x,y\nFerré,0,0\n".encode("cp1252")))) == {"Ferré"}

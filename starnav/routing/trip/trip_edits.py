@@ -61,6 +61,11 @@ def with_waypoint(trip: Trip, place: Place, before: int | None = None) -> Trip:
     return with_stops(trip, stops)
 
 
+def with_avoided(trip: Trip, key: str, *, avoided: bool) -> Trip:
+    others = tuple(other for other in trip.avoid if other != key)
+    return replace(trip, avoid=(*others, key) if avoided else others)
+
+
 def stop_ahead(trip: Trip, route: Route, leg: int) -> int:
     """The index of the stop that a leg leads towards. On the way home, it is one past the last."""
     ahead = 1

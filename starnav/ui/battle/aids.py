@@ -121,7 +121,7 @@ class Aids(QWidget):
             self.modifier.setText("Choose two ships that are on the table.")
             return
         try:
-            parts = aids.attack_modifiers(self.state.battle, attacker, target, attack.surprise)
+            parts = aids.attack_modifiers(self.state.battle, attacker, target, surprise=attack.surprise)
         except StarnavError as error:
             self.modifier.setText(str(error))
             return
@@ -140,5 +140,5 @@ class Aids(QWidget):
         damaged = self.damaged.isChecked()
         return self.state.do(
             f"Natural {KNOCK_OUT.high} on {name_of(target)}",
-            lambda battle: aids.knock_out(battle, target, second, damaged),
+            lambda battle: aids.knock_out(battle, target, second, damaged=damaged),
         )

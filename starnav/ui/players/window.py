@@ -83,7 +83,7 @@ class PlayerWindow(QWidget):
         self._layout.setStretch(1, 1)
         self.setLayout(self._layout)
         self.setWindowTitle("Players – starnav")
-        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, on=False)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.resize(960, 600)
         if preferences().contains(_GEOMETRY):

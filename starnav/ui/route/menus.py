@@ -63,7 +63,12 @@ def _add_avoid(menu: QMenu, state: RouteState, key: str, name: str) -> None:
     if state.session.as_players:
         return  # what the GM rules out is the GM's own business
     on = key not in state.session.trip.avoid
-    _add(menu, f"Avoid {name}" if on else f"Stop avoiding {name}", partial(state.avoid, key, on), "cancel")
+    _add(
+        menu,
+        f"Avoid {name}" if on else f"Stop avoiding {name}",
+        partial(state.avoid, key, avoided=on),
+        "cancel",
+    )
 
 
 def add_leg_entries(menu: QMenu, state: RouteState, index: int) -> None:

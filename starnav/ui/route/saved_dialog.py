@@ -35,7 +35,6 @@ class SavedRoutesDialog(Dialog):
         self._state, self._session = state, state.session
         self.name = QLineEdit(placeholderText="A name for the route on screen")
         self.save = button("Save", self._save, "bookmark-plus-outline", primary=True)
-        self.save.setDefault(True)
         self.routes = QListWidget()
         self.routes.setWordWrap(True)
         self.routes.setSpacing(3)
@@ -44,6 +43,7 @@ class SavedRoutesDialog(Dialog):
         self.show_it, self.delete = button("Show", self._open), button("Delete", self._delete)
         foot = row(self.show_it, self.delete, None, button("Close", self.close))
         self.setLayout(column(row(self.name, self.save), self.routes, foot, margin=10))
+        self.save.setDefault(True)
         self.job = jobs.Latest(self)
         self._session.changed.connect(self._refresh)
         self._session.plan_changed.connect(self._suggest)

@@ -54,9 +54,8 @@ class RouteState(QObject):
     def change_trip(self, **changes: object) -> None:
         self.session.set_trip(replace(self.session.trip, **changes))
 
-    def avoid(self, key: str, on: bool = True) -> None:
-        others = tuple(each for each in self.session.trip.avoid if each != key)
-        self.change_trip(avoid=others + (key,) * on)
+    def avoid(self, key: str, *, avoided: bool) -> None:
+        self.session.set_trip(trip_edits.with_avoided(self.session.trip, key, avoided=avoided))
 
     def fix_space(self, legs: list[int], space: Space | None) -> None:
         if plan := self.session.plan:

@@ -170,11 +170,6 @@ class _TagSearch(_Search):
         super().pick(value)
 
 
-def _avoiding(trip: Trip, key: str, *, avoided: bool) -> Trip:
-    others = tuple(other for other in trip.avoid if other != key)
-    return replace(trip, avoid=(*others, key) if avoided else others)
-
-
 def _limit_fields(session: Session) -> list[Field]:
     def for_gm(campaign: Campaign, trips: Sequence[Trip]) -> bool:
         return not session.as_players  # these may name secrets
@@ -184,7 +179,7 @@ def _limit_fields(session: Session) -> list[Field]:
 
     def zone_tick(zone: str, *, beside: bool) -> Field:
         def put(trip: Trip, entered: Entered) -> Trip:
-            return _avoiding(trip, zone, avoided=entered.value)
+            return trip_edits.with_avoided(trip, zone, avoided=entered.value)
 
         show = each(lambda trip: zone in trip.avoid)
         caption = f"{zone.capitalize()} zones"
@@ -221,7 +216,7 @@ def _limit_fields(session: Session) -> list[Field]:
             Trip,
             partial(_Search, session, f"A {what}", search.avoidable, what),
             show=lambda campaign, trips: "",
-            put=lambda trip, entered: _avoiding(trip, entered.value, avoided=True),
+            put=lambda trip, entered: trip_edits.with_avoided(trip, entered.value, avoided=True),
             when=for_gm,
         ),
         *(zone_tick(zone, beside=index > 0) for index, zone in enumerate(ZONES)),
@@ -244,7 +239,9 @@ class LimitsTab(QWidget):
 
     def _allow(self) -> None:
         if item := self.avoided.currentItem():
-            self._session.set_trip(_avoiding(self._session.trip, item.data(_INDEX), avoided=False))
+            self._session.set_trip(
+                trip_edits.with_avoided(self._session.trip, item.data(_INDEX), avoided=False)
+            )
 
     def refresh(self) -> None:
         trip = self._session.trip

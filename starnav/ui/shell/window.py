@@ -85,9 +85,9 @@ class MainWindow(QMainWindow):
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(tip(action.iconText() + (f" ({keys})" if keys else "")))
 
-        def run(checked: bool = False) -> None:
+        def run() -> None:
             with self.session.reporting():
-                command.run(*([checked] if command.checkable else []))
+                command.run(*([action.isChecked()] if command.checkable else []))
 
         action.triggered.connect(run)
         self.commands[command.key] = action

@@ -45,7 +45,7 @@ def install(window: MainWindow) -> None:
     by_throw = window.add_command(
         Command(_BY_THROW, "Roll asks for my dice", "Voyage", remember, group=10, checkable=True)
     )
-    by_throw.setChecked(bool(preferences().value(_BY_THROW, False, type=bool)))
+    by_throw.setChecked(bool(preferences().value(_BY_THROW, defaultValue=False, type=bool)))
     session.fly_requested.connect(
         lambda plan, legs: control().fly(plan, legs, at_once=not by_throw.isChecked())
     )

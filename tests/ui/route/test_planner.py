@@ -275,7 +275,7 @@ def test_two_truths(gm):
 def test_seen_as_players_the_panel_holds_no_secret(gm, end):
     gm.press("True map")
     gm.press("Safest")
-    gm.state.avoid("undertow")
+    gm.state.avoid("undertow", avoided=True)
     gm.click(end)
     assert "Haven" in gm.text
     gm.session.see_as_players(True)

@@ -7,9 +7,13 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QLabel
 
+from starnav import Document
+from starnav.model import Star
+from starnav.paths import DOCS
 from starnav.ui.files import opening
 from starnav.ui.shell import fault_log
 from starnav.ui.shell.crashes import CrashReporter
+from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import Dialog
 from tests.ui.small import LEFT, SMALL, rename
 
@@ -83,3 +87,14 @@ def test_the_fault_log_keeps_to_two_files(home, monkeypatch):
     logs = sorted((home / "logs").iterdir())
     assert len(logs) == 2 and all(log.stat().st_size < 1100 for log in logs)
     assert "fault %s 49" in logs[0].read_text()
+
+
+def test_the_manuals_example_of_a_panel_works(qtbot):
+    page = (DOCS / "architecture.md").read_text(encoding="utf-8")
+    example = {}
+    exec(page.split("## Adding a panel")[1].split("```")[1].removeprefix("python"), example)
+    window = MainWindow(Document(SMALL), [example["install"]])
+    qtbot.addWidget(window)
+    panel = window.show_panel("census")
+    window.session.edit("Add a star", [Star(id="b", x=1, y=1)])
+    assert panel.text() == "2 stars"

@@ -11,9 +11,9 @@ from starnav.model import Campaign, Plan, Route, player_view
 from starnav.model.arrays import star_arrays
 from starnav.model.places import address, title
 from starnav.model.words import chance, counted, duration, parsecs
+from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.planner import PREFERENCES
 from starnav.routing.report import compare
-from starnav.routing.report.forecast import BAD, TYPICAL, Forecast
 from starnav.rules import Rules
 
 

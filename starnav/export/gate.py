@@ -32,7 +32,7 @@ def admit(
 
     voting = request.options and "options" in request.kind.uses
     if not request.gm:
-        return Copy(shown, request, crew_routes.crew_plan(campaign, plan, voting, progress))
+        return Copy(shown, request, crew_routes.crew_plan(campaign, plan, options=voting, progress=progress))
     try:
         believed = crew_routes.crew_plan(campaign, plan, options=False).route
     except crew_routes.SecretRoute:

@@ -31,8 +31,8 @@ from starnav.model.words import chance, counted, duration, parsecs, signed
 from starnav.render import Layers
 from starnav.render.viewport import bounds_of
 from starnav.routing import Planner
+from starnav.routing.forecast import Forecast
 from starnav.routing.report import compare, crew_routes
-from starnav.routing.report.forecast import Forecast
 from starnav.rules import Check, Rules, printed_tables
 
 _MOST_OPTIONS = 6  # more than a crew can vote on

@@ -9,7 +9,7 @@ from starnav import Planner, load, player_view
 from starnav.formats import geojson
 from starnav.model.places import distance
 from starnav.paths import MAPS
-from starnav.routing.report.forecast import Forecast
+from starnav.routing.forecast import Forecast
 from starnav.routing.report.saved import outdated
 
 # A star that marks each of the fastest, balanced and safest routes.

@@ -58,7 +58,7 @@ class LegGraph:
         self.kinds = directed(kinds, self.tail, self.head)
         self.kinds_back = directed(kinds, self.head, self.tail)  # of the leg from head to tail
         self._costs: dict[tuple[Prices, bool], Floats] = {}
-        self._searched: dict[tuple[Prices, int], tuple[Floats, float]] = {}
+        self.searches: dict[Hashable, Any] = {}  # `search.estimates` keeps its last few here
 
     def costs(self, prices: Prices, *, back: bool = False) -> Floats:
         back = back and self.kinds_back is not self.kinds
@@ -71,21 +71,6 @@ class LegGraph:
         if not self.closed.any():
             return costs
         return np.where(self.closed.take(self.tail) & (self.tail != root), np.inf, costs)
-
-    def to_go(self, prices: Prices, start: int, end: int, likely: float, busy: Progress) -> Floats:
-        """The least cost from each node to the end. It may be infinite for those further off than the start.
-
-        A short trip searches little of a large map, and another to the same end may need no search.
-        """
-
-        def within(limit: float) -> tuple[Floats, float]:
-            return self.least(prices, end, back=True, limit=limit, busy=busy), limit
-
-        least, limit = remembered(self._searched, (prices, end), lambda: within(likely), 4)
-        for wider in (likely, np.inf):
-            if least[start] * 1.001 >= limit < wider:
-                least, limit = self._searched[prices, end] = within(wider)
-        return least
 
     def least(
         self,

@@ -44,7 +44,9 @@ def secrets_used(campaign: Campaign, route: Route) -> list[Feature]:
     return [*used.values(), *sorted(hidden, key=lambda lane: lane.id)]
 
 
-def crew_plan(campaign: Campaign, plan: Plan, options: bool = True, progress: Progress = unwatched) -> Plan:
+def crew_plan(
+    campaign: Campaign, plan: Plan, *, options: bool = True, progress: Progress = unwatched
+) -> Plan:
     """The same route with the crew's figures. Of the trip, only the stops and the deadline remain.
 
     Options that were found on the true map are replaced by those that the crew would find with no

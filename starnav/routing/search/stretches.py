@@ -12,7 +12,7 @@ from starnav.progress import Progress
 from starnav.routing.legs.limits import Limits
 from starnav.routing.legs.prices import Prices, tariff_of
 from starnav.routing.legs.trip_map import trip_map_of
-from starnav.routing.search import long_legs
+from starnav.routing.search import estimates, long_legs
 from starnav.routing.search.astar import best_nodes
 from starnav.routing.search.moves import StarMoves
 from starnav.routing.search.path import Path
@@ -83,7 +83,7 @@ class StretchSearch:
             return self._one_leg(start, end, space)
         if trip_map.is_listed:
             graph = trip_map.listed(self.busy)
-            to_go = graph.to_go(prices, start, end, self._likely(prices, stretch), self.busy)
+            to_go = estimates.to_go(graph, prices, start, end, self._likely(prices, stretch), self.busy)
         elif found := long_legs.between(trip_map, prices, start, end, self.busy):
             graph = found
             to_go = graph.least(prices, end, back=True)

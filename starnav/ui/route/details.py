@@ -10,8 +10,8 @@ from starnav.model import Campaign, Plan, Route, SavedRoute
 from starnav.model.places import title
 from starnav.model.words import chance, duration
 from starnav.progress import Progress
+from starnav.routing.forecast import TYPICAL, Forecast
 from starnav.routing.report import compare, crew_routes, saved
-from starnav.routing.report.forecast import TYPICAL, Forecast
 from starnav.ui.core import jobs
 from starnav.ui.route.navigator import Navigator
 

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from starnav.model import Route
 from starnav.model.words import HOURS_PER_YEAR, chance, duration
 from starnav.render.styles import DARK, pen, risk_color, tint
+from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.report.compare import rough
-from starnav.routing.report.forecast import BAD, TYPICAL, Forecast
 from starnav.ui.core import theme
 from starnav.ui.route.cards import Align, resized
 from starnav.ui.widgets.basic import tip

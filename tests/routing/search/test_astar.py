@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from starnav.model import Ship
+from starnav.model import Campaign, Ship, Stop
 from starnav.model.places import place_of
 from starnav.routing import NoRoute, Planner
 from starnav.routing.legs import network
-from starnav.routing.search import stretches
+from starnav.routing.search import estimates, stretches
 from starnav.routing.search.astar import best_nodes
 from starnav.routing.search.moves import StarMoves
 from tests.routing.brute import Brute
@@ -42,6 +42,21 @@ def test_a_weaker_heuristic_gives_the_same_routes(seed, listed, share, monkeypat
 
     monkeypatch.setattr(stretches, "StarMoves", weakened)
     assert cards(*question) == expected
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_trips_from_one_start_share_a_search_and_get_the_same_routes(seed, monkeypatch):
+    world = World(seed + 8000, size=40, mixed=seed % 3 == 0)
+    ship, trip = world.ship(), world.trip(3)
+    ends = [Stop(place=place_of(world.campaign, each)) for each in world.campaign.stars.values()]
+
+    def every_trip():
+        fresh = Campaign.of(world.campaign.records())
+        return [cards(fresh, ship, replace(trip, stops=(trip.stops[0], end))) for end in ends]
+
+    expected = every_trip()
+    monkeypatch.setattr(estimates, "WIDE", 0)
+    assert every_trip() == expected
 
 
 def test_networkx_is_offered_every_leg_at_its_real_weight_and_its_answer_is_the_route(monkeypatch):

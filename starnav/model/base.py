@@ -20,6 +20,7 @@ GmOnly = Annotated[T, GM_ONLY]
 MAX_COORDINATE = 1_000_000
 Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Positive = Annotated[float, Meta(gt=0, le=1e12)]
+Hours = Annotated[float, Meta(ge=-1e18, le=1e18)]
 Count = Annotated[int, Meta(ge=0, le=1_000_000_000)]
 Id = Annotated[str, Meta(min_length=1)]
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from starnav.model.base import Coordinate, GmOnly, Id, Positive, Public, Record, Value
+from starnav.model.base import Coordinate, GmOnly, Hours, Id, Positive, Public, Record, Value
 from starnav.model.references import HangsOn
 
 Space = Literal["t-space", "void", "charged", "fold"]
@@ -81,6 +81,9 @@ class Lane(Feature, frozen=True, kw_only=True):
     a: Public[Annotated[Id, HangsOn("Star")]]
     b: Public[Annotated[Id, HangsOn("Star")]]
     color: Public[Color] = ""
+    # The calendar hours between which it is there. None: always was, or always will be.
+    begins: GmOnly[Hours | None] = None
+    ends: GmOnly[Hours | None] = None
 
 
 class Region(Feature, frozen=True, kw_only=True):
@@ -93,6 +96,9 @@ class Hazard(Region, frozen=True, kw_only=True):
     impassable: Public[bool] = False
     spaces: Public[tuple[Space, ...]] = ("t-space",)
     effect: Public[Effect] = ""
+    # The calendar hours between which it is there. None: always was, or always will be.
+    begins: GmOnly[Hours | None] = None
+    ends: GmOnly[Hours | None] = None
 
 
 class Territory(Region, frozen=True, kw_only=True):

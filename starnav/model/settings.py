@@ -1,10 +1,17 @@
 from typing import Annotated, Literal
 
-from starnav.model.base import GmOnly, Id, Public, Record
+from msgspec import Meta
+
+from starnav.model.base import GmOnly, Id, Public, Record, Value
 from starnav.model.chart import Space
 from starnav.model.references import PointsTo
 
 Grid = Literal["hex", "free"]
+
+
+class Month(Value, frozen=True, kw_only=True):
+    name: Public[str]
+    days: Public[Annotated[int, Meta(ge=1, le=100_000)]]
 
 
 class Settings(Record, frozen=True, kw_only=True):
@@ -25,4 +32,5 @@ class Settings(Record, frozen=True, kw_only=True):
     now: Public[float] = 0.0
     start_year: Public[int] = 3200
     start_day: Public[int] = 1
+    months: Public[tuple[Month, ...]] = ()  # they add up to the year; with none, it is the usual twelve
     date_format: Public[str] = "{day} {mon} {year}"

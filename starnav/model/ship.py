@@ -10,6 +10,7 @@ class Ship(Feature, frozen=True, kw_only=True):
     """A ship and its pilot."""
 
     id: Public[Id] = "ship"
+    crew: Public[bool] = True  # it carries the players, so the calendar follows it
     drive: Public[Annotated[int, Meta(ge=0, le=6)]] = 3
     save: Public[Annotated[int, Meta(ge=1, le=30)]] = 15
     pilot: Public[bool] = True  # trained

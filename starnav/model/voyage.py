@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from starnav.model.base import Count, GmOnly, Public, Record, Value
+from starnav.model.base import Count, GmOnly, Hours, Public, Record, Value
 from starnav.model.chart import Feature, Place, Space
 from starnav.model.plan import Leg, Trip
 from starnav.model.references import HangsOn
@@ -13,7 +13,6 @@ Fate = Literal["arrives", "diverted", "lost"]
 Who = Literal["gm", "pilot", "crew"]
 How = Literal["rolled", "typed", "picked"]
 Known = Literal["now", "arrival", "never"]  # when the crew learns of something
-Hours = Annotated[float, Meta(ge=-1e18, le=1e18)]
 Damage = tuple[int, int]  # hull points, or percent of the hull that is left
 
 

@@ -1,9 +1,11 @@
 """Format versions. Version n is what the first n steps make; a released step never changes."""
 
+import json
 from collections.abc import Callable
 
 from sqlite_utils import Database
 
+from starnav.model import upgrades
 from starnav.store.header import APPLICATION_ID
 
 
@@ -14,7 +16,23 @@ def _create_records(db: Database) -> None:
     db.table("records").create_index(["revision"])
 
 
-STEPS: list[Callable[[Database], None]] = [_create_records]
+def _upgrade_to_format_2(db: Database) -> None:
+    records = db.table("records")
+    kinds = ["settings", *upgrades.KINDS]
+    found: dict[str, dict[str, upgrades.Json]] = {kind: {} for kind in kinds}
+    for row in records.rows_where(f"json_extract(data, '$.type') IN ({', '.join('?' * len(kinds))})", kinds):
+        record = json.loads(row["data"])
+        found[record["type"]][row["id"]] = record
+    settings = next(iter(found["settings"].values()), {})
+    upgrades.to_format_2(
+        settings, {table: list(found[kind].values()) for kind, table in upgrades.KINDS.items()}
+    )
+    for of_one_kind in found.values():
+        for key, record in of_one_kind.items():
+            records.update(key, {"data": json.dumps(record, ensure_ascii=False)})
+
+
+STEPS: list[Callable[[Database], None]] = [_create_records, _upgrade_to_format_2]
 
 
 def version(db: Database) -> int:

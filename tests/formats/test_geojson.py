@@ -235,7 +235,7 @@ def nested(depth):
         (collection(hazard([0, 0], [1, 1], [2, 2])), "encloses nothing"),
         (collection(hazard(*[[0, 0]] * (limits.VERTICES + 1))), "100,000 vertices"),
         (collection(now="inf"), "no finite number"),
-        (collection(version=2), "version “2”"),
+        (collection(version=3), "version “3”"),
         (collection(ships=[{"place": {"secrte": True}}]), "starnav.ships, item 1: “secrte”"),
         (json.dumps(collection(feature("a", [0, 0])))[:-9], "truncated"),
         ('{\n"features": [],\n}', "line 3: not valid JSON"),

@@ -3,7 +3,7 @@
 from starnav.model import Backdrop, Hazard, Label, Lane, Record, Sector, Star, Territory
 from starnav.model.campaign import TABLES
 
-VERSION = 1
+VERSION = 2
 # Map features, by their "kind", in the order in which they are written.
 KINDS: dict[str, type[Record]] = {
     kind.__name__.lower(): kind for kind in (Sector, Star, Lane, Hazard, Territory, Label, Backdrop)

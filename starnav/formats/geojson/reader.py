@@ -14,7 +14,7 @@ from starnav.formats.geojson.layout import KINDS, LISTS, VERSION
 from starnav.formats.geojson.shapes import position, rings
 from starnav.formats.report import Level, Log, Report
 from starnav.formats.source import PROGRESS_EVERY, Ids, Options, Part, Source, shown
-from starnav.model import Campaign, Feature, Lane, Record, Region, Settings, Star, hexes
+from starnav.model import Campaign, Feature, Lane, Record, Region, Settings, Star, hexes, upgrades
 from starnav.model.lookup import folded
 from starnav.progress import Progress
 
@@ -99,16 +99,20 @@ class _Reader:
 
     def _head(self, title: str, head: dict[str, Any]) -> Settings:
         version = head.pop("version", None)
-        if version is not None and str(version).strip() not in (f"{VERSION}", f"{VERSION}.0"):
+        number = "1" if version is None else str(version).strip().removesuffix(".0")
+        if number not in map(str, range(1, VERSION + 1)):
             raise StarnavError(
-                f"it is in version {shown(version)} of the format, and this starnav reads version {VERSION}"
+                f"it is in version {shown(version)} of the format, and this starnav reads up to {VERSION}"
             )
         self.ids.taken.add(Settings().id)
-        for name, kind in LISTS.items():
-            items = head.pop(name, None) or []
+        lists = {name: head.pop(name, None) or [] for name in LISTS}
+        for name, items in lists.items():
             if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
                 raise StarnavError(f"starnav.{name} is not a list of objects")
-            for index, item in enumerate(items, 1):
+        if number == "1":
+            upgrades.to_format_2(head, lists)
+        for name, kind in LISTS.items():
+            for index, item in enumerate(lists[name], 1):
                 try:
                     record = record_of(kind, {"id": _UNSET} | item, self.say)
                     check_inner_keys(item, record)

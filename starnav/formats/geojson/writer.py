@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from starnav.formats.geojson.layout import KINDS, LISTS, VERSION
-from starnav.model import Campaign, Hazard, Lane, Record, Region, Star, checked, hexes
+from starnav.model import Campaign, Hazard, Lane, Record, Region, Ship, Star, checked, hexes
 from starnav.model.base import Value
 from starnav.model.campaign import TABLES
 from starnav.model.codec import decode_records, encode
@@ -17,7 +17,7 @@ def dumps(campaign: Campaign) -> bytes:
     settings = _members(checked(campaign.settings))
     head = {"version": VERSION, "name": campaign.settings.name, "grid": campaign.settings.grid} | settings
     lists = [
-        b',\n"%b":%b' % (name.encode(), _lines({"id": r.id} | _members(r) for r in _in_order(table)))
+        b',\n"%b":%b' % (name.encode(), _lines(_listed(r) for r in _in_order(table)))
         for name in LISTS
         if (table := getattr(campaign, name))
     ]
@@ -28,6 +28,13 @@ def dumps(campaign: Campaign) -> bytes:
     )
     layout = b'{"type":"FeatureCollection",\n"starnav":%b%b},\n"features":%b}\n'
     return layout % (encode(head)[:-1], b"".join(lists), _lines(features))
+
+
+def _listed(record: Record) -> dict[str, Any]:
+    members = {"id": record.id} | _members(record)
+    if isinstance(record, Ship):
+        members["crew"] = record.crew  # scripts should not need to know its default
+    return members
 
 
 def _lines(items: Iterable[object]) -> bytes:

@@ -31,9 +31,30 @@ UNREAD_FIELDS: Mapping[type[Record], tuple[str, ...]] = {
     Lane: ("name", "color"),
     Territory: ("color",),
     # The trip says where the ship starts, and its hull matters only to the forecast.
-    Ship: ("id", "name", "secret", "pilot_name", "place", "hull", "full_hull", "engine_damage", "crew_hours"),
+    Ship: (
+        "id",
+        "name",
+        "secret",
+        "pilot_name",
+        "crew",
+        "place",
+        "hull",
+        "full_hull",
+        "engine_damage",
+        "crew_hours",
+    ),
     # The date counts only through the age of the ship's charts.
-    Settings: ("name", "notes", "gm_notes", "active_ship", "now", "start_year", "start_day", "date_format"),
+    Settings: (
+        "name",
+        "notes",
+        "gm_notes",
+        "active_ship",
+        "now",
+        "start_year",
+        "start_day",
+        "months",
+        "date_format",
+    ),
 }
 _MANY = 500  # records in a change; looking through more would cost more than planning does
 

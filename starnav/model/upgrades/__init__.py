@@ -1,0 +1,17 @@
+"""Bringing a campaign from format 1 to format 2. The store and the GeoJSON reader share it.
+
+It works on plain JSON, since an old record need not fit today's classes.
+"""
+
+from typing import Any
+
+from starnav.model.upgrades.voyages import choose_crew
+
+Json = dict[str, Any]
+# The kinds of record that change: each one's "type" in the store, and its table.
+KINDS = {"ship": "ships", "voyage": "voyages", "savedroute": "routes", "logentry": "log"}
+
+
+def to_format_2(settings: Json, tables: dict[str, list[Json]]) -> None:
+    """Edits the records in place. `tables` has a list for each of KINDS. Defaults may be left out."""
+    choose_crew(settings, tables["ships"])

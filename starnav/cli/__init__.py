@@ -1,5 +1,6 @@
 """The `starnav` command. Each command imports its heavy libraries as it runs, so `--help` is quick."""
 
+import pkgutil
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -10,29 +11,35 @@ import click
 from starnav import __version__
 from starnav.errors import StarnavError
 
-# Each module has a click command called `command`.
-COMMANDS = {
-    "info": "info",
-    "odds": "odds",
-    "route": "route",
-    "fly": "fly",
-    "import": "import_",
-    "export": "export",
-    "generate": "generate",
-    "open": "window",
+_RENAMED = {"window": "open", "import_": "import"}
+# A module here gives a command by defining `command`. Reports load heavy libraries, so they are not asked.
+_MODULES = {
+    _RENAMED.get(module.name, module.name): module.name
+    for module in pkgutil.iter_modules(__path__)
+    if not module.name.endswith("_report")
 }
+
+
+def _command(name: str) -> click.Command | None:
+    if name not in _MODULES:
+        return None
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), "command", None)
+
+
+def command_names() -> list[str]:
+    return sorted(filter(_command, _MODULES))
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return command_names()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"starnav.cli.{COMMANDS[cmd_name]}").command if cmd_name in COMMANDS else None
+        return _command(cmd_name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # A bare word that is no file is more likely a mistyped command than a map.
-        names_a_map = args and args[0] not in COMMANDS and (Path(args[0]).suffix or Path(args[0]).is_file())
+        names_a_map = args and not _command(args[0]) and (Path(args[0]).suffix or Path(args[0]).is_file())
         return super().parse_args(ctx, ["open", *args] if not args or names_a_map else args)
 
     def invoke(self, ctx: click.Context) -> Any:

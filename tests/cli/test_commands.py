@@ -11,7 +11,7 @@ from unittest.mock import Mock
 import pytest
 
 from starnav import __version__, document
-from starnav.cli import COMMANDS, main
+from starnav.cli import command_names, main
 from starnav.ui.core import system_libraries
 
 ROOT = Path(__file__).parents[2]
@@ -52,7 +52,7 @@ def test_the_index_lists_every_page():
     assert [page.name for page in PAGES if page.name != "README.md" and f"({page.name})" not in index] == []
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", command_names())
 def test_each_command_has_an_example_and_each_option_is_in_the_manual(cli, name):
     text = cli(name, "--help").output
     assert re.search(r"Examples?:\n +starnav ", text)

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from typing import Literal
 
-from starnav.model.base import GmOnly, Public, Value
+from starnav.model.base import GmOnly, Hours, Public, Value
 from starnav.model.chart import Feature, Place, Space
 from starnav.model.ship import Ship
 
@@ -36,6 +36,7 @@ class Trip(Value, frozen=True, kw_only=True):
     max_mishap: Public[float | None] = None
     unseen: Public[bool] = False
     deadline_hours: Public[float | None] = None  # counted from departure
+    by: Public[Hours | None] = None  # the deadline, as a calendar hour
 
 
 class Course(Value, frozen=True, kw_only=True):
@@ -59,6 +60,8 @@ class Leg(Course, frozen=True, kw_only=True):
     expected_hours: Public[float]
     mishap: Public[float]
     layover_hours: Public[float] = 0.0  # spent at its end
+    # The rest of an interrupted leg. Its dice are thrown, so it takes its planned hours and no more.
+    rolled: Public[bool] = False
 
 
 class Route(Value, frozen=True, kw_only=True):
@@ -122,4 +125,7 @@ class SavedRoute(Feature, frozen=True, kw_only=True):
     trip: GmOnly[Trip] = Trip()
     route: GmOnly[Route | None] = None
     ship: GmOnly[str | None] = None
+    # Set on a ship's next trip, which has no name: the id of the voyage that it comes after, or "" for none.
+    follows: GmOnly[str | None] = None
+    prefer: GmOnly[Prefer] = "balanced"  # the card to take, where there is no route
     true_map: GmOnly[bool] = False

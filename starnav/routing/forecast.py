@@ -73,7 +73,8 @@ class Forecast:
 
     def __init__(self, settings: Settings, ship: Ship, route: Route, progress: Progress = unwatched) -> None:
         rules = Rules(settings, ship)
-        self._layovers = sum(leg.layover_hours for leg in route.legs)
+        self._sure_hours = sum(leg.layover_hours for leg in route.legs)
+        self._sure_hours += sum(leg.planned_hours for leg in route.legs if leg.rolled)
         self._legs: list[tuple[Floats, _Dice, Ints]] = []
         # Whatever stops a voyage is a mishap itself, so stopping early cannot change this one.
         self.mishap = route.mishap
@@ -85,6 +86,8 @@ class Forecast:
         calm = flying
         for number, leg in enumerate(route.legs):
             progress(number / len(route.legs))
+            if leg.rolled:
+                continue
             dice = _dice(rules.opening(leg), rules.terms(leg))
             # A few legs in, every hull is possible, and from then on like legs do the same to them.
             key = id(dice), hulls.tobytes()
@@ -112,7 +115,7 @@ class Forecast:
         So a fleet flies the route. Before each leg it is sorted by hull and time, and the leg's outcomes
         are dealt along it in their exact proportions (array quasi-Monte Carlo), with no random numbers.
         """
-        earliest = self._layovers + sum(times.min() for times, *_ in self._legs)
+        earliest = self._sure_hours + sum(times.min() for times, *_ in self._legs)
         if not self.arrives:
             return np.array([earliest]), 0.0
         one_rank = 1 << _TIME_BITS

@@ -29,6 +29,16 @@ def _listed(given: Any) -> list[Any]:
     return [given] if isinstance(given, str | Place | Stop) else list(given)
 
 
+def _updated(old: Leg, surveyed: Leg) -> Leg:
+    leg = replace(surveyed, layover_hours=old.layover_hours)
+    if not old.rolled:
+        return leg
+    hours = old.planned_hours
+    return replace(
+        leg, rolled=True, distance=old.distance, planned_hours=hours, expected_hours=hours, mishap=0.0
+    )
+
+
 class Planner:
     """Plans on one campaign for one ship. It is cheap to make, and threads may share it.
 
@@ -130,7 +140,7 @@ class Planner:
     def reassess(self, route: Route) -> Route:
         """The same stops and spaces, with the figures of this map and ship."""
         fresh = zip(survey.survey(self.campaign, self.rules, self._hops(route)), route.legs, strict=True)
-        flown = tuple(replace(leg, layover_hours=old.layover_hours) for leg, old in fresh)
+        flown = tuple(_updated(old, leg) for leg, old in fresh)
         return Route(start=current(self.campaign, route.start), legs=flown)
 
     def obstacles(self, route: Route) -> list[str]:

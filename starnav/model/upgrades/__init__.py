@@ -5,6 +5,7 @@ It works on plain JSON, since an old record need not fit today's classes.
 
 from typing import Any
 
+from starnav.model.upgrades.deadlines import date_deadlines
 from starnav.model.upgrades.voyages import choose_crew
 
 Json = dict[str, Any]
@@ -14,4 +15,6 @@ KINDS = {"ship": "ships", "voyage": "voyages", "savedroute": "routes", "logentry
 
 def to_format_2(settings: Json, tables: dict[str, list[Json]]) -> None:
     """Edits the records in place. `tables` has a list for each of KINDS. Defaults may be left out."""
+    date_deadlines(tables["voyages"], "began", 0.0)
+    date_deadlines(tables["routes"], "began", settings.get("now", 0.0))
     choose_crew(settings, tables["ships"])

@@ -14,7 +14,8 @@ def named(campaign: Campaign, name: str) -> list[SavedRoute]:
 
 
 def in_order(campaign: Campaign) -> list[SavedRoute]:
-    return sorted(campaign.routes.values(), key=lambda saved: (folded(saved.name), saved.id))
+    routes = (saved for saved in campaign.routes.values() if saved.follows is None)
+    return sorted(routes, key=lambda saved: (folded(saved.name), saved.id))
 
 
 def find_saved(campaign: Campaign, name: str) -> SavedRoute:

@@ -75,7 +75,7 @@ def stop_ahead(trip: Trip, route: Route, leg: int) -> int:
     return ahead
 
 
-def onward(trip: Trip, place: Place, flown: Sequence[Leg], hours: float) -> Trip:
+def onward(trip: Trip, place: Place, flown: Sequence[Leg], hours: float = 0.0) -> Trip:
     """What is left of a trip for a ship at `place`, which has finished the legs `flown` in `hours`."""
     ahead = list(trip.stops[1:])
     reached = [spot(at) for at in (*(at for leg in flown for at in (leg.start, leg.end)), place)]
@@ -86,4 +86,9 @@ def onward(trip: Trip, place: Place, flown: Sequence[Leg], hours: float) -> Trip
             del ahead[0]
     left = (trip.deadline_hours or 0) - hours
     rest = with_stops(trip, [Stop(place=place), *ahead])
-    return replace(rest, round_trip=False, deadline_hours=left if left > 0 and ahead else None)
+    return replace(
+        rest,
+        round_trip=False,
+        by=trip.by if ahead else None,
+        deadline_hours=left if left > 0 and ahead else None,
+    )

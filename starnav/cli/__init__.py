@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from starnav import __version__
+from starnav.cli import streams
 from starnav.errors import StarnavError
 
 _RENAMED = {"window": "open", "import_": "import"}
@@ -28,6 +29,13 @@ def _command(name: str) -> click.Command | None:
 
 def command_names() -> list[str]:
     return sorted(filter(_command, _MODULES))
+
+
+def _report_lost_output(reason: str) -> None:
+    if "--commit" not in sys.argv:
+        sys.exit(f"Error: Cannot write the output: {reason}.")
+    # A script that saw a failure would try again, and store it twice.
+    click.echo(f"The campaign is stored, but the output could not be written: {reason}.", err=True)
 
 
 class Commands(click.Group):
@@ -50,8 +58,13 @@ class Commands(click.Group):
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """As a program, it ends in a message and never in a traceback."""
+        streams.guard()
         try:
             return super().__call__(*args, **kwargs)
+        except SystemExit as ending:
+            if not ending.code and (reason := streams.lost_output()):
+                _report_lost_output(reason)
+            raise
         except Exception as error:
             from starnav.ui.core import system_libraries
             from starnav.ui.shell import fault_log

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from starnav.model import Change, Region
@@ -21,6 +22,22 @@ from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import LEFT, RIGHT, MainWindow
 
 _EDITING_TOOLS = (SelectTool, StarTool, LaneTool, HazardTool, TerritoryTool, LabelTool)
+
+
+class _BackspaceGuard(QObject):
+    """In a tool that draws point by point, Backspace means "take one back", and must not delete."""
+
+    def eventFilter(self, canvas: Any, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.key() == Qt.Key.Key_Backspace
+            and not event.modifiers()
+            and isinstance(canvas.tool, LaneTool | HazardTool | TerritoryTool)
+        ):
+            event.accept()
+            return True
+        return False
 
 
 def _inspector(window: MainWindow) -> QWidget:
@@ -85,7 +102,7 @@ def _commands(window: MainWindow) -> None:
         ("copy", "Copy", clipboard.copy, "Ctrl+C", "content-copy", 10),
         ("paste", "Paste", clipboard.paste, "Ctrl+V", "content-paste", 10),
         ("duplicate", "Duplicate", _duplicate, "Ctrl+D", "content-duplicate", 10),
-        ("delete", "Delete", _delete, "Delete", "delete-outline", 10),
+        ("delete", "Delete", _delete, "Delete Backspace", "delete-outline", 10),
         ("select_all", "Select all", _select_all, "Ctrl+A", "select-all", 20),
         ("rename", "Rename", _rename, "F2", "rename-box", 30),
     ):
@@ -129,6 +146,7 @@ def install(window: MainWindow) -> None:
     )
     window.add_panel("objects", "Everything", "format-list-bulleted", partial(_objects, window), LEFT)
     _commands(window)
+    window.canvas.installEventFilter(_BackspaceGuard(window.canvas))
     window.session.submitted.connect(partial(warn_of_crowding, window))
     window.session.backdrop_requested.connect(partial(backdrop.add_file, window))
     window.context_menus.append(partial(menus.fill, window))

@@ -64,7 +64,7 @@ def install(window: MainWindow) -> None:
             action.setEnabled(0 <= step < len(names))
             text = f"{verb}: {names[step]}" if action.isEnabled() else verb
             action.setText(literal(text))
-            action.setToolTip(tip(f"{text} ({action.shortcut().toString()})"))
+            action.setToolTip(tip(f"{text} ({window.keys_for(verb.lower())})"))
 
     session.changed.connect(name_steps)
     name_steps()

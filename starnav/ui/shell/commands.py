@@ -12,7 +12,7 @@ class Command:
     text: str
     menu: str  # one of MENUS, or "Menu/Submenu"
     run: Callable[..., object]  # a checkable command is given its new state
-    shortcut: str = ""
+    shortcut: str = ""  # shell.keys replaces it on a system where it would not work
     icon: str = ""
     group: int = 50  # menus are sorted by group, with a line between groups
     _: KW_ONLY

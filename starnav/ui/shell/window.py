@@ -14,6 +14,7 @@ from starnav.ui.core.session import Session
 from starnav.ui.core.theme import icon
 from starnav.ui.map.canvas import Canvas
 from starnav.ui.map.tool import Pointer, Tool
+from starnav.ui.shell import keys
 from starnav.ui.shell.commands import MENUS, Command
 from starnav.ui.shell.dock import Panel
 from starnav.ui.shell.notices import Toast
@@ -79,20 +80,24 @@ class MainWindow(QMainWindow):
     def add_command(self, command: Command) -> QAction:
         action = QAction(command.text, self)
         action.setCheckable(command.checkable)
-        action.setShortcuts([QKeySequence(keys) for keys in command.shortcut.split()])
+        action.setShortcuts([QKeySequence(each) for each in keys.for_command(command.key, command.shortcut)])
         if command.icon:
             action.setIcon(icon(command.icon))
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(tip(action.iconText() + (f" ({keys})" if keys else "")))
+        self.commands[command.key] = action
+        shortcut = self.keys_for(command.key)
+        action.setToolTip(tip(action.iconText() + (f" ({shortcut})" if shortcut else "")))
 
         def run() -> None:
             with self.session.reporting():
                 command.run(*([action.isChecked()] if command.checkable else []))
 
         action.triggered.connect(run)
-        self.commands[command.key] = action
         self._declared.append(command)
         return action
+
+    def keys_for(self, key: str) -> str:
+        """A command's shortcut as this system writes it, for hints. Empty if it has none."""
+        return self.commands[key].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
     def add_switch(self, command: Command, *, default: bool) -> QAction:
         """A checkable command that starts as it was last left."""
@@ -158,7 +163,7 @@ class MainWindow(QMainWindow):
 
     def use_tool(self, key: str) -> None:
         self.commands[f"tool_{key}"].setChecked(True)
-        self.hint.setText(self.tools[key].hint)
+        self.hint.setText(keys.in_local_words(self.tools[key].hint))
         self.canvas.set_tool(self.tools[key])
         self.canvas.setFocus()
         self.tool_changed.emit(key)

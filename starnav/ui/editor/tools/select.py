@@ -162,8 +162,6 @@ class SelectTool(DrawingTool):
             on_selection(self.window, features.nudged, *ARROWS[key], step, merge=True)
         elif key == Qt.Key.Key_Escape:
             self.session.select(())
-        elif key == Qt.Key.Key_Backspace:  # a Mac's Delete key; the region tools have their own use for it
-            on_selection(self.window, features.deleted)
         else:
             return False
         return True

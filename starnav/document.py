@@ -11,7 +11,8 @@ from starnav.model import Campaign, Change, Delta
 from starnav.model.change import merged
 from starnav.model.codec import encode
 from starnav.model.rebase import Conflict, rebased
-from starnav.store.database import Row, Store, StoreError, check_rows, write_campaign
+from starnav.store.connection import StoreError
+from starnav.store.database import Row, Store, check_rows, write_campaign
 from starnav.store.header import is_store
 
 

@@ -1,17 +1,14 @@
 """From a copy to its pages, its text and its files."""
 
 import json
-import os
 from collections.abc import Mapping
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from starnav.errors import StarnavError
 from starnav.export.gate import Copy
 from starnav.export.handout import Handout
 from starnav.export.markup import chat_messages, markdown
-from starnav.files import file_stem, replacing
+from starnav.files import file_stem, replacing_all, writing
 from starnav.model import Campaign
 from starnav.progress import Progress, unwatched
 
@@ -131,17 +128,13 @@ def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
 
 
 def save(contents: Files) -> None:
-    """No file is replaced until all of them are safely on the disk."""
-    with ExitStack() as stack:
-        for path, data in contents.items():
-            if path.is_dir():
-                raise StarnavError(f"Cannot write {path}: it is a folder.")
+    """All of the files are replaced, or none."""
+    with replacing_all(list(contents)) as scratches:
+        for (path, data), scratch in zip(contents.items(), scratches, strict=True):
             if isinstance(data, Campaign):
                 from starnav.store.database import write_campaign
 
-                write_campaign(path, data)
-                continue
-            with stack.enter_context(replacing(path)).open("wb") as scratch:
-                scratch.write(data)
-                scratch.flush()
-                os.fsync(scratch.fileno())
+                write_campaign(scratch, data)
+            else:
+                with writing(path):
+                    scratch.write_bytes(data)

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from starnav.errors import StarnavError
-from starnav.files import file_stem, replacing
+from starnav.files import name_part, replacing
 from starnav.paths import user_folder
 from starnav.store.header import SUFFIX
 
@@ -18,7 +18,7 @@ KEEP_DAYS = 10  # besides those, the first backup of each of this many days of u
 
 def _folder(campaign: Path) -> Path:
     digest = hashlib.sha256(bytes(campaign.resolve())).hexdigest()[:8]
-    return user_folder(f"backups/{file_stem(campaign.stem)} {digest}")
+    return user_folder(f"backups/{name_part(campaign.stem)} {digest}")
 
 
 def backups(campaign: Path) -> list[Path]:

@@ -17,6 +17,7 @@ from starnav.model.codec import KINDS, decode_records, encode
 from starnav.model.validity import fault
 from starnav.store import migrations
 from starnav.store.backups import back_up
+from starnav.store.connection import StoreError, connect, explained
 from starnav.store.header import check_header
 from starnav.store.views import update_views
 
@@ -24,40 +25,6 @@ BUSY_SECONDS = 2.0
 _MANY_ROWS = 1000
 
 Row = tuple[str, bytes | None]
-
-_CAUSES = {
-    "SQLITE_FULL": "the disk is full",
-    "SQLITE_READONLY": "the file or its folder is read-only",
-    "SQLITE_CANTOPEN": "its folder is missing or read-only",
-    "SQLITE_BUSY": "another program has locked it",
-    "SQLITE_IOERR": "the disk is full or cannot be reached",
-    "SQLITE_CORRUPT": "it is damaged",
-    "SQLITE_NOTADB": "it is damaged",
-}
-
-
-class StoreError(StarnavError):
-    """The file could not be read or written."""
-
-
-@contextmanager
-def _explained(verb: str, path: Path) -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorname", "")
-        cause = next((text for name, text in _CAUSES.items() if code.startswith(name)), None)
-        raise StoreError(f"Cannot {verb} {path}: {cause or f'it is damaged ({error})'}.") from error
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise StoreError(f"Cannot {verb} {path}: it is damaged ({error}).") from error
-
-
-def _connect(path: Path) -> Database:
-    # mode=rw never creates a file, and falls back to reading one that is write-protected.
-    # The default rollback journal stays: unlike WAL it leaves a single file, and works on a network drive.
-    uri = f"{path.resolve().as_uri()}?mode=rw"
-    connection = sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, check_same_thread=False)
-    return Database(connection, execute_plugins=False)
 
 
 def _write(db: Database, rows: Sequence[Row], revision: int) -> None:
@@ -77,7 +44,7 @@ def write_campaign(path: Path, campaign: Campaign) -> None:
     """Make a new file at `path`, in place of any that is there."""
     rows = [(record.id, encode(record)) for record in campaign.records()]
     check_rows(rows)
-    with replacing(path) as scratch, _explained("write", path), closing(_connect(scratch)) as db:
+    with replacing(path) as scratch, explained("write", path), closing(connect(scratch, 0)) as db:
         db.execute("PRAGMA journal_mode = OFF")  # nobody sees the scratch file until it is whole
         migrations.migrate(db)
         update_views(db)
@@ -107,8 +74,8 @@ class Store:
         self.path = path.absolute()
         self.revision = 0
         self._identity = path.stat()
-        with _explained("open", path):
-            self._db = _connect(path)
+        with explained("open", path):
+            self._db = connect(path, BUSY_SECONDS)
             try:
                 self._prepare(keep=keep)
             except BaseException:
@@ -136,7 +103,7 @@ class Store:
     def read(self) -> Campaign:
         # One value for msgspec to read. Row by row takes over three times as long.
         query = "SELECT CAST('[' || coalesce(group_concat(data), '') || ']' AS BLOB) FROM records"
-        with _explained("open", self.path), self._db.atomic():
+        with explained("open", self.path), self._db.atomic():
             revision = self._latest()
             campaign = Campaign.of(decode_records(self._db.execute(query).fetchone()[0]))
         campaign.check_references()
@@ -154,7 +121,7 @@ class Store:
 
     def news(self) -> dict[str, Record | None]:
         """What others have written since this store last looked."""
-        with _explained("read", self.path):
+        with explained("read", self.path):
             rows = list(self._db.table("records").rows_where("revision > ?", [self.revision]))
             records = decode_records(f"[{','.join(row['data'] for row in rows if row['data'])}]")
         self.revision = max((row["revision"] for row in rows), default=self.revision)
@@ -166,7 +133,7 @@ class Store:
         rows: list[Row] = []
         if not self.is_at(self.path):
             raise StoreError(f"Cannot save to {self.path}: the file has been moved, replaced or deleted.")
-        with _explained("save to", self.path):
+        with explained("save to", self.path):
             # Not atomic(): its deferred BEGIN would let another writer in between the read and the write.
             self._db.execute("BEGIN IMMEDIATE")
             try:

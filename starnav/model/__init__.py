@@ -4,6 +4,7 @@ from starnav.model.base import Record, checked, new_id
 from starnav.model.campaign import Campaign
 from starnav.model.change import Change, Delta
 from starnav.model.chart import Backdrop, Feature, Hazard, Label, Lane, Place, Region, Sector, Star, Territory
+from starnav.model.events import CalendarEvent
 from starnav.model.plan import Course, Leg, Plan, Route, SavedRoute, Stop, Trip
 from starnav.model.secrecy import player_view
 from starnav.model.settings import Settings
@@ -11,6 +12,7 @@ from starnav.model.ship import Ship
 
 __all__ = [
     "Backdrop",
+    "CalendarEvent",
     "Campaign",
     "Change",
     "Course",

@@ -11,6 +11,7 @@ from starnav.model.base import Record
 from starnav.model.battle import Battle
 from starnav.model.change import Change, Delta
 from starnav.model.chart import Backdrop, Hazard, Label, Lane, Sector, Star, Territory
+from starnav.model.events import CalendarEvent
 from starnav.model.plan import SavedRoute
 from starnav.model.settings import Settings
 from starnav.model.ship import Ship
@@ -35,6 +36,7 @@ class Campaign:
     voyages: Table[Voyage] = field(default_factory=Table)
     log: Table[LogEntry] = field(default_factory=Table)
     battles: Table[Battle] = field(default_factory=Table)
+    events: Table[CalendarEvent] = field(default_factory=Table)
 
     @classmethod
     def of(cls, records: Iterable[Record]) -> Self:

@@ -75,7 +75,7 @@ class Voyage(Record, frozen=True, kw_only=True):
     over: GmOnly[bool] = False
     began: GmOnly[Hours] = 0.0
     clock: GmOnly[Hours] = 0.0  # the calendar hour that this ship has reached
-    behind: GmOnly[Hours] = 0.0  # how far other ships have moved the calendar past it
+    leaves: GmOnly[Hours | None] = None  # once it is over: when a ship without the crew is to set out next
     seed: GmOnly[str] = ""
     thrown: GmOnly[Count] = 0
     # From the first throw of a leg: the leg on the true map, and its dice.

@@ -7,9 +7,11 @@ from typing import Any, Literal, NamedTuple
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Course, Leg, Place, Route, Ship, Stop, Trip, new_id
+from starnav.model import Campaign, Course, Leg, Place, Route, Ship, Stop, Trip, new_id, timeline
 from starnav.model.chart import Space
+from starnav.model.events import CalendarEvent, events_between
 from starnav.model.places import current, distance, point
+from starnav.model.tracks import log_of
 from starnav.model.voyage import How, LogEntry, Resolution, Voyage
 from starnav.progress import Progress, unwatched
 from starnav.routing import Planner
@@ -67,18 +69,19 @@ class Flight(Logbook):
             raise StarnavError("There is nothing to fly: the route ends where it starts.")
         if not self.ship.hull:
             raise StarnavError(f"{self.ship.name or 'The ship'} has no hull left. Repair it first.")
+        hour = self.clock
         self.stop()
         ship, settings, last = self.ship, self.campaign.settings, self.voyage
         if ship.charts_dated is None and "charged" in settings.spaces:
-            ship = replace(ship, charts_dated=settings.now)  # fresh until now, and ageing from here on
+            ship = replace(ship, charts_dated=hour)  # fresh until now, and ageing from here on
         voyage = Voyage(
             id=new_id(),
             ship=ship.id,
             trip=trip or Trip(stops=(Stop(place=start), *(Stop(place=leg.end) for leg in legs[-1:]))),
             legs=legs,
             over=not legs,
-            began=settings.now,
-            clock=settings.now,
+            began=hour,
+            clock=hour,
             seed=Roller(seed).seed,
         )
         self.put(
@@ -138,10 +141,12 @@ class Flight(Logbook):
         """Go on by the app's dice, after any that are `typed`, but never past a choice.
 
         Only "end" carries on through an interruption. The others do so if the ship is waiting at one.
+        It stops after a leg on which an event falls due.
         """
         voyage = self._flying
         roller, first = Roller(voyage.seed, thrown=voyage.thrown), voyage.at
         roller.typed = typed.typed if typed else roller.typed
+        today = self.campaign.settings.now
         while True:
             match self.question:
                 case Ask(reason, _, dice) if dice:
@@ -153,9 +158,13 @@ class Flight(Logbook):
                 case _:
                     return
             at = (self.voyage or voyage).at
-            if reach == "throw" or (reach == "leg" and at != first):
+            if reach == "throw" or (reach == "leg" and at != first) or self.due_since(today):
                 return
             progress(at / len(voyage.legs))
+
+    def due_since(self, hour: float) -> list[CalendarEvent]:
+        """The events that the calendar has come to since it stood at that hour."""
+        return events_between(self.campaign.events, hour, self.campaign.settings.now)
 
     def depart(self) -> None:
         """Start the next leg, whatever bars it."""
@@ -201,9 +210,10 @@ class Flight(Logbook):
 
     def can_rewind(self, entry: LogEntry) -> bool:
         """Whether the voyage can go back to this interruption: only its own legs and layovers come after."""
-        voyage, log = self.voyage, entries(self.campaign)
+        voyage, log = self.voyage, log_of(self.campaign, self.ship.id)
         if (
             not voyage
+            or entry.voyage != voyage.id
             or not entry.spot
             or entry.id == voyage.halted
             or entry.fate not in ("arrives", "stopped")
@@ -217,7 +227,7 @@ class Flight(Logbook):
         if not self.can_rewind(entry):
             raise StarnavError("The log has gone on since that leg. Use Undo to go back to it.")
         self._update(over=False, at=entry.leg, leg=None, resolution=None, halted=entry.id)
-        while (last := entries(self.campaign)[-1]).id != entry.id:
+        while (last := log_of(self.campaign, self.ship.id)[-1]).id != entry.id:
             self.erase(last)
             if last.kind == "leg" and last.space == "fold" and entry.space == "t-space":
                 self.put(replace(self.ship, drive_dead=False))  # it had not yet been given up
@@ -244,7 +254,7 @@ class Flight(Logbook):
         return Rules(replace(self.campaign.settings, now=self._flying.began), self.ship)
 
     def _planner(self) -> Planner:
-        return Planner(self.campaign, self.ship)
+        return Planner(timeline.map_as_of(self.campaign, self.true_hour), self.ship)
 
     def _true_leg(self, start: Place, end: Place, space: Space) -> Leg:
         return self._planner().leg(current(self.campaign, start), current(self.campaign, end), space)

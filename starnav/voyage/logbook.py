@@ -1,13 +1,15 @@
 """Writing one ship's log, which is the only thing that moves the ship and its two clocks."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Course, Delta, Record, Ship, new_id
+from starnav.model import Campaign, Change, Course, Delta, Record, Ship, new_id, timeline
 from starnav.model.change import merged
 from starnav.model.places import current
+from starnav.model.tracks import log_of
 from starnav.model.voyage import LogEntry, Voyage
 from starnav.rules import Resolver, Rules
 from starnav.rules.dice import Roller
@@ -22,7 +24,7 @@ def true_ship(campaign: Campaign, seen: Campaign, ship: Ship) -> Ship:
 
 
 def _untold(campaign: Campaign, ship: str) -> list[LogEntry]:
-    return [entry for entry in entries(campaign) if entry.reckoned is not None and entry.ship == ship]
+    return [entry for entry in log_of(campaign, ship) if entry.reckoned is not None]
 
 
 def unnoticed_hours(campaign: Campaign, ship: str) -> float:
@@ -122,26 +124,45 @@ class Logbook:
         self.put(replace(self.ship, crew_hours=self.ship.crew_hours - entry.ship_hours), delete=(entry.id,))
 
     def tell_crew(self) -> None:
-        """The crew learns the true date, and the calendar leaps to it."""
-        self._pass(unnoticed_hours(self.campaign, self.ship.id))
+        """The crew learns the true date and where they are, and the calendar leaps to that date."""
+        hours = unnoticed_hours(self.campaign, self.ship.id)
+        self._pass(hours, leap=True)
         self.put(*(replace(entry, reckoned=None) for entry in _untold(self.campaign, self.ship.id)))
 
     @property
     def clock(self) -> float:
-        """The calendar hour for this ship: its own, while another ship has run ahead of its voyage."""
-        return self.campaign.settings.now - (voyage.behind if (voyage := self.under_way) else 0.0)
+        """The calendar hour that this ship has reached."""
+        return timeline.departure(self.campaign, self.ship)[1]
 
-    def _pass(self, hours: float) -> None:
-        settings, own, after = self.campaign.settings, self.under_way, self.clock + hours
-        now = max(after, settings.now) if own and own.behind else after
-        if self.ship.secret:
-            now = settings.now  # or the crew would see the date move with nothing to show for it
-        others = (v for v in self.campaign.voyages.values() if not v.over and v is not own)
-        self.put(
-            replace(settings, now=now),
-            *(replace(other, behind=other.behind + (now - settings.now)) for other in others),
-            *([replace(own, clock=after, behind=now - after)] if own else []),
-        )
+    @property
+    def true_hour(self) -> float:
+        """The same, with any time that has slipped by unnoticed."""
+        return self.clock + unnoticed_hours(self.campaign, self.ship.id)
+
+    def _pass(self, hours: float, *, leap: bool = False) -> None:
+        """Move this ship's clock, and the calendar if it follows. `leap`: even back past other crews."""
+        before, settings = self.clock, self.campaign.settings
+        after = before + hours
+        if voyage := self.under_way:
+            self.put(replace(voyage, clock=after))
+        if not timeline.carries_crew(self.ship):
+            return
+        if leap and hours < 0:
+            now = after
+        elif hours < 0 and before == settings.now:
+            now = max([after, *self._other_crews_hours()])
+        else:
+            now = max(after, settings.now)
+        self.put(replace(settings, now=now))
+
+    def _other_crews_hours(self) -> Iterator[float]:
+        """The hours up to today that other crews have lived through, which cannot be taken back."""
+        campaign = self.campaign
+        for ship in filter(timeline.carries_crew, campaign.ships.values()):
+            if ship.id != self.ship.id:
+                voyage = campaign.voyage_of(ship)
+                hours = timeline.logged_until(campaign, ship), voyage.began if voyage else None
+                yield from (hour for hour in hours if hour is not None and hour <= campaign.settings.now)
 
     def _harm(self, hull: int, engine: int) -> None:
         ship = self.ship
@@ -153,6 +174,6 @@ class Logbook:
         ship = self.ship
         self.put(entry, replace(ship, place=entry.end or ship.place, crew_hours=ship.crew_hours + aboard))
         self._pass(hours)
-        if not entry.end or entry.end.star:
+        if not entry.end or entry.end.star or not timeline.carries_crew(ship):
             self.tell_crew()
         return self.campaign.log[entry.id]

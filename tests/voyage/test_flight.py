@@ -13,6 +13,7 @@ from starnav.model.places import point
 from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask
 from starnav.voyage import log, offers
+from starnav.voyage.advance import advanced
 from starnav.voyage.flight import Barred, Clear, Flight, Halt
 from starnav.voyage.logbook import unnoticed_hours
 from tests.voyage.maps import LEG, ON_TIME, SETBACK, flown, legs_of, line_map, region
@@ -203,8 +204,7 @@ def test_two_ships_fly_side_by_side():
     fast.answer(1, "picked")
     fast.roll("end", Roller(typed=[20, *ON_TIME]))
     assert [entry.began for entry in fast.flown] == [0, 48] and fast.campaign.settings.now == LEG
-    slow = Flight(fast.campaign, campaign.ship)
-    slow.put(replace(slow.campaign.settings, now=1000))  # the GM lets time pass
+    slow = Flight(fast.campaign.applied(advanced(fast.campaign, 1000 - LEG)), campaign.ship)
     slow.answer(13)
     assert slow.campaign.settings.now == 1000 + LEG
 

@@ -7,20 +7,23 @@ from msgspec.structs import replace
 from starnav.model.battle import crew_battles
 from starnav.model.campaign import TABLES, Campaign
 from starnav.model.chart import Backdrop, Hazard, Label, Lane, Sector, Star, Territory
+from starnav.model.events import CalendarEvent
 from starnav.model.places import current
 from starnav.model.references import Kind, PointsTo, targets, unlinked
 from starnav.model.secrecy.hiding import known_tables
 from starnav.model.secrecy.log import known_log
 from starnav.model.secrecy.marks import field_marks, public
+from starnav.model.secrecy.ships import ship_today
 from starnav.model.secrecy.sieve import patched
 from starnav.model.ship import Ship
 from starnav.model.table import Table
+from starnav.model.timeline import map_as_of
 
 __all__ = ["field_marks", "known_ship", "player_view"]
 
 # The kinds that the crew sees, but for secrets and what hangs on one. The log and battles have rules of
 # their own, and any other kind is left out whole.
-SHOWN: tuple[Kind, ...] = (Star, Lane, Hazard, Territory, Label, Backdrop, Sector, Ship)
+SHOWN: tuple[Kind, ...] = (Star, Lane, Hazard, Territory, Label, Backdrop, Sector, Ship, CalendarEvent)
 
 
 def known_ship(chart: Campaign, ship: Ship) -> Ship:
@@ -28,9 +31,17 @@ def known_ship(chart: Campaign, ship: Ship) -> Ship:
     return replace(public(ship), place=ship.place and current(chart, ship.place))
 
 
+def _known_event(chart: Campaign, event: CalendarEvent) -> CalendarEvent:
+    """Even the position of a star that the crew does not know is a secret."""
+    place = event.place
+    if place and place.star and place.star not in chart.stars:
+        place = None
+    return replace(event, place=place and current(chart, place))
+
+
 def player_view(campaign: Campaign) -> Campaign:
-    """What the crew knows."""
-    known = known_tables(campaign.tables(), SHOWN)
+    """What the crew knows today. Of the future, that is only the public events."""
+    known = known_tables(map_as_of(campaign, campaign.settings.now).tables(), SHOWN)
     settings = public(campaign.settings)
     unknown = [key for key in targets(settings, PointsTo) if not any(key in each for each in known.values())]
     chart = type(campaign)(
@@ -38,5 +49,11 @@ def player_view(campaign: Campaign) -> Campaign:
         battles=Table({key: public(battle) for key, battle in crew_battles(campaign.battles).items()}),
         **{TABLES[kind]: table for kind, table in known.items()},
     )
-    ships = patched(chart.ships, ((key, known_ship(chart, ship)) for key, ship in chart.ships.items()))
-    return dataclasses.replace(chart, ships=ships, log=known_log(campaign, chart))
+    ships = ((key, known_ship(chart, ship_today(campaign, campaign.ships[key]))) for key in chart.ships)
+    events = ((key, _known_event(chart, event)) for key, event in chart.events.items())
+    return dataclasses.replace(
+        chart,
+        ships=patched(chart.ships, ships),
+        events=patched(chart.events, events),
+        log=known_log(campaign, chart),
+    )

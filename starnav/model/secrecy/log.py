@@ -1,6 +1,6 @@
 """The crew's copy of the log."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from starnav.model.campaign import Campaign
 from starnav.model.chart import Place
 from starnav.model.secrecy.marks import public
+from starnav.model.secrecy.ships import entries_astray, future_entries
 from starnav.model.secrecy.sieve import Ids, Sieve, patched
 from starnav.model.table import Derived, Table
 from starnav.model.voyage import LogEntry
@@ -31,7 +32,7 @@ def _crew_entry(entry: LogEntry, unknown: Ids) -> LogEntry | None:
 
     That is why no check's d20 is here: beside its band, it would give away the modifier.
     """
-    if entry.secret or entry.ship in unknown:
+    if entry.secret or entry.ship in unknown or entry.id in unknown:
         return None
     if entry.reckoned is None:
         throws = tuple(throw for throw in entry.throws if throw.known != "never")
@@ -49,8 +50,19 @@ def _crew_entry(entry: LogEntry, unknown: Ids) -> LogEntry | None:
     return public(replace(entry, throws=throws, events=events, band=band, hazards=hazards, **places))
 
 
+def _without_bearings(log: Table[LogEntry], astray: Sequence[LogEntry]) -> Iterator[tuple[str, LogEntry]]:
+    """The crew's entries from a diversion on. The last place that they know is where it struck."""
+    for later, true in enumerate(astray):
+        if entry := log.get(true.id):
+            if later:
+                entry = replace(entry, start=None, goal=None, spot=None, end=None, hazards=(), distance=0.0)
+            elif true.end != true.goal:
+                entry = replace(entry, end=None)
+            yield entry.id, entry
+
+
 def _concerning(log: Table[LogEntry], ids: Ids) -> Iterator[LogEntry]:
-    return (entry for entry in log.values() if entry.ship in ids or not ids.isdisjoint(_mentions(entry)))
+    return (entry for entry in log.values() if not ids.isdisjoint((entry.id, entry.ship, *_mentions(entry))))
 
 
 def _add_mentions(ids: Ids, edits: Mapping[str, LogEntry | None]) -> Ids:
@@ -73,4 +85,9 @@ def known_log(campaign: Campaign, chart: Campaign) -> Table[LogEntry]:
     mentioned = _mentioned(campaign.log)
     unknown = Ids(key for key in mentioned if key not in chart.stars and key not in chart.hazards)
     unknown = unknown.union(ship.id for ship in campaign.ships.values() if ship.secret)
-    return _renumbered(_crew_log(campaign.log, unknown))
+    ships = [ship for ship in campaign.ships.values() if not ship.secret]
+    unknown = unknown.union(entry.id for ship in ships for entry in future_entries(campaign, ship))
+    log = _crew_log(campaign.log, unknown)
+    for ship in ships:
+        log = patched(log, _without_bearings(log, entries_astray(campaign, ship)))
+    return _renumbered(log)

@@ -6,7 +6,7 @@ It works on plain JSON, since an old record need not fit today's classes.
 from typing import Any
 
 from starnav.model.upgrades.deadlines import date_deadlines
-from starnav.model.upgrades.voyages import choose_crew
+from starnav.model.upgrades.voyages import choose_crew, settle_clocks
 
 Json = dict[str, Any]
 # The kinds of record that change: each one's "type" in the store, and its table.
@@ -18,3 +18,4 @@ def to_format_2(settings: Json, tables: dict[str, list[Json]]) -> None:
     date_deadlines(tables["voyages"], "began", 0.0)
     date_deadlines(tables["routes"], "began", settings.get("now", 0.0))
     choose_crew(settings, tables["ships"])
+    settle_clocks(settings, tables["voyages"])

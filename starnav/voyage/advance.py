@@ -5,7 +5,7 @@ import math
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Ship, new_id, timeline
+from starnav.model import Campaign, Change, Delta, Ship, new_id, timeline
 from starnav.model.calendar import date_text
 from starnav.model.change import merged
 from starnav.model.places import title
@@ -24,7 +24,8 @@ def advanced(campaign: Campaign, hours: float) -> Change:
     if not math.isfinite(hours) or abs(now + hours) > MAX_HOURS:
         raise StarnavError("The calendar cannot move that far.")
     crews = filter(timeline.carries_crew, campaign.ships.values()) if hours > 0 else ()
-    deltas, after = [], campaign
+    deltas: list[Delta] = []
+    after = campaign
     for ship in sorted(crews, key=lambda ship: ship.id):
         logbook = Logbook(after, ship)
         if not logbook.under_way:

@@ -56,6 +56,9 @@ def test_it_opens_whole_and_its_voyage_goes_on(released):
     path, stored = released
     with closing(Document.open(path)) as document:
         found = {record.id: in_full(record) for record in document.campaign.records()}
+        for voyage in document.campaign.voyages.values():  # format 1 also stored what follows from the clock
+            behind = 0 if voyage.over else document.campaign.settings.now - voyage.clock
+            found[voyage.id]["behind"] = pytest.approx(behind)
         assert found.keys() == {record["id"] for record in stored}
         assert [record["id"] for record in stored if not holds(found[record["id"]], record)] == []
         flight = Flight(document.campaign, document.campaign.ship)

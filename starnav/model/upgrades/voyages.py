@@ -1,5 +1,6 @@
 """Ships and voyages from before a campaign had one timeline."""
 
+import math
 from typing import Any
 
 
@@ -16,7 +17,9 @@ def choose_crew(settings: dict[str, Any], ships: list[dict[str, Any]]) -> None:
 def settle_clocks(settings: dict[str, Any], voyages: list[dict[str, Any]]) -> None:
     """A voyage under way kept its date as a distance behind the calendar. Now it keeps the date itself."""
     for voyage in voyages:
-        now, behind = settings.get("now", 0.0), voyage.pop("behind", 0.0)
-        # Anything but numbers is left for the reader to refuse.
-        if not voyage.get("over") and isinstance(now, int | float) and isinstance(behind, int | float):
+        hours = settings.get("now", 0.0), voyage.pop("behind", 0.0), voyage.get("clock", 0.0)
+        if voyage.get("over") or not all(isinstance(hour, int | float) for hour in hours):
+            continue  # the reader refuses what is no number, and says where
+        now, behind, clock = hours
+        if not math.isclose(clock, now - behind):  # they differ where a script has moved the calendar
             voyage["clock"] = now - behind

@@ -10,6 +10,7 @@ from operator import attrgetter
 
 from starnav.model import (
     Backdrop,
+    CalendarEvent,
     Change,
     Feature,
     Label,
@@ -24,7 +25,7 @@ from starnav.model import (
 from starnav.model.battle import Battle
 from starnav.model.voyage import LogEntry, Voyage
 
-UNREAD_KINDS = (Label, Backdrop, SavedRoute, Voyage, LogEntry, Battle)
+UNREAD_KINDS = (Label, Backdrop, SavedRoute, Voyage, LogEntry, Battle, CalendarEvent)
 UNREAD_FIELDS: Mapping[type[Record], tuple[str, ...]] = {
     Feature: ("notes", "gm_notes"),
     Star: ("body", "facts"),

@@ -27,6 +27,7 @@ from starnav.model.places import address, title
 from starnav.rules import hazard_penalty, house
 from starnav.ui.editor.sector_fields import SECTOR_FIELDS
 from starnav.ui.widgets.controls import PENALTIES
+from starnav.ui.widgets.dates import date
 from starnav.ui.widgets.fields import (
     Entered,
     Field,
@@ -40,8 +41,9 @@ from starnav.ui.widgets.fields import (
     tick,
     with_spaces,
 )
-from starnav.ui.widgets.inputs import Box, Buttons, Choice, Color, Line
+from starnav.ui.widgets.inputs import Box, Buttons, Choice, Color, Line, Reading
 
+ASK_FOR_DATES = "dates"  # the noun of the button that brings out `begins` and `ends`
 _crossovers = with_spaces("void", "charged")
 
 
@@ -132,6 +134,29 @@ def _space(space: Space) -> Field:
     return space_tick(space, f"Applies in {SPACE_NAMES[space]}", Hazard, when=when)
 
 
+def _dates(kind: type[Hazard | Lane]) -> list[Field]:
+    """The inspector shows either the button or the two boxes."""
+
+    def put(name: str, feature: Hazard | Lane, hours: float | None, campaign: Campaign) -> Hazard | Lane:
+        feature = replace(feature, **{name: hours})
+        if feature.begins is not None and feature.ends is not None and feature.ends <= feature.begins:
+            raise StarnavError(f"{title(campaign, feature)} would end before it begins.")
+        return feature
+
+    return [
+        Field(
+            "begins",
+            "",
+            kind,
+            partial(Buttons, {"Begin or end on a date…": ""}),
+            put=lambda feature, entered: feature,
+            noun=ASK_FOR_DATES,
+        ),
+        date("begins", "Begins", kind, none="Always there", put=partial(put, "begins"), noun="beginning"),
+        date("ends", "Ends", kind, none="Never", end_of_day=True, put=partial(put, "ends"), noun="end date"),
+    ]
+
+
 def _picture_size(name: str) -> Field:
     def put(picture: Backdrop, value: float, campaign: Campaign) -> Backdrop:
         return features.scaled(picture, (picture.x, picture.y), value / getattr(picture, name))
@@ -196,6 +221,7 @@ FIELDS = [
             when=_crossovers,
             tip="No ship comes back inside a nebula, or crosses over in a null field",
         ),
+        *_dates(Hazard),
     ),
     *section(
         "Territory",
@@ -228,6 +254,7 @@ FIELDS = [
         _end("a", "From", "start"),
         _end("b", "To", "end"),
         Field("color", "Colour", Lane, Color),
+        *_dates(Lane),
     ),
     *notes(Feature),
     Field(
@@ -238,6 +265,16 @@ FIELDS = [
         each(lambda star: "\n".join(map(_fact_line, star.facts))),
         _put_facts,
         only_one,
-        tip="Players may read these",
+        tip="Players can read these",
+    ),
+    Field(
+        "facts",
+        "",
+        Star,
+        partial(Reading, "muted"),
+        lambda campaign, stars: "Players can read these facts.",
+        when=only_one,
+        noun="who reads facts",
+        indented=True,
     ),
 ]

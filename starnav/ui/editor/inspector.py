@@ -13,7 +13,7 @@ from starnav.model.editing.features import NOUNS, picked
 from starnav.model.words import counted
 from starnav.ui.core import jobs
 from starnav.ui.core.session import MANY
-from starnav.ui.editor.fields import FIELDS
+from starnav.ui.editor.fields import ASK_FOR_DATES, FIELDS
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import boxed, column, label, scrolling
 from starnav.ui.widgets.form import Values, values_of
@@ -24,6 +24,11 @@ _NOTHING = (
     "To draw, take a tool from the bar on the left, or press its key: "
     "S for stars, L for lanes, H for hazards, T for territories, X for labels. V selects."
 )
+
+_DATE_BUTTONS = {index for index, field in enumerate(FIELDS) if field.noun == ASK_FOR_DATES}
+_DATE_BOXES = {
+    index for index, field in enumerate(FIELDS) if field.name in ("begins", "ends")
+} - _DATE_BUTTONS
 
 
 class Summary(NamedTuple):
@@ -54,6 +59,9 @@ class Inspector(QWidget):
         self.setLayout(column(scrolling(page)))
         self.setFocusProxy(self.form.inputs[0].widget)
         self.form.stored.connect(lambda field: window.canvas.fit() if field.wide else None)
+        self._dating: frozenset[str] = frozenset()  # the selection whose date boxes the GM has asked for
+        for index in _DATE_BUTTONS:
+            self.form.inputs[index].finished.connect(partial(self._ask_for_dates, index))
         self._session.selection_changed.connect(self._reselect)
         self._session.changed.connect(self._refresh)
         window.panels["inspector"].visibilityChanged.connect(self._reselect)
@@ -64,6 +72,17 @@ class Inspector(QWidget):
             self._window.canvas.setFocus()
         else:
             super().keyPressEvent(event)
+
+    def _ask_for_dates(self, button: int) -> None:
+        self._dating = self._session.selection
+        self._refresh()
+        self.form.inputs[button + 1].widget.setFocus()
+
+    def _in_use(self, ids: frozenset[str], values: Values) -> Values:
+        """Most hazards and lanes have no dates, so one button stands in for their boxes."""
+        dated = any(values[index].hours is not None for index in _DATE_BOXES & values.keys())
+        hidden = _DATE_BUTTONS if dated or ids == self._dating else _DATE_BOXES
+        return {index: value for index, value in values.items() if index not in hidden}
 
     def _reselect(self) -> None:
         self.form.finish()
@@ -89,7 +108,7 @@ class Inspector(QWidget):
 
     def _show(self, summary: Summary) -> None:
         ids, counts, values, only = summary
-        self.form.present(ids, values, counts if len(counts) > 1 else {})
+        self.form.present(ids, self._in_use(ids, values), counts if len(counts) > 1 else {})
         self.heading.setText(NOUNS[type(only)][0].capitalize() if only else ", ".join(counts.values()))
         self.heading.setVisible(bool(counts))
         self._help.setVisible(not counts)

@@ -1,36 +1,21 @@
 """What holds for a whole campaign: its name, its rules, its calendar and its House numbers."""
 
-import re
 from collections.abc import Sequence
-from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QTabWidget
 
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Settings
-from starnav.model.calendar import date_text
 from starnav.model.chart import SPACE_NAMES, Space
 from starnav.rules import HOUSE
+from starnav.ui.options import calendar_page
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets import fields
 from starnav.ui.widgets.basic import Dialog, boxed, column, label, scrolling
-from starnav.ui.widgets.fields import Entered, Field, each, number, section, tick
-from starnav.ui.widgets.inputs import Choice, Line, Reading
+from starnav.ui.widgets.fields import Entered, Field, number, section, tick
 from starnav.ui.widgets.numbers import figure
 from starnav.ui.widgets.record_form import RecordForm
-
-MAX_YEAR = 1_000_000_000
-DATE_FORMATS = (
-    "{day} {mon} {year}",
-    "{month} {day}, {year}",
-    "{year}-{mm}-{dd}",
-    "{doy}-{year}",
-    "{year}.{doy}",
-    "Day {n}",
-)
-_EXAMPLES = {pattern: date_text(Settings(date_format=pattern), 44 * 24) for pattern in DATE_FORMATS}
-_TODAY = "{year}-{doy}"
 
 
 def _space(space: Space) -> Field:
@@ -42,22 +27,6 @@ def _space(space: Space) -> Field:
         raise StarnavError("A campaign needs at least one space to travel through.")
 
     return field._replace(put=put)
-
-
-def _today(settings: Settings) -> str:
-    return date_text(settings, settings.now)
-
-
-def _put_today(settings: Settings, entered: Entered) -> Settings:
-    match = re.fullmatch(r"\s*(-?\d{1,10})[-\s]+(\d{1,3})(?:\s+(\d\d?):(\d\d))?\s*", entered.value)
-    year, day, hour, minute = map(int, match.groups("0")) if match else (0, 0, 0, 0)
-    if not (1 <= day <= 365 and hour < 24 and minute < 60 and abs(year) <= MAX_YEAR):
-        raise StarnavError(
-            f"Give the year, the day from 1 to 365, and a time if you like, as in “3200-045 14:30”, "
-            f"not “{entered.value}”."
-        )
-    days = (year - settings.start_year) * 365 + day - settings.start_day
-    return replace(settings, now=days * 24 + hour + minute / 60)
 
 
 def _house(key: str) -> Field:
@@ -124,36 +93,7 @@ PAGES: dict[str, tuple[str, Sequence[Field]]] = {
             ),
         ],
     ),
-    "Calendar": (
-        "A year has 365 days. Moving the start moves every date in the log with it.",
-        [
-            number("start_year", "Start year", Settings, low=-MAX_YEAR, high=MAX_YEAR),
-            number("start_day", "Start day (1 to 365)", Settings, low=1, high=365),
-            Field(
-                "now",
-                "Today (year-day time)",
-                Settings,
-                Line,
-                each(
-                    lambda settings: date_text(replace(settings, date_format=_TODAY), settings.now, time=True)
-                ),
-                _put_today,
-                noun="today's date",
-            ),
-            Field(
-                "date_format", "Date style", Settings, partial(Choice, _EXAMPLES, lambda pattern: "Your own")
-            ),
-            Field(
-                "date_format",
-                "Date pattern",
-                Settings,
-                Line,
-                live=True,
-                tip="{year}, {month}, {mon}, {mm}, {day}, {dd}, {doy} (day of the year), {n} (days so far)",
-            ),
-            Field("now", "Today reads", Settings, Reading, each(_today)),
-        ],
-    ),
+    "Calendar": (calendar_page.ABOUT, calendar_page.FIELDS),
     "House numbers": (
         "These figures are starnav's own: the published rules do not give them.",
         [_house(key) for key in HOUSE],

@@ -113,7 +113,7 @@ class Filler:
 
     def type(self, title, text, end="Return"):
         self.inputs[title].setFocus()
-        self.inputs[title].selectAll()
+        QApplication.focusWidget().selectAll()
         self.gm.keys("Backspace")
         self.gm.type(text)
         self.gm.keys(*end.split())

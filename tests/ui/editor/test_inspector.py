@@ -226,3 +226,30 @@ def test_border_lanes_join_when_a_sector_comes_home(editing):
     gm = editing(west, Sector(id="b", name="East", column=65), star("Edge", 32, 1), star("Far", 65, 1))
     select(gm, "b").type("Position (X, Y)", "1, 0")
     assert ({gm.only("lanes").a, gm.only("lanes").b}, len(gm.steps)) == ({"edge", "far"}, 1)
+
+
+@pytest.mark.parametrize("table", ["hazards", "lanes"])
+def test_dates_are_out_of_the_way_until_asked_for(editing, table):
+    gm = editing(ASTER, BRUME, lane(ASTER, BRUME), box("Maw", 1, 1, 2, 2))
+    form = select(gm, gm.only(table).id)
+    assert "Begins" not in form.inputs
+    gm.click_on(form.inputs["dates"].findChild(QPushButton))
+    gm.type("3 feb")
+    assert not gm.steps
+    assert form.inputs["Begins"].findChild(QLabel).text() == "= 3 Feb 3200, in 33 d"
+    form.type("Ends", "2 feb")
+    assert "would end before it begins" in gm.notices[0]
+    form.type("Ends", "3 feb")
+    assert (gm.only(table).begins, gm.only(table).ends) == (33 * 24, pytest.approx(34 * 24, abs=0.01))
+    select(gm, "aster")
+    select(gm, gm.only(table).id)
+    assert form.inputs["Ends"].focusProxy().text() == "3 Feb 3200"
+    form.type("Begins", "")
+    assert gm.only(table).begins is None
+    gm.session.see_as_players(True)
+    assert not {"Begins", "Ends", "dates"} & form.inputs.keys()
+
+
+def test_facts_say_who_reads_them(editing):
+    form = select(editing(ASTER), "aster")
+    assert form.inputs["who reads facts"].text() == "Players can read these facts."

@@ -117,10 +117,10 @@ def test_the_calendar(editing, typed, hours):
     gm = editing()
     form = open_options(gm, "Calendar")
     form.type("Start year", "1105")
-    form.type("Start day (1 to 365)", "2")
+    form.type("Start day (of the year)", "2")
     form.choose("Date style", "045-3200")
     assert form.inputs["Today reads"].text() == "002-1105"
-    form.type("Today (year-day time)", typed)
+    form.type("Today", typed)
     assert (gm.map.settings.now, bool(gm.notices)) == (hours, not hours)
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from math import hypot
 from operator import itemgetter
 
+from starnav.formats import secrets
 from starnav.formats.bodies import body_of
 from starnav.formats.numbers import parsecs_in
 from starnav.formats.report import Report
-from starnav.formats.source import PROGRESS_EVERY, Ids, Options, Part, Source, plain
+from starnav.formats.source import PROGRESS_EVERY, Ids, Options, Part, Source, plain, shown
 from starnav.formats.spreadsheet import Spreadsheet
 from starnav.formats.starlist import check_position
 from starnav.model import Campaign, Settings, Star
@@ -38,6 +39,7 @@ _COLUMNS = (
     "hr",
     "id starid habhyg",
 )
+_ADDED_BY_HAND = ("status", "notes", "tags", "comments", "access")
 _PREFIXES = ("", "", "", "", "HIP ", "HD ", "HR ", "HYG ")  # of the names above, the best first
 
 
@@ -67,6 +69,11 @@ class Catalogue(Source):
         samples = ("".join(cells[found[0] : found[0] + 1]) for cells in self.sheet.preview(200))
         decimal = options.decimal or ("," if any(re.search(r",\d*$", x) for x in samples) else ".")
         beyond = f"farther than {options.radius or 0:g} parsecs from Sol"
+        added = {
+            heading: index
+            for index, heading in enumerate(self.sheet.header)
+            if secrets.sense(heading) is not secrets.Sense.NONE or plain(heading) in _ADDED_BY_HAND
+        }
         for line, cells in self.sheet.rows(log):
             if not line % PROGRESS_EVERY:
                 progress(min(1, line / total))
@@ -100,9 +107,15 @@ class Catalogue(Source):
                 ("Absolute magnitude", _rounded(magnitude)),
                 ("Also", ", ".join(others)),
             )
+            hiding = added and secrets.hidden_by(
+                {key: cells[at] for key, at in added.items()}, f"line {line}"
+            )
+            if hiding:
+                log.check(f"the column {shown(hiding[0])} made it secret", line)
             stars.append(
                 Star(
-                    id=ids.make(f"{name} {x} {y} {z}"),
+                    id=ids.make(f"{name} {x} {y} {z}", secret=bool(hiding)),
+                    secret=bool(hiding),
                     name=name,
                     x=x,
                     y=y,

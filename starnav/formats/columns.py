@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from starnav.errors import StarnavError
 from starnav.formats import secrets
 from starnav.formats.numbers import hex_in, parsecs_in, split_unit
-from starnav.formats.source import plain, shown
+from starnav.formats.source import GM_COPY, plain, shown
 from starnav.formats.spreadsheet import Spreadsheet
 
 ROLES = {
@@ -35,6 +35,7 @@ ROLES = {
     "skip": "Leave out",
 }
 _REPEATABLE = ("fact", "gm_fact", "secret", "known", "skip")
+_SENSE_ROLES = {secrets.Sense.HIDES: "secret", secrets.Sense.SHOWS: "known"}
 # Each role's headings, the likeliest first.
 _HEADINGS = {
     "name": "name starname systemname displayname propername proper star system starsystem world label title",
@@ -93,8 +94,10 @@ def guessed(sheet: Spreadsheet) -> list[str]:
         return known + ["gm_fact"] * (len(shapes) - len(known))
     roles = [role or "gm_fact" for role in _by_heading(sheet.header)]
     for index, heading in enumerate(sheet.header):
-        if roles[index] == "gm_fact" and (sense := secrets.sense(heading)):
-            roles[index] = "secret" if sense > 0 else "known"
+        if heading == GM_COPY:
+            roles[index] = "skip"
+        elif roles[index] == "gm_fact" and (sense := secrets.sense(heading)) in _SENSE_ROLES:
+            roles[index] = _SENSE_ROLES[sense]
         elif roles[index] == "hex" and shapes[index] == "t" and "x" in roles:
             roles[index] = "gm_fact"  # a "Location" in words
     if "x" in roles and "y" in roles:
@@ -131,19 +134,29 @@ def assigned(roles: list[str], index: int, role: str) -> list[str]:
     return [*rest[:index], role, *rest[index + 1 :]]
 
 
+def index_of(sheet: Spreadsheet, key: str) -> int:
+    """The column that a heading or a number names."""
+    headings = [plain(heading) for heading in sheet.header]
+    if key.isdecimal() and 0 < int(key[:9]) <= len(headings):
+        return int(key) - 1
+    if plain(key) and plain(key) in headings:
+        return headings.index(plain(key))
+    raise StarnavError(f"it has no column {shown(key)}. Columns: {_listed(sheet)}")
+
+
+def names_its_reader(heading: str) -> bool:
+    """Whether the heading says whose eyes its text is for, as "GM's notes" does."""
+    return heading.startswith(FACT_MARK) or (
+        _word(heading) in _RANKS and _word(heading).startswith(("gm", "dm", "player", "public"))
+    )
+
+
 def chosen(sheet: Spreadsheet, roles: list[str], wishes: Mapping[str, str]) -> list[str]:
     """The guessed roles with the user's own put in, by heading or by a column's number."""
-    headings = [plain(heading) for heading in sheet.header]
     for key, role in wishes.items():
         if role not in ROLES:
             raise StarnavError(f"{shown(role)} is not a column's role. Roles: {', '.join(ROLES)}")
-        if key.isdecimal() and 0 < int(key[:9]) <= len(roles):
-            index = int(key) - 1
-        elif plain(key) and plain(key) in headings:
-            index = headings.index(plain(key))
-        else:
-            raise StarnavError(f"it has no column {shown(key)}. Columns: {_listed(sheet)}")
-        roles = assigned(roles, index, role)
+        roles = assigned(roles, index_of(sheet, key), role)
     if not places_stars(roles):
         raise StarnavError(
             f"no columns were recognised as x and y, or as a hex. Its columns are {_listed(sheet)}. "

@@ -20,6 +20,7 @@ R = TypeVar("R", bound=Record)
 Say = Callable[[Level, str], None]
 
 _FLAGS = ("secret", "watch_secret")
+_CLEAR = (secrets.Sense.HIDES, secrets.Sense.SHOWS)
 
 
 @cache
@@ -58,19 +59,21 @@ def record_of(kind: type[R], members: dict[str, Any], say: Say) -> R:
 
 def _tidied(kind: type[Record], members: dict[str, Any], say: Say) -> dict[str, Any]:
     types, tidy, strays = _types(kind), dict[str, Any](), []
+    names = {key: key if key in types else meant(key, names_of(kind)) for key in members}
+    hiding = secrets.hidden_by({key: members[key] for key, name in names.items() if name in (None, "secret")})
     for key, value in members.items():
-        name = key if key in types else meant(key, names_of(kind))
-        sense = 1 if name in _FLAGS else 0 if name else secrets.sense(key)
+        name = names[key]
+        hidden = value is not None and secrets.hides(value) if name in _FLAGS else key in hiding
+        is_flag = name in _FLAGS or (not name and secrets.sense(key) in _CLEAR)
         flag = "watch_secret" if "watch" in key.lower() else "secret"
-        if sense and flag in types:
-            hidden = secrets.hides(value, sense)
+        if (is_flag or hidden) and flag in types:
             if value is not None:
                 tidy[flag] = tidy.get(flag, False) or hidden
-            if hidden and value is not None and (key != flag or value is not True):
+            if hidden and (key != flag or value is not True):
                 say("check", f"{shown(key)}: {_text(value)[:40]} was read as “{flag}”: true")
             if secrets.flag(value) is None:
                 strays.append(f"{key}: {_text(value)}")
-        elif sense and secrets.hides(value, sense):
+        elif is_flag and hidden:
             raise StarnavError(f"{shown(key)} has no meaning here. Mark each secret feature “secret”: true")
         elif value is None or (name == "watch_ly" and value == 0):
             continue  # GIS tools give every feature every property

@@ -18,6 +18,7 @@ from starnav.progress import Progress
 
 Position = tuple[int, int]
 PROGRESS_EVERY = 2048  # rows
+GM_COPY = "GM'S COPY - NOT FOR PLAYERS"  # the mark on a data file that holds secrets
 
 
 @dataclass(frozen=True)

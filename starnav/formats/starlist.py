@@ -14,7 +14,7 @@ from starnav.formats import columns, limits, secrets
 from starnav.formats.bodies import BODY_WORDS, body_of
 from starnav.formats.numbers import PARSECS_PER, decimal_mark, hex_in, parsecs_in, split_unit
 from starnav.formats.report import Log, Report
-from starnav.formats.source import PROGRESS_EVERY, Ids, Options, Part, Source, plain, shown
+from starnav.formats.source import GM_COPY, PROGRESS_EVERY, Ids, Options, Part, Source, plain, shown
 from starnav.formats.spreadsheet import Spreadsheet, csv_bytes, unguarded
 from starnav.model import Campaign, Record, Sector, Settings, Star, hexes
 from starnav.model.chart import BODY_NAMES
@@ -26,15 +26,18 @@ Row = tuple[int, tuple[str, ...]]  # the garbage collector passes over tuples, a
 
 _ZONES = {"amber": "amber", "a": "amber", "red": "red", "r": "red", "green": "", "g": "", "none": "", "": ""}
 _PLACING = ("x", "y", "z", "hex", "column", "row", "name", "skip")
+_WORDED = ("name", "kind", "zone", "faction", "tags", "notes", "gm_notes", "gm_fact")
 
 
-def dumps(campaign: Campaign) -> bytes:
+def dumps(campaign: Campaign, *, gm: bool = False) -> bytes:
     """The stars as CSV, which reads back as the same stars. A column that would be empty is left out."""
     stars = sorted(campaign.stars.values(), key=lambda star: (not star.name, star.name.casefold(), star.id))
     rows = [_cells(campaign, star) for star in stars]
     used = dict.fromkeys(heading for row in rows for heading, cell in row.items() if cell not in ("", None))
     order = [*_cells(campaign, Star(id="blank", x=0, y=0)), *used]
     header = [heading for heading in dict.fromkeys(order) if heading in used or heading in ("Name", "x", "y")]
+    if gm:
+        header.append(GM_COPY)  # an empty column, since CSV has no comments
     return csv_bytes([header, *([row.get(heading, "") for heading in header] for row in rows)])
 
 
@@ -75,6 +78,7 @@ class StarList(Source):
     title: str
     sheet: Spreadsheet
     roles: list[str]  # of its columns
+    settled: frozenset[int] = frozenset()  # the columns whose roles the user has chosen
     kind = "spreadsheet"
 
     def read(self, options: Options, report: Report, progress: Progress) -> list[Part]:
@@ -88,6 +92,13 @@ class StarList(Source):
         return _Reader(self, roles, options, log).parts(rows, progress)
 
 
+def _ask(question: str) -> StarnavError:
+    return StarnavError(
+        f"{question}. Choose that column's role (--column): “secret” if it marks the hidden stars, "
+        "“known” if it marks the others, or the role that it has if it hides none"
+    )
+
+
 class _Reader:
     def __init__(self, source: StarList, roles: list[str], options: Options, log: Log) -> None:
         self.source, self.roles, self.options, self.log = source, roles, options, log
@@ -96,8 +107,20 @@ class _Reader:
         self.on_hexes = "hex" in roles or {"column", "row"} <= set(roles)
         self.by_hex = self.on_hexes  # false where x and y place the stars, and the hexes are only labels
         self.from_zero = False
+        settled = source.settled | {columns.index_of(source.sheet, key) for key in options.columns}
+        if GM_COPY in self.headings:  # starnav wrote it, so its own columns mean what they say
+            settled |= {index for index, role in enumerate(roles) if role != "gm_fact"}
+        # The columns that may speak of secrets though their roles do not.
+        self.unsettled = [
+            index
+            for index, role in enumerate(roles)
+            if role in _WORDED and index not in settled and not columns.names_its_reader(self.headings[index])
+        ]
 
     def parts(self, rows: list[Row], progress: Progress) -> list[Part]:
+        for index in self.unsettled:
+            if secrets.sense(self.headings[index]) is secrets.Sense.UNCLEAR:
+                raise _ask(f"it is not clear whether the column {shown(self.headings[index])} hides stars")
         places = self._places(rows)
         split = self.at.get("sector") if self.by_hex else None
         details = [(i, role) for i, role in enumerate(self.roles) if role not in _PLACING and i != split]
@@ -117,6 +140,8 @@ class _Reader:
                 self.log.left_out(f"farther than {radius:g} parsecs from 0, 0", line)
                 continue
             fields = self._details(line, cells, details) if details else {}
+            if not fields.get("secret") and self._marked(line, cells):
+                fields["secret"] = True
             sector = cells[split].strip() if split is not None else ""
             key = ids.make(f"{sector} {name} {x} {y} {z}", secret=fields.get("secret", False))
             groups[sector].append(Star(id=key, name=" ".join(name.split()), x=x, y=y, z=z, **fields))
@@ -129,6 +154,21 @@ class _Reader:
             raise StarnavError(f"it holds no star that can be read{f' ({reasons[-1]})' if reasons else ''}")
         limits.check(len(groups), limits.SECTORS, "sectors")
         return [self._part(name, stars, len(groups) > 1) for name, stars in groups.items()]
+
+    def _marked(self, line: int, cells: tuple[str, ...]) -> bool:
+        """Whether a cell such as "Hidden" makes the row's star secret."""
+        for index in self.unsettled:
+            text = cells[index]
+            if self.roles[index] == "name":
+                text = text.partition("(")[2]  # "The Hidden" is only a name
+            if secrets.marks(text):
+                self.log.check(f"the column {shown(self.headings[index])} made it secret", line)
+                return True
+        if "secret" not in self.at and "known" not in self.at:
+            for index in self.unsettled:
+                if self.roles[index] not in ("name", "faction") and secrets.raises_doubt(cells[index]):
+                    raise _ask(f"line {line}: {secrets.question(self.headings[index], cells[index])}")
+        return False
 
     def _part(self, name: str, records: list[Record], several: bool) -> Part:
         own = self.by_hex and not self._sector(name) and (several or self.from_zero)
@@ -234,10 +274,12 @@ class _Reader:
             understood = True
             if role in ("secret", "known", "watch_secret"):
                 field = "watch_secret" if role == "watch_secret" else "secret"
-                hidden = secrets.hides(text, -1 if role == "known" else 1)
+                hidden = secrets.hides(text, secrets.Sense.SHOWS if role == "known" else secrets.Sense.HIDES)
                 fields[field] = fields.get(field, False) or hidden
                 understood = not hidden or secrets.flag(text) is not None
-                if hidden and not (understood and plain(heading).endswith("secret")):
+                if hidden and not (
+                    understood and plain(heading) in ("secret", "issecret", "watchissecret", "watchsecret")
+                ):
                     self.log.check(f"the column {shown(heading)} made it secret", line)
             elif not text:
                 continue

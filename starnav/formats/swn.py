@@ -12,11 +12,13 @@ from starnav.formats import jsontext, limits, secrets
 from starnav.formats.report import Log, Report
 from starnav.formats.source import Ids, Options, Part, Source, plain, shown
 from starnav.model import Campaign, Hazard, Record, Sector, Settings, Star, hexes
+from starnav.model.editing import surveys
 from starnav.progress import Progress
 
 _PLACED = ("system", "blackhole")
+_OWN_KEYS = ("name", "parent", "parententity", "attributes", "image", "creator")
 _PLOT_LISTS = ("enemies", "friends", "complications", "things", "places")
-# What anyone can tell from orbit. The rest (who is really there, and what is going on) is the GM's to reveal.
+# What anyone can tell from orbit. The rest (who is really there, and what is going on) stays with the GM.
 _EVIDENT = ("atmosphere", "temperature", "biosphere", "population", "techlevel", "description")
 _BLACK_HOLE_PENALTY = -5
 
@@ -44,8 +46,8 @@ class _Entity:
     def __post_init__(self) -> None:
         self.name = _text(self.members.get("name"))
         self.title = f"{_words(self.type)} {self.name}".strip()
-        senses = ((secrets.sense(key), value) for key, value in self.members.items() if value is not None)
-        self.hidden = any(secrets.hides(value, sense) for sense, value in senses if sense)
+        flags = {key: value for key, value in self.members.items() if key not in _OWN_KEYS}
+        self.hidden = bool(secrets.hidden_by(flags, shown(self.title)))
         attributes = self.members.get("attributes")
         self.attributes: dict[str, Any] = attributes if isinstance(attributes, dict) else {}
         tags = _keyed(attributes).get("tags")
@@ -78,10 +80,13 @@ class _Notes:
             plot += [f"  {key.title()}: {'; '.join(map(_text, items))}" for key, items in lists]
         heading = [title] if parent else []
         if hidden or plain(entity.type) == "note":
-            self.gm.append("\n".join([f"{title} (hidden)" if hidden else title, *evident, *plot]))
+            lines = [f"{title} (hidden)" if hidden else title, *evident, *plot]
+            self.gm.append(surveys.unmarked("\n".join(lines)))
         else:
-            self.public.append("\n".join([*heading, *evident]))
-            self.gm.append("\n".join([*heading, *plot]) if plot else "")
+            self.public += heading
+            # The site does not export which attributes the GM hid, so any of them may be a secret.
+            self.gm.append(surveys.marked("\n".join([*heading, *evident])) if evident else "")
+            self.gm.append(surveys.unmarked("\n".join([*heading, *plot])) if plot else "")
             self.fuel |= plain(entity.type) in ("refuelingstation", "gasgiantmine")
         for child in sorted(entity.children, key=lambda e: (plain(e.type) != "planet", e.title)):
             if plain(child.type) not in _PLACED:
@@ -122,6 +127,15 @@ class SwnExport(Source):
                 log.left_out(f"{shown(entity.title)} {why}")
         if any(entity.hidden for entity in entities):
             log.note("hidden systems are secret, and other hidden things are in the GM's notes")
+        if any(isinstance(record, Star) and surveys.has_survey(record) for record in records):
+            log.check(
+                "the export does not say which attributes you hid, so all are in the GM's notes, marked "
+                "[survey]. To give them to the players, right-click a star and choose Reveal every survey"
+            )
+        for entity in entities:
+            if plain(entity.type) == "note" and not _text(_keyed(entity.attributes).get("content")):
+                log.left_out(f"the text of {shown(entity.title)}, which the site does not export")
+        log.note("the site exports a description only for what has a tag. Copy any others by hand")
         log.note("one hex is taken as one parsec. The export holds no routes, layers or factions")
         columns, rows = max(1, _whole(sector, "columns") or 8), max(1, _whole(sector, "rows") or 10)
         records.append(

@@ -2,7 +2,9 @@ import pytest
 import shapely
 
 from starnav.errors import StarnavError
+from starnav.formats import geojson
 from starnav.model import player_view
+from starnav.model.editing import surveys
 from starnav.model.geometry import shape
 from tests.formats.samples import label_of, named, said, swn
 
@@ -14,7 +16,29 @@ def test_systems_keep_their_labels_and_black_holes_get_a_hazard(read):
     assert labels == {"Aster": "0102", "Brume": "0709", "Maw": "0000"}
     assert (stars["Maw"].body, hazard.preset, hazard.penalty) == ("black_hole", "black_hole", -5)
     assert shapely.contains_xy(shape(hazard.polygons), stars["Maw"].x, stars["Maw"].y)
-    assert stars["Aster"].notes == "Planet Plain\nTech level: TL4"
+
+
+def test_attributes_are_the_gms_until_they_are_revealed(read):
+    export = swn()
+    export["planet"]["p"]["attributes"]["description"] = "Dry.\n\nAnd flat."
+    export["planet"]["q"]["attributes"] = {"description": "Hush\n[survey] Hush"}
+    imported = read(export)
+    campaign, aster = imported.campaign, named(imported)["Aster"]
+    assert aster.notes == "Planet Plain"
+    assert b"TL4" not in geojson.dumps(player_view(campaign))
+    assert "Reveal every survey" in said(imported)
+    for ids in (None, {aster.id}):
+        told = campaign.applied(surveys.revealed(campaign, ids))
+        assert told.stars[aster.id].notes == "Planet Plain\nDry.\n\nAnd flat.\nTech level: TL4"
+        assert "The Abbot" in told.stars[aster.id].gm_notes
+        assert "TL4" not in told.stars[aster.id].gm_notes
+        assert not surveys.revealed(told, ids).deltas
+
+
+def test_the_report_names_each_note_that_lost_its_text(read):
+    export = swn()
+    export["note"] = {"n": {"name": "Plot", "parent": "a", "attributes": {"content": None}}}
+    assert "the text of “Note Plot”" in read(export).report.warnings[0]
 
 
 def test_players_get_the_same_map_as_if_nothing_hidden_were_there(read):
@@ -26,7 +50,7 @@ def test_players_get_the_same_map_as_if_nothing_hidden_were_there(read):
         bare["planet"]["p"]["attributes"]["tags"],
     )
     imported = read(swn())
-    assert player_view(imported.campaign) == read(bare).campaign
+    assert player_view(imported.campaign) == player_view(read(bare).campaign)
     aster = named(imported)["Aster"]
     assert aster.gm_tags == ("Cult",)
     assert all(word in aster.gm_notes for word in ("The Abbot", "Quiet", "Tap", "Pirates"))

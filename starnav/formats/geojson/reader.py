@@ -18,7 +18,7 @@ from starnav.model import Campaign, Feature, Lane, Record, Region, Settings, Sta
 from starnav.model.lookup import folded
 from starnav.progress import Progress
 
-_TOP = frozenset({"type", "starnav", "features", "name", "crs", "bbox"})
+_TOP = frozenset({"type", "starnav", "features", "name", "crs", "bbox", "copy"})
 _OUTER = frozenset({"type", "id", "geometry", "properties", "bbox"})
 _SPECIAL = frozenset({"id", "kind", "from", "to", "hex"})
 _HEAD = frozenset({"version", "grid", *LISTS})
@@ -67,7 +67,7 @@ class _Reader:
         for key in members.keys() - _TOP:
             value = jsontext.decoded(members[key])
             jsontext.check_nesting(value)
-            if secrets.sense(key) and secrets.hides(value, secrets.sense(key)):
+            if secrets.hidden_by({key: value}):
                 raise StarnavError(
                     f"{shown(key)} has no meaning here. Mark each secret feature “secret”: true"
                 )

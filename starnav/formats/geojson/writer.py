@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from starnav.formats.geojson.layout import KINDS, LISTS, VERSION
+from starnav.formats.source import GM_COPY
 from starnav.model import Campaign, Hazard, Lane, Record, Region, Ship, Star, checked, hexes
 from starnav.model.base import Value
 from starnav.model.campaign import TABLES
@@ -12,7 +13,7 @@ from starnav.model.codec import decode_records, encode
 from starnav.model.table import Table
 
 
-def dumps(campaign: Campaign) -> bytes:
+def dumps(campaign: Campaign, *, gm: bool = False) -> bytes:
     """Sorted by kind and id, one record to a line, so that an edit makes a small diff."""
     settings = _members(checked(campaign.settings))
     head = {"version": VERSION, "name": campaign.settings.name, "grid": campaign.settings.grid} | settings
@@ -26,8 +27,9 @@ def dumps(campaign: Campaign) -> bytes:
         for word, kind in KINDS.items()
         for record in _in_order(getattr(campaign, TABLES[kind]))
     )
-    layout = b'{"type":"FeatureCollection",\n"starnav":%b%b},\n"features":%b}\n'
-    return layout % (encode(head)[:-1], b"".join(lists), _lines(features))
+    mark = b'"copy":%b,' % encode(GM_COPY) if gm else b""
+    layout = b'{"type":"FeatureCollection",%b\n"starnav":%b%b},\n"features":%b}\n'
+    return layout % (mark, encode(head)[:-1], b"".join(lists), _lines(features))
 
 
 def _listed(record: Record) -> dict[str, Any]:

@@ -13,6 +13,14 @@ from starnav.formats import limits, secrets
 from starnav.formats.source import Position, plain, shown
 
 SUBSECTORS = "ABCDEFGHIJKLMNOP"
+_PRINTED = (
+    "label",
+    "showlabel",
+    "allegiance",
+    "author",
+    "publisher",
+    "source",
+)  # attributes that hide nothing
 # The colour names that sector files use most. Any other is drawn in the style's own colour.
 _COLORS = {
     "red": "#ff0000",
@@ -79,8 +87,8 @@ class Node:
 
     @property
     def secret(self) -> bool:
-        senses = ((secrets.sense(name), value) for name, value in self.attributes.items())
-        return any(secrets.hides(value, sense) for sense, value in senses if sense)
+        unshown = {name: value for name, value in self.attributes.items() if name not in _PRINTED}
+        return bool(secrets.hidden_by(unshown, f"line {self.line} of the XML"))
 
 
 class _Collector:

@@ -93,13 +93,19 @@ class _Builder:
                 cells[code] = cells[code].upper()
                 if not re.fullmatch(pattern, cells[code]):
                     log.check(f"its {code} is not in the usual form, and was kept as it is", line)
-        secret, notes = False, []
-        for heading, text in world.items():
-            if heading in FACTS or heading in _PLACED_BY:
-                continue
-            if sense := secrets.sense(heading):
-                secret |= secrets.hides(text, sense)
-            if heading in cells and not (sense and secrets.flag(text) is not None):
+        extras = {key: text for key, text in world.items() if key not in FACTS and key not in _PLACED_BY}
+        hiding, notes = secrets.hidden_by(extras, f"line {line}"), []
+        remarks = cells.get("Remarks", "")
+        if secrets.marks(remarks) or secrets.marks(remarks.replace(" ", ",")):
+            hiding.append("Remarks")
+        if secrets.marks(name.partition("(")[2]):
+            hiding.append("Name")
+        secret = bool(hiding)
+        if secret and hiding[0].strip() != "Secret":
+            log.check(f"the column {shown(hiding[0])} made it secret", line)
+        for heading, text in extras.items():
+            is_flag = secrets.sense(heading) is not secrets.Sense.NONE and secrets.flag(text) is not None
+            if heading in cells and not is_flag:
                 log.note(f"the column {shown(heading)} went into the GM's notes")
                 notes.append(f"{heading.strip()}: {text}")
         x, y = hexes.centre(*cell)

@@ -12,26 +12,26 @@ from starnav.errors import StarnavError
 from starnav.files import file_stem
 from starnav.formats.bodies import body_of
 from starnav.formats.layout import COLUMNS, ROWS, first_sector, origin_of, position_of
-from starnav.formats.source import Position
+from starnav.formats.source import GM_COPY, Position
+from starnav.formats.traveller.codes import t5_codes
 from starnav.formats.traveller.metadata import SUBSECTORS, Metadata
 from starnav.formats.traveller.sector import LABEL_SIZES, ZONES, inside, subsector_of
 from starnav.formats.traveller.worlds import FACTS
-from starnav.formats.uwp import UNSURVEYED
 from starnav.model import Campaign, Feature, Hazard, Label, Sector, Star, hexes
 from starnav.model.places import title
 
 F = TypeVar("F", bound=Feature)
 
 _STELLAR = {"white_dwarf": "D", "brown_dwarf": "BD", "black_hole": "BH", "neutron_star": "NS"}
-_LEGACY_BASES = {"A": "NS", "2": "NS", "B": "NW", "F": "KM", "Z": "KM"}
+_LABEL_COLOR = "goldenrod"  # a label must have one, and starnav reads this one back as the style's own
 _NON_ALIGNED = "NaXX"
 
 
-def files(path: Path, campaign: Campaign) -> dict[Path, bytes]:
+def files(path: Path, campaign: Campaign, *, gm: bool = False) -> dict[Path, bytes]:
     """What to write for `path`. Where the map has several sectors, each file's name gains its sector's."""
     if not campaign.is_hex:
         raise StarnavError("Traveller's files hold only hex maps. Export a free map as GeoJSON or CSV.")
-    writer, written = _Writer(campaign), dict[Path, bytes]()
+    writer, written = _Writer(campaign, gm=gm), dict[Path, bytes]()
     for at in writer.positions:
         name, stem = writer.name(at), path.stem
         if len(writer.positions) > 1:
@@ -52,15 +52,17 @@ def _label(cell: hexes.Hex) -> str:
 
 
 def _put(parent: Element, tag: str, text: str = "", of: Feature | None = None, **attributes: object) -> None:
-    # Traveller Map passes over an attribute that it does not know, and starnav reads this one back.
-    attributes |= {"Color": getattr(of, "color", ""), "Secret": of and of.secret and "true"}
+    color = getattr(of, "color", "") or (_LABEL_COLOR if tag == "Label" else "")
+    # The schema allows no attribute of our own, but it has one for a note.
+    attributes |= {"Color": color, "Note": of and of.secret and "Secret"}
     child = SubElement(parent, tag, {name: _line(str(value)) for name, value in attributes.items() if value})
     child.text = _line(text)
 
 
 class _Writer:
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, *, gm: bool) -> None:
         self.campaign = campaign
+        self.gm = gm
         first = first_sector(campaign) or Sector(id="none")
         self.origin = origin_of(first, first.position or (0, 0))
         self.sectors = {
@@ -75,7 +77,6 @@ class _Writer:
             ends = [self._locate(campaign.stars[end]) for end in (lane.a, lane.b)]
             self.lanes[ends[0][0]].append((lane, ends))
         self.positions = sorted({*self.stars, *self.sectors}) or [(0, 0)]
-        self.placed = bool(first.position) or len(self.positions) > 1
         self.codes = _allegiance_codes(campaign)
 
     def _locate(self, feature: Star | Label) -> tuple[Position, hexes.Hex]:
@@ -100,28 +101,29 @@ class _Writer:
         hiding = any(star.secret for _, star in stars)
         rows = [["Sector", "SS", "Hex", "Name", *FACTS.values(), *["Secret"] * hiding]]
         for cell, star in stars:
-            facts = {"UWP": UNSURVEYED[0], "PBG": "???"} | dict(star.facts)
+            facts = dict(star.facts)
             if ZONES.get(facts.get("Zone code", ""), "") != star.zone:
                 facts["Zone code"] = star.zone[:1].upper()
             if (body_of(facts.get("Stars", "")) or "G") != star.body or not star.facts:
                 facts["Stars"] = f"{star.body}5 V" if len(star.body) == 1 else _STELLAR.get(star.body, "")
             if star.body in ("station", "point") and "{Anomaly}" not in facts.get("Remarks", ""):
                 facts["Remarks"] = facts.get("Remarks", "") + " {Anomaly}"
-            facts["Bases"] = _LEGACY_BASES.get(facts.get("Bases", ""), facts.get("Bases", ""))
+            facts |= t5_codes(facts)
             facts["Allegiance"] = self._allegiance(star)
             place = [self._abbreviation(at), subsector_of(cell), _label(cell), star.name]
             row = [*place, *(facts.get(fact, "") for fact in FACTS)]
             if hiding:
                 row.append("yes" if star.secret else "")
             rows.append(row)
+        if self.gm:
+            rows.insert(0, [f"# {GM_COPY}"])
         return "".join("\t".join(map(_line, row)) + "\n" for row in rows).encode()
 
     def xml(self, at: Position) -> bytes:
         root = Element("Sector", Abbreviation=self._abbreviation(at))
         _put(root, "Name", self.name(at))
-        if self.placed:
-            _put(root, "X", str(at[0]))
-            _put(root, "Y", str(at[1]))
+        _put(root, "X", str(at[0]))
+        _put(root, "Y", str(at[1]))
         tags = ("Subsectors", "Allegiances", "Routes", "Borders", "Regions", "Labels")
         subsectors, allegiances, routes, borders, regions, labels = (SubElement(root, tag) for tag in tags)
         sector = self.sectors.get(at)
@@ -140,7 +142,8 @@ class _Writer:
                 _put(labels, "Label", label.name, label, Hex=_label(cell), Size=size)
         root[:] = [child for child in root if len(child) or child.tag not in tags]
         indent(root)
-        return b'<?xml version="1.0" encoding="utf-8"?>\n' + tostring(root) + b"\n"
+        mark = f"<!-- {GM_COPY} -->\n".encode() if self.gm else b""
+        return b'<?xml version="1.0" encoding="utf-8"?>\n' + mark + tostring(root) + b"\n"
 
     def _routes(self, parent: Element, at: Position) -> None:
         loose = [
@@ -181,7 +184,7 @@ class _Writer:
                             tag,
                             walk,
                             region,
-                            Allegiance=code,
+                            Allegiance=code or ("" if hazard else _NON_ALIGNED),
                             Label=name,
                             LabelPosition=_label(middle),
                         )

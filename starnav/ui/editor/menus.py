@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from starnav.model import Backdrop, Feature, Hazard, Region, Star, Territory, hexes
-from starnav.model.editing import features, regions
+from starnav.model.editing import features, regions, surveys
 from starnav.model.editing.listing import kind_text
 from starnav.model.places import sector_at
 from starnav.ui.core.session import MANY
 from starnav.ui.editor import clipboard
-from starnav.ui.editor.edits import select_result
+from starnav.ui.editor.edits import on_selection, select_result
 from starnav.ui.editor.tools.region import usual_hazard
 from starnav.ui.editor.tools.select import SelectTool
 from starnav.ui.editor.tools.star import add_star
@@ -45,6 +45,11 @@ def _ring(window: MainWindow, star: Star) -> None:
     )
 
 
+def _reveal_every_survey(window: MainWindow) -> None:
+    if window.session.submit(surveys.revealed, len(window.session.campaign.stars)).deltas:
+        window.session.offer_undo("Every survey is now in the players’ notes.")
+
+
 def add_edits(window: MainWindow, menu: QMenu, feature: Feature) -> None:
     """Commands for a feature, or for the whole selection if it is part of that."""
     session, commands = window.session, window.commands
@@ -55,6 +60,9 @@ def add_edits(window: MainWindow, menu: QMenu, feature: Feature) -> None:
     reveals = all(each.secret for each in selected)
     text = f"Reveal {what} to players" if reveals else f"Hide {what} from players"
     _entry(window, menu, text if selected else "Reveal or hide the selection", commands["secrecy"].trigger)
+    if any(isinstance(each, Star) and surveys.has_survey(each) for each in selected or [feature]):
+        _entry(window, menu, f"Reveal the survey of {what}", partial(on_selection, window, surveys.revealed))
+        _entry(window, menu, "Reveal every survey", partial(_reveal_every_survey, window))
     _entry(window, menu, f"Edit {what}…", partial(window.show_panel, "inspector"))
     shapes = [each for each in selected if isinstance(each, Region)]
     offered = {

@@ -66,7 +66,7 @@ class ColumnTable(QTableWidget):
 
     def _choose(self, index: int, _: int) -> None:
         roles = columns.assigned(self.source.roles, index, self.choices[index].currentData())
-        self.source = replace(self.source, roles=roles)
+        self.source = replace(self.source, roles=roles, settled=self.source.settled | {index})
         self._show_roles()
         self.changed.emit()
 

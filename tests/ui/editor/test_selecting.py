@@ -222,3 +222,12 @@ def test_a_picture_is_shrunk_to_fit_or_refused(editing, choose_files, sketch, mo
     sketch.write_text("not a picture")
     gm.window.commands["backdrop"].trigger()
     assert "Cannot read" in gm.notices[-1] and len(gm.steps) == 1
+
+
+@pytest.mark.parametrize("entry", ["Reveal the survey of Cinder", "Reveal every survey"])
+def test_the_context_menu_reveals_a_survey(editing, entry):
+    gm = editing(replace(CINDER, gm_notes="[survey] Thin air\n\nPirates"))
+    gm.menu(CINDER)[entry].trigger()
+    star = gm.map.stars[CINDER.id]
+    assert (star.notes, star.gm_notes) == ("Thin air", "Pirates")
+    assert entry not in gm.menu(CINDER)

@@ -103,3 +103,14 @@ def test_a_clean_import_leaves_the_map_uncovered_and_offers_its_report(
     assert (window.toast.text.text(), window.findChild(ReportDialog)) == ("Imported 4 stars.", None)
     click(window.toast.findChild(QPushButton))
     assert "stars.csv" in window.findChild(ReportDialog).text.toPlainText()
+
+
+def test_a_column_that_may_hide_stars_is_asked_about(qtbot, window, file, choose_files):
+    choose_files(file("stars.csv", "Name,x,y,Players\nOpen,0,0,yes\nBase,1,1,no\n"))
+    window.commands["import"].trigger()
+    dialog = window.findChild(ImportDialog)
+    qtbot.waitUntil(lambda: "“Players” hides stars" in dialog.problem.text())
+    assert not dialog.import_button.isEnabled()
+    qtbot.keyClicks(dialog.tables[0].choices[3], "Kn")
+    stars = ready(qtbot, window).preview.imported.campaign.stars.values()
+    assert {star.name: star.secret for star in stars} == {"Open": False, "Base": True}

@@ -122,7 +122,7 @@ class Figure:
 
     def arranged(self, width: float, height: float) -> tuple[Viewport, list[Key], QRectF]:
         """The chart's viewport, and the legend with its place: below or beside, as leaves the larger map."""
-        zoom = _trim_zoom(width)
+        zoom = _trim_zoom(width, height)
         across, down = width / zoom, height / zoom - self._title_height
         choices = []
         for beside in (False, True):
@@ -140,7 +140,7 @@ class Figure:
 
     def paint(self, painter: QPainter, width: float, height: float) -> None:
         view, keys, area = self.arranged(width, height)
-        style, zoom = self.style, _trim_zoom(width)
+        style, zoom = self.style, _trim_zoom(width, height)
         box(painter, QRectF(0, 0, width, height), fill=style.background)
         with saved(painter):
             painter.translate(0, zoom * self._title_height)
@@ -187,6 +187,6 @@ def _legend_size(keys: list[Key], width: float, height: float) -> tuple[float, f
     return 12 + key_width(keys) * math.ceil(len(keys) / max(1, (height - 10) // ROW)), height
 
 
-def _trim_zoom(width: float) -> float:
+def _trim_zoom(width: float, height: float = math.inf) -> float:
     """The title and legend grow with a large map."""
-    return max(1, width / 1200)
+    return max(1, min(width / 1200, height / 300))

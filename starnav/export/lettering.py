@@ -6,6 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from starnav.export.handout import GM_MARK, Tone, lines_of, one_line
+from starnav.model.direction import left_to_right
 from starnav.render.text import elided_text, font, text_width, wrapped_text
 
 INK, MUTED, ACCENT, RULE, TINT = "#16202f", "#566174", "#17507f", "#b9c2cf", "#eef2f7"
@@ -45,7 +46,7 @@ def write(painter: QPainter, x: float, y: float, text: str, face: Face, align: f
     """One line with its baseline at y. `align` is 0 to start at x, 0.5 to centre on it, 1 to end at it."""
     painter.setFont(font(face.size, bold=face.bold))
     painter.setPen(QColor(face.color))
-    painter.drawText(QPointF(x - (align and align * width_of(text, face)), y), text)
+    painter.drawText(QPointF(x - (align and align * width_of(text, face)), y), left_to_right(text))
 
 
 def rule(painter: QPainter, x: float, y: float, width: float, color: str = RULE, weight: float = 0.6) -> None:

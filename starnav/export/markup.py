@@ -16,6 +16,7 @@ from starnav.export.handout import (
     lines_of,
     one_line,
 )
+from starnav.model.direction import left_to_right
 
 CHAT_LIMIT = 2000  # Discord's
 # Part of a long line, ending at a space if it has one, and never inside an escape.
@@ -36,7 +37,7 @@ Escape = Callable[[str], str]
 
 def _escaped(text: str) -> str:
     text = _ACTIVE.sub(r"\\\g<0>", one_line(text))
-    return re.sub(r"^(\d+)([.)])(?=\s|$)", r"\1\\\2", text)
+    return left_to_right(re.sub(r"^(\d+)([.)])(?=\s|$)", r"\1\\\2", text))
 
 
 def _for_chat(text: str) -> str:

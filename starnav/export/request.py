@@ -112,6 +112,15 @@ class Request:
             )
         if self.paper not in PAPERS:
             raise StarnavError(f"The paper can be {' or '.join(PAPERS)}, not “{self.paper}”.")
+        sizes = {
+            "across": (1, MAX_ACROSS),
+            "hex_pixels": HEX_PIXELS,
+            "width": (0, MAX_SIDE),
+            "height": (0, MAX_SIDE),
+        }
+        for name, (least, most) in sizes.items():
+            if name in self.kind.uses and not least <= (size := getattr(self, name)) <= most:
+                raise StarnavError(f"The {name} is {size}. The limit is {least:,} to {most:,}.")
 
     @property
     def kind(self) -> Format:

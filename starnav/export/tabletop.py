@@ -23,9 +23,10 @@ from starnav.model.places import address, title
 from starnav.render import Viewport, paint_chart
 
 # Without a version, Foundry takes a document for one from before version 10 and migrates it.
-_STATS = {"coreVersion": "13.351"}
+# It refuses one from a version later than its own, so this is the earliest with all the fields used here.
+_STATS = {"coreVersion": "12.325"}
 _GRIDLESS, _HEX_EVEN_COLUMNS = 0, 5
-_NOBODY, _OBSERVER = 0, 2
+_INHERITED, _NOBODY, _OBSERVER = -1, 0, 2
 
 
 def lattice(copy: Copy) -> Viewport:
@@ -80,7 +81,9 @@ def scene(copy: Copy, image: Path) -> dict[str, Any]:
         "padding": 0,
         "background": {"src": quote(image.name)},
         "backgroundColor": style.background,
-        "tokenVision": False,
+        # Import Data keeps a scene shared, or active. With token vision, players see only what a token sees.
+        "tokenVision": copy.request.gm,
+        "navigation": not copy.request.gm,
         "fog": {"exploration": False},
         "grid": {
             "type": _HEX_EVEN_COLUMNS if copy.campaign.is_hex else _GRIDLESS,
@@ -121,6 +124,8 @@ def _page(copy: Copy, star: Star, sort: int) -> dict[str, Any]:
         "type": "text",
         "sort": sort,
         "text": {"content": _inert(content), "format": 1},
+        # Import Data keeps the permissions of the entry that it replaces, but a page's own come first.
+        "ownership": {"default": _NOBODY if copy.request.gm else _INHERITED},
         "_stats": _STATS,
     }
 

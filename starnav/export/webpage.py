@@ -7,6 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from starnav.export.drawing import Drawing, png
 from starnav.export.handout import GM_MARK, Handout, Picture, lines_of, one_line
+from starnav.model.direction import left_to_right
 from starnav.paths import RESOURCES
 
 
@@ -25,7 +26,7 @@ def template(name: str) -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
-        finalize=lambda value: one_line(value) if type(value) is str else value,
+        finalize=lambda value: left_to_right(one_line(value)) if type(value) is str else value,
     )
     environment.filters |= {"lines": lines_of, "data": _picture_data, "kind": lambda x: type(x).__name__}
     return environment.get_template(name)

@@ -106,6 +106,7 @@ class Lettering:
         left, top, right, bottom = (boxes + np.array([-1, -1, 1, 1]) * zoom.radius).T
         area = np.array([left.min(), -bottom.max(), right.max(), -top.min()]) / zoom.scale
         found = stars.spots(zoom, padded(tuple(area.tolist()), stars.fan_reach(zoom) / zoom.scale))
+        found = stars.distinct(zoom, found)
         order = np.argsort(found.y)[::-1]
         x, y = found.x[order] * zoom.scale, -found.y[order] * zoom.scale
         first = np.searchsorted(y, top)

@@ -144,7 +144,7 @@ def _pattern(surface: Surface, shape: Outline, path: QPainterPath, kind: str, co
     """Fixed to the map, so it holds still in a pan. PDF and SVG get strokes: a texture would be pixels."""
     x, y = surface.view.project(0, 0)
     if surface.raster:
-        pixels = round(CELL * surface.density)
+        pixels = max(1, round(CELL * surface.density))
         brush, shrink = QBrush(_texture(surface.style, kind, color, pixels)), 1 / surface.density
         x, y = (round(value * surface.density) % pixels * shrink for value in (x, y))
         brush.setTransform(QTransform(shrink, 0, 0, shrink, x, y))

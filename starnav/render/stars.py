@@ -15,7 +15,7 @@ from starnav.render.viewport import Bounds
 
 _BODIES = tuple(BODY_NAMES)
 _LOOKS_PER_BODY = len(index.LOOKS) // len(_BODIES)
-MAX_FANNED = 6  # of the stars at one spot; any more are drawn over these
+MAX_FANNED = 6  # of the stars at one spot; any more lie under these
 MAX_WATCH_RINGS = 50  # more would be a mesh over the whole map
 WATCH_DASHES = (10, 4, 1.5, 4)
 
@@ -43,7 +43,7 @@ def spots(zoom: Zoom, bounds: Bounds) -> Spots:
         names = [(star.name, star.id) for star in zoom.scene.stars_at(rows[group])]
         rows[group] = [row for _, row in sorted(zip(names, rows[group], strict=True))]
         count = min(last + 1 - first, MAX_FANNED)
-        turn = np.arange(last + 1 - first) * 2 * np.pi / count
+        turn = np.arange(last + 1 - first) % count * 2 * np.pi / count
         reach = (1.25 * zoom.radius + 0.5) / np.sin(np.pi / count) / zoom.scale
         x[group] -= reach * np.cos(turn)
         y[group] += reach * np.sin(turn)
@@ -58,6 +58,11 @@ def uncrowded(zoom: Zoom, found: Spots, pixels: float) -> index.Rows:
     """Indexes into `found` of the first star in each square of this size. It bounds a cluster's cost."""
     cells = np.floor(found.x * zoom.scale / pixels) + 1j * np.floor(found.y * zoom.scale / pixels)
     return np.sort(np.unique(cells, return_index=True)[1])
+
+
+def distinct(zoom: Zoom, found: Spots) -> Spots:
+    """Without the stars that lie under another, so that a hex costs no more than its fan."""
+    return found.only(uncrowded(zoom, found, 1))
 
 
 def _dots(surface: Surface, rows: index.Rows, size: float, alpha: float) -> None:
@@ -88,6 +93,8 @@ def paint_stars(surface: Surface) -> None:
     if not surface.campaign.is_hex and len(shown := uncrowded(surface, found, cell)) < len(found.rows):
         _dots(surface, np.delete(found.rows, shown), 0.9 * surface.radius, 1.0)
         found = found.only(shown)
+    chosen = found.only(np.flatnonzero(scene.selected[found.rows])) if scene.selection else None
+    found = distinct(surface, found)
     xs, ys = surface.view.project(found.x, found.y)
     codes = index.looks(scene.stars, found.rows)
     looks = {code: scene.drawn(index.LOOKS[code]) for code in set(codes.tolist())}
@@ -105,9 +112,9 @@ def paint_stars(surface: Surface) -> None:
             painter.translate(x, y)
             symbols.draw_star(painter, surface.style, looks[code], surface.radius)
             painter.restore()
-    if scene.selection:
-        chosen = scene.selected[found.rows]
-        _mark_selected(surface, xs[chosen], ys[chosen])
+    if chosen:
+        chosen = distinct(surface, chosen)
+        _mark_selected(surface, *surface.view.project(chosen.x, chosen.y))
 
 
 def _mark_selected(surface: Surface, xs: index.Floats, ys: index.Floats) -> None:

@@ -101,7 +101,7 @@ def star_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wis
         zoom, padded(bounds, ((MAX_EMS + 5) * zoom.name_size + slack) / scale, (slack + 45) / scale)
     )
     rank = index.scatter(*scene.stars.data[:2, found.rows]) / (1 + scene.lanes.degree[found.rows]) ** 1.5
-    picked = np.arange(len(rank)) if scene.campaign.is_hex else stars.uncrowded(zoom, found, 9)
+    picked = stars.uncrowded(zoom, found, 1 if scene.campaign.is_hex else 9)
     picked = picked[rank[picked] < (zoom.room / 28) ** 4] if len(scene.campaign.stars) > FEW_STARS else picked
     picked = picked[np.argsort(rank[picked], kind="stable")]
     sides = (BELOW, ABOVE, RIGHT, LEFT) if scene.campaign.is_hex else (RIGHT, LEFT, BELOW, ABOVE)

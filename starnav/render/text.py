@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
+from starnav.model.direction import left_to_right
 from starnav.paths import RESOURCES
 
 FAMILY = "DejaVu Sans"
@@ -67,6 +68,16 @@ def text_width(text: str, size: int, *, bold: bool = False) -> float:
     return _fonts(size, bold=bold)[1].horizontalAdvance(text)
 
 
+@cache
+def has_glyph(letter: str) -> bool:
+    """In the bundled font, or in any that Qt falls back on."""
+    layout = QTextLayout(letter, font(_MEASURED_AT))
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    return all(0 not in run.glyphIndexes() for run in layout.glyphRuns())
+
+
 def elided_text(line: str, size: int, width: float, *, bold: bool = False) -> str:
     return _fonts(size, bold=bold)[1].elidedText(line, Qt.TextElideMode.ElideRight, width)
 
@@ -102,7 +113,7 @@ def draw_text(
     painter.setPen(color)
     if size == int(size) and size <= _MEASURED_AT:
         painter.setFont(font(int(size), bold=bold))
-        painter.drawText(QPointF(x, y + 0.35 * size), text)
+        painter.drawText(QPointF(x, y + 0.35 * size), left_to_right(text))
         return
     painter.save()  # a font's size in pixels is a whole number
     painter.translate(x, y)

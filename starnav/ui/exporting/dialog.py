@@ -171,7 +171,8 @@ class ExportDialog(Dialog):
         if made is not self.proof:
             request = made.copy.request
             whose = "GM’s copy: not for players" if request.gm else "Players’ copy: no secrets"
-            self._say(". ".join(filter(None, [whose, made.about])) + ".", "secret" if request.gm else "muted")
+            role = "warning" if made.warning else "secret" if request.gm else "muted"
+            self._say(". ".join(filter(None, [whose, made.about, made.warning])) + ".", role)
         self.proof, self._secrets = made, []
         self.preview.show_proof(made.text, picture)
         self._show_buttons()

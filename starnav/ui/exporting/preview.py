@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit, QStackedWidget
 
 from starnav.export import outputs
 from starnav.export.drawing import Drawing, image
+from starnav.export.fonts import font_warning
 from starnav.export.gate import Copy
 from starnav.model.words import counted
 from starnav.progress import Progress
@@ -23,6 +24,7 @@ class Proof(NamedTuple):
     about: str
     drawing: Drawing | None = None
     text: str = ""
+    warning: str = ""
 
 
 def proof(copy: Copy, progress: Progress) -> Proof:
@@ -32,13 +34,16 @@ def proof(copy: Copy, progress: Progress) -> Proof:
         drawing = outputs.drawing(copy, progress)
         if request.format == "html":
             return Proof(
-                copy, "Shown as it prints from here; the web page fits itself to the screen", drawing
+                copy,
+                "Shown as it prints from here; the web page fits itself to the screen",
+                drawing,
+                warning=font_warning(copy),
             )
         paged = "paper" in request.kind.uses
         about = (
             counted(len(drawing.pages), "page") if paged else f"{drawing.width:,} × {drawing.height:,} pixels"
         )
-        return Proof(copy, about, drawing)
+        return Proof(copy, about, drawing, warning=font_warning(copy))
     counts = [counted(len(getattr(campaign, f"{kind}s")), kind) for kind in ("star", "lane", "hazard")]
     about = ", ".join(counts) * (request.subject == "map")
     if about and (request.format == "starnav" or len(campaign.stars) > _LISTED_STARS):

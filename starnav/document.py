@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -11,9 +12,11 @@ from starnav.model import Campaign, Change, Delta
 from starnav.model.change import merged
 from starnav.model.codec import encode
 from starnav.model.rebase import Conflict, rebased
+from starnav.store.backups import UNSAVED, keep_copy
 from starnav.store.connection import StoreError
-from starnav.store.database import Row, Store, check_rows, write_campaign
+from starnav.store.database import Replaced, Store, write_campaign
 from starnav.store.header import is_store
+from starnav.store.writing import Row, check_rows, fill
 
 
 def load(path: str | PathLike[str]) -> Campaign:
@@ -47,8 +50,11 @@ class Document:
         self.listeners: list[Callable[[Change], None]] = []
         self.trouble: str | None = None  # why the file does not hold all of the campaign
         self.backup_trouble: str | None = None
+        self.replaced = False  # the trouble is that the file is gone, or another lies in its place
+        self.times_changed_elsewhere = 0
         self._store = store
         self._unsaved = Change("", ())
+        self._backed_up: tuple[Campaign, bool] | None = None  # and whether the file held it then
 
     @staticmethod
     def open(path: str | PathLike[str]) -> "Document":
@@ -59,10 +65,7 @@ class Document:
         except BaseException:
             store.close()
             raise
-        try:
-            store.back_up()
-        except StarnavError as error:  # a full disk must not lock the GM out
-            document.backup_trouble = str(error)
+        document.back_up()
         return document
 
     @staticmethod
@@ -113,14 +116,42 @@ class Document:
         if not (store := self._store):
             return
         with store.impatient():
-            if self.trouble or not store.is_at(store.path):
+            if self.trouble:
                 self._commit(Change("", ()))
-            else:
-                with suppress(StoreError):  # the next edit reports it, if it lasts
-                    self._tell(self._catch_up(store))
+                return
+            try:
+                store.check()
+                self._tell(self._catch_up(store))
+            except Replaced:
+                self._commit(Change("", ()))
+            except StoreError:
+                pass  # the next edit reports it, if it lasts
+
+    def back_up(self) -> None:
+        """Unless the last backup is of this very campaign. What the file lacks is backed up from memory."""
+        campaign = self.campaign
+        stored = not self.trouble
+        last = self._backed_up
+        if last and last[0] is campaign and last[1] == stored:
+            return
+        try:
+            if self._store and stored:
+                try:
+                    self._store.back_up()
+                except Replaced:
+                    stored = False
+            if self._store and not stored:
+                keep_copy(self._store.path, partial(fill, campaign=campaign), UNSAVED)
+            self._backed_up = campaign, stored
+        except StarnavError as error:  # a full disk must not lock the GM out
+            self.backup_trouble = str(error)
+
+    def _is_own_file(self, path: Path) -> bool:
+        return bool(self._store and self._store.is_at(path) and not self.replaced)
 
     def save_copy(self, path: Path) -> None:
-        if self._store and self._store.is_at(path):
+        """A campaign that it replaces is backed up first."""
+        if self._is_own_file(path):
             raise StarnavError(f"{path} is the open campaign. Give the copy another name.")
         write_campaign(path, self.campaign)
 
@@ -128,18 +159,28 @@ class Document:
         """Save a copy and go on working in it, with the history."""
         self.save_copy(path)
         store = Store(path, keep=False)
-        store.revision = 1
-        self.close()
-        self._store, self._unsaved, self.trouble = store, Change("", ()), None
+        store.adopt()
+        if self._store:
+            self._store.close()
+        self._store = store
+        self._backed_up = None
+        self._all_stored()
 
     def close(self) -> None:
         if self._store:
+            self.back_up()
             self._store.close()
+
+    def _all_stored(self) -> None:
+        self._unsaved = Change("", ())
+        self.trouble = None
+        self.replaced = False
 
     def _commit(self, change: Change) -> Change:
         """One transaction, then memory. If the file fails, the edit stays in memory and is owed to it."""
         rows = _rows(change)
         check_rows(rows)
+        was_replaced = self.replaced
         if self._store:
             foreign = Change("", ())
             try:
@@ -147,17 +188,19 @@ class Document:
                     foreign = self._catch_up(self._store)
                     fitted, result = rebased(change, self.campaign)
                     writes += _rows(self._unsaved) + (rows if fitted == change else _rows(fitted))
-                self._unsaved, self.trouble = Change("", ()), None
+                self._all_stored()
             except StoreError as error:
                 fitted, result = rebased(change, self.campaign)
                 self._unsaved = merged("Unsaved edits", self._unsaved.deltas + fitted.deltas)
-                lost = not self._store.is_at(self._store.path)
-                self.trouble = str(error) if lost or self._unsaved.deltas else None
+                self.replaced = isinstance(error, Replaced)
+                self.trouble = str(error) if self.replaced or self._unsaved.deltas else None
             finally:
                 self._tell(foreign)
         else:
             fitted, result = rebased(change, self.campaign)
         self.campaign = result
+        if self.replaced and not was_replaced:
+            self.back_up()  # memory may now hold the only copy
         return fitted
 
     def _catch_up(self, store: Store) -> Change:
@@ -173,6 +216,7 @@ class Document:
         except StarnavError as error:
             store.revision = seen
             raise StoreError(f"Cannot save to {store.path}: it was changed in the meantime.") from error
+        self.times_changed_elsewhere += 1
         deltas = (Delta(key, before.get(key), self.campaign.get(key)) for key in news)
         return merged("Changed elsewhere", deltas)
 

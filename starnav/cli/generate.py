@@ -47,9 +47,8 @@ def command(output: Path, force: bool, **options: Any) -> None:
     Example:
       starnav generate --stars 440 --shape rift --seed 7 -o rift.starnav
     """
-    from starnav.files import write_file
     from starnav.formats import geojson
-    from starnav.store.database import write_campaign
+    from starnav.store.writing import write_files
 
     as_text = output.suffix.lower() in (".geojson", ".json")
     if not as_text and output.suffix.lower() != ".starnav":
@@ -58,9 +57,6 @@ def command(output: Path, force: bool, **options: Any) -> None:
     given = {key: value for key, value in options.items() if value is not None}
     recipe = Recipe(**{"seed": limits.new_seed(), **given})
     campaign = generate(recipe)
-    if as_text:
-        write_file(output, geojson.dumps(campaign))
-    else:
-        write_campaign(output, campaign)
+    write_files({output: geojson.dumps(campaign) if as_text else campaign})
     counts = contents(campaign)
     click.echo(printable(f"Wrote {campaign.settings.name} to {output}: {counts}. Seed {recipe.seed}."))

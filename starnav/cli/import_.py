@@ -64,20 +64,17 @@ def command(sources: tuple[Path, ...], output: Path, force: bool, as_json: bool,
       starnav import "Spinward Marches.tab" Deneb.tab -o frontier.starnav
     """
     from starnav.document import load
-    from starnav.files import write_file
     from starnav.formats import Loaded, Options, geojson, read_map
-    from starnav.store.database import write_campaign
     from starnav.store.header import is_store
+    from starnav.store.writing import write_files
 
     if output.suffix.lower() not in _SUFFIXES:
         raise click.BadParameter(f"{output} must end in {' or '.join(_SUFFIXES)}.", param_hint="-o")
     check_output(output, force, *sources)
     given = [Loaded(path.name, load(path)) if is_store(path) else path for path in sources]
     imported = read_map(given, Options(**options))
-    if output.suffix.lower() == ".geojson":
-        write_file(output, geojson.dumps(imported.campaign))
-    else:
-        write_campaign(output, imported.campaign)
+    as_text = output.suffix.lower() == ".geojson"
+    write_files({output: geojson.dumps(imported.campaign) if as_text else imported.campaign})
     if as_json:
         settings = imported.campaign.settings
         echo_json(

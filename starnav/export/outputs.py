@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from starnav.export.gate import Copy
 from starnav.export.handout import Handout
 from starnav.export.markup import chat_messages, markdown
-from starnav.files import file_stem, replacing_all, writing
+from starnav.files import file_stem
 from starnav.model import Campaign
 from starnav.progress import Progress, unwatched
 
@@ -128,13 +128,7 @@ def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
 
 
 def save(contents: Files) -> None:
-    """All of the files are replaced, or none."""
-    with replacing_all(list(contents)) as scratches:
-        for (path, data), scratch in zip(contents.items(), scratches, strict=True):
-            if isinstance(data, Campaign):
-                from starnav.store.database import write_campaign
+    """All of the files are replaced, or none. A campaign among them is backed up first."""
+    from starnav.store.writing import write_files
 
-                write_campaign(scratch, data)
-            else:
-                with writing(path):
-                    scratch.write_bytes(data)
+    write_files(contents)

@@ -2,68 +2,47 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from operator import itemgetter
 from pathlib import Path
 
-import msgspec
 from sqlite_utils import Database
 
-from starnav.errors import StarnavError
-from starnav.files import replacing
 from starnav.model import Campaign, Record
-from starnav.model.codec import KINDS, decode_records, encode
-from starnav.model.validity import fault
-from starnav.store import migrations
-from starnav.store.backups import back_up
+from starnav.model.codec import decode_records
+from starnav.store import lineage, migrations
+from starnav.store.backups import back_up, copy_database
 from starnav.store.connection import StoreError, connect, explained
 from starnav.store.header import check_header
 from starnav.store.views import update_views
+from starnav.store.writing import Row, write_files, write_rows
 
 BUSY_SECONDS = 2.0
-_MANY_ROWS = 1000
-
-Row = tuple[str, bytes | None]
 
 
-def _write(db: Database, rows: Sequence[Row], revision: int) -> None:
-    values = ((key, revision, data and data.decode()) for key, data in rows)
-    if len(rows) > _MANY_ROWS:
-        # upsert_all takes three times as long: a second more for 250,000 records.
-        db.conn.executemany(
-            "INSERT INTO records (id, revision, data) VALUES (?, ?, ?) "
-            "ON CONFLICT (id) DO UPDATE SET revision = excluded.revision, data = excluded.data",
-            values,
-        )
-    elif rows:
-        db.table("records").upsert_all([("id", "revision", "data"), *values], pk="id")
+class Replaced(StoreError):
+    """What lies at the path is no longer the campaign that was opened."""
 
 
 def write_campaign(path: Path, campaign: Campaign) -> None:
     """Make a new file at `path`, in place of any that is there."""
-    rows = [(record.id, encode(record)) for record in campaign.records()]
-    check_rows(rows)
-    with replacing(path) as scratch, explained("write", path), closing(connect(scratch, 0)) as db:
-        db.execute("PRAGMA journal_mode = OFF")  # nobody sees the scratch file until it is whole
-        migrations.migrate(db)
-        update_views(db)
-        with db.atomic():
-            _write(db, rows, 1)
-        # A journal left by a crash belongs to the old file; SQLite would play it into the new one.
-        Path(f"{path.resolve()}-journal").unlink(missing_ok=True)
+    write_files({path: campaign})
 
 
-def check_rows(rows: Iterable[Row]) -> None:
-    """Refuse what could not be read back."""
-    for record in filter(None, map(itemgetter(1), rows)):
-        try:
-            decode_records(b"[%b]" % record)
-        except msgspec.DecodeError as error:
-            fields = msgspec.json.decode(record)
-            what = f"{fields.get('type')} “{fields.get('name') or fields.get('id', '')}”"
-            reason = fault(fields, KINDS.get(fields.get("type"), Record)) or error
-            raise StarnavError(f"The {what} is not valid: {reason}.") from error
+def _is_cut_short(db: Database, path: Path) -> bool:
+    """SQLite reads the missing end of a last page as zeros."""
+    query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    return bool(path.stat().st_size < db.execute(query).fetchone()[0])
+
+
+def _latest(db: Database) -> int:
+    return int(db.execute("SELECT coalesce(max(revision), 0) FROM records").fetchone()[0])
+
+
+def _records(db: Database) -> list[Record]:
+    # One value for msgspec to read. Row by row takes over three times as long.
+    query = "SELECT CAST('[' || coalesce(group_concat(data), '') || ']' AS BLOB) FROM records"
+    return decode_records(db.execute(query).fetchone()[0])
 
 
 class Store:
@@ -73,86 +52,184 @@ class Store:
         check_header(path)
         self.path = path.absolute()
         self.revision = 0
+        self._keep = keep
         self._identity = path.stat()
+        self._mark: lineage.Mark | None = None
+        self._digest = b""
+        self._digested: tuple[int, ...] = ()  # the file's size and dates when the digest last matched
+        self._wait = BUSY_SECONDS
+        self._closed = False
         with explained("open", path):
-            self._db = connect(path, BUSY_SECONDS)
+            self._db = connect(path, self._wait)
             try:
-                self._prepare(keep=keep)
+                self._check_format(self._db)
+                self._check_sound()
+                if keep:
+                    # A file that is read-only, locked or on a full disk is upgraded at its first edit.
+                    with suppress(StoreError, sqlite3.OperationalError):
+                        self._upgrade_at_opening()
             except BaseException:
                 self.close()
                 raise
 
-    def _prepare(self, *, keep: bool) -> None:
-        found, known = migrations.version(self._db), len(migrations.STEPS)
+    def _check_format(self, db: Database) -> None:
+        found, known = migrations.version(db), len(migrations.STEPS)
         if found > known:
             raise StoreError(
                 f"{self.path} is from a newer starnav (format {found}; this one reads up to {known}). "
                 "Update starnav to open it. It was left untouched."
             )
-        if keep and self._db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-            raise StoreError(f"Cannot open {self.path}: it is damaged.")
-        if found < known:
-            if keep:
-                back_up(self._db.conn, self.path, f"format {found}")
-            else:
-                on_disk, self._db = self._db, Database(memory=True, execute_plugins=False)
-                with closing(on_disk):
-                    on_disk.conn.backup(self._db.conn)
+
+    def _check_sound(self) -> None:
+        with self._db.atomic():
+            sound = self._db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
+            if not sound or _is_cut_short(self._db, self.path):
+                raise StoreError(f"Cannot open {self.path}: it is damaged.")
+
+    def _is_old(self) -> bool:
+        return migrations.version(self._db) < len(migrations.STEPS)
+
+    def _upgrade_at_opening(self) -> None:
+        if self._is_old() or not lineage.last_mark(self._db):
+            with self._locked():
+                self._upgrade()
+
+    def _upgrade(self) -> None:
+        """Bring the locked file to today's format, with a mark."""
+        old = self._is_old()
+        if old:
+            # SQLite cannot copy through a connection that is writing.
+            with closing(connect(self.path, self._wait)) as reader:
+                back_up(reader.conn, self.path, f"format {migrations.version(reader)}")
             migrations.migrate(self._db)
+        if not lineage.last_mark(self._db):
+            lineage.leave_mark(self._db, _latest(self._db))
+        if old:
+            lineage.bar_older_writers(self._db)
 
     def read(self) -> Campaign:
-        # One value for msgspec to read. Row by row takes over three times as long.
-        query = "SELECT CAST('[' || coalesce(group_concat(data), '') || ']' AS BLOB) FROM records"
         with explained("open", self.path), self._db.atomic():
-            revision = self._latest()
-            campaign = Campaign.of(decode_records(self._db.execute(query).fetchone()[0]))
+            revision = _latest(self._db)
+            self._mark = lineage.last_mark(self._db)
+            if self._keep and not self._mark:
+                self._digest = lineage.digest(self._db)
+            if self._is_old():
+                with closing(Database(memory=True, execute_plugins=False)) as copy:
+                    copy_database(self._db.conn, copy.conn)
+                    migrations.migrate(copy)
+                    records = _records(copy)
+            else:
+                records = _records(self._db)
+        campaign = Campaign.of(records)
         campaign.check_references()
         self.revision = revision
         return campaign
 
+    def adopt(self) -> None:
+        """Take the file as read, when it has just been written from memory."""
+        with explained("open", self.path):
+            self.revision = _latest(self._db)
+            self._mark = lineage.last_mark(self._db)
+
     def update_views(self) -> None:
         """A file that is read-only, locked or on a full disk opens all the same, and gets them next time."""
-        with self.impatient(), suppress(sqlite3.OperationalError):
+        self._db.execute("PRAGMA busy_timeout = 0")
+        with suppress(sqlite3.OperationalError):
             update_views(self._db)
 
-    def _latest(self) -> int:
-        newest = self._db.table("records").rows_where(select="revision", order_by="revision DESC", limit=1)
-        return max((row["revision"] for row in newest), default=0)
+    def check(self) -> None:
+        """Raise Replaced unless the file holds all that this store has read and written."""
+        # A new connection, as SQLite trusts the pages it remembers if a copy has the same change counter.
+        self._db.close()
+        if self._closed:
+            raise StoreError(f"Cannot save to {self.path}: it has been closed.")
+        self._db = self._reconnect()
+
+    def _reconnect(self) -> Database:
+        if not self.is_at(self.path):
+            raise self._replaced()
+        with explained("save to", self.path):
+            db = connect(self.path, self._wait)
+            try:
+                with db.atomic():
+                    self._check_same(db)
+            except BaseException:
+                db.close()
+                raise
+        return db
+
+    def _replaced(self) -> Replaced:
+        return Replaced(f"Cannot save to {self.path}: the file has been moved, replaced or deleted.")
+
+    def _check_same(self, db: Database) -> None:
+        try:
+            same = self._continues(db) and not _is_cut_short(db, self.path)
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise
+            same = False
+        except OSError:
+            same = False
+        if not same:
+            raise self._replaced()
+        self._check_format(db)
+
+    def _continues(self, db: Database) -> bool:
+        if self._mark:
+            return lineage.has_mark(db, self._mark) and _latest(db) >= self.revision
+        status = self.path.stat()
+        stamp = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        if stamp != self._digested:
+            if not db.table("records").exists() or lineage.digest(db) != self._digest:
+                return False
+            self._digested = stamp
+        return True
 
     def news(self) -> dict[str, Record | None]:
-        """What others have written since this store last looked."""
-        with explained("read", self.path):
+        """What others have written since this store last looked. Call `check` or `transaction` first."""
+        with explained("read", self.path), self._db.atomic():
             rows = list(self._db.table("records").rows_where("revision > ?", [self.revision]))
             records = decode_records(f"[{','.join(row['data'] for row in rows if row['data'])}]")
+            if rows:
+                self._mark = lineage.last_mark(self._db)
         self.revision = max((row["revision"] for row in rows), default=self.revision)
         return dict.fromkeys(row["id"] for row in rows) | {record.id: record for record in records}
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        # Not atomic(): its deferred BEGIN would let another writer in between the read and the write.
+        self._db.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self._db.commit()
+        except BaseException:
+            self._db.rollback()
+            raise
 
     @contextmanager
     def transaction(self) -> Iterator[list[Row]]:
         """Lock out other writers, and store the rows added to the list, all or none. Call `news` first."""
         rows: list[Row] = []
-        if not self.is_at(self.path):
-            raise StoreError(f"Cannot save to {self.path}: the file has been moved, replaced or deleted.")
-        with explained("save to", self.path):
-            # Not atomic(): its deferred BEGIN would let another writer in between the read and the write.
-            self._db.execute("BEGIN IMMEDIATE")
-            try:
-                yield rows
-                _write(self._db, rows, self.revision + 1)
-                self._db.commit()
-            except BaseException:
-                self._db.rollback()
-                raise
-        self.revision += bool(rows)
+        self.check()
+        with explained("save to", self.path), self._locked():
+            self._check_same(self._db)  # the wait for the lock may have been long
+            yield rows
+            if rows:
+                self._upgrade()
+                mark = lineage.leave_mark(self._db, self.revision + 1)
+                write_rows(self._db, rows, mark.revision)
+        if rows:
+            self._mark = mark
+            self.revision = mark.revision
 
     @contextmanager
     def impatient(self) -> Iterator[None]:
         """Fail at once on a locked file, for work that will be tried again anyway."""
-        self._db.execute("PRAGMA busy_timeout = 0")
+        self._wait = 0
         try:
             yield
         finally:
-            self._db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+            self._wait = BUSY_SECONDS
 
     def is_at(self, path: Path) -> bool:
         """Whether `path` is the very file that was opened."""
@@ -162,7 +239,10 @@ class Store:
             return False
 
     def back_up(self) -> None:
-        back_up(self._db.conn, self.path)
+        """It has a connection of its own, so another thread may call it."""
+        with closing(self._reconnect()) as db:
+            back_up(db.conn, self.path)
 
     def close(self) -> None:
+        self._closed = True
         self._db.close()

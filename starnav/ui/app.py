@@ -18,6 +18,7 @@ from starnav.ui.core import jobs
 from starnav.ui.core.interpreter import favour_window
 from starnav.ui.core.theme import apply_theme
 from starnav.ui.files import opening
+from starnav.ui.files.ending import Ending
 from starnav.ui.files.welcome import Welcome
 from starnav.ui.shell.campaigns import new_document
 from starnav.ui.shell.crashes import CrashReporter
@@ -112,6 +113,7 @@ def run(path: Path | None) -> int:
     with jobs.foreground():  # the map is drawn before the planner loads its libraries
         window = launch(path)
         CrashReporter(window)
+        Ending(window).watch(app)
         if sys.platform == "darwin":
             app.installEventFilter(_FileOpener(window))
         app.processEvents()

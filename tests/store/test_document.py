@@ -218,7 +218,7 @@ def test_backups_rotate_but_keep_the_first_of_the_day(path):
         Document.open(path).close()  # an unchanged campaign takes no second backup
         with closing(Document.open(path)) as document:
             edit(document, name=str(number))
-    assert [load(backup).stars["a"].name for backup in backups.backups(path)] == [*"76543", "Aster"]
+    assert [load(backup).stars["a"].name for backup in backups.backups(path)] == [*"87654", "Aster"]
 
 
 def test_a_migration_runs_after_a_backup_and_reading_alone_changes_nothing(path, monkeypatch):

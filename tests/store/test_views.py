@@ -10,6 +10,7 @@ import pytest
 from starnav import Document, load
 from starnav.model import Campaign, Settings, Star
 from starnav.model.campaign import TABLES
+from starnav.store import migrations
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def test_an_older_file_gains_every_field_of_every_kind_when_opened_for_writing(o
     before, campaign = old.read_bytes(), load(old)
     assert old.read_bytes() == before
     Document.open(old).close()
-    assert run(old, "PRAGMA user_version") == [(1,)]
+    assert run(old, "PRAGMA user_version") == [(len(migrations.STEPS),)]
     for record in campaign.records():
         view = "settings" if isinstance(record, Settings) else TABLES[type(record)]
         (row,) = run(old, f"SELECT * FROM {view} WHERE id = '{record.id}'")

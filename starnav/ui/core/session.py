@@ -14,6 +14,7 @@ from starnav.model import Campaign, Change, Plan, Record, Trip, player_view
 from starnav.ui.core import jobs
 
 SYNC_MS = 1000
+BACKUP_MS = 15 * 60 * 1000
 MANY = 2000  # features; work on more than this leaves the window's thread
 _LARGE_CHANGE = 3000  # records; more than this would stall the window
 
@@ -53,6 +54,23 @@ class Session(QObject):
         self._timer = QTimer(self)
         self._timer.timeout.connect(self.sync)
         self._timer.start(SYNC_MS)
+        self._backups = jobs.Latest(self)
+        self._backup_timer = QTimer(self)
+        self._backup_timer.timeout.connect(self._back_up)
+        self._backup_timer.start(BACKUP_MS)
+
+    @property
+    def writing(self) -> bool:
+        """Whether an edit is on its way to the file. No other is taken until it is there."""
+        return self._writing
+
+    def _back_up(self) -> None:
+        document = self.document
+        self._backups.start(lambda _: document.back_up(), lambda _: self._backed_up())
+
+    def _backed_up(self) -> None:
+        if self.document.backup_trouble:
+            self.stored.emit()
 
     @property
     def known(self) -> Campaign:
@@ -79,6 +97,7 @@ class Session(QObject):
 
     def close(self) -> None:
         self._timer.stop()
+        self._backup_timer.stop()
         self.document.close()
 
     def apply(self, change: Change, *, merge: bool = False) -> bool:

@@ -1,6 +1,7 @@
 """Typing a name on the map itself."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
@@ -9,6 +10,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from starnav.model import Feature, Label, Star
 from starnav.model.editing import features, listing
 from starnav.ui.core import theme
+from starnav.ui.core.clashes import set_aside
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.controls import TextLine
 
@@ -84,17 +86,30 @@ def rename(window: MainWindow, feature: Feature, step: str = "") -> None:
     if not session.shown.get(feature.id):
         return
 
-    def keep(name: str) -> None:
+    document = session.document
+    first_name = feature.name
+
+    def renamed_elsewhere() -> bool:
+        now = session.campaign.get(feature.id)
+        return document.times_changed_elsewhere != seen and getattr(now, "name", None) != first_name
+
+    def store(name: str) -> None:
         if isinstance(now := session.campaign.get(feature.id), Feature) and (
             name or not isinstance(now, Label)
         ):
-            last = session.document.history[session.document.position - 1 : session.document.position]
+            last = document.history[document.position - 1 : document.position]
             joins = bool(step and last and last[0].label == step and last[0].deltas[0].id == now.id)
             label = step if joins else f"Rename {features.named(session.campaign, [now])}"
-            window.session.submit(
-                lambda campaign: campaign.edit(label, [replace(now, name=name)]), merge=joins
-            )
+            session.submit(lambda campaign: campaign.edit(label, [replace(now, name=name)]), merge=joins)
 
+    def keep(name: str) -> None:
+        if not renamed_elsewhere():
+            store(name)  # this may be what brings the other edit to light
+        now = session.campaign.get(feature.id)
+        if renamed_elsewhere() and getattr(now, "name", None) != name:
+            set_aside(session, f"name of {first_name}", name, partial(store, name) if now else None)
+
+    seen = document.times_changed_elsewhere
     at = listing.position(session.shown, feature)
     if not isinstance(feature, Star) or not step:
         window.canvas.reveal(at.x, at.y)

@@ -1,5 +1,6 @@
 """The File menu: making, opening, copying and restoring campaigns, and saying whether they are on disk."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -7,11 +8,11 @@ from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMenu, QMessageBox
 
-from starnav.document import load
+from starnav.document import Document, load
 from starnav.files import file_stem
 from starnav.model import Campaign, Settings
 from starnav.model.settings import Grid
-from starnav.store.backups import backups, made_at
+from starnav.store.backups import backups, made_at, reason_for
 from starnav.store.header import SUFFIX
 from starnav.ui.core import jobs, theme
 from starnav.ui.files import opening
@@ -67,9 +68,43 @@ class Campaigns(QObject):
         self.session.move_to(path)
         self.session.notify(f"Everything is saved. You are now working in {path}.")
 
+    def _other_file(self) -> Path | None:
+        """The campaign's path, if something else lies there now."""
+        document = self.session.document
+        return document.path if document.replaced and document.path and document.path.is_file() else None
+
+    def _offer_ways_on(self) -> None:
+        offers: dict[str, Callable[[], object]] = {"Save a copy…": self.save_copy}
+        text = f"{self.session.document.trouble} Your work is still here, in memory."
+        if path := self._other_file():
+            text = (
+                f"Another file has replaced {path.name}. Your work is still here. "
+                "Whichever you leave goes to File › Restore a backup."
+            )
+            offers = {
+                "Keep mine": partial(self._keep_mine, self.session.document, path),
+                "Open the other": partial(self._open_other, path),
+            } | offers
+        self.session.notify(text, offers, error=True)
+
+    def _keep_mine(self, document: Document, path: Path) -> None:
+        self.window.commit_typing()
+        if document is self.session.document and document.replaced:
+            self._move_to(path)
+
+    def _open_other(self, path: Path) -> None:
+        self.window.commit_typing()
+        document = self.session.document
+        document.backup_trouble = None
+        document.back_up()
+        if not document.backup_trouble or self.window.may_leave():
+            self.session.open(opening.open_document(self.window, path))
+
     def reassure(self) -> None:
         self.window.commit_typing()
-        if self.session.document.trouble:
+        if self._other_file():
+            self._offer_ways_on()
+        elif self.session.document.trouble:
             self.save_copy()
         else:
             text = f"Every edit is saved as you make it, in {self.session.document.path}."
@@ -102,9 +137,10 @@ class Campaigns(QObject):
         menu.clear()
         path = self.session.document.path
         for backup in backups(path) if path else ():
-            menu.addAction(f"{made_at(backup):%a %d %b %Y, %H:%M}", partial(self.restore, backup))
+            text = f"{made_at(backup):%a %d %b %Y, %H:%M}  {reason_for(backup)}".strip()
+            menu.addAction(text, partial(self.restore, backup))
         if menu.isEmpty():
-            menu.addAction("None yet: one is made each time a campaign is opened").setEnabled(False)
+            menu.addAction("None yet: one is made each time a campaign is opened or closed").setEnabled(False)
 
     def _show_title(self) -> None:
         # "[*]" is Qt's placeholder for a modified mark; doubled, it stays text.
@@ -120,8 +156,7 @@ class Campaigns(QObject):
         if document.path:
             opening.remember(document.path)
         if document.trouble:
-            text = f"{document.trouble} Your work is still here, in memory."
-            self.session.notify(text, {"Save a copy…": self.save_copy}, error=True)
+            self._offer_ways_on()
         elif document.backup_trouble:
             self.session.notify(document.backup_trouble, error=True)
             document.backup_trouble = None

@@ -5,14 +5,16 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QTextCursor
 
 from starnav.document import Document
 from starnav.model import Campaign, Change, Feature
 from starnav.model.editing.features import named
+from starnav.ui.core.clashes import both_texts, set_aside
 from starnav.ui.core.session import Session
 from starnav.ui.widgets.fields import Entered, Field
 from starnav.ui.widgets.form import Form, Values, values_of
+from starnav.ui.widgets.inputs import Box, Line, Number
 
 TYPING_PAUSE_MS = 600
 
@@ -23,6 +25,18 @@ class _Typing(NamedTuple):
     field: int
     ids: frozenset[str]
     document: Document
+
+
+class _Start(NamedTuple):
+    """How things stood when the typing began."""
+
+    campaign: Campaign
+    records: list[Any]
+    times_changed_elsewhere: int
+
+
+def _whose(field: Field, campaign: Campaign, records: list[Any]) -> str:
+    return f" of {named(campaign, records)}" if issubclass(field.kind, Feature) else ""
 
 
 class RecordForm(Form):
@@ -43,6 +57,7 @@ class RecordForm(Form):
         self._find = find
         self.ids: frozenset[str] = frozenset()
         self._typing: _Typing | None = None  # not stored yet
+        self._start = _Start(session.campaign, [], 0)
         self._kept: _Typing | None = None  # being stored in mid-sentence
         self._step: tuple[_Typing, str] | None = None  # the undo step that more of the same typing joins
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
@@ -84,7 +99,12 @@ class RecordForm(Form):
     def _touched(self, index: int) -> None:
         if self._typing and self._typing.field != index:
             self.finish()
-        self._typing = _Typing(index, self.ids, self._session.document)
+        session = self._session
+        typing = _Typing(index, self.ids, session.document)
+        if not self._typing:
+            records = self._records(session.campaign, typing)
+            self._start = _Start(session.campaign, records, session.document.times_changed_elsewhere)
+        self._typing = typing
         if self.fields[index].live and len(self.ids) == 1:
             self._pause.start()
 
@@ -94,6 +114,11 @@ class RecordForm(Form):
         self._step = None
 
     def _paused(self) -> None:
+        typing = self._typing
+        if typing and not isinstance(self.inputs[typing.field], Box):
+            self._session.sync()
+            if self._clashes(typing):
+                return  # the GM finishes the line before it is set aside
         # Text under the cursor stays as it was typed, with its trailing comma or space.
         self._kept = self._typing
         self._store()
@@ -107,12 +132,62 @@ class RecordForm(Form):
             return
         change = Change("", ())
         with self._session.reporting():
-            change = self._submit(typing, self.inputs[typing.field].value())
+            change = self._store_value(typing, self.inputs[typing.field].value())
         if change.deltas:
             self._step = typing, change.label
             self.stored.emit(self.fields[typing.field])
         elif not self._kept and typing.field in self._values:
             self.inputs[typing.field].show(self._values[typing.field])
+
+    def _records(self, campaign: Campaign, typing: _Typing) -> list[Any]:
+        kind = self.fields[typing.field].kind
+        return [record for record in self._find(campaign, typing.ids) if isinstance(record, kind)]
+
+    def _clashes(self, typing: _Typing) -> bool:
+        """Whether another program has edited this field, or deleted its record, since the typing began."""
+        start = self._start
+        if typing.document.times_changed_elsewhere == start.times_changed_elsewhere:
+            return False
+        field = self.fields[typing.field]
+        campaign = self._session.campaign
+        before = [field.shown(start.campaign, [record]) for record in start.records]
+        return before != [field.shown(campaign, [record]) for record in self._records(campaign, typing)]
+
+    def _store_value(self, typing: _Typing, value: Any) -> Change:
+        if not isinstance(self.inputs[typing.field], Box | Line | Number):
+            return self._submit(typing, value)
+        if not self._clashes(typing):
+            change = self._submit(typing, value)  # this may be what brings the other edit to light
+            if change.deltas or not self._clashes(typing):
+                return change
+        self._step = None
+        return self._settle_clash(typing, value)
+
+    def _settle_clash(self, typing: _Typing, value: Any) -> Change:
+        """A box of text has room for both edits. Elsewhere the other stays, and this one is set aside."""
+        session = self._session
+        field = self.fields[typing.field]
+        source = self.inputs[typing.field]
+        records = self._records(session.campaign, typing)
+        if records and field.shown(session.campaign, records) == value:
+            return Change("", ())
+        if isinstance(source, Box) and len(records) == len(self._start.records) == 1:
+            first = field.shown(self._start.campaign, self._start.records)
+            both = both_texts(first, field.shown(session.campaign, records), value)
+            change = self._submit(typing, both)
+            if (
+                field.shown(session.campaign, self._records(session.campaign, typing)) == both
+                or change.deltas
+            ):
+                if self.ids == typing.ids and typing.field in self._values:
+                    source.show(both)
+                    source.widget.moveCursor(QTextCursor.MoveOperation.End)
+                session.notify(f"Another program also edited the {field.subject}. Both texts are kept there.")
+                return change
+        what = f"{field.subject}{_whose(field, self._start.campaign, self._start.records)}"
+        use_mine = partial(self._submit, typing, value) if records else None
+        set_aside(session, what, "" if value is None else str(value), use_mine)
+        return Change("", ())
 
     def _submit(self, typing: _Typing, value: Any) -> Change:
         session = self._session
@@ -121,9 +196,8 @@ class RecordForm(Form):
         joined = self._step[1] if self._step and self._step[0] == typing else ""
 
         def edit(campaign: Campaign) -> Change:
-            found = self._find(campaign, typing.ids)
-            records: list[Any] = [record for record in found if isinstance(record, field.kind)]
-            whose = f" of {named(campaign, records)}" if issubclass(field.kind, Feature) else ""
+            records = self._records(campaign, typing)
+            whose = _whose(field, campaign, records)
             return field.change(joined or f"Edit {field.subject}{whose}", records, entered)
 
         size = len(session.campaign.stars) if field.wide else len(typing.ids)

@@ -96,15 +96,14 @@ class Store:
 
     def _upgrade(self) -> None:
         """Bring the locked file to today's format, with a mark."""
-        old = self._is_old()
-        if old:
+        # The mark comes first, so that a read-only file fails before it is backed up.
+        if not lineage.last_mark(self._db):
+            lineage.leave_mark(self._db, _latest(self._db))
+        if self._is_old():
             # SQLite cannot copy through a connection that is writing.
             with closing(connect(self.path, self._wait)) as reader:
                 back_up(reader.conn, self.path, f"format {migrations.version(reader)}")
             migrations.migrate(self._db)
-        if not lineage.last_mark(self._db):
-            lineage.leave_mark(self._db, _latest(self._db))
-        if old:
             lineage.bar_older_writers(self._db)
 
     def read(self) -> Campaign:

@@ -18,8 +18,8 @@ class Mark(NamedTuple):
     token: str
 
 
-def leave_mark(db: Database, revision: int) -> Mark:
-    mark = Mark(revision, os.urandom(8).hex())
+def leave_mark(db: Database, revision: int, token: str = "") -> Mark:
+    mark = Mark(revision, token or os.urandom(8).hex())
     db.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (revision INTEGER PRIMARY KEY, token TEXT)")
     db.execute(f"INSERT OR REPLACE INTO {_TABLE} VALUES (?, ?)", mark)
     return mark

@@ -16,7 +16,7 @@ from starnav.model.validity import fault
 from starnav.store import migrations
 from starnav.store.backups import back_up_before_replacing
 from starnav.store.connection import connect, explained
-from starnav.store.lineage import leave_mark
+from starnav.store.lineage import digest, leave_mark
 from starnav.store.views import update_views
 
 _MANY_ROWS = 1000
@@ -58,8 +58,8 @@ def fill(scratch: Path, campaign: Campaign) -> None:
         migrations.migrate(db)
         update_views(db)
         with db.atomic():
-            leave_mark(db, 1)
             write_rows(db, rows, 1)
+            leave_mark(db, 1, digest(db).hex())  # not random: the same campaign gives the same file
 
 
 def write_files(contents: Mapping[Path, bytes | Campaign]) -> None:

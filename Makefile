@@ -2,14 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: run test lint bench kills screenshots wheel-check bundle qt
+.PHONY: run test lint bench kills screenshots wheel-check lowest-check windows-check bundle qt
 
 run: $(READY)
 	@$(BIN)/python -m starnav.ui.core.system_libraries
 	$(BIN)/starnav $(MAP)
 
 test: qt
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -28,6 +28,12 @@ screenshots: qt
 
 wheel-check: qt
 	bash packaging/check-install.sh
+
+lowest-check: qt
+	bash packaging/check-lowest.sh
+
+windows-check: $(READY)
+	bash packaging/check-windows.sh $(TESTS)
 
 bundle: $(READY)
 	@$(BIN)/python -m starnav.ui.core.system_libraries

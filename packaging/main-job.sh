@@ -14,14 +14,21 @@ for format in pdf html md; do
 done
 grep -q DejaVuSans trip.pdf
 grep -q Brume trip.html trip.md
-"$starnav" fly game.starnav Aster Brume --seed 1 --commit >/dev/null
+"$starnav" fly game.starnav Aster Brume --seed 1 --commit | grep Brume >/dev/null
+"$starnav" route game.starnav Aster Brume | true # a reader that leaves early is no failure
 "$starnav" export game.starnav -o map.png >/dev/null
 "$starnav" generate --stars 50 --seed 1 -o new.geojson >/dev/null
 
 # The window runs until it is stopped. By then it has copied the sample, and logged no fault.
-status=0
-QT_QPA_PLATFORM=offscreen timeout 10 "$starnav" || status=$?
-[ "$status" = 124 ]
+QT_QPA_PLATFORM=offscreen "$starnav" &
+window=$!
+for _ in $(seq 60); do
+    if compgen -G 'home/campaigns/*.starnav' >/dev/null; then break; fi
+    sleep 1
+done
+sleep 8
+kill "$window" # fails if it has ended by itself
+wait "$window" || true
 ls home/campaigns/*.starnav >/dev/null
 if [ -e home/logs/starnav.log ]; then cat home/logs/starnav.log; exit 1; fi
 echo "The main job runs with $starnav"

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests import windows
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile(
@@ -20,6 +22,16 @@ settings.load_profile("quick")
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
+
+if sys.platform == "win32":
+    windows.allow_unix_imports()
+    # Offscreen, Qt does not look for the system's fonts.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(ROOT / "resources" / "fonts"))
+
+
+def pytest_collection_modifyitems(items):
+    if sys.platform == "win32":
+        windows.mark_skips(items)
 
 
 @pytest.fixture(autouse=True)
@@ -58,7 +70,22 @@ def cli():
 
 
 @pytest.fixture
-def open_window(qapp, qtbot, tmp_path):
+def submenus(monkeypatch):
+    """In PySide6 6.8, QAction.menu() ties the menu's life to the action's wrapper. Only tests call it."""
+    from PySide6 import __version_info__
+    from PySide6.QtGui import QAction
+    from PySide6.QtWidgets import QMenu
+
+    def menu_of(action):
+        parent = action.parent()
+        return parent if isinstance(parent, QMenu) and parent.menuAction() is action else None
+
+    if __version_info__ < (6, 9):
+        monkeypatch.setattr(QAction, "menu", menu_of)
+
+
+@pytest.fixture
+def open_window(qapp, qtbot, tmp_path, submenus):
     """open_window(campaign or path) shows the real window at 1280x720, on a real file."""
     from starnav.document import Document
     from starnav.files import unused_path

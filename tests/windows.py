@@ -1,0 +1,25 @@
+"""The tests that can mean nothing on Windows, each with the reason."""
+
+import sys
+from fnmatch import fnmatchcase
+from types import ModuleType
+
+import pytest
+
+# Each reason has patterns for the ends of test ids.
+SKIPS = {
+    "Windows has no limit on file size with which to fill the disk": ["test_a_full_disk_*"],
+    "Windows has no seteuid": ["test_a_read_only_file_opens_and_keeps_edits_in_memory"],
+}
+
+
+def allow_unix_imports():
+    """A file that imports `resource` for one test has others that should run."""
+    sys.modules["resource"] = ModuleType("resource")
+
+
+def mark_skips(items):
+    for reason, patterns in SKIPS.items():
+        for item in items:
+            if any(fnmatchcase(item.nodeid, f"*{pattern}") for pattern in patterns):
+                item.add_marker(pytest.mark.skip(reason=reason))

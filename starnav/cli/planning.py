@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from starnav.cli.common import Number, chosen_ship, printable, ship_options, stacked
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Plan, Stop, Trip, player_view
+from starnav.model.calendar import parse_date
 from starnav.model.chart import SPACE_NAMES
 from starnav.model.lookup import find_place
 
@@ -42,7 +43,8 @@ trip_options = stacked(
         help="Which of the options to take.",
     ),
     click.option("--max-mishap", type=Number(0, 1), metavar="CHANCE", help="The most risk to take, 0 to 1."),
-    click.option("--deadline", type=DAYS, metavar="DAYS", help="Add the chance of arriving in time."),
+    click.option("--by", metavar="DATE", help="Add the chance of arriving by then. A day means its end."),
+    click.option("--deadline", type=DAYS, metavar="DAYS", help="The same, so many days after departure."),
     click.option("--gm", is_flag=True, help="Plan on the true map, not on what the crew knows."),
     click.option("--saved", metavar="NAME", help="A saved route, in place of FROM and TO. Needs --gm."),
 )
@@ -67,22 +69,38 @@ def visible(campaign: Campaign, options: dict[str, Any]) -> Campaign:
     return campaign if options["gm"] else player_view(campaign)
 
 
-def _deadline(options: dict[str, Any]) -> float | None:
-    return None if options["deadline"] is None else 24 * options["deadline"]
+def _dated(campaign: Campaign, plan: Plan, options: dict[str, Any]) -> Plan:
+    """With the deadline that was given, else its own, else that of the ship's trip to the same place."""
+    from starnav.routing.trip import ship_trips, trip_edits
+
+    plan = ship_trips.situated(campaign, plan)
+    by, own = plan.trip.by, ship_trips.trip_of(campaign, plan.ship)
+    if options["by"] is not None:
+        by = parse_date(campaign.settings, options["by"], end_of_day=True)
+    elif options["deadline"] is not None:
+        by = plan.departs + 24 * options["deadline"]
+    elif by is None and own and trip_edits.same_goal(own.trip, plan.trip):
+        by = own.trip.by if options["gm"] or plan.ship.crew else None
+    left = None if by is None else by - plan.departs
+    return replace(plan, trip=replace(plan.trip, by=by, deadline_hours=left))
 
 
 def asked_trip(chart: Campaign, options: dict[str, Any]) -> Trip:
     """The trip as it was typed, on the map that `visible` gave."""
+    from starnav.routing.trip.limits import no_wait_at_start
+
     names = [name for name in (options["start"], *options["via"], options["end"]) if name is not None]
     places = [find_place(chart, name) for name in names]
     waits = dict.fromkeys(places[1:] if options["round_trip"] else places[1:-1], 0.0)
     for name, days in options["layover"]:
-        if (place := find_place(chart, name)) not in waits:
+        place = find_place(chart, name)
+        if place == places[0] and place not in waits:
+            raise StarnavError(no_wait_at_start(place))
+        if place not in waits:
             raise StarnavError(f"A layover needs a waypoint. Add --via for {place.name}.")
         waits[place] += 24 * days
     return Trip(
         stops=(Stop(place=places[0]), *(Stop(place=p, layover_hours=waits.get(p, 0.0)) for p in places[1:])),
-        deadline_hours=_deadline(options),
         **{
             key: options[key]
             for key in ("round_trip", "avoid", "stop_tag", "lanes_only", "max_mishap", "unseen")
@@ -104,13 +122,13 @@ def _reopened(campaign: Campaign, options: dict[str, Any]) -> Plan:
     plan = saved.reopened(campaign, record, chosen_ship(campaign, options | {"ship": options["ship"] or own}))
     if change := saved.outdated(campaign, record):
         click.echo(printable(f"“{record.name}” is outdated. {change} These are today's figures."), err=True)
-    if options["deadline"] is None:
-        return plan
-    return replace(plan, trip=replace(plan.trip, deadline_hours=_deadline(options)))
+    return _dated(campaign, plan, options)
 
 
 def planned(campaign: Campaign, options: dict[str, Any], *, all_options: bool = False) -> Plan:
     """The plan that `trip_options` describe, given the true campaign and a command's keyword arguments."""
+    if options["by"] is not None and options["deadline"] is not None:
+        raise click.UsageError("Give one of --by and --deadline, not both.")
     if options["saved"] is not None:
         return _reopened(campaign, options)
     if options["end"] is None:
@@ -129,4 +147,5 @@ def planned(campaign: Campaign, options: dict[str, Any], *, all_options: bool = 
             if number > len(route.legs):
                 raise StarnavError(f"There is no leg {number}: the route has {len(route.legs)}.")
             trip = fix_space(trip, route, number - 1, space)
-    return replace(planner.plan(trip, options["prefer"], options=all_options), true_map=options["gm"])
+    plan = planner.plan(trip, options["prefer"], options=all_options)
+    return _dated(campaign, replace(plan, true_map=options["gm"]), options)

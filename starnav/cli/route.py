@@ -76,7 +76,7 @@ def command(
 
     \b
     Examples:
-      starnav route maps/lantern-reach.geojson Aster Brume --options --deadline 30
+      starnav route maps/lantern-reach.geojson Aster Brume --options --by "30 Jan"
       starnav route maps/lantern-reach.geojson Aster Brume --prefer safest -o trip.pdf
     """
     from starnav.cli import route_report as report

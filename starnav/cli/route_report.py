@@ -13,12 +13,14 @@ from starnav.model.places import address, title
 from starnav.model.words import chance, counted, duration, parsecs
 from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.planner import PREFERENCES
-from starnav.routing.report import compare
+from starnav.routing.report import behind, compare, outlook
+from starnav.routing.report.deadlines import deadline_text
+from starnav.routing.trip import ship_trips
 from starnav.rules import Rules
 
 
 def _json(chart: Campaign, plan: Plan, route: Route, spread: bool) -> dict[str, Any]:
-    document = compare.route_json(chart, plan.ship, route, plan.trip.deadline_hours)
+    document = compare.route_json(chart, plan.ship, route, plan.time_left)
     if spread:
         odds = Forecast(chart.settings, plan.ship, route)
         document |= {"typical_hours": odds.quantile(TYPICAL), "bad_case_hours": odds.quantile(BAD)}
@@ -54,17 +56,18 @@ def _route(chart: Campaign, plan: Plan, spread: bool) -> None:
             else [("Mishap", chance(route.mishap)), ("Arrives", chance(odds.arrives))]
         ),
     ]
-    if (deadline := plan.trip.deadline_hours) is not None:
-        figures.append(
-            (f"Arrives within {duration(deadline)}", compare.rough(odds.deadline_chance(deadline)))
-        )
+    if (by := plan.trip.by) is not None:
+        left = by - plan.departs
+        when = f"within {duration(left)}, by" if left >= 0 else "by"
+        in_time = compare.rough(odds.deadline_chance(left))
+        figures.append((f"Arrives {when} {deadline_text(chart.settings, by)}", in_time))
     echo_table(figures)
 
 
 def _options(chart: Campaign, plan: Plan) -> None:
     options = list(plan.options)
     cards = {prefer: routing.pick(options, prefer) for prefer in PREFERENCES}
-    headings, *totals = compare.totals(chart, [(plan.ship, r) for r in options], plan.trip.deadline_hours)
+    headings, *totals = compare.totals(chart, [(plan.ship, r) for r in options], plan.time_left)
     rows = [
         [
             number,
@@ -84,7 +87,7 @@ def _options(chart: Campaign, plan: Plan) -> None:
 def _drives(chart: Campaign, plan: Plan, options: dict[str, Any], as_json: bool) -> None:
     choices = compare.compare_drives(chart, plan.ship, plan.trip, options["prefer"])
     if as_json:
-        deadline = plan.trip.deadline_hours
+        deadline = plan.time_left
         echo_json(
             {
                 "drives": [
@@ -97,13 +100,15 @@ def _drives(chart: Campaign, plan: Plan, options: dict[str, Any], as_json: bool)
             }
         )
         return
-    rows = compare.drive_table(chart, plan.trip, choices)
+    rows = compare.drive_table(chart, choices, plan.time_left)
     echo_table(rows, "<" + ">" * (len(rows[0]) - 2))
 
 
 def answer(campaign: Campaign, plan: Plan, options: dict[str, Any], as_json: bool) -> None:
     chart = campaign if plan.true_map else player_view(campaign)
     spread = options["forecast"]
+    if not as_json and (flown := ship_trips.flown(campaign, chart, plan.trip)):
+        click.echo(printable(behind.flown_text(chart, flown)) + "\n")
     if options["drives"]:
         _drives(chart, plan, options, as_json)
     elif as_json and options["options"]:
@@ -119,6 +124,9 @@ def answer(campaign: Campaign, plan: Plan, options: dict[str, Any], as_json: boo
             _route(chart, plan, spread)
     else:
         _route(chart, plan, spread)
+    if plan.true_map:
+        for change in outlook.changes_ahead(campaign, plan):
+            click.echo(printable(change), err=as_json)
 
 
 def reach(campaign: Campaign, options: dict[str, Any], as_json: bool) -> None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from starnav.errors import StarnavError
 from starnav.export.request import Request
 from starnav.model import Campaign, Plan, Route, player_view
+from starnav.model.voyage import LogEntry
 from starnav.progress import Progress, unwatched
 
 
@@ -17,22 +18,29 @@ class Copy(NamedTuple):
     request: Request
     plan: Plan | None = None  # its figures are for `campaign`
     believed: Route | None = None  # in the GM's copy: the same route with the crew's figures
+    flown: tuple[LogEntry, ...] = ()  # the legs of the plan's trip that are behind the ship
 
 
 def admit(
     campaign: Campaign, request: Request, plan: Plan | None = None, progress: Progress = unwatched
 ) -> Copy:
-    """Raises routing.truths.SecretRoute for a players' copy of a route that uses a secret."""
+    """Raises SecretRoute for a players' copy of a route that uses a secret, or goes round one."""
     shown = campaign if request.gm else player_view(campaign)
     if not request.needs_plan:
         return Copy(shown, request)
     if plan is None:
         raise StarnavError("There is no route yet. Pick a start and a destination in the Route panel.")
     from starnav.routing.report import crew_routes
+    from starnav.routing.trip import ship_trips
 
     voting = request.options and "options" in request.kind.uses
+    plan = ship_trips.situated(campaign, plan)
+    flown = tuple(ship_trips.flown(campaign, shown, plan.trip))
     if not request.gm:
-        return Copy(shown, request, crew_routes.crew_plan(campaign, plan, options=voting, progress=progress))
+        known = crew_routes.crew_plan(campaign, plan, options=voting, progress=progress)
+        if hazards := crew_routes.secrets_skirted(campaign, plan, progress):
+            raise crew_routes.SecretRoute(campaign, hazards)
+        return Copy(shown, request, known, flown=flown)
     try:
         believed = crew_routes.crew_plan(campaign, plan, options=False).route
     except crew_routes.SecretRoute:
@@ -41,4 +49,4 @@ def admit(
         crew_routes.true_route(campaign, replace(plan, route=each))
         for each in (plan.route, *(plan.options if voting else ()))
     )
-    return Copy(shown, request, replace(plan, route=route, options=tuple(options)), believed)
+    return Copy(shown, request, replace(plan, route=route, options=tuple(options)), believed, flown)

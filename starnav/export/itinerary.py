@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from starnav.export import flown_legs
 from starnav.export.figure import Figure
 from starnav.export.gate import Copy
 from starnav.export.handout import (
@@ -32,7 +33,8 @@ from starnav.render import Layers
 from starnav.render.viewport import bounds_of
 from starnav.routing import Planner
 from starnav.routing.forecast import Forecast
-from starnav.routing.report import compare, crew_routes
+from starnav.routing.report import behind, compare, crew_routes, outlook
+from starnav.routing.report.deadlines import deadline_text
 from starnav.rules import Check, Rules, printed_tables
 
 _MOST_OPTIONS = 6  # more than a crew can vote on
@@ -52,13 +54,16 @@ class Itinerary:
         self.copy, self.plan, self.route = copy, plan, plan.route
         self.campaign, self.settings, self.gm = copy.campaign, copy.campaign.settings, copy.request.gm
         self.rules = Rules(self.settings, plan.ship)
+        self.behind = behind.places(self.campaign, copy.flown)
+        self.origin = self.behind[0] if self.behind else self.route.start
+        self.left = copy.flown[0].began if copy.flown else plan.departs
 
     @cached_property
     def stages(self) -> list[Stage]:
-        stages, hour = [], self.settings.now
+        stages, hour = [], self.plan.departs
         pairs = zip(self.route.legs, (self.copy.believed or self.route).legs, strict=True)
         for number, (leg, believed) in enumerate(pairs, 1):
-            stages.append(Stage(number, leg, hour, hour + leg.planned_hours, self.rules.check(leg), believed))
+            stages.append(Stage(number, leg, hour, hour + leg.planned_hours, self._check(leg), believed))
             hour += leg.planned_hours + leg.layover_hours
         return stages
 
@@ -70,23 +75,28 @@ class Itinerary:
             others = [others[i * (len(others) - 1) // (_MOST_OPTIONS - 2)] for i in range(_MOST_OPTIONS - 1)]
         return sorted([self.route, *others], key=lambda route: (route.expected_hours, route.mishap))
 
+    def _check(self, leg: Leg) -> Check | None:
+        return None if leg.rolled else self.rules.check(leg)
+
     def _date(self, hours: float) -> str:
         # To the minute only on a trip so quick that the day says little.
         quick = any(leg.planned_hours < 24 for leg in self.route.legs)
         return date_text(self.settings, hours, time=quick)
 
     def _after(self, hours: float) -> str:
-        return self._date(self.settings.now + hours)
+        return self._date(self.plan.departs + hours)
 
     def _star(self, place: Place) -> Star | None:
         return self.campaign.stars.get(place.star or "")
 
     def handout(self) -> Handout:
         first: list[Block] = [self._facts(), self._map([], "A map of the route")]
-        if self.stages:
+        if self.stages or self.copy.flown:
             first += [self._legs(), Note("", cell(Text(self._key(), "muted")))]
-        if obstacles := Planner(self.campaign, self.plan.ship).obstacles(self.route):
+        if obstacles := Planner(self.campaign, self.plan.ship, self.plan.departs).obstacles(self.route):
             first.append(Note("The way is barred", [Text(reason, "warning") for reason in obstacles]))
+        if self.changes:
+            first.append(Note("Changes on the way", [Text(change, "secret") for change in self.changes]))
         first += [*self._stops(), *(self._secrets() if self.gm else [Signatures(["Astrogator", "Captain"])])]
         sections = [first]
         if self.copy.request.options and len(self.options) > 1:
@@ -95,7 +105,7 @@ class Itinerary:
             first.insert(3, Note("", cell("There is no other route to vote on.")))
         if self.gm:
             sections.append(list(self._tables()))
-        title = f"{self.route.stops[0]} → {self.route.stops[-1]}"
+        title = f"{self.origin.name} → {self.route.stops[-1]}"
         return Handout("Astrogator’s itinerary", title, self._ship(), self.settings.name, self.gm, sections)
 
     def _ship(self) -> str:
@@ -113,7 +123,7 @@ class Itinerary:
     def _facts(self) -> Facts:
         route, odds = self.route, Forecast(self.settings, self.plan.ship, self.route)
         facts = [
-            Fact("Departure", self._after(0), f"from {route.start.name}"),
+            Fact("Departure", self._date(self.left), f"from {self.origin.name}"),
             Fact("Planned arrival", self._after(route.planned_hours), duration(route.planned_hours)),
         ]
         for label, share in (("Typical arrival", 0.5), ("Bad case, 1 in 10", 0.9)) if odds.arrives else ():
@@ -123,7 +133,11 @@ class Itinerary:
         if chance(believed.mishap) != chance(route.mishap):
             mishaps = f"the crew expects {chance(believed.mishap)}"
         facts += [
-            Fact("Distance", parsecs(route.distance), counted(len(route.legs), "jump")),
+            Fact(
+                "Still to fly" if self.behind else "Distance",
+                parsecs(route.distance),
+                counted(len(route.legs), "jump"),
+            ),
             Fact("True mishap chance" if self.gm else "Any mishap", chance(route.mishap), mishaps),
             Fact(
                 "Ship arrives",
@@ -131,10 +145,9 @@ class Itinerary:
                 f"diverted {chance(odds.diverted)}, lost {chance(odds.lost)}",
             ),
         ]
-        if (deadline := self.plan.trip.deadline_hours) is not None:
-            facts.append(
-                Fact("In time", chance(odds.deadline_chance(deadline)), f"by {self._after(deadline)}")
-            )
+        if (by := self.plan.trip.by) is not None:
+            in_time = compare.rough(odds.deadline_chance(by - self.plan.departs))
+            facts.append(Fact("In time", in_time, f"by {deadline_text(self.settings, by)}"))
         else:
             facts.append(
                 Fact("Meltdown", chance(odds.meltdown), f"mean hull damage {odds.expected_damage:.1f}")
@@ -143,6 +156,7 @@ class Itinerary:
 
     def _map(self, others: list[Route], description: str) -> Picture:
         points = [(place.x, place.y) for route in (self.route, *others) for place in route.places]
+        points += [(place.x, place.y) for place in self.behind]
         figure = Figure.of(self.copy, bounds_of(points, 0.9))
         return replace(figure, others=others, layers=Layers(sectors=False)).picture(description)
 
@@ -160,7 +174,7 @@ class Itinerary:
         return texts or cell("Clear space")
 
     def _roll(self, stage: Stage) -> Cell:
-        checks = stage.check, self.rules.check(stage.believed)
+        checks = stage.check, self._check(stage.believed)
         true, believed = (f"{check.needed}+" if check else "none" for check in checks)
         return cell(
             Text(true, "strong" if stage.check else "muted"),
@@ -202,10 +216,14 @@ class Itinerary:
             Column("Mishap", 56, centred=True),
             Column("Result", 54, blank=True),
         ]
-        return Grid(columns, [self._row(stage) for stage in self.stages], leading=2)
+        flown = [flown_legs.row(self.campaign, entry, self._date) for entry in self.copy.flown]
+        return Grid(columns, flown + [self._row(stage) for stage in self.stages], leading=2)
 
     def _key(self) -> str:
         key = "Dates are as planned. Roll is the number needed on the d20, with every modifier counted."
+        if self.behind:
+            where = f"{self.route.start.name} on {self._after(0)}"
+            key = f"Ticked legs are flown. Every forecast runs from {where}. {key}"
         if any(stage.check and stage.leg.charted for stage in self.stages):
             key += " On a charted lane, roll only if the GM calls for it."
         return key
@@ -221,9 +239,9 @@ class Itinerary:
     def _ballot(self) -> list[Block]:
         rows = []
         for letter, route in zip("ABCDEF", self.options, strict=False):
-            odds, deadline = Forecast(self.settings, self.plan.ship, route), self.plan.trip.deadline_hours
+            odds, deadline = Forecast(self.settings, self.plan.ship, route), self.plan.time_left
             why = compare.differences(self.campaign, route, self.route) or "the route in this itinerary"
-            timely = "" if deadline is None else f"{chance(odds.deadline_chance(deadline))} in time"
+            timely = "" if deadline is None else f"{compare.rough(odds.deadline_chance(deadline))} in time"
             way = f"Via {', '.join(route.stops[1:-1])}" if len(route.legs) > 1 else "Direct"
             rows.append(
                 [
@@ -246,6 +264,10 @@ class Itinerary:
         others = [option for option in self.options if option != self.route]
         picture = self._map(others, "A map of the options")
         return [Heading("Options for the crew’s vote"), picture, Grid(columns, rows, leading=2)]
+
+    @cached_property
+    def changes(self) -> list[str]:
+        return outlook.changes_ahead(self.campaign, self.plan) if self.gm else []
 
     @cached_property
     def hidden(self) -> list[tuple[str, str]]:
@@ -279,7 +301,7 @@ class Itinerary:
 
     def document(self) -> dict[str, Any]:
         """What `route --json` prints, with the dates, rolls and notes."""
-        ship, deadline = self.plan.ship, self.plan.trip.deadline_hours
+        ship, deadline = self.plan.ship, self.plan.time_left
         route = compare.route_json(self.campaign, ship, self.route, deadline)
         for stage, leg in zip(self.stages, route["legs"], strict=True):
             star = self._star(stage.leg.end)
@@ -294,11 +316,16 @@ class Itinerary:
             "copy": "gm" if self.gm else "players",
             "campaign": self.settings.name,
             "ship": {field: getattr(ship, field) for field in fields},
+            "departure": self._date(self.left),
+            "flown": [flown_legs.record(self.campaign, entry, self._date) for entry in self.copy.flown],
             **route,
         }
+        if self.plan.trip.by is not None:
+            document["deadline"] = deadline_text(self.settings, self.plan.trip.by)
         if self.copy.request.options:
             document["options"] = [compare.route_json(self.campaign, ship, o, deadline) for o in self.options]
         if self.gm:
+            document["changes"] = self.changes
             document["secrets"] = [{"name": name, "text": text} for name, text in self.hidden]
         return document
 
@@ -329,7 +356,11 @@ class Itinerary:
             [number, *(_flat(leg[key]) for key in keys), "", document["copy"]]
             for number, leg in enumerate(document["legs"], 1)
         ]
-        return [["leg", *keys, "result", "copy"], *rows]
+        flown = [
+            ["flown", *(_flat(leg.get(key)) for key in keys), leg["result"], document["copy"]]
+            for leg in document["flown"]
+        ]
+        return [["leg", *keys, "result", "copy"], *flown, *rows]
 
 
 def _flat(value: Any) -> Any:

@@ -19,7 +19,7 @@ def risk_of(mishap: float) -> float:
 
 class Stop(Value, frozen=True, kw_only=True):
     place: Public[Place]
-    layover_hours: Public[float] = 0.0  # counted where the trip goes on from here, but not at its start
+    layover_hours: Public[float] = 0.0  # counted where the trip goes on from here; refused at its start
     # When set, one direct leg in this space leads here. On the first stop, that is a round trip's leg home.
     space: Public[Space | None] = None
 
@@ -37,6 +37,8 @@ class Trip(Value, frozen=True, kw_only=True):
     unseen: Public[bool] = False
     deadline_hours: Public[float | None] = None  # counted from departure
     by: Public[Hours | None] = None  # the deadline, as a calendar hour
+    # The ids of the voyages that have brought the ship this far, on a trip that was planned again on the way.
+    earlier: GmOnly[tuple[str, ...]] = ()
 
 
 class Course(Value, frozen=True, kw_only=True):
@@ -117,6 +119,12 @@ class Plan(Value, frozen=True, kw_only=True):
     options: Public[tuple[Route, ...]] = ()  # fastest first
     complete: Public[bool] = True
     true_map: GmOnly[bool] = False  # planned with the secrets, so its figures are not for players
+    departs: Public[Hours] = 0.0  # the calendar hour at which the route begins
+
+    @property
+    def time_left(self) -> float | None:
+        """The hours from departure to the deadline; below zero once it has passed."""
+        return None if self.trip.by is None else self.trip.by - self.departs
 
 
 class SavedRoute(Feature, frozen=True, kw_only=True):
@@ -128,4 +136,5 @@ class SavedRoute(Feature, frozen=True, kw_only=True):
     # Set on a ship's next trip, which has no name: the id of the voyage that it comes after, or "" for none.
     follows: GmOnly[str | None] = None
     prefer: GmOnly[Prefer] = "balanced"  # the card to take, where there is no route
+    from_ship: GmOnly[bool] = False  # it starts wherever the ship is
     true_map: GmOnly[bool] = False

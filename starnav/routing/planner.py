@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Leg, Place, Plan, Route, Ship, Stop, Trip, checked
+from starnav.model import Campaign, Leg, Place, Plan, Route, Ship, Stop, Trip, checked, timeline
 from starnav.model.chart import Space
 from starnav.model.lookup import find_place
 from starnav.model.places import current
@@ -45,10 +45,12 @@ class Planner:
     What is costly is cached on the campaign's tables and follows edits, so make a new one after each.
     """
 
-    def __init__(self, campaign: Campaign, ship: Ship | None = None) -> None:
-        self.campaign = campaign
+    def __init__(self, campaign: Campaign, ship: Ship | None = None, departs: float | None = None) -> None:
+        """It uses the map as of the calendar hour `departs`: by default, when the ship can next leave."""
         self.ship = checked(ship) if ship else campaign.ship
-        self.rules = Rules(campaign.settings, self.ship)
+        self.departs = timeline.departure(campaign, self.ship)[1] if departs is None else departs
+        self.campaign = timeline.as_of(campaign, self.departs)
+        self.rules = Rules(self.campaign.settings, self.ship)
 
     def route(
         self,
@@ -103,7 +105,12 @@ class Planner:
             paths, complete = solver.every_option()
             found = capped(solver.routes(paths))
         return Plan(
-            trip=trip, ship=self.ship, route=pick(found, prefer), options=tuple(found), complete=complete
+            trip=trip,
+            ship=self.ship,
+            route=pick(found, prefer),
+            options=tuple(found),
+            complete=complete,
+            departs=self.departs,
         )
 
     def cards(self, trip: Trip, progress: Progress = unwatched) -> dict[Prefer, Route]:

@@ -138,7 +138,7 @@ def test_options_are_offered_for_a_vote_only_when_asked():
 
 def test_dates_count_layovers_and_records_match_the_plan():
     campaign = chain(2, now=24.0)
-    plan = plan_of(campaign, deadline_hours=400)
+    plan = plan_of(campaign, by=400)
     legs = (replace(plan.route.legs[0], layover_hours=48.0), plan.route.legs[1])
     plan = replace(plan, route=replace(plan.route, legs=legs))
     document = json.loads(exported(campaign, "itinerary", "json", plan))

@@ -101,7 +101,7 @@ def test_a_players_file_is_the_one_from_a_campaign_without_secrets(
             (Scope(view=extent(plain)), Scope(view=extent(secret))),
         ]
     )
-    plans = [plan_of(campaign, deadline_hours=500) for campaign in (plain, secret)]
+    plans = [plan_of(campaign, by=500) for campaign in (plain, secret)]
     if random.random() < 0.5:  # the same stops, planned with the secrets in sight
         route = Planner(secret).reassess(plans[1].route)
         plans[1] = replace(plans[1], route=route, options=(route,), true_map=True)

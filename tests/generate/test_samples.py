@@ -69,8 +69,7 @@ def test_the_deadline_rules_out_the_safe_road_and_a_secret_spoils_the_middle_one
     campaign, saved = sample(name)
     routes = cards(name)
     fastest, balanced, safest = (
-        Forecast(campaign.settings, campaign.ship, route).deadline_chance(saved.trip.deadline_hours)
-        for route in routes
+        Forecast(campaign.settings, campaign.ship, route).deadline_chance(saved.trip.by) for route in routes
     )
     assert safest < 0.4 and min(fastest, balanced) > 0.5
     assert Planner(campaign).reassess(routes[1]).mishap > routes[1].mishap + 0.05

@@ -35,7 +35,14 @@ def holds(found, stored):
 
 
 def records_of(fixture):
-    return [json.loads(line) for line in fixture.with_suffix(".jsonl").read_text("utf-8").splitlines()]
+    records = [json.loads(line) for line in fixture.with_suffix(".jsonl").read_text("utf-8").splitlines()]
+    (now,) = [record["now"] for record in records if record["class"] == "Settings"]
+    for record in records:
+        # Format 1 counted a deadline from departure. It is the same moment, as a date.
+        if "deadline_hours" in (trip := record.get("trip", {})):
+            hours = trip.pop("deadline_hours")
+            trip["by"] = None if hours is None else record.get("began", now) + hours
+    return records
 
 
 def structs(value):

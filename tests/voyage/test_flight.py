@@ -63,11 +63,11 @@ def test_replanning_from_mid_leg_keeps_the_log_and_the_rest_of_the_trip():
     legs = legs_of(campaign, "abcba")
     stops = Stop(place=legs[0].start), Stop(place=legs[1].end, layover_hours=9)
     flight = Flight(campaign, campaign.ship)
-    flight.set_out(legs, trip=Trip(stops=stops, round_trip=True, deadline_hours=1000, avoid=("red",)))
+    flight.set_out(legs, trip=Trip(stops=stops, round_trip=True, by=1000, avoid=("red",)))
     flight.roll("leg", Roller(typed=SETBACK))
     trip = flight.onward()
     assert [(s.place.x, s.layover_hours) for s in trip.stops] == [(1, 0), (4, 9), (0, 0)]
-    assert (trip.deadline_hours, trip.avoid, trip.round_trip) == (1000 - 77, ("red",), False)
+    assert (trip.by, trip.avoid, trip.round_trip) == (1000, ("red",), False)
     flight.set_out([replace(legs[0], start=flight.ship.place)])
     flight.roll("end", Roller(typed=ON_TIME))
     assert [(e.fate, e.distance) for e in log.entries(flight.campaign)] == [("stopped", 1), ("arrives", 1)]

@@ -15,7 +15,6 @@ KINDS = {"ship": "ships", "voyage": "voyages", "savedroute": "routes", "logentry
 
 def to_format_2(settings: Json, tables: dict[str, list[Json]]) -> None:
     """Edits the records in place. `tables` has a list for each of KINDS. Defaults may be left out."""
-    date_deadlines(tables["voyages"], "began", 0.0)
-    date_deadlines(tables["routes"], "began", settings.get("now", 0.0))
+    date_deadlines(settings, tables["voyages"], tables["routes"])
     choose_crew(settings, tables["ships"])
     settle_clocks(settings, tables["voyages"])

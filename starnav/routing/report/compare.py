@@ -41,7 +41,7 @@ _LEG_KEYS = (
 
 
 def route_json(
-    campaign: Campaign, ship: Ship, route: Route, deadline_hours: float | None = None
+    campaign: Campaign, ship: Ship, route: Route, time_left: float | None = None
 ) -> dict[str, Any]:
     """What `route --json` prints. `campaign` is the map that the route was planned on."""
     odds = Forecast(campaign.settings, ship, route)
@@ -59,8 +59,8 @@ def route_json(
         "mishap": route.mishap,
         "expected_mishaps": route.expected_mishaps,
     } | {key: getattr(odds, key) for key in ("meltdown", "arrives", "diverted", "lost", "expected_damage")}
-    if deadline_hours is not None:
-        document["deadline_chance"] = odds.deadline_chance(deadline_hours)
+    if time_left is not None:
+        document["deadline_chance"] = odds.deadline_chance(time_left)
     return document
 
 
@@ -91,12 +91,27 @@ def remarks(campaign: Campaign, leg: Leg) -> list[str]:
     said = [
         SPACE_NAMES[leg.space] if leg.space != "t-space" else "",
         "lane" if leg.charted else "",
+        "the rest of a leg already rolled" if leg.rolled else "",
         *hazard_names(campaign, [leg]),
         sighting(campaign, leg),
         f"{star.zone} zone" if star and star.zone else "",
         f"layover {duration(leg.layover_hours)}" if leg.layover_hours else "",
     ]
     return [words for words in said if words]
+
+
+def cautions(campaign: Campaign, route: Route) -> list[str]:
+    """What a route's time and risk do not show: the red zones that it stops in, and who sees the ship."""
+    stars = (campaign.stars.get(leg.end.star or "") for leg in route.legs)
+    red = names(campaign, (star.id for star in stars if star and star.zone == "red"))
+    said = [f"red zone at {few(red)}"] if red else []
+    if any(leg.exposed and leg.space == "void" for leg in route.legs):
+        said.append("seen by any strong sensor")
+    elif posts := watcher_names(campaign, (leg for leg in route.legs if leg.exposed)):
+        said.append(f"seen from {few(posts)}")
+    elif any(leg.exposed for leg in route.legs):
+        said.append("seen by any strong sensor")
+    return said
 
 
 def few(names: Sequence[str]) -> str:
@@ -148,16 +163,16 @@ def best_chance(chances: Sequence[float]) -> int | None:
 
 
 def totals(
-    campaign: Campaign, flights: Sequence[tuple[Ship, Route]], deadline_hours: float | None
+    campaign: Campaign, flights: Sequence[tuple[Ship, Route]], time_left: float | None
 ) -> list[list[str]]:
     """Headings, then a row of figures for each ship on its route."""
     rows = [["Jumps", "Expected", "Any mishap", "How many"]] + [
         [str(len(r.legs)), duration(r.expected_hours), chance(r.mishap), f"{r.expected_mishaps:.1f}"]
         for _, r in flights
     ]
-    if deadline_hours is None:
+    if time_left is None:
         return rows
-    chances = [Forecast(campaign.settings, *flight).deadline_chance(deadline_hours) for flight in flights]
+    chances = [Forecast(campaign.settings, *flight).deadline_chance(time_left) for flight in flights]
     best = best_chance(chances)
     cells = ["In time", *("best: " * (number == best) + rough(p) for number, p in enumerate(chances))]
     return [[*row, cell] for row, cell in zip(rows, cells, strict=True)]
@@ -186,11 +201,11 @@ def compare_drives(
     return choices
 
 
-def drive_table(campaign: Campaign, trip: Trip, choices: Sequence[DriveChoice]) -> list[list[str]]:
+def drive_table(
+    campaign: Campaign, choices: Sequence[DriveChoice], time_left: float | None
+) -> list[list[str]]:
     """Headings, then a row for each choice."""
-    headings, *figures = totals(
-        campaign, [(c.ship, c.route) for c in choices if c.route], trip.deadline_hours
-    )
+    headings, *figures = totals(campaign, [(c.ship, c.route) for c in choices if c.route], time_left)
     rows = [["Drive", "Price", *headings, ""]]
     for ship, price, route, problem in choices:
         modifier = DRIVES[ship.drive].modifier
@@ -202,7 +217,7 @@ def drive_table(campaign: Campaign, trip: Trip, choices: Sequence[DriveChoice]) 
 
 def number_to_roll(rules: Rules, leg: Leg) -> str:
     """In brackets on a lane, where the GM's d20 seldom calls for it. A dash where there is no check."""
-    check = rules.check(leg)
+    check = None if leg.rolled else rules.check(leg)
     return "–" if not check else f"({check.needed}+)" if leg.charted else f"{check.needed}+"
 
 

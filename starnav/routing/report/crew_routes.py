@@ -1,6 +1,7 @@
 """One route on two maps: the true one, and the one that the crew knows."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from starnav.model.places import current, title
 from starnav.model.secrecy import known_ship
 from starnav.progress import Progress, unwatched
 from starnav.routing.planner import Planner
+from starnav.routing.trip.limits import can_avoid, regions_avoided
 from starnav.routing.trip.trip_edits import way
 
 
@@ -19,8 +21,9 @@ class SecretRoute(StarnavError):
     def __init__(self, campaign: Campaign, features: Sequence[Feature]) -> None:
         self.features = list(features)
         names = ", ".join(f"the {type(f).__name__.lower()} {title(campaign, f)}" for f in features)
+        verb = "goes round" if all(isinstance(feature, Hazard) for feature in features) else "uses"
         super().__init__(
-            f"This route uses what the crew does not know: {names}. "
+            f"This route {verb} what the crew does not know: {names}. "
             f"Reveal {'them' if len(features) > 1 else 'it'}, or plan on what the crew knows."
         )
 
@@ -44,6 +47,54 @@ def secrets_used(campaign: Campaign, route: Route) -> list[Feature]:
     return [*used.values(), *sorted(hidden, key=lambda lane: lane.id)]
 
 
+def _crew_options(view: Campaign, plan: Plan, progress: Progress) -> Sequence[Route]:
+    """What the crew would find, under those of the trip's limits that mean something on their map."""
+    avoid = tuple(key for key in plan.trip.avoid if can_avoid(view, key))
+    trip = replace(plan.trip, avoid=avoid)
+    planner = Planner(view, known_ship(view, plan.ship))
+    for asked in (trip, Trip(stops=trip.stops, round_trip=trip.round_trip)):
+        with suppress(StarnavError):
+            return planner.plan(asked, options=True, progress=progress).options
+    return ()
+
+
+def _figures(route: Route) -> tuple[float, float]:
+    return round(route.expected_hours, 6), round(route.risk, 9)
+
+
+def _as_good(one: Route, other: Route) -> bool:
+    return all(a <= b for a, b in zip(_figures(one), _figures(other), strict=True))
+
+
+def secrets_skirted(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> list[Hazard]:
+    """The secret hazards that a route was planned round: its detour would outline them.
+
+    It goes by the route itself, since a voyage or a script's plan does not say what it was planned on.
+    """
+    secret = {key for key, hazard in campaign.hazards.items() if hazard.secret}
+    if not secret:
+        return []
+    view = player_view(campaign)
+    truth = Planner(campaign, plan.ship, plan.departs)
+    believed = Planner(view, known_ship(view, plan.ship)).reassess(plan.route)
+    true = truth.reassess(plan.route)
+    ruled_out = secret & regions_avoided(campaign, plan.trip)
+    skirted: dict[str, Hazard] = {}
+    for option in _crew_options(view, plan, progress):
+        # Between equals, only a search that knew the secrets can have been swayed by them.
+        tie = _figures(option) == _figures(believed)
+        looks_better = _as_good(option, believed) and (plan.true_map or not tie)
+        looks_faster = option.expected_hours <= believed.expected_hours
+        if way(option) == way(believed) or not (looks_better or (ruled_out and looks_faster)):
+            continue
+        real = truth.reassess(option)
+        spoilt = looks_better and (not _as_good(real, true) or bool(truth.obstacles(real)))
+        for hazard in secret_hazards(campaign, real):
+            if spoilt or hazard.id in ruled_out:
+                skirted[hazard.id] = hazard
+    return list(skirted.values())
+
+
 def crew_plan(
     campaign: Campaign, plan: Plan, *, options: bool = True, progress: Progress = unwatched
 ) -> Plan:
@@ -59,7 +110,7 @@ def crew_plan(
     ship = known_ship(view, plan.ship)
     planner = Planner(view, ship)
     stops = tuple(replace(s, place=current(view, s.place), space=None) for s in plan.trip.stops)
-    trip = Trip(stops=stops, round_trip=plan.trip.round_trip, deadline_hours=plan.trip.deadline_hours)
+    trip = Trip(stops=stops, round_trip=plan.trip.round_trip, by=plan.trip.by)
     route = planner.reassess(plan.route)
     offered: tuple[Route, ...] = (route,)
     complete = False
@@ -70,7 +121,7 @@ def crew_plan(
         # The GM may have hidden something since they were found.
         offered = tuple(planner.reassess(o) for o in plan.options if not secrets_used(campaign, o))
         complete = plan.complete
-    return Plan(trip=trip, ship=ship, route=route, options=offered, complete=complete)
+    return Plan(trip=trip, ship=ship, route=route, options=offered, complete=complete, departs=plan.departs)
 
 
 def crew_route(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> Route | None:
@@ -81,7 +132,7 @@ def crew_route(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -
 
 def true_route(campaign: Campaign, plan: Plan) -> Route:
     """The plan's route with the odds that the dice will use."""
-    return Planner(campaign, plan.ship).reassess(plan.route)
+    return Planner(campaign, plan.ship, plan.departs).reassess(plan.route)
 
 
 def secret_hazards(campaign: Campaign, route: Route) -> list[Hazard]:

@@ -5,15 +5,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Route, Settings, Ship, player_view
-from starnav.model.calendar import date_text
+from starnav.model import Campaign, Route, Settings, Ship, player_view, timeline
+from starnav.model.calendar import moment_text
 from starnav.model.places import current
 from starnav.model.words import duration
 from starnav.progress import Progress, unwatched
-from starnav.routing.forecast import Forecast
 from starnav.routing.planner import Planner
 from starnav.routing.report import compare
-from starnav.routing.trip import ship_trips
+from starnav.routing.trip import ship_trips, trip_edits
 from starnav.routing.trip.limits import can_avoid
 from starnav.routing.trip.ship_trips import ShipTrip
 
@@ -29,9 +28,7 @@ class Standing(NamedTuple):
 
 def deadline_text(settings: Settings, by: float) -> str:
     """A deadline at the end of a day is that day. Any other has its time."""
-    if by % 24 == 0:
-        return date_text(settings, by - 1)
-    return date_text(settings, by, time=True)
+    return moment_text(settings, by, end_of_day=True)
 
 
 def margin_text(hours: float) -> str:
@@ -41,8 +38,8 @@ def margin_text(hours: float) -> str:
     return f"{duration(max(abs(hours), 1 / 60))} {'early' if hours > 0 else 'late'}"
 
 
-def _route(chart: Campaign, ship: Ship, ahead: ShipTrip, progress: Progress) -> Route | None:
-    planner = Planner(chart, ship)
+def _route(chart: Campaign, ship: Ship, departs: float, ahead: ShipTrip, progress: Progress) -> Route | None:
+    planner = Planner(chart, ship, departs)
     if ahead.route:
         return planner.reassess(ahead.route)
     trip = replace(ahead.trip, avoid=tuple(key for key in ahead.trip.avoid if can_avoid(chart, key)))
@@ -68,14 +65,14 @@ def standing(
     """
     ship = campaign.ships.get(ship.id, ship)
     ahead = ship_trips.trip_of(campaign, ship)
-    if not ahead or not (gm or (ship.crew and not ship.secret)):
+    if not ahead or not (gm or timeline.carries_crew(ship)):
         return None
     voyage, view = campaign.voyage_of(ship), player_view(campaign)
     arrived = len(ahead.trip.stops) < 2 and not ship_trips.next_trip(campaign, ship)
     trip = voyage.trip if voyage and arrived else ahead.trip
-    if trip.by is None or len(trip.stops) < 2:
+    end = trip_edits.goal(trip)
+    if trip.by is None or not end:
         return None
-    end = trip.stops[0 if trip.round_trip else -1].place
     unknown = not gm and end.star not in view.stars
     goal = "the destination" if unknown else current(campaign, end).name
     date = deadline_text(campaign.settings, trip.by)
@@ -83,18 +80,19 @@ def standing(
         margin = trip.by - _arrival(campaign, ship)
         return Standing(trip.by, date, None, margin, f"Reached {goal} {margin_text(margin)}: due {date}")
 
-    chart = campaign if gm and (ahead.true_map or not ship.crew) else view
-    if not (route := _route(chart, ship, ahead, progress)):
+    chart = campaign if gm and (ahead.true_map or not timeline.carries_crew(ship)) else view
+    departs = timeline.departure(campaign, ship)[1]
+    if not (route := _route(chart, ship, departs, ahead, progress)):
         return Standing(trip.by, date, None, None, f"Due at {goal} by {date}")
-    left = trip.by - (voyage.clock if voyage and not voyage.over else campaign.settings.now)
-    chance = Forecast(chart.settings, ship, route, progress).deadline_chance(left)
+    left = trip.by - departs
+    chance = Planner(chart, ship, departs).forecast(route).deadline_chance(left)
     text = f"{compare.rough(chance)} to reach {goal} by {date}"
     if left < 0:
         text = f"{duration(-left)} overdue at {goal}: due {date}"
     if not gm:
         return Standing(trip.by, date, chance, None, text)
-    true_route = Planner(campaign, ship).reassess(route)
-    true_chance = Forecast(campaign.settings, ship, true_route, progress).deadline_chance(left)
+    truth = Planner(campaign, ship, departs)
+    true_chance = truth.forecast(truth.reassess(route)).deadline_chance(left)
     if compare.rough(true_chance) != compare.rough(chance):
         text += f" (true odds {compare.rough(true_chance)})"
     return Standing(trip.by, date, chance, None, text, true_chance)

@@ -2,6 +2,8 @@
 
 import math
 
+from msgspec.structs import replace
+
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Leg, Plan, SavedRoute, Ship, new_id, player_view
 from starnav.model.lookup import folded
@@ -37,7 +39,7 @@ def saving(campaign: Campaign, plan: Plan, name: str) -> SavedRoute:
         notes=old.notes,
         gm_notes=old.gm_notes,
         secret=old.secret,
-        trip=plan.trip,
+        trip=replace(plan.trip, earlier=()),
         route=plan.route,
         ship=plan.ship.id,
         true_map=plan.true_map,
@@ -84,5 +86,11 @@ def reopened(campaign: Campaign, saved: SavedRoute, ship: Ship) -> Plan:
     else:
         route = planner.reassess(saved.route)
     return Plan(
-        trip=saved.trip, ship=ship, route=route, options=(route,), complete=False, true_map=saved.true_map
+        trip=saved.trip,
+        ship=ship,
+        route=route,
+        options=(route,),
+        complete=False,
+        true_map=saved.true_map,
+        departs=planner.departs,
     )

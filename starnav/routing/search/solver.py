@@ -98,7 +98,7 @@ class Solver:
         for stretch, stop in zip(self.stretches, self.stops[1:], strict=True):
             if stretch.start != stretch.end:
                 flown = next(i + 1 for i in range(flown, len(legs)) if path.steps[i][1] == stretch.end)
-            if stop.layover_hours and flown:
+            if stop.layover_hours:
                 last = legs[flown - 1]
                 legs[flown - 1] = replace(last, layover_hours=last.layover_hours + stop.layover_hours)
         return replace(route, legs=tuple(legs))

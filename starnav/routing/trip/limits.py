@@ -13,6 +13,7 @@ from starnav.model.lookup import find_star, folded, folded_names
 from starnav.model.places import current, title
 from starnav.routing.legs.limits import Avoided, Limits
 from starnav.routing.legs.marks import groups_of, stars_with, tags_of
+from starnav.routing.trip.trip_edits import waits_at_start
 
 ZONES = ("red", "amber")
 
@@ -63,6 +64,12 @@ def can_avoid(campaign: Campaign, text: str) -> bool:
     return _avoided(campaign, text) is not None
 
 
+def regions_avoided(campaign: Campaign, trip: Trip) -> set[str]:
+    """The ids of the hazards and territories that a trip keeps clear of."""
+    named = (_avoided(campaign, text) for text in trip.avoid)
+    return {key for avoided in named if avoided for key in avoided.regions}
+
+
 def _known(campaign: Campaign, text: str) -> Avoided:
     if avoided := _avoided(campaign, text):
         return avoided
@@ -81,12 +88,21 @@ def limits_of(campaign: Campaign, trip: Trip) -> Limits:
     return Limits(tuple(_known(campaign, text) for text in trip.avoid), stop_at, trip.lanes_only, trip.unseen)
 
 
+def no_wait_at_start(start: Place) -> str:
+    return (
+        f"A trip cannot begin with a layover, as this one does at {start.name}."
+        " To leave later, remove it and move the calendar on."
+    )
+
+
 def stops_flown(campaign: Campaign, trip: Trip) -> list[Stop]:
-    """The stops in the order flown, on today's map, with no layover at either end."""
+    """The stops in the order flown, on today's map, with no layover at the end."""
     if len(trip.stops) < 2:
         raise StarnavError("A trip needs a start and a destination.")
     if not all(0 <= stop.layover_hours < 1e12 for stop in trip.stops):
         raise StarnavError("A layover must be 0 hours or more.")
+    if waits_at_start(trip):
+        raise StarnavError(no_wait_at_start(current(campaign, trip.stops[0].place)))
     stops = [replace(stop, place=current(campaign, checked(stop.place))) for stop in trip.stops]
     if trip.round_trip:
         stops.append(stops[0])

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from starnav.model import Campaign, Leg, Route, SavedRoute, Ship, Trip
+from starnav.model import Campaign, Leg, Plan, Route, SavedRoute, Ship, Trip, timeline
 from starnav.model.plan import Prefer
-from starnav.model.voyage import Voyage
-from starnav.routing.trip.trip_edits import onward, spot
+from starnav.model.voyage import LogEntry, Voyage
+from starnav.routing.trip.trip_edits import onward, same_goal, spot, starts_at, with_start
 
 
 class ShipTrip(NamedTuple):
@@ -24,21 +24,33 @@ def _next_id(ship: Ship) -> str:
     return f"starnav:trip:{ship.id}"
 
 
-def _latest(campaign: Campaign, ship: Ship) -> str:
+def last_voyage(campaign: Campaign, ship: Ship) -> Voyage | None:
+    """A record with no legs is no voyage: it only holds a date of departure."""
     voyage = campaign.voyage_of(ship)
+    return voyage if voyage and voyage.legs else None
+
+
+def _latest(campaign: Campaign, ship: Ship) -> str:
+    voyage = last_voyage(campaign, ship)
     return voyage.id if voyage else ""
 
 
 def next_trip(campaign: Campaign, ship: Ship) -> SavedRoute | None:
     """The trip that was set for a ship in port. It lapses when the ship sets out."""
-    record, voyage = campaign.routes.get(_next_id(ship)), campaign.voyage_of(ship)
+    record, voyage = campaign.routes.get(_next_id(ship)), last_voyage(campaign, ship)
     in_port = not voyage or voyage.over
     return record if record and in_port and record.follows == _latest(campaign, ship) else None
 
 
 def keeping(campaign: Campaign, ship: Ship, wanted: ShipTrip) -> SavedRoute:
     """The record that makes this the next trip of a ship in port."""
-    return SavedRoute(id=_next_id(ship), ship=ship.id, follows=_latest(campaign, ship), **wanted._asdict())
+    return SavedRoute(
+        id=_next_id(ship),
+        ship=ship.id,
+        follows=_latest(campaign, ship),
+        from_ship=starts_at(wanted.trip, ship.place),
+        **wanted._asdict(),
+    )
 
 
 def _legs_ahead(campaign: Campaign, voyage: Voyage) -> tuple[Leg, ...]:
@@ -62,7 +74,7 @@ def _legs_ahead(campaign: Campaign, voyage: Voyage) -> tuple[Leg, ...]:
 
 def rest_of_voyage(campaign: Campaign, ship: Ship) -> ShipTrip | None:
     """From where the ship is now. Once it has arrived, that is the trip's only stop."""
-    voyage, place = campaign.voyage_of(ship), campaign.ships.get(ship.id, ship).place
+    voyage, place = last_voyage(campaign, ship), campaign.ships.get(ship.id, ship).place
     if not voyage or not place:
         return None
     trip = onward(voyage.trip, place, voyage.legs[: voyage.at])
@@ -74,6 +86,31 @@ def rest_of_voyage(campaign: Campaign, ship: Ship) -> ShipTrip | None:
 
 
 def trip_of(campaign: Campaign, ship: Ship) -> ShipTrip | None:
-    if record := next_trip(campaign, ship):
-        return ShipTrip(record.trip, record.route, record.prefer, record.true_map)
-    return rest_of_voyage(campaign, ship)
+    if not (record := next_trip(campaign, ship)):
+        return rest_of_voyage(campaign, ship)
+    place = campaign.ships.get(ship.id, ship).place
+    if record.from_ship and place and not starts_at(record.trip, place):
+        return ShipTrip(with_start(record.trip, place), None, record.prefer, record.true_map)
+    return ShipTrip(record.trip, record.route, record.prefer, record.true_map)
+
+
+def _earlier(campaign: Campaign, ship: Ship, trip: Trip) -> tuple[str, ...]:
+    """Any trip from a ship under way goes on from its voyage. From one that stopped short, the same trip."""
+    voyage, rest = last_voyage(campaign, ship), rest_of_voyage(campaign, ship)
+    if not (voyage and rest and starts_at(trip, rest.trip.stops[0].place)):
+        return ()
+    return (*voyage.trip.earlier, voyage.id) if not voyage.over or same_goal(trip, rest.trip) else ()
+
+
+def situated(campaign: Campaign, plan: Plan) -> Plan:
+    """The plan with its ship's departure, and with the voyages that it goes on from."""
+    trip = replace(plan.trip, earlier=_earlier(campaign, plan.ship, plan.trip))
+    return replace(plan, trip=trip, departs=timeline.departure(campaign, plan.ship)[1])
+
+
+def flown(campaign: Campaign, shown: Campaign, trip: Trip) -> list[LogEntry]:
+    """The legs that are behind the ship on a situated plan's trip, as the log of `shown` tells them."""
+    if not trip.earlier:
+        return []
+    legs = (entry for entry in campaign.log.values() if entry.voyage in trip.earlier and entry.kind == "leg")
+    return sorted((shown.log[leg.id] for leg in legs if leg.id in shown.log), key=lambda leg: leg.number)

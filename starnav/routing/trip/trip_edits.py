@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
@@ -76,7 +76,7 @@ def stop_ahead(trip: Trip, route: Route, leg: int) -> int:
 
 
 def onward(trip: Trip, place: Place, flown: Sequence[Leg], hours: float = 0.0) -> Trip:
-    """What is left of a trip for a ship at `place`, which has finished the legs `flown` in `hours`."""
+    """What is left of a trip for a ship at `place`, which has finished the legs `flown`."""
     ahead = list(trip.stops[1:])
     reached = [spot(at) for at in (*(at for leg in flown for at in (leg.start, leg.end)), place)]
     if trip.round_trip and ahead:
@@ -84,11 +84,32 @@ def onward(trip: Trip, place: Place, flown: Sequence[Leg], hours: float = 0.0) -
     for at in reached:
         while ahead and spot(ahead[0].place) == at:
             del ahead[0]
-    left = (trip.deadline_hours or 0) - hours
     rest = with_stops(trip, [Stop(place=place), *ahead])
-    return replace(
-        rest,
-        round_trip=False,
-        by=trip.by if ahead else None,
-        deadline_hours=left if left > 0 and ahead else None,
-    )
+    return replace(rest, round_trip=False, by=trip.by if ahead else None)
+
+
+def goal(trip: Trip) -> Place | None:
+    """Where the trip ends, once it has a destination."""
+    return trip.stops[0 if trip.round_trip else -1].place if len(trip.stops) > 1 else None
+
+
+def same_goal(one: Trip, other: Trip) -> bool:
+    a, b = goal(one), goal(other)
+    return bool(a and b and spot(a) == spot(b))
+
+
+def starts_at(trip: Trip, place: Place | None) -> bool:
+    return bool(place and trip.stops and spot(trip.stops[0].place) == spot(place))
+
+
+def waits_at_start(trip: Trip) -> list[int]:
+    """The stops with a layover that would come before the first leg."""
+    going_on = trip.stops if trip.round_trip else trip.stops[:-1]
+    unmoved = takewhile(lambda stop: starts_at(trip, stop.place), going_on)
+    return [index for index, stop in enumerate(unmoved) if stop.layover_hours]
+
+
+def leaving_at_once(trip: Trip) -> Trip:
+    for index in waits_at_start(trip):
+        trip = with_stop(trip, index, layover_hours=0.0)
+    return trip

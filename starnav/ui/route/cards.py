@@ -7,15 +7,19 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from starnav.model import Route
+from starnav.model import Plan, Route
+from starnav.model.calendar import from_today
+from starnav.model.plan import Prefer
 from starnav.model.words import chance, duration
 from starnav.render.styles import DARK, risk_color
 from starnav.routing.planner import PREFERENCES
 from starnav.routing.report import compare
+from starnav.routing.report.deadlines import deadline_text
+from starnav.routing.trip.trip_edits import way
 from starnav.ui.core import theme
 from starnav.ui.route.details import PlanDetails
 from starnav.ui.route.navigator import Navigator
-from starnav.ui.widgets.basic import column, tip
+from starnav.ui.widgets.basic import column, label, tip
 
 Align = Qt.AlignmentFlag
 Cell = tuple[str, str | QColor]
@@ -51,17 +55,21 @@ def _paint_cells(painter: QPainter, line: QRectF, cells: Sequence[Cell]) -> None
         left += unit * share
 
 
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 class Headings(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.deadline: float | None = None
+        self.deadline = False
         self.setFixedHeight(self.fontMetrics().height())
         self.setToolTip(tip("\n".join(f"{name}: {meaning}" for name, meaning in _HEADINGS.items())))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setFont(resized(self.font()))
-            within = [] if self.deadline is None else [f"In {duration(self.deadline)}"]
+            within = ["In time"] if self.deadline else []
             cells = [(text, theme.MUTED) for text in [*list(_HEADINGS)[:3], *within]]
             _paint_cells(painter, QRectF(self.rect()).adjusted(_PAD, 0, -_PAD, 0), cells)
 
@@ -74,14 +82,20 @@ class Card(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setFixedHeight(2 * self.fontMetrics().height() + 14)
         self.cells: list[Cell] = []
         self.why = ""
+        self.caution = ""
+        self._fit()
 
-    def show_figures(self, cells: list[Cell], why: str) -> None:
-        self.cells, self.why = cells, why
+    def _fit(self) -> None:
+        lines = 3 if self.caution else 2
+        self.setFixedHeight(lines * self.fontMetrics().height() + 14)
+
+    def show_figures(self, cells: list[Cell], why: str, caution: str) -> None:
+        self.cells, self.why, self.caution = cells, why, caution
+        self._fit()
         figures = ", ".join(f"{name} {text}" for name, (text, _) in zip(_HEADINGS, cells, strict=False))
-        self.setAccessibleDescription(f"{figures}. {why}")
+        self.setAccessibleDescription(f"{figures}. {why}. {caution}".strip())
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -107,6 +121,15 @@ class Card(QAbstractButton):
             painter.drawText(
                 line.translated(0, line.height() + 2), Align.AlignVCenter | Qt.TextFlag.TextSingleLine, why
             )
+            painter.setPen(QColor(theme.WARNING))
+            caution = painter.fontMetrics().elidedText(
+                self.caution, Qt.TextElideMode.ElideRight, int(line.width())
+            )
+            painter.drawText(
+                line.translated(0, 2 * line.height() + 2),
+                Align.AlignVCenter | Qt.TextFlag.TextSingleLine,
+                caution,
+            )
 
 
 class Cards(QWidget):
@@ -116,7 +139,9 @@ class Cards(QWidget):
         self._headings = Headings()
         self.cards = {prefer: Card(prefer.capitalize()) for prefer in PREFERENCES}
         self.other = Card("Chosen")  # a route that is none of the three
-        layout = column(self._headings, *self.cards.values(), self.other)
+        self.due = label(wrap=True)
+        self.due.hide()
+        layout = column(self._headings, *self.cards.values(), self.other, self.due)
         layout.setSpacing(3)
         self.setLayout(layout)
         self.other.hide()
@@ -137,23 +162,45 @@ class Cards(QWidget):
             )
         return cells
 
+    def _show_card(self, card: Card, plan: Plan, route: Route, also: list[Prefer]) -> None:
+        """`also` names the cards that would have had the same route."""
+        chart, best = self._navigator.chart, self._details.best
+        on = way(route) == way(plan.route)
+        reasons = compare.why(chart, route, plan.options)
+        if on:
+            route = plan.route  # the same way, less any dice that are thrown already
+        if len(also) == 1:
+            reasons = f"also the {also[0]} choice; {reasons}"
+        why, caution = _sentence(reasons), _sentence("; ".join(compare.cautions(chart, route)))
+        stops = " › ".join(route.stops) if len(route.legs) < 20 else ""
+        card.setChecked(on)
+        card.setToolTip(tip("\n".join(filter(None, [why, caution, stops]))))
+        is_best = best is not None and way(best) == way(route)
+        card.show_figures(self._cells(route, plan.trip.by is not None, is_best), why, caution)
+
     def refresh(self) -> None:
         if not (plan := self._navigator.session.plan):
             return
-        routes, deadline = self._navigator.cards, plan.trip.deadline_hours is not None
-        self._headings.deadline = plan.trip.deadline_hours
+        self._headings.deadline = plan.trip.by is not None
         self._headings.update()
-        best = self._details.best
-        matches = [prefer for prefer, route in routes.items() if route == plan.route]
-        chosen = self._navigator.prefer if self._navigator.prefer in matches else next(iter(matches), None)
-        self.other.setVisible(not chosen)
-        shown = [(self.cards[prefer], route, prefer == chosen) for prefer, route in routes.items()]
-        for card, route, on in shown + [(self.other, plan.route, True)] * (not chosen):
-            why = compare.why(self._navigator.chart, route, plan.options)
-            twins = [end for end in ("fastest", "safest") if routes[end] == route]
-            if card is self.cards["balanced"] and len(twins) == 1:
-                why = f"the same as the {twins[0]}"
-            why = why[:1].upper() + why[1:]
-            card.setChecked(on)
-            card.setToolTip(tip(why + f"\n{' › '.join(route.stops)}" * (len(route.legs) < 20)))
-            card.show_figures(self._cells(route, deadline, route == best), why)
+        routes = self._navigator.cards
+        # Cards with one route are one card. The balanced one gives way, as its name says the least.
+        twins: dict[object, list[Prefer]] = {}
+        for prefer in sorted(routes, key=lambda prefer: prefer == "balanced"):
+            twins.setdefault(way(routes[prefer]), []).append(prefer)
+        for first, *also in twins.values():
+            self.cards[first].setText("Best" if len(twins) == 1 else first.capitalize())
+            self._show_card(self.cards[first], plan, routes[first], also)
+        for prefer, card in self.cards.items():
+            card.setVisible(any(names[0] == prefer for names in twins.values()))
+        self.other.setVisible(way(plan.route) not in twins)
+        if way(plan.route) not in twins:
+            self._show_card(self.other, plan, plan.route, [])
+        self._show_due(plan)
+
+    def _show_due(self, plan: Plan) -> None:
+        self.due.setVisible(plan.trip.by is not None)
+        if plan.trip.by is not None:
+            settings = self._navigator.session.shown.settings
+            date, gap = deadline_text(settings, plan.trip.by), from_today(settings, plan.trip.by)
+            self.due.setText(f"Due by {date}, {gap}")

@@ -11,9 +11,11 @@ from starnav.model.places import title
 from starnav.model.words import chance, duration
 from starnav.progress import Progress
 from starnav.routing.forecast import TYPICAL, Forecast
-from starnav.routing.report import compare, crew_routes, saved
+from starnav.routing.report import compare, crew_routes, outlook, saved
 from starnav.ui.core import jobs
 from starnav.ui.route.navigator import Navigator
+
+_MOST_CHANGES = 3  # the GM's itinerary lists them all
 
 
 class Note(NamedTuple):
@@ -25,6 +27,7 @@ def _gm_notes(campaign: Campaign, plan: Plan, record: SavedRoute | None) -> list
     notes = []
     if record and (change := saved.outdated(campaign, record)):
         notes.append(Note(f"The saved route “{record.name}” is outdated. {change}", "warning"))
+    notes += [Note(change, "secret") for change in outlook.changes_ahead(campaign, plan)[:_MOST_CHANGES]]
     true = crew_routes.true_route(campaign, plan)
     if plan.true_map:
         if used := crew_routes.secrets_used(campaign, true) + list(
@@ -44,7 +47,7 @@ def _gm_notes(campaign: Campaign, plan: Plan, record: SavedRoute | None) -> list
         campaign, (key for leg in true.legs for key in leg.seen_by if key not in known)
     ):
         said.append(f"Secretly watched from {compare.few(posts)}.")
-    said += routing.Planner(campaign, plan.ship).obstacles(true)[:1]
+    said += routing.Planner(campaign, plan.ship, plan.departs).obstacles(true)[:1]
     return notes + [Note(" ".join(said), "secret")] * bool(said)
 
 
@@ -72,8 +75,10 @@ class PlanDetails(QObject):
 
     def in_time(self, route: Route) -> float | None:
         """The chance of meeting the deadline. None with no deadline, or while it is being worked out."""
-        deadline, odds = self._session.trip.deadline_hours, self._forecasts.get(route)
-        return None if deadline is None or not odds else odds.deadline_chance(deadline)
+        plan, odds = self._session.plan, self._forecasts.get(route)
+        if not plan or plan.time_left is None or not odds:
+            return None
+        return odds.deadline_chance(plan.time_left)
 
     @property
     def best(self) -> Route | None:
@@ -91,7 +96,13 @@ class PlanDetails(QObject):
             self.job.cancel()
         self._forecast_more()
         record = session.campaign.routes.get(navigator.saved or "")
-        noted = plan and plan.route, figures_key, navigator.editions[True], record, session.as_players
+        noted = (
+            plan and (plan.route, plan.departs),
+            figures_key,
+            navigator.editions[True],
+            record,
+            session.as_players,
+        )
         if noted != self._noted:
             self._noted = noted
             if plan and not session.as_players:
@@ -111,7 +122,7 @@ class PlanDetails(QObject):
         if not (plan := self._session.plan):
             return
         batches = [[plan.route]]
-        if plan.trip.deadline_hours is not None:
+        if plan.trip.by is not None:
             batches += [list(self._navigator.cards.values()), list(plan.options)]
         owed = (
             [route for route in dict.fromkeys(batch) if route not in self._forecasts] for batch in batches

@@ -19,7 +19,8 @@ def _compared(question: Question, prefer: Prefer, progress: Progress) -> list[tu
     _, trip = question.planner_and_trip()
     choices = compare.compare_drives(question.chart, question.ship, trip, prefer, progress)
     drives = [None, *(choice.ship.drive for choice in choices)]
-    return list(zip(drives, compare.drive_table(question.chart, trip, choices), strict=True))
+    time_left = None if trip.by is None else trip.by - question.departs
+    return list(zip(drives, compare.drive_table(question.chart, choices, time_left), strict=True))
 
 
 class DrivesDialog(Dialog):
@@ -45,7 +46,14 @@ class DrivesDialog(Dialog):
     def _refresh(self) -> None:
         navigator, question = self._navigator, self._navigator.question
         ready = navigator.session.plan is not None
-        basis = navigator.figures_key, question.trip, question.ship.hull, navigator.prefer, ready
+        basis = (
+            navigator.figures_key,
+            question.trip,
+            question.departs,
+            question.ship.hull,
+            navigator.prefer,
+            ready,
+        )
         if basis == self._basis:
             return
         self._basis = basis
@@ -64,7 +72,7 @@ class DrivesDialog(Dialog):
         self.table.setColumnCount(len(headings))
         self.table.setHeaderLabels(headings)
         for drive, cells in rows:
-            fitted = drive == self._navigator.ship.drive
+            fitted = drive == self._navigator.session.shown.ship.drive
             item = QTreeWidgetItem(
                 self.table, [*cells[:-1], "; ".join(filter(None, ["fitted" * fitted, cells[-1]]))]
             )
@@ -80,4 +88,4 @@ class DrivesDialog(Dialog):
 
     def _fit(self) -> None:
         if item := self.table.currentItem():
-            self._navigator.edit_ship("Change the drive", drive=item.data(0, Qt.ItemDataRole.UserRole))
+            self._navigator.refit(item.data(0, Qt.ItemDataRole.UserRole))

@@ -1,68 +1,143 @@
-"""The trip starts at the ship, and follows it."""
+"""The trip on screen is the active ship's. It follows the ship, and is stored once it has a deadline."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject
 
-from starnav.model import Campaign, Change, Place, Route, Trip
-from starnav.routing.trip import trip_edits
+from starnav.model import Campaign, Change, Record, Route, Ship
+from starnav.routing.report import saved
+from starnav.routing.trip import ship_trips, trip_edits
+from starnav.routing.trip.ship_trips import ShipTrip
 from starnav.ui.route.navigator import Navigator
 
 
 class Berth(NamedTuple):
+    """Where a ship is on its way."""
+
     ship: str
     spot: object
-    now: float
+    voyage: tuple[str, int, bool] | None  # its id, the leg in hand, and whether it is over
 
 
-def _berth(campaign: Campaign) -> Berth:
-    ship = campaign.ship
-    return Berth(ship.id, ship.place and trip_edits.spot(ship.place), campaign.settings.now)
+class Stored(NamedTuple):
+    """All that the campaign says of a ship's trip."""
+
+    berth: Berth
+    own: ShipTrip | None
 
 
-def _rest(route: Route, place: Place) -> Route | None:
-    spots = [trip_edits.spot(each) for each in route.places]
-    if trip_edits.spot(place) not in spots[:-1]:
-        return None
-    return Route(start=place, legs=route.legs[spots.index(trip_edits.spot(place)) :])
+def _stored(campaign: Campaign, ship: Ship) -> Stored:
+    voyage, place = ship_trips.last_voyage(campaign, ship), campaign.ships.get(ship.id, ship).place
+    stage = (voyage.id, voyage.at, voyage.over) if voyage else None
+    berth = Berth(ship.id, place and trip_edits.spot(place), stage)
+    return Stored(berth, ship_trips.trip_of(campaign, ship))
+
+
+def _undated(own: ShipTrip | None) -> ShipTrip | None:
+    return own and own._replace(trip=replace(own.trip, by=None))
 
 
 class Follower(QObject):
     def __init__(self, navigator: Navigator) -> None:
         super().__init__(navigator)
         self._navigator, self._session = navigator, navigator.session
-        self._session.opened.connect(self._begin)
-        self._session.changed.connect(self._follow)
-        self._session.plan_changed.connect(self._remember)
-        self._begin()
-
-    def _begin(self) -> None:
-        campaign = self._session.campaign
-        self._berth, self._voyage = _berth(campaign), campaign.voyage_of(campaign.ship)
+        self._stored = self._look()
+        self._document = self._session.document
+        # What was on screen at each, so that undo and a switch of ship bring it back.
+        self._left: dict[Stored, ShipTrip] = {}
         self._route: Route | None = None  # the last on screen, since there is none while replanning
-        # So that undoing a voyage brings its trip back.
-        self._left: dict[Berth, tuple[Trip, Route | None]] = {}
+        self._busy = False
+        self._session.plan_changed.connect(self._remember)
+        self._session.opened.connect(self.begin)
+        self._session.changed.connect(self._follow)
+        self._session.trip_changed.connect(self._keep)
+        navigator.chosen.connect(self._keep)
+
+    def _look(self) -> Stored:
+        return _stored(self._session.campaign, self._session.shown.ship)
+
+    @contextmanager
+    def _one_way(self) -> Iterator[None]:
+        """The screen follows the campaign, or the campaign the screen, and neither hears its own echo."""
+        self._busy = True
+        try:
+            yield
+        finally:
+            self._busy = False
+
+    def begin(self) -> None:
+        self._stored, self._left, self._document = self._look(), {}, self._session.document
+        self._navigator.forget()
+        with self._one_way():
+            self._open(any_ships_route=True)
+
+    def _open(self, *, any_ships_route: bool = False) -> None:
+        """The ship's own trip, else that of a saved route, else just its place."""
+        campaign, (berth, own) = self._session.campaign, self._stored
+        routes = (r for r in saved.in_order(campaign) if len(r.trip.stops) > 1)
+        record = next((r for r in routes if any_ships_route or r.ship == berth.ship), None)
+        if own and (len(own.trip.stops) > 1 or not record or record.trip.by is not None):
+            self._navigator.resume(own)
+        elif record:
+            self._navigator.open_saved(record, hold=False)
+        else:
+            self._navigator.clear()
+
+    def _follow(self, change: Change | None) -> None:
+        old, new = self._stored, self._look()
+        self._stored = new
+        if self._busy or new == old:
+            return
+        navigator, trip = self._navigator, self._session.trip
+        self._left[old] = navigator.choice
+        with self._one_way():
+            if new in self._left:
+                navigator.resume(self._left.pop(new))
+            elif new.berth.ship != old.berth.ship:
+                self._open()
+            elif new.berth == old.berth and (not new.own or _undated(new.own) == _undated(old.own)):
+                self._session.set_trip(replace(trip, by=new.own.trip.by if new.own else None))
+            elif new.own and ship_trips.next_trip(self._session.campaign, navigator.ship):
+                navigator.resume(new.own)
+            elif new.own and (new.berth.voyage != old.berth.voyage or len(new.own.trip.stops) > 1):
+                navigator.ask(new.own.trip, new.own.route or self._rest_of_route())
+            elif (place := navigator.ship.place) and all(
+                trip_edits.spot(stop.place) == old.berth.spot for stop in trip.stops[:1]
+            ):
+                self._session.set_trip(trip_edits.with_start(trip, place))
+
+    def _rest_of_route(self) -> Route | None:
+        """Of the route that was on screen, where only some of its legs were rolled."""
+        route, place = self._route, self._navigator.ship.place
+        spots = [trip_edits.spot(each) for each in route.places[:-1]] if route else []
+        if not route or not place or trip_edits.spot(place) not in spots:
+            return None
+        return Route(start=place, legs=route.legs[spots.index(trip_edits.spot(place)) :])
 
     def _remember(self) -> None:
         if self._session.plan:
             self._route = self._session.plan.route
 
-    def _follow(self, change: Change | None) -> None:
-        campaign, trip, ask = self._session.campaign, self._session.trip, self._navigator.ask
-        berth, voyage, place = _berth(campaign), campaign.voyage_of(campaign.ship), campaign.ship.place
-        if voyage and not voyage.over and berth not in self._left:
-            return  # the route that is being flown stays on the map
-        old, sailed = self._berth, voyage != self._voyage
-        self._berth, self._voyage = berth, voyage
-        if berth == old:
+    def _keep(self) -> None:
+        """Store the GM's edit of a trip that has a deadline, or had one."""
+        session, own = self._session, self._stored.own
+        campaign, ship, trip = session.campaign, session.shown.ship, session.trip
+        old_by = own.trip.by if own else None
+        if self._busy or session.document is not self._document or (trip.by is None and old_by is None):
             return
-        if berth in self._left:
-            ask(*self._left.pop(berth))
-        elif place and voyage and sailed and berth.ship == old.ship:
-            flown = voyage.trip if voyage.trip.stops else trip
-            self._left[old] = trip, self._route
-            rest = trip_edits.onward(flown, place, voyage.legs[: voyage.at], voyage.clock - voyage.began)
-            ask(rest, self._route and _rest(self._route, place))
-        elif place and berth.spot != old.spot:
-            from_ship = all(trip_edits.spot(stop.place) == old.spot for stop in trip.stops[:1])
-            self._session.set_trip(trip_edits.with_start(trip, place) if from_ship else trip)
+        if campaign.ships and ship.id not in session.shown.ships:
+            return  # the players are shown a stand-in for a ship that is hidden from them
+        voyage = campaign.voyage_of(ship)
+        record: Record
+        if not voyage or voyage.over:
+            record = ship_trips.keeping(campaign, ship, self._navigator.choice)
+        elif own and trip.by != old_by and trip_edits.same_goal(trip, own.trip):
+            record = replace(voyage, trip=replace(voyage.trip, by=trip.by))
+        else:
+            return  # under way, a trip to anywhere else is a what-if until it is rolled
+        dated = trip.by != old_by
+        with self._one_way():
+            session.edit("Change the deadline" if dated else "Change the trip", [record], merge=not dated)

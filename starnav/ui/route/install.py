@@ -78,4 +78,4 @@ def install(window: MainWindow) -> None:
     window.add_tool(RouteTool(state))
     window.add_panel("route", "Route", "routes", panel, shortcut="Ctrl+1")
     window.context_menus.append(partial(add_map_entries, state))
-    navigator.begin()
+    state.follower.begin()

@@ -33,7 +33,7 @@ def _details(rules: Rules, leg: Leg, remarks: str) -> str:
         f"Planned {duration(leg.planned_hours)}, expected {duration(leg.expected_hours)}",
         remarks,
     ]
-    if check := rules.check(leg):
+    if not leg.rolled and (check := rules.check(leg)):
         modifiers = "".join(f", {source} {signed(amount)}" for source, amount in check.modifiers)
         lines.append(f"Roll {check.needed} or more: save {check.target}{modifiers}")
         lines += ["On a lane, only if the GM's d20 calls for it"] * leg.charted

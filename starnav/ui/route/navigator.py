@@ -10,15 +10,14 @@ from PySide6.QtCore import QObject, Signal
 
 from starnav import routing
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Plan, Route, SavedRoute, Ship, Star, Trip
+from starnav.model import Campaign, Change, Plan, Route, SavedRoute, Ship, Star, Trip, timeline
 from starnav.model.places import current, title
 from starnav.model.plan import Prefer
 from starnav.model.secrecy import screens
 from starnav.model.words import parsecs
 from starnav.progress import Progress
 from starnav.routing.planner import PREFERENCES
-from starnav.routing.report import saved
-from starnav.routing.trip import trip_edits
+from starnav.routing.trip import ship_trips, trip_edits
 from starnav.routing.trip.dependencies import moves_routes, ship_terms
 from starnav.ui.core import jobs
 from starnav.ui.route.question import Question
@@ -58,6 +57,7 @@ def _search(question: Question, held: Route | None, whole: bool, progress: Progr
 
 class Navigator(QObject):
     changed = Signal()  # the plan, the problem or the choice
+    chosen = Signal()  # the GM has picked a card, a route or the map to plan on
     asked = Signal()  # the question has changed, even if it has no destination yet
 
     def __init__(self, session: "Session") -> None:
@@ -65,6 +65,7 @@ class Navigator(QObject):
         self.session = session
         self.true_map = False  # the GM's switch
         self.prefer: Prefer = "balanced"
+        self.trial_drive: int | None = None  # what the plan supposes, in place of the ship's own
         self.problem: Problem | None = None
         self.saved: str | None = None  # the id of the saved route whose trip this is
         self.editions = {False: 0, True: 0}  # for the crew's map and the true one: edits that move routes
@@ -73,9 +74,9 @@ class Navigator(QObject):
         self._held = False  # the pick stays even when it is not
         self._answer: Answer | None = None
         self._basis: tuple[Any, ...] = ()
+        self._fitted = session.shown.ship.id, session.shown.ship.drive
         session.changed.connect(self._edited)
         session.trip_changed.connect(self.refresh)
-        session.opened.connect(self.begin)
 
     @property
     def on_true_map(self) -> bool:
@@ -88,33 +89,46 @@ class Navigator(QObject):
 
     @property
     def ship(self) -> Ship:
-        return self.session.shown.ship
+        ship = self.session.shown.ship
+        return ship if self.trial_drive is None else replace(ship, drive=self.trial_drive)
+
+    @property
+    def departs(self) -> float:
+        return timeline.departure(self.session.shown, self.ship)[1]
+
+    @property
+    def choice(self) -> ship_trips.ShipTrip:
+        """The trip on screen, and what the GM has chosen for it."""
+        return ship_trips.ShipTrip(self.session.trip, self._picked, self.prefer, self.true_map)
 
     @property
     def question(self) -> Question:
-        return Question(self.session.campaign, self.ship, self.session.trip, self.on_true_map)
+        return Question(self.session.campaign, self.ship, self.session.trip, self.on_true_map, self.departs)
 
     @property
     def figures_key(self) -> tuple[Any, ...]:
         """It changes when any leg's figures may have."""
         settings = self.session.campaign.settings
-        return self.on_true_map, self.editions[self.on_true_map], ship_terms(settings, self.ship)
+        # Hazards and lanes come and go with the date, though nobody has edited them.
+        campaign, hours = self.session.campaign, (settings.now, self.departs)
+        era = [len(timeline.changes_between(campaign, float("-inf"), hour)) for hour in hours]
+        return self.on_true_map, self.editions[self.on_true_map], ship_terms(settings, self.ship), *era
 
     @property
     def cards(self) -> dict[Prefer, Route]:
         return self._answer.cards if self._answer else {}
 
-    def begin(self) -> None:
-        """A campaign opens on the voyage under way, else on the trip of a saved route, else on its ship."""
-        campaign, self.saved = self.session.campaign, None
-        self.true_map, self.prefer, self._picked, self._basis = False, "balanced", None, ()
+    def forget(self) -> None:
+        """Another campaign has been opened."""
+        self.true_map = False
+        self.prefer = "balanced"
+        self.saved = self.trial_drive = self._picked = None
+        self._basis = ()
         self.editions = {key: count + 1 for key, count in self.editions.items()}
-        if (voyage := campaign.voyage_of(campaign.ship)) and not voyage.over and voyage.legs:
-            self.ask(voyage.trip, Route(start=voyage.legs[0].start, legs=voyage.legs))
-        elif record := next((r for r in saved.in_order(campaign) if len(r.trip.stops) > 1), None):
-            self.open_saved(record, hold=False)
-        else:
-            self.clear()
+
+    def resume(self, own: ship_trips.ShipTrip) -> None:
+        self.prefer, self.true_map = own.prefer, own.true_map
+        self.ask(own.trip, own.route)
 
     def clear(self) -> None:
         place = self.ship.place
@@ -125,6 +139,7 @@ class Navigator(QObject):
         self.ask(record.trip, record.route, hold=hold)
         self.saved = record.id
         self.changed.emit()
+        self.chosen.emit()
 
     def ask(self, trip: Trip, route: Route | None = None, *, hold: bool = True) -> None:
         """Plan a trip. With `hold`, keep to `route` for as long as it can be flown."""
@@ -135,11 +150,13 @@ class Navigator(QObject):
     def use_true_map(self, on: bool) -> None:
         self.true_map, self._held = on, False
         self.refresh()
+        self.chosen.emit()
 
     def plan_on_known_map(self) -> None:
         trip, secret = self.session.trip, {star.id for star in self._secret_stops()}
         self.true_map = False
         self.ask(trip_edits.with_stops(trip, [stop for stop in trip.stops if stop.place.star not in secret]))
+        self.chosen.emit()
 
     def choose(self, choice: Prefer | Route) -> None:
         if isinstance(choice, str):
@@ -147,12 +164,25 @@ class Navigator(QObject):
         self._picked, self._held = None if isinstance(choice, str) else choice, False
         self._publish()
         self.asked.emit()
+        self.chosen.emit()
 
     def edit_ship(self, label: str, **changes: object) -> None:
-        ship = self.session.campaign.ships.get(self.ship.id, self.ship)
+        ship = self.session.campaign.ships.get(self.ship.id, self.session.shown.ship)
         self.session.edit(label, [replace(ship, **changes)], merge=True)
 
+    def try_drive(self, drive: int | None) -> None:
+        """Plan as if the ship had this drive. None goes back to its own."""
+        self.trial_drive = None if drive == self.session.shown.ship.drive else drive
+        self.refresh()
+
+    def refit(self, drive: int) -> None:
+        self.edit_ship("Change the drive", drive=drive)
+        self.try_drive(None)
+
     def _edited(self, change: Change | None) -> None:
+        ship = self.session.shown.ship
+        if (ship.id, ship.drive) != self._fitted:
+            self._fitted, self.trial_drive = (ship.id, ship.drive), None
         for true_map in self.editions:
             self.editions[true_map] += bool(change and moves_routes(change, true_map=true_map))
         self.refresh()
@@ -179,7 +209,7 @@ class Navigator(QObject):
     def refresh(self) -> None:
         trip, refusal = self.session.trip, self._refusal()
         basis = (
-            replace(trip, deadline_hours=None),
+            replace(trip, by=None),
             self.figures_key,
             refusal and refusal.text,
             self.session.as_players,
@@ -215,8 +245,10 @@ class Navigator(QObject):
             offers[f"Set the range to {parsecs(reach)}"] = partial(
                 self.edit_ship, "Set the range", range=reach
             )
-        free = Trip(stops=trip.stops, round_trip=trip.round_trip, deadline_hours=trip.deadline_hours)
-        if free != trip:
+        free = Trip(stops=trip.stops, round_trip=trip.round_trip, by=trip.by)
+        if trip_edits.waits_at_start(trip):
+            offers["Remove the layover"] = partial(self.ask, trip_edits.leaving_at_once(trip))
+        elif free != replace(trip, earlier=()):
             offers["Lift the limits"] = partial(self.ask, free)
         private = self.session.as_players and (trip.avoid or trip.stop_tag)
         self._answer, self.problem = None, Problem("There is no route." if private else str(error), offers)
@@ -226,7 +258,7 @@ class Navigator(QObject):
         options = answer.plan.options
         if self._picked:
             wanted = trip_edits.way(self._picked)
-            for route in (*options, *([answer.kept] if answer.kept and self._held else [])):
+            for route in (*([answer.kept] if answer.kept and self._held else []), *options):
                 if trip_edits.way(route) == wanted:
                     return route
         return answer.cards[self.prefer]
@@ -236,9 +268,10 @@ class Navigator(QObject):
         if self._answer:
             # Neither the deadline nor the state of the hull changes the search, so they are filled in here.
             found = self._answer.plan
-            trip = replace(found.trip, deadline_hours=self.session.trip.deadline_hours)
+            trip = replace(found.trip, by=self.session.trip.by)
             route = self._chosen(self._answer)
             plan = replace(found, trip=trip, ship=self.ship, route=route, true_map=self.on_true_map)
+            plan = replace(ship_trips.situated(self.session.campaign, plan), departs=self.departs)
         if plan != self.session.plan:
             self.session.set_plan(plan)
         self.changed.emit()

@@ -1,22 +1,18 @@
 """The tabs that weigh a route: Options and Forecast."""
 
-from functools import partial
-
-from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from starnav.model import Plan
-from starnav.model.calendar import date_text
+from starnav.model.calendar import date_text, day_end, day_of, understood
 from starnav.routing.report import compare
 from starnav.ui.route.plots import ArrivalPlot, Option, TradeOffPlot
 from starnav.ui.route.state import RouteState
-from starnav.ui.widgets.basic import button, column, icon_button, label, row, tip
+from starnav.ui.widgets.basic import button, column, icon_button, label, row
 from starnav.ui.widgets.controls import Picker
-from starnav.ui.widgets.numbers import LoneNumber, Quantity
+from starnav.ui.widgets.dates import Dated, DateInput
 
 _SHADINGS = {None: "No shading", "time": "Shade by time", "risk": "Shade by risk"}
-_DEADLINE = Quantity(0.01, 1e7, wording="{} days", none="No deadline")
 
 
 class OptionsTab(QWidget):
@@ -64,17 +60,18 @@ class ForecastTab(QWidget):
     def __init__(self, state: RouteState) -> None:
         super().__init__()
         self._state = state
-        self.deadline = LoneNumber(
-            "Deadline, in days from now",
-            _DEADLINE,
-            lambda days: self._set_deadline(days and 24 * days),
-            partial(state.session.notify, error=True),
+        self.deadline = DateInput("Deadline: 30 Mar, 27 days", end_of_day=True)
+        self.deadline.widget.setAccessibleName("Deadline")
+        self.deadline.line.setToolTip(
+            "A date, which means the end of that day, or a time from now: “27 days”"
         )
-        self.verdict = label()
-        self.verdict.setMinimumWidth(1)
+        self.deadline.finished.connect(self._enter_deadline)
+        self._dated: Dated | None = None
+        state.session.trip_changed.connect(self._show_deadline)
+        self.verdict = label(wrap=True)
         self.take_best = icon_button("star", "Take the option with the best chance", self._take_best)
         self.plot = ArrivalPlot()
-        self.plot.picked.connect(self._set_deadline)
+        self.plot.picked.connect(self._pick_deadline)
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(1)
         self._grid.setColumnMinimumWidth(2, 8)
@@ -85,13 +82,30 @@ class ForecastTab(QWidget):
             self.figures[name] = label()
             self._grid.addWidget(label(name, "muted"), line, 3 * side)
             self._grid.addWidget(self.figures[name], line, 3 * side + 1, Qt.AlignmentFlag.AlignRight)
-        top = row(self.deadline, self.verdict, self.take_best)
+        top = row(self.deadline.widget, self.verdict, self.take_best)
+        top.setStretch(0, 1)
         top.setStretch(1, 1)
         self.setLayout(column(top, self.plot, self._grid, margin=6))
 
-    def _set_deadline(self, hours: float | None) -> None:
+    def _show_deadline(self, *, afresh: bool = False) -> None:
+        """What is being typed is left alone, unless there is news."""
         session = self._state.session
-        session.set_trip(replace(session.trip, deadline_hours=hours))
+        dated = Dated(session.shown.settings, session.trip.by)
+        if afresh or dated != self._dated:
+            self._dated = dated
+            self.deadline.show(dated)
+
+    def _enter_deadline(self) -> None:
+        if not self.deadline.line.isModified():
+            return  # it has only lost the focus, and may still show another trip's date
+        with self._state.session.reporting():
+            self._state.change_trip(by=self.deadline.value())
+        self._show_deadline(afresh=True)
+
+    def _pick_deadline(self, hours: float) -> None:
+        """`hours` count from departure. On a plot of whole days, the deadline is the end of that day."""
+        by = self._state.navigator.departs + hours
+        self._state.change_trip(by=day_end(day_of(by)) if hours % 24 == 0 else by)
 
     def _take_best(self) -> None:
         if best := self._state.details.best:
@@ -100,19 +114,16 @@ class ForecastTab(QWidget):
     def show_plan(self, plan: Plan) -> None:
         details = self._state.details
         settings = self._state.session.shown.settings
-        hours = plan.trip.deadline_hours
-        date = partial(date_text, settings)
-        self.deadline.settle(hours and round(hours / 24, 2))
+        hours = plan.time_left
+        self._show_deadline()
         self.take_best.setVisible(details.best not in (None, plan.route))
         odds = details.forecast
         self.plot.show_forecast(odds, hours)
         texts = compare.forecast_figures(odds) if odds else ["…"] * len(self.figures)
         for figure, text in zip(self.figures.values(), texts, strict=True):
             figure.setText(text)
-        if hours is not None:
-            share = compare.rough(odds.deadline_chance(hours)) if odds else "…"
-            verdict = f"{share} by {date(settings.now + hours)}"
+        if (by := plan.trip.by) is not None:
+            share = compare.rough(odds.deadline_chance(by - plan.departs)) if odds else "…"
+            self.verdict.setText(f"{share} by {understood(settings, by, end_of_day=True)}")
         else:
-            verdict = f"Expected {date(settings.now + plan.route.expected_hours)}"
-        self.verdict.setText(verdict)
-        self.verdict.setToolTip(tip(verdict))
+            self.verdict.setText(f"Expected {date_text(settings, plan.departs + plan.route.expected_hours)}")

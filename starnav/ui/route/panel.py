@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
 
 from starnav.model import Place, Trip
 from starnav.model.words import counted, duration, parsecs
-from starnav.routing.trip import trip_edits
+from starnav.routing.report import behind
+from starnav.routing.trip import ship_trips, trip_edits
 from starnav.ui.core import theme
 from starnav.ui.route import menus
 from starnav.ui.route.cards import Cards
@@ -26,7 +27,7 @@ from starnav.ui.route.legs import LegTable
 from starnav.ui.route.navigator import Problem
 from starnav.ui.route.odds_tabs import ForecastTab, OptionsTab
 from starnav.ui.route.search import SearchField
-from starnav.ui.route.ship_row import ShipRow
+from starnav.ui.route.ship_row import DrivePicker, ShipPicker, ShipRow, WhatIf
 from starnav.ui.route.state import RouteState
 from starnav.ui.route.trip_tabs import LimitsTab, StopsTab, limit_count
 from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, row, scrolling
@@ -70,12 +71,16 @@ class RoutePanel(QWidget):
         self.state, self._session, self._navigator = state, state.session, state.navigator
         self.setStyleSheet(_STYLE)
         self.ship = ShipRow(state.session)
+        self.drive, self.what_if = DrivePicker(state.navigator), WhatIf(state.navigator)
         self.cards = Cards(state.navigator, state.details)
         self.message = Message()
         self.message.setMinimumHeight(self.cards.sizeHint().height())
         self.warning, self.secrets = label(role="warning", wrap=True), label(role="secret", wrap=True)
-        parts = self._ends(), self.ship, self.cards, self.message, self._tabs(), self.warning, self.secrets
-        layout = column(*parts, self._buttons(), margin=8)
+        stats = row(self.drive, self.ship)
+        stats.setStretch(1, 1)
+        question = self._ends(), stats, self.what_if
+        answer = self.cards, self.message, self._tabs(), self.warning, self.secrets
+        layout = column(*question, *answer, self._buttons(), margin=8)
         layout.setStretchFactor(self.tabs, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.end)
@@ -102,8 +107,11 @@ class RoutePanel(QWidget):
         self.swap = icon_button("swap-vertical", "Reverse the trip", self.state.reverse)
         grid = QGridLayout()
         grid.setSpacing(4)
+        self.ship_name = ShipPicker(self._session)
+        grid.addWidget(label("Ship", "muted"), 0, 0)
+        grid.addWidget(self.ship_name, 0, 1, 1, 2)
         for line, (name, field, tool) in enumerate(
-            (("From", self.start, self.from_ship), ("To", self.end, self.swap))
+            (("From", self.start, self.from_ship), ("To", self.end, self.swap)), 1
         ):
             field.setAccessibleName(name)
             for place, widget in enumerate((label(name, "muted"), field, tool)):
@@ -123,7 +131,9 @@ class RoutePanel(QWidget):
         foot = row(self.totals, self.space)
         foot.setContentsMargins(8, 2, 2, 2)
         foot.setStretch(0, 1)
-        page = column(self.legs, foot)
+        self.flown = label(role="muted", wrap=True)
+        self.flown.setContentsMargins(8, 3, 4, 3)
+        page = column(self.flown, self.legs, foot)
         page.setSpacing(0)
         self.options, self.forecast = OptionsTab(self.state), ForecastTab(self.state)
         self.stops, self.limits = StopsTab(self.state), LimitsTab(self.state)
@@ -241,6 +251,9 @@ class RoutePanel(QWidget):
         self.cards.refresh()
         chart, route = self._navigator.chart, plan.route
         self.legs.show_plan(chart, plan)
+        flown = ship_trips.flown(self._session.campaign, self._session.shown, plan.trip)
+        self.flown.setText(behind.flown_text(self._session.shown, flown))
+        self.flown.setVisible(bool(flown))
         size = f"{counted(len(route.legs), 'jump')} · {parsecs(route.distance)}"
         self.totals.setText(f"{size} · {duration(route.planned_hours)} planned")
         self.space.setVisible(len(menus.usable_spaces(self.state)) > 1)

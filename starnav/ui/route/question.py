@@ -21,6 +21,7 @@ class Question(NamedTuple):
     ship: Ship
     trip: Trip
     true_map: bool
+    departs: float
 
     @property
     def chart(self) -> Campaign:
@@ -32,4 +33,4 @@ class Question(NamedTuple):
         stops = tuple(replace(stop, place=current(chart, stop.place)) for stop in self.trip.stops)
         # What was deleted, or is secret, cannot be avoided; it stays in the trip in case it comes back.
         avoid = tuple(name for name in self.trip.avoid if routing.can_avoid(chart, name))
-        return routing.Planner(chart, self.ship), replace(self.trip, stops=stops, avoid=avoid)
+        return routing.Planner(chart, self.ship, self.departs), replace(self.trip, stops=stops, avoid=avoid)

@@ -41,7 +41,7 @@ class ReachMap(QObject):
         """The start and the limits; where the trip goes from there does not matter."""
         trip = self._navigator.session.trip
         stops = trip.stops[:1] if all(self._navigator.stop_names()[:1]) else ()
-        return replace(trip, stops=stops, round_trip=False, deadline_hours=None)
+        return replace(trip, stops=stops, round_trip=False, by=None)
 
     def shade(self, measure: Measure | None) -> None:
         self.shading = measure

@@ -6,14 +6,15 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Place
-from starnav.model.lookup import find_place, folded, search
+from starnav.model import Campaign, Place, Star
+from starnav.model.lookup import find_place, folded, folded_names, search, stars_in_hex
 from starnav.model.places import address, place_of, title
 from starnav.ui.core import jobs, theme
 from starnav.ui.core.session import Session
+from starnav.ui.widgets.basic import literal
 
 Hits = list[tuple[str, Any]]  # what to show, and what it stands for
 _SHOWN = 12
@@ -24,11 +25,30 @@ def places(campaign: Campaign, text: str) -> Hits:
     return [(f"{title(campaign, s)}   {address(campaign, s)}", place_of(campaign, s)) for s in stars]
 
 
+class Namesakes(StarnavError):
+    """What was typed fits several stars."""
+
+    def __init__(self, campaign: Campaign, text: str, stars: list[Star]) -> None:
+        super().__init__(f"Which “{text}”?")
+        self.hits: Hits = sorted(
+            ((_described(campaign, star), place_of(campaign, star)) for star in stars), key=lambda hit: hit[0]
+        )
+
+
+def _described(campaign: Campaign, star: Star) -> str:
+    words = " · ".join(filter(None, [title(campaign, star), address(campaign, star), star.faction]))
+    return " ".join(words.splitlines())
+
+
 def place(campaign: Campaign, text: str) -> Place:
     """The place with this name, else the first that the list offers. Of two namesakes it picks neither."""
     try:
         return find_place(campaign, text)
-    except StarnavError:
+    except StarnavError as error:
+        wanted = folded(text)
+        named = [campaign.stars[key] for key, name in folded_names(campaign.stars).items() if name == wanted]
+        if len(alike := named or stars_in_hex(campaign, wanted)) > 1:
+            raise Namesakes(campaign, text, alike) from error
         stars = search(campaign, text, 1)
         if stars and folded(text) in folded(stars[0].name) != folded(text):
             return place_of(campaign, stars[0])
@@ -132,8 +152,20 @@ class SearchField(QLineEdit):
             self._restore()
             self.emptied.emit()
         elif self.isModified():
-            failed = partial(self._session.notify, error=True)
-            self.job.start(lambda _: self._resolve(campaign, text), self._pick, lambda e: failed(str(e)))
+            self.job.start(lambda _: self._resolve(campaign, text), self._pick, self._refuse)
+
+    def _refuse(self, error: StarnavError) -> None:
+        """A name that was not taken must not sit above the route to another place."""
+        self._restore()
+        if not isinstance(error, Namesakes):
+            self._session.notify(str(error), error=True)
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(literal(str(error))).setEnabled(False)
+        for shown, value in error.hits:
+            menu.addAction(literal(shown)).triggered.connect(partial(self._pick, value))
+        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self.completions.popup()

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from starnav import routing
-from starnav.model import Trip
+from starnav.model import Plan, Trip
 from starnav.model.chart import Space
 from starnav.model.places import current
 from starnav.progress import Progress
-from starnav.routing.trip import trip_edits
+from starnav.routing.trip import ship_trips, trip_edits
 from starnav.ui.core import jobs
 from starnav.ui.route.details import PlanDetails
 from starnav.ui.route.following import Follower
@@ -34,7 +34,7 @@ class RouteState(QObject):
         self.legs: list[int] = []  # those selected, of the chosen route
         self._way: object = None  # the route that they belong to
         self.session.plan_changed.connect(self._keep_legs)
-        Follower(self.navigator)
+        self.follower = Follower(self.navigator)
 
     def _keep_legs(self) -> None:
         if (plan := self.session.plan) and (way := trip_edits.way(plan.route)) != self._way:
@@ -89,10 +89,33 @@ class RouteState(QObject):
     def roll(self, legs: list[int] | None = None) -> None:
         """By default the selected legs, and with none selected, all."""
         plan = self.session.plan
-        if plan and plan.route.legs:
+        if (drive := self.navigator.trial_drive) is not None:
+            offers = {
+                "Refit the ship": partial(self.navigator.refit, drive),
+                "Keep its drive": partial(self.navigator.try_drive, None),
+            }
+            self.session.notify(f"Type {drive} is only a what-if. The dice roll for the real ship.", offers)
+        elif not (legs or self.legs) and self._is_being_flown(plan):
+            by_throw = self.window.commands["throw_by_throw"].isChecked()
+            if by_throw:
+                self.window.show_panel("voyage").setFocus()
+            else:
+                self.window.commands["roll_end"].trigger()
+        elif plan and plan.route.legs:
             self.session.fly_requested.emit(plan, legs or self.legs or None)
         else:
             self.session.notify("The route is still being planned." if self.busy else "Plan a route first.")
+
+    def _is_being_flown(self, plan: Plan | None) -> bool:
+        """Setting out on it again would throw away the dice of the leg in hand."""
+        campaign = self.session.campaign
+        voyage = plan and campaign.voyage_of(plan.ship)
+        if not plan or not voyage or voyage.over or "roll_end" not in self.window.commands:
+            return False
+        rest = ship_trips.rest_of_voyage(campaign, plan.ship)
+        if not rest or not rest.route or rest.trip.stops != self.session.trip.stops:
+            return False
+        return trip_edits.way(rest.route) == trip_edits.way(plan.route)
 
     def show_trip(self) -> None:
         """Bring the stops into view, if they are not."""

@@ -97,8 +97,9 @@ class StopsTab(QWidget):
 
     def _show_stop(self) -> None:
         at, stops = self.stops.currentRow(), self._session.trip.stops
-        self.layover.setEnabled(self._waits(at))
-        self.layover.settle(stops[at].layover_hours / 24 if self._waits(at) else 0)
+        days = stops[at].layover_hours / 24 if 0 <= at < len(stops) else 0
+        self.layover.setEnabled(self._waits(at) or bool(days))
+        self.layover.settle(days)
         self.up.setEnabled(at > 0)
         self.down.setEnabled(0 <= at < len(stops) - 1)
         self.remove.setEnabled(at >= 0)
@@ -110,7 +111,9 @@ class StopsTab(QWidget):
             zip(trip.stops, self._state.navigator.stop_names(), strict=True)
         ):
             wait = (
-                f"layover {duration(stop.layover_hours)}" if stop.layover_hours and self._waits(index) else ""
+                f"layover {duration(stop.layover_hours)}"
+                if stop.layover_hours and (self._waits(index) or not index)
+                else ""
             )
             lines.append(
                 "  ·  ".join(filter(None, [name, wait, stop.space and f"by {SPACE_NAMES[stop.space]}"]))

@@ -32,7 +32,7 @@ def test_each_drive_gets_its_own_plan():
     assert [(c.ship.drive, c.price) for c in choices[::6]] == [(6, 100), (0, None)]
     # With a relic drive the setbacks cost more than the miles, so the lanes win.
     assert choices[0].route.stops == ["Aster", "Mid", "Brume"] != choices[-1].route.stops
-    assert compare.drive_table(campaign, trip, choices)[-1][-1] == "−2 on every check"
+    assert compare.drive_table(campaign, choices, None)[-1][-1] == "−2 on every check"
 
 
 def test_a_small_deadline_chance_claims_no_false_precision():

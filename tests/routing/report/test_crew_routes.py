@@ -43,11 +43,9 @@ def test_a_secret_ship_is_refused():
 
 def test_the_gms_constraints_and_options_do_not_survive():
     campaign = edited(crossing(), "ship", gm_notes="bugged")
-    plan = true_plan(campaign, avoid=("haven", "Maw"), lanes_only=True, max_mishap=0.9, deadline_hours=900.0)
+    plan = true_plan(campaign, avoid=("haven", "Maw"), lanes_only=True, max_mishap=0.9, by=900.0)
     clean = crossing(secrets=False)
-    expected = Planner(clean).plan(
-        trip_of(clean, "Aster", "Brume", deadline_hours=900.0), "safest", options=True
-    )
+    expected = Planner(clean).plan(trip_of(clean, "Aster", "Brume", by=900.0), "safest", options=True)
     assert plan.route.mishap > expected.route.mishap
     assert crew_plan(campaign, plan) == expected
 

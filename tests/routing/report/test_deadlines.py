@@ -32,7 +32,7 @@ def test_the_chance_is_from_where_the_ship_is_and_dawdling_costs():
     odds = Planner(flight.campaign).forecast(Route(start=last[0].start, legs=tuple(last)))
     before = standing(flight.campaign, flight.ship)
     assert before.chance == odds.deadline_chance(LEG + 24)
-    assert before.text.endswith("to reach Cinder by 13 Jan 3200")
+    assert before.text.endswith("to reach Cinder by 14 Jan 3200 00:00")
     flight.note("Shore leave", 48)
     after = standing(flight.campaign, flight.ship)
     assert after.by == before.by and after.chance == odds.deadline_chance(LEG - 24) < before.chance

@@ -10,6 +10,7 @@ from starnav.formats import read_map
 from starnav.generate import Recipe, generate
 from starnav.model import Campaign, Place, Ship, Stop, Territory, Trip
 from starnav.routing import NoRoute, Planner, can_avoid, fix_space
+from starnav.routing.trip import trip_edits
 from tests.routing.worlds import ALL_SPACES, World, box, drawn, lane, star, trip_of
 
 # Aster to Brume is two jumps by Cinder, or three by Dross and Ember.
@@ -77,7 +78,7 @@ def test_layovers_count_where_the_trip_goes_on():
     campaign = drawn(*STARS)
     trip = trip_of(campaign, "Aster", "Dross", "Brume", round_trip=True)
     stops = tuple(
-        replace(stop, layover_hours=hours) for stop, hours in zip(trip.stops, (1, 20, 300), strict=True)
+        replace(stop, layover_hours=hours) for stop, hours in zip(trip.stops, (0, 20, 300), strict=True)
     )
     route = Planner(campaign, SHIP).plan(replace(trip, stops=stops)).route
     assert {leg.end.name: leg.layover_hours for leg in route.legs if leg.layover_hours} == {
@@ -85,6 +86,18 @@ def test_layovers_count_where_the_trip_goes_on():
         "Brume": 300,
     }
     assert Planner(campaign, SHIP).reassess(route) == route
+
+
+@pytest.mark.parametrize(
+    ("names", "waiting"),
+    [(("Aster", "Brume"), 0), (("Aster", "Aster", "Brume"), 1)],
+    ids=["start", "waypoint"],
+)
+def test_a_layover_before_the_first_leg_is_refused(names, waiting):
+    campaign = drawn(*STARS)
+    trip = trip_edits.with_stop(trip_of(campaign, *names), waiting, layover_hours=48)
+    with pytest.raises(StarnavError, match="cannot begin with a layover, as this one does at Aster"):
+        Planner(campaign, SHIP).plan(trip)
 
 
 @pytest.mark.parametrize("reach", [None, 9])

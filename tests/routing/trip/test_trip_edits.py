@@ -29,8 +29,8 @@ def test_a_leg_of_a_round_trip_knows_which_way_it_is_bound():
 
 
 def test_what_is_left_of_a_round_trip():
-    trip = trip_of(CAMPAIGN, "Aster", "Nock", "Brume", round_trip=True, deadline_hours=500.0)
+    trip = trip_of(CAMPAIGN, "Aster", "Nock", "Brume", round_trip=True, by=500.0)
     route = Planner(CAMPAIGN).plan(trip, "safest").route
-    rest = trip_edits.onward(trip, route.places[2], route.legs[:2], 200.0)
-    assert (names(rest), rest.round_trip, rest.deadline_hours) == (["Oriel", "Brume", "Aster"], False, 300.0)
-    assert names(trip_edits.onward(trip, route.start, route.legs, 900.0)) == ["Aster"]
+    rest = trip_edits.onward(trip, route.places[2], route.legs[:2])
+    assert (names(rest), rest.round_trip, rest.by) == (["Oriel", "Brume", "Aster"], False, 500.0)
+    assert names(trip_edits.onward(trip, route.start, route.legs)) == ["Aster"]

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QListWidget, QMenu
 
+from starnav.ui.route.search import SearchField
 from starnav.ui.route.state import RouteState
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -70,7 +71,7 @@ class Planning:
         field.selectAll()
         self.qtbot.keyClick(field, Qt.Key.Key_Delete)
         self.qtbot.keyClicks(field, f"{text}\r")
-        self.qtbot.waitUntil(lambda: not isinstance(field, QLineEdit) or not field.job.busy)
+        self.qtbot.waitUntil(lambda: not isinstance(field, SearchField) or not field.job.busy)
         self.settle()
 
     def tab(self, name):

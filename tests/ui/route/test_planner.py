@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QHelpEvent
-from PySide6.QtWidgets import QApplication, QDialog, QToolTip
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QToolTip
 
 from starnav.model import Campaign
 from starnav.routing import Planner
@@ -90,7 +90,16 @@ def test_of_two_namesakes_the_search_picks_neither(planning):
     gm = planning(crossing(replace(star("Pike", 1, 1), id="twin")))
     gm.type(gm.panel.end, "PIKE")
     assert gm.asked == ["Aster"]
-    assert "could be" in gm.window.toast.text.text()
+    (menu,) = [menu for menu in gm.panel.findChildren(QMenu) if menu.isVisible()]
+    assert [action.text() for action in menu.actions()] == [
+        "Which “PIKE”?",
+        "Pike · 1, 1",
+        "Pike · 6.5, 3 · Combine",
+    ]
+    assert gm.panel.end.text() == ""
+    menu.close()
+    menu.actions()[1].trigger()
+    assert gm.plan.route.places[-1].star == "twin"
 
 
 def test_a_run_of_steps_is_one_edit_and_a_bad_save_is_refused(gm, qtbot):
@@ -107,7 +116,8 @@ def test_a_run_of_steps_is_one_edit_and_a_bad_save_is_refused(gm, qtbot):
 
 
 def test_the_ships_row_makes_undoable_edits(gm, qtbot):
-    qtbot.keyClick(gm.panel.ship.widget("drive"), Qt.Key.Key_Down)
+    qtbot.keyClick(gm.panel.drive, Qt.Key.Key_Down)
+    gm.press("Refit")
     gm.type(gm.panel.ship.widget("save"), "12")
     gm.press("Trained")
     gm.type(gm.panel.ship.widget("range"), "")
@@ -232,11 +242,11 @@ def test_the_plot_the_slider_and_the_deadline(gm, qtbot):
     assert gm.stops == LANES
     qtbot.keyClick(tab.slider, Qt.Key.Key_Home)
     assert gm.stops == QUICK
-    gm.type(gm.tab("Forecast").deadline, "90")
+    gm.type(gm.tab("Forecast").deadline.line, "90 days")
     assert gm.state.details.best.stops == LANES
     assert "★" in gm.panel.cards.cards["safest"].accessibleDescription()
     gm.press("Take the option with the best chance")
-    assert (gm.stops, gm.plan.trip.deadline_hours) == (LANES, 2160)
+    assert (gm.stops, gm.plan.trip.by) == (LANES, 2160)
 
 
 def test_a_long_trip_is_plotted_by_its_number_of_mishaps(gm):
@@ -273,8 +283,8 @@ def test_two_truths(gm):
 
 @pytest.mark.parametrize("end", ["Haven", "Brume"])
 def test_seen_as_players_the_panel_holds_no_secret(gm, end):
-    gm.press("True map")
     gm.press("Safest")
+    gm.press("True map")
     gm.state.avoid("undertow", avoided=True)
     gm.click(end)
     assert "Haven" in gm.text
@@ -352,7 +362,7 @@ def test_the_trip_follows_the_ship_and_undo_brings_it_back(planning):
     gm = planning(edited(crossing(), "starnav:settings", gm_d20=False))
     gm.click("Brume")
     gm.press("Safest")
-    gm.state.change_trip(deadline_hours=2000.0)
+    gm.state.change_trip(by=2000.0)
 
     def fly(count):
         flight = Flight(gm.session.campaign, gm.plan.ship)
@@ -362,12 +372,12 @@ def test_the_trip_follows_the_ship_and_undo_brings_it_back(planning):
 
     fly(2)
     assert gm.stops == LANES[2:]
-    assert gm.session.trip.deadline_hours == pytest.approx(2000 - gm.session.campaign.settings.now)
+    assert (gm.session.trip.by, gm.plan.time_left) == (2000, 2000 - gm.session.campaign.settings.now)
     fly(2)
     assert (gm.asked, gm.plan) == (["Brume"], None)
     gm.session.undo()
     gm.session.undo()
-    assert (gm.stops, gm.session.trip.deadline_hours) == (LANES, 2000)
+    assert (gm.stops, gm.session.trip.by) == (LANES, 2000)
 
 
 def test_a_campaign_reopens_on_the_voyage_under_way(planning):

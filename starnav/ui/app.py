@@ -33,6 +33,7 @@ FEATURES = (
     "voyage",
     "editor",
     "ships",
+    "calendar",
     "options",
     "view",
     "players",

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from starnav.model import Backdrop, Change, Feature, Place, Route, Star, hexes, words
+from starnav.model import Backdrop, Campaign, Change, Delta, Feature, Place, Route, Star, hexes, words
 from starnav.model.places import place_of, point, snapped
 from starnav.model.secrecy import screens
 from starnav.render import Bounds, index
@@ -25,6 +25,14 @@ Key = Qt.Key
 Modifier = Qt.KeyboardModifier
 
 
+def _come_and_gone(old: Campaign, new: Campaign) -> list[Delta]:
+    """Hazards and lanes do so with the date, without being edited."""
+    keys = old.hazards.keys() ^ new.hazards.keys()
+    if old.lanes is not new.lanes:
+        keys |= old.lanes.keys() ^ new.lanes.keys()
+    return [Delta(key, old.get(key), new.get(key)) for key in keys]
+
+
 class Canvas(MapView):
     context_requested = Signal(object, QPoint)  # a Pointer, and where on the screen
     pointer_moved = Signal()
@@ -37,6 +45,8 @@ class Canvas(MapView):
         self.tip_lines: list[Callable[[Feature], str]] = []  # each may add a line to a tooltip
         self.pointer = Pointer(0, 0, QPointF(), down=False, modifiers=Modifier.NoModifier)
         self._preview: Route | None = None
+        self._campaign = session.shown  # the one on show, before any lens
+        self._lens: Callable[[Campaign], Campaign] | None = None
         self._pressed = False  # the tool has had a press, and is owed its release
         self._space = False  # held down
         self._by_keys = False  # the keyboard has the pointer
@@ -52,16 +62,26 @@ class Canvas(MapView):
     def _changed(self, change: Change | None) -> None:
         if change is None:
             self._preview, self.scene = None, self.scene.but(shading=None)
+            self._lens = None
             QToolTip.hideText()
         self._follow(change)
 
     def _follow(self, change: Change | None) -> None:
         session, plan = self.session, self.steady.plan
         # A plan can be announced ahead of the edit or the switch that led to it, which then brings the map.
-        shown = session.shown if change is None or change.deltas else self.scene.campaign
+        if change is None or change.deltas:
+            self._campaign = session.shown
+        shown = self._lens(self._campaign) if self._lens else self._campaign
+        if change is not None:
+            change = Change(change.label, (*change.deltas, *_come_and_gone(self.scene.campaign, shown)))
         if plan and session.as_players and not screens.may_show_plan(session.known, plan):
             plan = None
         self.show_campaign(shown, change, route=plan and plan.route, others=plan.options if plan else ())
+
+    def set_lens(self, lens: Callable[[Campaign], Campaign] | None) -> None:
+        """Draw what `lens` makes of the campaign: it may move ships, and leave out hazards and lanes."""
+        self._lens = lens
+        self._follow(Change("", ()))
 
     def set_tool(self, tool: Tool) -> None:
         if self.tool:
@@ -75,7 +95,7 @@ class Canvas(MapView):
     def _current(self) -> Scene:
         """The scene, even for a caller that hears of an edit before the canvas does."""
         shown = self.session.shown
-        return self.scene if shown is self.scene.campaign else self.scene.but(campaign=shown)
+        return self.scene if shown is self._campaign else self.scene.but(campaign=shown)
 
     def star_at(self, pointer: Pointer) -> Star | None:
         return next(iter(picking.stars_at(self._current, pointer.x, pointer.y, self.view.scale)), None)

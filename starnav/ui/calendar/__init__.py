@@ -1,0 +1,1 @@
+"""The Calendar panel: moving time on, looking along it, events and races."""

@@ -198,7 +198,8 @@ def _meeting(ours: Way, route: Route, theirs: Way, call: Call) -> Interception:
     name, rival = title(campaign, ours.ship), title(campaign, theirs.ship)
     if not chance:
         return Interception(place, hour, 0.0, route, "")
-    where = f"{rival} at {place.name}, {date_text(campaign.settings, hour, time=True)} ({rough(chance)})"
+    where = f"{rival} at {place.name}, {date_text(campaign.settings, hour, time=True)}"
+    where += f": {rough(chance)} by its fastest route"
     if chance >= LIKELY:
         return Interception(place, hour, chance, route, f"{name} could first intercept {where}.")
     return Interception(place, hour, chance, route, f"At best, {name} might intercept {where}.")

@@ -48,7 +48,7 @@ class _MonthsBox(Box):
     """A list that is refused stays in the box, so that one slip does not cost all of it."""
 
     def __init__(self) -> None:
-        super().__init__("One a line, as in\nThaw: 40", lines=8)
+        super().__init__("One a line, as in\nThaw: 40", lines=12)
         self._refused = False
 
     def show(self, value: Any) -> None:

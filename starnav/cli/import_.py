@@ -51,9 +51,14 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
 )
 @click.option("--decimal", type=click.Choice([".", ","]), help="A spreadsheet's decimal mark.")
 @click.option("--radius", type=Number(0, 1e9), metavar="PC", help="Take only a list's stars this near 0, 0.")
+@click.option(
+    "--reveal-surveys", is_flag=True, help="Give the players the attributes from Sectors Without Number."
+)
 @force_option
 @json_option
-def command(sources: tuple[Path, ...], output: Path, force: bool, as_json: bool, **options: Any) -> None:
+def command(
+    sources: tuple[Path, ...], output: Path, force: bool, as_json: bool, reveal_surveys: bool, **options: Any
+) -> None:
     """Make one campaign from other maps.
 
     A SOURCE is a Traveller sector, a Sectors Without Number export, a spreadsheet or catalogue of stars,
@@ -65,6 +70,7 @@ def command(sources: tuple[Path, ...], output: Path, force: bool, as_json: bool,
     """
     from starnav.document import load
     from starnav.formats import Loaded, Options, geojson, read_map
+    from starnav.model.editing import surveys
     from starnav.store.header import is_store
     from starnav.store.writing import write_files
 
@@ -73,6 +79,9 @@ def command(sources: tuple[Path, ...], output: Path, force: bool, as_json: bool,
     check_output(output, force, *sources)
     given = [Loaded(path.name, load(path)) if is_store(path) else path for path in sources]
     imported = read_map(given, Options(**options))
+    if reveal_surveys:
+        imported = imported._replace(campaign=imported.campaign.applied(surveys.revealed(imported.campaign)))
+        imported.report.log().check("the surveys have now been revealed, as you asked")
     as_text = output.suffix.lower() == ".geojson"
     write_files({output: geojson.dumps(imported.campaign) if as_text else imported.campaign})
     if as_json:

@@ -3,28 +3,25 @@
 import unicodedata
 
 from starnav.export.gate import Copy
+from starnav.export.handout import Handout
 from starnav.model import Feature
 from starnav.render.text import has_glyph
 
 _LISTED = 3
 
 
-def _texts(copy: Copy) -> list[str]:
+def _texts(copy: Copy, handout: Handout | None) -> list[str]:
     campaign, request = copy.campaign, copy.request
     texts = [campaign.settings.name, request.title or ""]
     texts += [record.name for record in campaign.records() if isinstance(record, Feature)]
-    if "paper" in request.kind.uses and request.subject != "map":
-        from starnav.export.outputs import handout
-
-        texts.append(repr(handout(copy)))  # it spells out every printable letter of every block
+    if handout:
+        texts.append(repr(handout))  # it spells out every printable letter of every block
     return texts
 
 
-def font_warning(copy: Copy) -> str:
-    """Empty unless the export is drawn, and has letters that no font on this computer covers."""
-    if "style" not in copy.request.kind.uses:
-        return ""
-    letters = sorted(set("".join(_texts(copy))))
+def missing_letters(copy: Copy, handout: Handout | None) -> str:
+    """A warning, if the map or the handout has letters that no font on this computer covers."""
+    letters = sorted(set("".join(_texts(copy, handout))))
     missing = [each for each in letters if not each.isascii() and each.isprintable() and not has_glyph(each)]
     if not missing:
         return ""

@@ -1,6 +1,7 @@
 """From a copy to its pages, its text and its files."""
 
 import json
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -66,6 +67,17 @@ def drawing(copy: Copy, progress: Progress = unwatched) -> "Drawing":
     return {"png": maps.sized, "svg": maps.drawn, "poster": maps.poster}.get(request.format, maps.page)(copy)
 
 
+def font_warning(copy: Copy) -> str:
+    """Empty unless the export would draw some letters as boxes."""
+    from starnav.export.fonts import missing_letters
+
+    request = copy.request
+    if "style" not in request.kind.uses:
+        return ""
+    typeset = request.subject != "map" and "paper" in request.kind.uses
+    return missing_letters(copy, handout(copy) if typeset else None)
+
+
 def _json(document: Any) -> bytes:
     return f"{json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)}\n".encode()
 
@@ -76,8 +88,9 @@ def _data_files(copy: Copy, path: Path) -> Files:
     if copy.request.format == "starnav":
         return {path: copy.campaign}
     if copy.request.format == "tab":
-        return traveller.files(path, copy.campaign)
-    return {path: (geojson if copy.request.format == "geojson" else starlist).dumps(copy.campaign)}
+        return traveller.files(path, copy.campaign, gm=copy.request.gm)
+    writer = geojson if copy.request.format == "geojson" else starlist
+    return {path: writer.dumps(copy.campaign, gm=copy.request.gm)}
 
 
 def _foundry_files(copy: Copy, path: Path, picture: bytes) -> Files:
@@ -101,6 +114,8 @@ def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
     from starnav.render import ensure_gui
 
     ensure_gui()
+    if warning := font_warning(copy):
+        logging.getLogger("starnav").warning("%s.", warning)
     match format_:
         case "md":
             data = markdown(handout(copy)).encode()

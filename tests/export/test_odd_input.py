@@ -9,9 +9,8 @@ from PySide6.QtGui import QImage, QTextLayout
 
 from starnav.errors import StarnavError
 from starnav.export import Request
-from starnav.export.fonts import font_warning
 from starnav.export.gate import admit
-from starnav.export.outputs import files
+from starnav.export.outputs import files, font_warning
 from starnav.model import Campaign, Settings, Star
 from starnav.model.direction import left_to_right
 from starnav.render import text
@@ -110,3 +109,15 @@ def test_the_gms_foundry_pages_shut_players_out_of_a_shared_entry(gm, level):
     assert [page["ownership"] for page in journal["pages"]] == [{"default": level}] * 4
     assert scene["tokenVision"] is gm
     assert journal["_stats"] == scene["_stats"] == {"coreVersion": "12.325"}
+
+
+def test_an_export_logs_the_letters_that_no_font_has(monkeypatch, caplog):
+    monkeypatch.setattr("starnav.export.fonts.has_glyph", lambda letter: letter != "星")
+    exported(chain(notes="星"), "itinerary", "pdf")
+    assert "U+661F" in caplog.text
+
+
+@pytest.mark.parametrize("format_", ["geojson", "csv", "tab"])
+def test_only_the_gms_data_file_is_marked(format_):
+    assert b"NOT FOR PLAYERS" in exported(chain(), "map", format_, gm=True).splitlines()[0]
+    assert b"NOT FOR PLAYERS" not in exported(chain(), "map", format_)

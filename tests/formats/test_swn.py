@@ -1,6 +1,9 @@
 import pytest
 import shapely
+from click.testing import CliRunner
 
+from starnav import load
+from starnav.cli import main
 from starnav.errors import StarnavError
 from starnav.formats import geojson
 from starnav.model import player_view
@@ -78,3 +81,10 @@ def test_orphans_and_loops_are_reported(read):
     export["system"]["a"]["x"] = 1.5
     with pytest.raises(StarnavError, match=r"“System Aster” has x “1\.5”"):
         read(export)
+
+
+def test_the_command_reveals_the_surveys_only_when_asked(write, tmp_path):
+    for flags in ([], ["--reveal-surveys"]):
+        output = tmp_path / f"{len(flags)}.geojson"
+        CliRunner().invoke(main, ["import", str(write("a.json", swn())), "-o", str(output), *flags])
+        assert (b"TL4" in geojson.dumps(player_view(load(output)))) == bool(flags)

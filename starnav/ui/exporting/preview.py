@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit, QStackedWidget
 
 from starnav.export import outputs
 from starnav.export.drawing import Drawing, image
-from starnav.export.fonts import font_warning
 from starnav.export.gate import Copy
 from starnav.model.words import counted
 from starnav.progress import Progress
@@ -37,13 +36,13 @@ def proof(copy: Copy, progress: Progress) -> Proof:
                 copy,
                 "Shown as it prints from here; the web page fits itself to the screen",
                 drawing,
-                warning=font_warning(copy),
+                warning=outputs.font_warning(copy),
             )
         paged = "paper" in request.kind.uses
         about = (
             counted(len(drawing.pages), "page") if paged else f"{drawing.width:,} × {drawing.height:,} pixels"
         )
-        return Proof(copy, about, drawing, warning=font_warning(copy))
+        return Proof(copy, about, drawing, warning=outputs.font_warning(copy))
     counts = [counted(len(getattr(campaign, f"{kind}s")), kind) for kind in ("star", "lane", "hazard")]
     about = ", ".join(counts) * (request.subject == "map")
     if about and (request.format == "starnav" or len(campaign.stars) > _LISTED_STARS):

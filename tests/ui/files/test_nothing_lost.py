@@ -13,6 +13,9 @@ from starnav.ui.core import session
 from starnav.ui.editor.inspector import Inspector
 from starnav.ui.editor.naming import NameBox
 from starnav.ui.editor.naming import rename as rename_on_map
+from starnav.model import Campaign, Ship
+from starnav.ui.files.ending import Ending
+from starnav.ui.widgets.ship_stats import ShipForm
 from tests.ui.small import SMALL, press, rename
 
 
@@ -113,3 +116,27 @@ def test_an_edit_to_another_field_is_no_clash(open_window, qtbot, home, seen):
     edit_elsewhere(window, seen=seen, notes="Theirs")
     window.commit_typing()
     assert (stored(window).name, stored(window).notes, typed_text(home)) == ("Mine", "Theirs", "")
+
+
+def test_a_number_in_another_form_leaves_the_other_edit(open_window, qtbot, home):
+    window = open_window(Campaign.of([*SMALL.records(), Ship(hull=20)]))
+    window.show_panel("ships")
+    forms = window.findChildren(ShipForm)
+    line = next(form for form in forms if "hull" in [field.name for field in form.fields]).widget("hull").line
+    line.selectAll()
+    qtbot.keyClicks(line, "13")
+    with closing(Document.open(window.session.document.path)) as other:
+        other.apply(other.campaign.edit("Damage", [replace(other.campaign.ship, hull=7)]))
+    window.session.sync()
+    window.commit_typing()
+    assert window.session.campaign.ship.hull == 7
+    assert "\n13\n" in typed_text(home)
+
+
+def test_a_logout_keeps_typing_even_when_the_file_is_gone(open_window, qtbot):
+    window = open_window(SMALL)
+    path = window.session.document.path
+    type_in(window, qtbot, "on the map", "Mine")
+    path.unlink()
+    Ending(window).keep_everything()
+    assert load(backups(path)[0]).stars["a"].name == "Mine"

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QTextCursor
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from starnav.document import Document
 from starnav.model import Campaign, Change, Feature
@@ -14,7 +15,7 @@ from starnav.ui.core.clashes import both_texts, set_aside
 from starnav.ui.core.session import Session
 from starnav.ui.widgets.fields import Entered, Field
 from starnav.ui.widgets.form import Form, Values, values_of
-from starnav.ui.widgets.inputs import Box, Line, Number
+from starnav.ui.widgets.inputs import Box
 
 TYPING_PAUSE_MS = 600
 
@@ -33,6 +34,14 @@ class _Start(NamedTuple):
     campaign: Campaign
     records: list[Any]
     times_changed_elsewhere: int
+
+
+def _text_in(widget: QWidget) -> str | None:
+    """None for an input that is not typed in."""
+    if isinstance(widget, QPlainTextEdit):
+        return widget.toPlainText()
+    line = widget if isinstance(widget, QLineEdit) else widget.findChild(QLineEdit)
+    return line.text() if line else None
 
 
 def _whose(field: Field, campaign: Campaign, records: list[Any]) -> str:
@@ -154,16 +163,17 @@ class RecordForm(Form):
         return before != [field.shown(campaign, [record]) for record in self._records(campaign, typing)]
 
     def _store_value(self, typing: _Typing, value: Any) -> Change:
-        if not isinstance(self.inputs[typing.field], Box | Line | Number):
+        typed = _text_in(self.inputs[typing.field].widget)
+        if typed is None:
             return self._submit(typing, value)
         if not self._clashes(typing):
             change = self._submit(typing, value)  # this may be what brings the other edit to light
             if change.deltas or not self._clashes(typing):
                 return change
         self._step = None
-        return self._settle_clash(typing, value)
+        return self._settle_clash(typing, value, typed)
 
-    def _settle_clash(self, typing: _Typing, value: Any) -> Change:
+    def _settle_clash(self, typing: _Typing, value: Any, typed: str) -> Change:
         """A box of text has room for both edits. Elsewhere the other stays, and this one is set aside."""
         session = self._session
         field = self.fields[typing.field]
@@ -186,7 +196,7 @@ class RecordForm(Form):
                 return change
         what = f"{field.subject}{_whose(field, self._start.campaign, self._start.records)}"
         use_mine = partial(self._submit, typing, value) if records else None
-        set_aside(session, what, "" if value is None else str(value), use_mine)
+        set_aside(session, what, typed, use_mine)
         return Change("", ())
 
     def _submit(self, typing: _Typing, value: Any) -> Change:

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
 from starnav import Document, load
+from starnav.model import Campaign, Ship
 from starnav.store.backups import backups
 from starnav.ui.core import session
 from starnav.ui.editor.inspector import Inspector
 from starnav.ui.editor.naming import NameBox
 from starnav.ui.editor.naming import rename as rename_on_map
-from starnav.model import Campaign, Ship
 from starnav.ui.files.ending import Ending
 from starnav.ui.widgets.ship_stats import ShipForm
 from tests.ui.small import SMALL, press, rename

@@ -297,7 +297,8 @@ class _Reader:
             return f"a year has {counted(self._year.days, 'day')}"
         if not 1 <= parts.get("month", 1) <= len(months):
             return f"a year has {counted(len(months), 'month')}"
-        if "month" in parts and not 1 <= parts.get("day", 1) <= (month := months[parts["month"] - 1]).days:
+        month = months[parts.get("month", 1) - 1]
+        if "month" in parts and not 1 <= parts.get("day", 1) <= month.days:
             return f"{month.name} has {counted(month.days, 'day')}"
         return ""
 

@@ -102,6 +102,7 @@ def test_only_a_day_with_no_time_means_its_end():
         ("3/4/3200", "4 March 3200 or 3 April 3200"),
         ("105-200", "19 July 105 or 15 April 200"),
         ("30 Feb", "February has 28 days"),
+        ("0 Mar", "March has 31 days"),
         ("3200-366", "a year has 365 days"),
         ("3 Mar 24:00", "00:00 to 23:59"),
         ("30.3", "a number of days"),
@@ -128,3 +129,45 @@ def test_own_months():
     assert understood(settings, parse_date(settings, "+2 y")) == "1 Frostfall 3202, in 400 d"
     with pytest.raises(StarnavError, match="2 Frostfall 3200 or 2 Frostmelt 3200"):
         parse_date(settings, "2 Frost")
+
+
+def test_any_typing_is_read_or_refused():
+    rng = random.Random(1)
+    bits = [
+        *[
+            "0",
+            "3",
+            "30",
+            "-",
+            "/",
+            ":",
+            ".",
+            ",",
+            "+",
+            "²",
+            "٣",
+            "İ",
+            "mar",
+            "day",
+            "d",
+            "y",
+            "ago",
+            "today",
+            "th",
+        ],
+        " ",
+        " ",
+        "\0",
+        "9" * 17,
+    ]
+    outcomes = set()
+    for _ in range(3000):
+        settings = Settings(date_format=rng.choice([*DATE_FORMATS, "", "{", "{day}{mm}{year}"]))
+        try:
+            hours = parse_date(settings, "".join(rng.choices(bits, k=rng.randint(0, 6))))
+        except StarnavError:
+            outcomes.add("refused")
+        else:
+            assert understood(settings, hours)
+            outcomes.add("read")
+    assert outcomes == {"read", "refused"}

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from starnav.cli.common import (
     FILE,
     check_output,
+    chosen_ship,
     echo_json,
     force_option,
     json_option,
@@ -18,7 +19,7 @@ from starnav.cli.common import (
 )
 from starnav.cli.planning import planned, trip_options, visible
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Plan, Ship
+from starnav.model import Campaign, Change, Plan, Ship
 
 if TYPE_CHECKING:
     from starnav.voyage.flight import Flight
@@ -44,22 +45,36 @@ def _totals(ctx: click.Context, param: click.Parameter, text: str) -> list[int]:
         raise click.BadParameter(str(error)) from error
 
 
+def _departure(campaign: Campaign, options: dict[str, Any]) -> Change:
+    from starnav.model.calendar import parse_date
+    from starnav.voyage.advance import leaving
+    from starnav.voyage.logbook import true_ship
+
+    if options["leaves"] is None:
+        return Change("", ())
+    chart = visible(campaign, options)
+    ship = true_ship(campaign, chart, chosen_ship(chart, options))
+    return leaving(campaign, ship, parse_date(campaign.settings, options["leaves"]))
+
+
 def _fly(campaign: Campaign, options: dict[str, Any]) -> tuple[Plan, "Flight"]:
     from starnav.rules.dice import Roller
     from starnav.rules.resolver import Ask
     from starnav.voyage.flight import Flight
     from starnav.voyage.logbook import true_ship
 
+    departure = _departure(campaign, options)
+    before, campaign = campaign, campaign.applied(departure)
     plan = planned(campaign, options, all_options=options["options"])
     own: Ship = true_ship(campaign, visible(campaign, options), plan.ship)
     given = [field for option, field in _FIGURES.items() if options[option] is not None]
     fitted = replace(own, **{field: getattr(plan.ship, field) for field in (*given, "hull", "full_hull")})
-    flight, dice = Flight(campaign, own), Roller(typed=options["dice"])
-    flight.put(fitted)
+    flight, dice = Flight(before, own), Roller(typed=options["dice"])
+    flight.put(*(after for _, _, after in departure.deltas if after), fitted)
     flight.set_out(plan.route.legs, options["seed"], plan.trip, plan.route.start)
     while flight.question:
         flight.roll("end", dice)
-        if not isinstance(choice := flight.question, Ask):
+        if flight.due_since(campaign.settings.now) or not isinstance(choice := flight.question, Ask):
             break
         flight.answer(choice.options[-1 if options["fight"] else 0].low, "picked")
     flight.put(replace(flight.ship, **{field: getattr(own, field) for field in given}))
@@ -80,6 +95,7 @@ def _fly(campaign: Campaign, options: dict[str, Any]) -> tuple[Plan, "Flight"]:
 @click.option("--seed", type=int, help="The same seed gives the same throws.")
 @click.option("--dice", default="", callback=_totals, metavar="1,7", help="Totals to throw first, in order.")
 @click.option("--fight", is_flag=True, help="Fight nonbaryonic aliens, where the odds assume a drop.")
+@click.option("--leaves", metavar="DATE", help="When a ship without the crew sets out. Default: today.")
 @click.option("--commit", is_flag=True, help="Put the ship at FROM, and store the voyage in the campaign.")
 @click.option("--options", is_flag=True, help="First list the routes that it chose among.")
 @click.option("-o", "--output", type=FILE, help="Write the itinerary, as `route` does.")

@@ -6,15 +6,28 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from starnav.model import Campaign, Plan
+from starnav.cli.calendar_report import event_json
+from starnav.model import CalendarEvent, Campaign, Plan
 from starnav.model.voyage import LogEntry
 from starnav.routing.report.compare import route_json
-from starnav.voyage import log
+from starnav.routing.report.deadlines import standing
+from starnav.voyage import log, status
 from starnav.voyage.flight import Barred, Flight
 
 
 def _barred(flight: Flight) -> list[str]:
     return question.reasons if isinstance(question := flight.question, Barred) else []
+
+
+def _due(flight: Flight) -> list[CalendarEvent]:
+    return status.just_due(flight.campaign, flight.ship)
+
+
+def _fate(flight: Flight, legs: list[LogEntry]) -> str:
+    if _barred(flight):
+        return "diverted"  # it stops the voyage for the GM, as a diversion does
+    fate = legs[-1].fate if legs else "arrives"
+    return "stopped" if fate == "arrives" and flight.under_way else fate
 
 
 def _leg(campaign: Campaign, entry: LogEntry) -> dict[str, Any]:
@@ -31,16 +44,17 @@ def _leg(campaign: Campaign, entry: LogEntry) -> dict[str, Any]:
 
 def as_json(flight: Flight) -> dict[str, Any]:
     flown, barred = flight.flown, _barred(flight)
+    due = [event_json(flight.campaign, event) for event in _due(flight)]
     legs = [entry for entry in flown if entry.kind == "leg"]
     return {
-        # A way that turns out to be barred stops the voyage for the GM, as a diversion does.
-        "fate": "diverted" if barred else legs[-1].fate if legs else "arrives",
+        "fate": _fate(flight, legs),
         "outside_hours": math.fsum(entry.outside_hours for entry in flown),
         "ship_hours": math.fsum(entry.ship_hours for entry in flown),
         "hull": flight.ship.hull,
         "engine_damage": flight.ship.engine_damage,
         "legs": [_leg(flight.campaign, entry) for entry in legs],
         **({"barred": barred} if barred else {}),
+        **({"events_due": due} if due else {}),
     }
 
 
@@ -65,4 +79,9 @@ def lines(flight: Flight) -> Iterator[str]:
         yield ""
     yield from log.summary(flight.campaign, flight.flown) or ["The ship stays where it is."]
     yield from (f"The way on is barred. {reason}" for reason in _barred(flight))
+    yield from (f"Fell due: {status.event_text(flight.campaign, event)}" for event in _due(flight))
+    if _due(flight) and flight.under_way:
+        yield "Rolling stops there, short of the destination."
+    if deadline := standing(flight.campaign, flight.ship, gm=True):
+        yield deadline.text
     yield f"Hull {flight.ship.hull} of {flight.ship.full_hull}"

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from starnav.errors import StarnavError
 from starnav.export.request import Request
 from starnav.model import Campaign, Plan, Route, player_view
+from starnav.model.secrecy.screens import starts_astray
 from starnav.model.voyage import LogEntry
 from starnav.progress import Progress, unwatched
 
@@ -36,6 +37,11 @@ def admit(
     voting = request.options and "options" in request.kind.uses
     plan = ship_trips.situated(campaign, plan)
     flown = tuple(ship_trips.flown(campaign, shown, plan.trip))
+    if not request.gm and starts_astray(campaign, plan):
+        raise StarnavError(
+            "This route shows where the ship came out, which the crew does not know yet. "
+            "Press “Tell them” in the Voyage panel, or export the GM’s copy."
+        )
     if not request.gm:
         known = crew_routes.crew_plan(campaign, plan, options=voting, progress=progress)
         if hazards := crew_routes.secrets_skirted(campaign, plan, progress):

@@ -1,11 +1,26 @@
 """The voyage log as a handout."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from starnav.export.figure import Figure
 from starnav.export.gate import Copy
-from starnav.export.handout import Block, Cell, Column, Fact, Facts, Grid, Handout, Note, Text, cell, joined
+from starnav.export.handout import (
+    Block,
+    Cell,
+    Column,
+    Fact,
+    Facts,
+    Grid,
+    Handout,
+    Heading,
+    Note,
+    Text,
+    cell,
+    joined,
+)
 from starnav.model.calendar import date_text
+from starnav.model.tracks import log_of, logged_ships
 from starnav.model.voyage import LogEntry
 from starnav.model.words import counted, duration, parsecs
 from starnav.render import Layers
@@ -13,7 +28,7 @@ from starnav.render.viewport import bounds_of
 from starnav.voyage import log
 
 
-def _totals(copy: Copy, entries: list[LogEntry]) -> Facts:
+def _totals(copy: Copy, entries: Sequence[LogEntry]) -> Facts:
     settings = copy.campaign.settings
     legs = [entry for entry in entries if entry.kind == "leg"]
     planned, mishaps = sum(leg.planned_hours for leg in legs), sum(leg.mishap for leg in legs)
@@ -27,6 +42,17 @@ def _totals(copy: Copy, entries: list[LogEntry]) -> Facts:
             ),
         ]
     )
+
+
+def _totals_by_ship(copy: Copy) -> list[Block]:
+    """Ships fly side by side, so their days do not add up."""
+    logs = [log_of(copy.campaign, ship) for ship in logged_ships(copy.campaign)]
+    blocks: list[Block] = []
+    for entries in logs:
+        if len(logs) > 1:
+            blocks.append(Heading(entries[-1].ship_name or "Unnamed ship"))
+        blocks.append(_totals(copy, entries))
+    return blocks
 
 
 def _row(copy: Copy, entry: LogEntry, fleet: bool) -> list[Cell]:
@@ -53,7 +79,7 @@ def logbook(copy: Copy) -> Handout:
     campaign = copy.campaign
     entries = log.entries(campaign)
     ships = sorted({entry.ship_name for entry in entries} - {""})
-    blocks: list[Block] = [_totals(copy, entries) if entries else Note("", cell("Nothing is logged yet."))]
+    blocks: list[Block] = _totals_by_ship(copy) or [Note("", cell("Nothing is logged yet."))]
     if trail := log.trail(campaign):
         figure = Figure.of(copy, bounds_of((point for line in trail for point in line), 0.9))
         figure = replace(figure, trail=trail, layers=Layers(sectors=False, lanes=False, territories=False))

@@ -11,7 +11,9 @@ from starnav.model import hexes
 from starnav.model.campaign import Campaign
 from starnav.model.chart import Place, Star
 from starnav.model.places import address, place_of, point, title
+from starnav.model.ship import Ship
 from starnav.model.table import Derived
+from starnav.model.timeline import position
 
 _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
 
@@ -92,8 +94,22 @@ def find_star(campaign: Campaign, text: str) -> Star:
     raise StarnavError(f"No star is called “{text}”.{advice}")
 
 
-def find_place(campaign: Campaign, text: str) -> Place:
-    """A star, or a point in empty space: "@x,y" or "@x,y,z" in parsecs, or "@0407" for a hex."""
+def _ship_place(campaign: Campaign, ship: Ship) -> Place:
+    if place := position(campaign, ship, campaign.settings.now):
+        return place
+    name = ship.name or "the ship"
+    raise StarnavError(
+        f"“@ship” is where {name} is, but it is not on the map, or the crew cannot tell where."
+    )
+
+
+def find_place(campaign: Campaign, text: str, ship: Ship | None = None) -> Place:
+    """A star, or a point in empty space: "@x,y" or "@x,y,z" in parsecs, or "@0407" for a hex.
+
+    "@ship" is where `ship` is today: by default, the active one.
+    """
+    if folded(text) == "@ship":
+        return _ship_place(campaign, ship or campaign.ship)
     if text.startswith("@"):
         if match := re.fullmatch(f"@{_NUMBER},{_NUMBER}(?:,{_NUMBER})?", text):
             return point(campaign, *(float(value) for value in match.groups("0")))

@@ -45,12 +45,13 @@ def position(campaign: Campaign, ship: Ship, hour: float) -> Place | None:
                 break
             place = stretch.start or place
             if hour > stretch.began:
-                place = _along(campaign, stretch, hour) or place
+                place = along(campaign, stretch, hour) or place
                 break
     return place and current(campaign, place)
 
 
-def _along(campaign: Campaign, stretch: Stretch, hour: float) -> Place | None:
+def along(campaign: Campaign, stretch: Stretch, hour: float) -> Place | None:
+    """The point reached at an hour within a stretch. None for a stay."""
     if not stretch.start or not stretch.towards or stretch.start == stretch.towards:
         return None
     a, b = current(campaign, stretch.start), current(campaign, stretch.towards)

@@ -1,6 +1,6 @@
 """Each ship's way through space and time, as its log tells it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
@@ -36,6 +36,11 @@ _tracks: Derived[LogEntry, dict[str, list[Stretch]]] = Derived(lambda log: {})  
 def log_of(campaign: Campaign, ship: str) -> Sequence[LogEntry]:
     """One ship's entries, oldest first."""
     return _logs(campaign.log).get(ship, ())
+
+
+def logged_ships(campaign: Campaign) -> Collection[str]:
+    """The ids of the ships that have a log, even deleted ones."""
+    return _logs(campaign.log).keys()
 
 
 def span(entry: LogEntry) -> tuple[float, float]:

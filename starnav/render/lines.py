@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from starnav.render import index, symbols
-from starnav.render.regions import SECRET_DASHES
+from starnav.render.regions import SECRET_DASHES, dormant_pen
 from starnav.render.styles import Style, pen, risk_band
 from starnav.render.surface import LANES_FROM, RINGS_FROM, Surface, Zoom
 from starnav.render.viewport import Bounds
@@ -22,18 +22,22 @@ def paint_lanes(surface: Surface) -> None:
         return
     lanes, style, selection = surface.scene.lanes, surface.style, surface.scene.selection
     rows, ends = surface.in_view(lanes, surface.ring if surface.room >= 14 else 0)
-    groups = defaultdict(list)
+    groups, dormant = defaultdict(list), surface.scene.dormant
     for lane, secret, line in zip(
         surface.scene.lanes_at(rows), lanes.secret[rows].tolist(), ends.tolist(), strict=True
     ):
-        groups[lane.id not in selection, secret, "" if secret else lane.color].append(line)
+        groups[lane.id not in selection, lane.id in dormant, secret, "" if secret else lane.color].append(
+            line
+        )
     width = min(0.8 + surface.room / 55, 2.6)
-    for (plain, secret, color), lines in sorted(groups.items()):
+    for (plain, asleep, secret, color), lines in sorted(groups.items()):
         lines.sort()
         color = style.legible(color) if color else style.lane
         if not plain:
             surface.draw_lines(lines, pen(style.selection, 2.6 * width + 1, 0.7))
-        if secret:
+        if asleep:
+            stroke = dormant_pen(style.secret if secret else color)
+        elif secret:
             stroke = pen(style.secret, width, 0.9, SECRET_DASHES)
         elif surface.room < 22:
             stroke = surface.hairline(color, min(surface.room / 24, 0.65))

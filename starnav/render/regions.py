@@ -20,6 +20,7 @@ from starnav.render.viewport import bounds_of, common
 CELL = 14  # pixels; a pattern repeats at this pitch
 PATTERNS_FROM = 20  # pixels across a region
 SECRET_DASHES = (5.0, 4.0)
+DORMANT_DASHES = (1.5, 5.0)
 
 
 def _wave(*heights: float) -> list[tuple[float, ...]]:
@@ -195,11 +196,15 @@ def stroke_runs(surface: Surface, shape: Outline, stroke: QPen) -> None:
             surface.painter.drawPolyline(list(map(QPointF, xs.tolist(), ys.tolist())))
 
 
+def _mark_selected(surface: Surface, region: Hazard | Territory, shape: Outline, path: QPainterPath) -> None:
+    if region.id in surface.scene.selection:
+        _edge(surface, shape, path, pen(surface.style.selection, min(2 + surface.room / 4, 6), 0.6))
+
+
 def _border(
     surface: Surface, region: Hazard | Territory, shape: Outline, path: QPainterPath, stroke: QPen
 ) -> None:
-    if region.id in surface.scene.selection:
-        _edge(surface, shape, path, pen(surface.style.selection, min(2 + surface.room / 4, 6), 0.6))
+    _mark_selected(surface, region, shape, path)
     if region.secret:
         stroke = pen(surface.style.secret, max(stroke.widthF(), 1.0) * 1.2, dashes=SECRET_DASHES)
     _edge(surface, shape, path, stroke)
@@ -218,9 +223,18 @@ def paint_territories(surface: Surface) -> None:
         _border(surface, territory, shape, path, stroke)
 
 
+def dormant_pen(color: str) -> QPen:
+    """For a hazard or a lane that is not in force today."""
+    return pen(color, 1.4, 0.7, DORMANT_DASHES)
+
+
 def paint_hazard(surface: Surface, hazard: Hazard) -> None:
     shape, kind, color = outline(hazard.polygons), hazard_kind(hazard), hazard_color(surface.style, hazard)
     path, large = surface.view.transform.map(shape.path), shape.size * surface.scale >= PATTERNS_FROM
+    if hazard.id in surface.scene.dormant:
+        _mark_selected(surface, hazard, shape, path)
+        _edge(surface, shape, path, dormant_pen(surface.style.secret if hazard.secret else color))
+        return
     wash = (0.11 if large else 0.24) * (1.6 if kind == "nebula" else 1) * (1 if surface.style.glow else 0.45)
     surface.painter.fillPath(path, tint(color, wash))
     if large:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from starnav.model import Campaign, Hazard, Lane, Leg, Place, Route, Ship, Star
-from starnav.model.places import current
+from starnav.model.timeline import not_in_force, position
 from starnav.render import index
 from starnav.render.styles import DARK, Style
 
@@ -144,11 +144,20 @@ class Scene:
 
     @cached_property
     def ships(self) -> list[tuple[Ship, Place]]:
-        """Those that are on the map, the active one first."""
+        """Those that are on the map, each where it is today, the active one first."""
         ships = self.campaign.ships.values() if self.layers.ships else ()
         active = self.campaign.ship.id
         ranked = sorted(ships, key=lambda ship: (ship.id != active, ship.name, ship.id))
-        return [(ship, current(self.campaign, ship.place)) for ship in ranked if ship.place]
+        now = self.campaign.settings.now
+        return [(ship, place) for ship in ranked if (place := position(self.campaign, ship, now))]
+
+    @cached_property
+    def dormant(self) -> dict[str, str]:
+        """The hazards and lanes that are not in force today, by id, each with a word for why."""
+        campaign, now = self.campaign, self.campaign.settings.now
+        features: list[Hazard | Lane] = [campaign.hazards[key] for key in not_in_force(campaign.hazards, now)]
+        features += [campaign.lanes[key] for key in not_in_force(campaign.lanes, now)]
+        return {f.id: "ended" if f.ends is not None and f.ends <= now else "not yet" for f in features}
 
     def stars_at(self, rows: index.Rows) -> list[Star]:
         return list(map(self.campaign.stars.__getitem__, self.stars.ids[rows]))

@@ -241,6 +241,8 @@ def hazard_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[W
         if hazard.id in done or not scene.shows(hazard):
             continue
         shape, effect = regions.outline(hazard.polygons), hazard_effect(hazard)
+        if why := scene.dormant.get(hazard.id):
+            effect = f"({why})"
         color = scene.style.secret if hazard.secret else regions.hazard_color(scene.style, hazard)
         name = "" if hazard.impassable and not hazard.name else shortened(hazard_name(hazard), MAX_EMS + 3)
         texts = [f"{name}  {effect}".strip(), effect]

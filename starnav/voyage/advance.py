@@ -6,13 +6,11 @@ from msgspec.structs import replace
 
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Change, Delta, Ship, new_id, timeline
-from starnav.model.calendar import date_text
+from starnav.model.calendar import MAX_HOURS, date_text
 from starnav.model.change import merged
 from starnav.model.places import title
 from starnav.model.voyage import Voyage
 from starnav.voyage.logbook import Logbook
-
-MAX_HOURS = 1e18  # all that a stored hour can hold
 
 
 def advanced(campaign: Campaign, hours: float) -> Change:
@@ -21,7 +19,7 @@ def advanced(campaign: Campaign, hours: float) -> Change:
     The crew lives through the time. Under way they wait where they are, and their log says so.
     """
     now = campaign.settings.now
-    if not math.isfinite(hours) or abs(now + hours) > MAX_HOURS:
+    if not math.isfinite(hours) or abs(now + hours) > max(MAX_HOURS, abs(now)):
         raise StarnavError("The calendar cannot move that far.")
     crews = filter(timeline.carries_crew, campaign.ships.values()) if hours > 0 else ()
     deltas: list[Delta] = []

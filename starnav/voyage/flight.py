@@ -11,16 +11,17 @@ from starnav.model import Campaign, Course, Leg, Place, Route, Ship, Stop, Trip,
 from starnav.model.chart import Space
 from starnav.model.events import CalendarEvent, events_between
 from starnav.model.places import current, distance, point
+from starnav.model.secrecy.ships import future_entries
 from starnav.model.tracks import log_of
 from starnav.model.voyage import How, LogEntry, Resolution, Voyage
 from starnav.progress import Progress, unwatched
 from starnav.routing import Planner
-from starnav.routing.trip.trip_edits import onward
+from starnav.routing.trip.ship_trips import rest_of_voyage
+from starnav.routing.trip.trip_edits import onward, way
 from starnav.rules import Resolver, Rules
 from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask
 from starnav.voyage.legs import HALFWAY, covering, hazard_names, leg_entry
-from starnav.voyage.log import entries
 from starnav.voyage.logbook import Logbook
 
 
@@ -92,7 +93,8 @@ class Flight(Logbook):
     def flown(self) -> list[LogEntry]:
         """The entries of this voyage."""
         voyage = self.voyage
-        return [entry for entry in entries(self.campaign) if entry.voyage == voyage.id] if voyage else []
+        log = log_of(self.campaign, self.ship.id)
+        return [entry for entry in log if entry.voyage == voyage.id] if voyage else []
 
     @property
     def question(self) -> Question | None:
@@ -120,6 +122,11 @@ class Flight(Logbook):
             rest = Course(distance=distance(self.campaign, *self._rest()), space="fold")
             return self._rules().planned_hours(rest) or None
         return None
+
+    def is_flying(self, route: Route) -> bool:
+        """Whether a route is just the rest of this voyage. To set out on it would throw away its dice."""
+        rest = rest_of_voyage(self.campaign, self.ship) if self.under_way else None
+        return bool(rest and rest.route and way(rest.route) == way(route))
 
     def onward(self) -> Trip:
         """What is left of the trip, from where the ship is now, for planning it again."""
@@ -226,12 +233,30 @@ class Flight(Logbook):
         """Go back to an interruption that the ship carried on from, and wait there."""
         if not self.can_rewind(entry):
             raise StarnavError("The log has gone on since that leg. Use Undo to go back to it.")
-        self._update(over=False, at=entry.leg, leg=None, resolution=None, halted=entry.id)
+        self._update(over=False, at=entry.leg, leaves=None, leg=None, resolution=None, halted=entry.id)
         while (last := log_of(self.campaign, self.ship.id)[-1]).id != entry.id:
-            self.erase(last)
-            if last.kind == "leg" and last.space == "fold" and entry.space == "t-space":
-                self.put(replace(self.ship, drive_dead=False))  # it had not yet been given up
+            self._take_back(last, left=entry.space)
         self.rewrite(self._cut(last, last.share if last.share < 1 else HALFWAY))
+
+    def recall(self) -> None:
+        """Take back all that was rolled for the ship and is not over by today. Its voyage ends there."""
+        future = sorted(future_entries(self.campaign, self.ship), key=lambda entry: entry.number)
+        if not future:
+            raise StarnavError(f"{self.ship.name or 'The ship'} has not been rolled past today.")
+        first, voyage = future[0], self.voyage
+        for entry in reversed(future):
+            self._take_back(entry, left=first.space)
+        self.put(replace(self.ship, place=first.start or first.end or self.ship.place))
+        if voyage:
+            at = first.leg if first.voyage == voyage.id else 0
+            self._update(over=True, at=at, leg=None, resolution=None, halted=None)
+            self._update(clock=first.began, leaves=first.began)
+
+    def _take_back(self, entry: LogEntry, left: Space) -> None:
+        """`left` is the space that the ship was in, at the point that it goes back to."""
+        self.erase(entry)
+        if entry.kind == "leg" and entry.space == "fold" and left == "t-space":
+            self.put(replace(self.ship, drive_dead=False))  # it had not yet been given up
 
     @property
     def _flying(self) -> Voyage:
@@ -253,8 +278,13 @@ class Flight(Logbook):
         # Charts are as old as they were when the route began, which is what its odds assumed.
         return Rules(replace(self.campaign.settings, now=self._flying.began), self.ship)
 
+    @property
+    def chart(self) -> Campaign:
+        """The true map on the date of the next leg."""
+        return timeline.map_as_of(self.campaign, self.true_hour)
+
     def _planner(self) -> Planner:
-        return Planner(timeline.map_as_of(self.campaign, self.true_hour), self.ship)
+        return Planner(self.chart, self.ship)
 
     def _true_leg(self, start: Place, end: Place, space: Space) -> Leg:
         return self._planner().leg(current(self.campaign, start), current(self.campaign, end), space)

@@ -1,13 +1,17 @@
 """The log in order and in words. Give these `player_view(campaign)` for the crew's copy."""
 
+import math
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from starnav.model import Campaign, Place
+from starnav.model import Campaign, Place, Ship
 from starnav.model.calendar import date_text
 from starnav.model.chart import SPACE_NAMES
 from starnav.model.places import current, title
 from starnav.model.table import Derived
+from starnav.model.timeline import along
+from starnav.model.tracks import log_of, logged_ships, still_to_come, track
 from starnav.model.voyage import LogEntry, Throw, Who
 from starnav.model.words import counted, duration, parsecs, signed
 from starnav.rules.book import STEPS
@@ -66,6 +70,8 @@ def heading(campaign: Campaign, entry: LogEntry) -> str:
     if entry.kind == "leg" and entry.start:
         goal = place_name(campaign, entry.goal) if entry.goal else "parts unknown"
         return f"{place_name(campaign, entry.start)} → {goal}"
+    if entry.kind == "leg":
+        return "A jump from an unknown position"
     where = f" at {place_name(campaign, entry.end)}" if entry.end else ""
     if entry.kind == "hop":
         return f"In-system hop{where}" + (f": {entry.name}" if entry.name else "")
@@ -87,7 +93,7 @@ def tone(entry: LogEntry) -> Tone:
     return "good" if entry.kind == "leg" else ""
 
 
-def time_text(outside: float, ship: float, planned: float = 0.0) -> str:
+def time_text(outside: float, ship: float, planned: float = 0.0, on_time: str = "as planned") -> str:
     """ "30 d outside, 3 d aboard (planned 3 d)"."""
     actual = duration(outside)
     if duration(ship) != actual:
@@ -95,8 +101,19 @@ def time_text(outside: float, ship: float, planned: float = 0.0) -> str:
     if not planned:
         return actual
     return (
-        f"{actual}, as planned" if actual == duration(planned) else f"{actual} (planned {duration(planned)})"
+        f"{actual}, {on_time}" if actual == duration(planned) else f"{actual} (planned {duration(planned)})"
     )
+
+
+def _time_taken(flown: Sequence[LogEntry]) -> str:
+    """A run that ends in a diversion or a loss has no plan left to be measured against."""
+    outside, aboard = sum(e.outside_hours for e in flown), sum(e.ship_hours for e in flown)
+    legs = [entry for entry in flown if entry.kind == "leg"]
+    if legs and legs[-1].fate in ("diverted", "lost"):
+        return f"after {time_text(outside, aboard)}"
+    troubled = any(leg.mishap or leg.fate != "arrives" for leg in legs)
+    planned = sum(entry.planned_hours for entry in flown)
+    return time_text(outside, aboard, planned, on_time="no time lost" if troubled else "as planned")
 
 
 def damage_text(hull: int, engine: int) -> str:
@@ -132,7 +149,7 @@ def told(campaign: Campaign, entry: LogEntry) -> Told:
         title=heading(campaign, entry),
         result=result(entry),
         tone=tone(entry),
-        time=time_text(entry.outside_hours, entry.ship_hours, entry.planned_hours) if took_time else "",
+        time=_time_taken([entry]) if took_time else "",
         story=[line for line in story if line],
         facts=_facts(campaign, entry),
         throws=[throw_text(throw) for throw in entry.throws],
@@ -146,25 +163,36 @@ def searchable(campaign: Campaign, entry: LogEntry) -> str:
     return "\n".join((*lines, *names, entry.ship_name, entry.notes, entry.gm_notes))
 
 
-def last_event(campaign: Campaign) -> str:
-    """One line on the latest entry; empty for an empty log."""
-    if not campaign.log:
+def last_event(campaign: Campaign, ship: Ship | None = None) -> str:
+    """One line on the latest entry, of that ship if one is given. Empty for an empty log."""
+    log = log_of(campaign, ship.id) if ship else entries(campaign)
+    if not log:
         return ""
-    words = told(campaign, entries(campaign)[-1])
+    words = told(campaign, log[-1])
     return f"{words.title}: {' '.join(words.story)}" if words.story else words.title
 
 
-def trail(campaign: Campaign) -> list[list[tuple[float, float]]]:
+def _runs(campaign: Campaign, ship: str, hour: float) -> Iterator[tuple[Place, Place]]:
+    """The two ends of each stretch that the ship has flown by that hour."""
+    future = {entry.id for entry in still_to_come(campaign, ship, hour)}
+    for stretch in track(campaign, ship):
+        if stretch.entry.kind != "leg" or not stretch.start or not stretch.towards:
+            continue
+        if stretch.entry.id not in future or stretch.ended <= hour:
+            yield stretch.start, stretch.towards
+        elif stretch.began < hour and (reached := along(campaign, stretch, hour)):
+            yield stretch.start, reached
+
+
+def trail(campaign: Campaign, until: float = math.inf) -> list[list[tuple[float, float]]]:
     """Where the ships have flown, as lines. A line breaks where a ship was diverted or moved by hand."""
     lines: list[list[tuple[float, float]]] = []
-    latest: dict[str, list[tuple[float, float]]] = {}
-    for entry in entries(campaign):
-        end = entry.end if entry.end == entry.goal else entry.spot or entry.end
-        if entry.kind == "leg" and entry.start and end:
-            a, b = (campaign.stars.get(place.star or "") or place for place in (entry.start, end))
-            line = latest.get(entry.ship)
+    for ship in logged_ships(campaign):
+        line: list[tuple[float, float]] = []
+        for run in _runs(campaign, ship, until):
+            a, b = (campaign.stars.get(place.star or "") or place for place in run)
             if not line or line[-1] != (a.x, a.y):
-                line = latest[entry.ship] = [(a.x, a.y)]
+                line = [(a.x, a.y)]
                 lines.append(line)
             line.append((b.x, b.y))
     return lines
@@ -176,7 +204,6 @@ def summary(campaign: Campaign, flown: list[LogEntry]) -> list[str]:
     if not legs or not legs[-1].end:
         return []
     verb = {"arrives": "Arrived at", "diverted": "Diverted to", "lost": "Lost at", "stopped": "Stopped at"}
-    planned = sum(entry.planned_hours for entry in flown)
     damage = damage_text(sum(leg.hull_damage for leg in legs), sum(leg.engine_damage for leg in legs))
     # An event logged while a leg stood interrupted comes after that leg, and puts off its end.
     since = flown[flown.index(legs[-1]) :]
@@ -184,8 +211,6 @@ def summary(campaign: Campaign, flown: list[LogEntry]) -> list[str]:
     counts = [counted(len(legs), "leg"), counted(sum(leg.mishap for leg in legs), "mishap"), damage]
     return [
         f"{verb[legs[-1].fate]} {place_name(campaign, legs[-1].end)}, {date}",
-        time_text(
-            sum(entry.outside_hours for entry in flown), sum(entry.ship_hours for entry in flown), planned
-        ),
+        _time_taken(flown),
         ", ".join(filter(None, counts)),
     ]

@@ -146,6 +146,8 @@ class Logbook:
         if voyage := self.under_way:
             self.put(replace(voyage, clock=after))
         if not timeline.carries_crew(self.ship):
+            if after > settings.now:
+                self.put(replace(self.ship, crew=False))  # or to reveal a secret ship would show its future
             return
         if leap and hours < 0:
             now = after

@@ -11,7 +11,9 @@ from starnav.model.chart import Place
 from starnav.model.secrecy.marks import public
 from starnav.model.secrecy.ships import entries_astray, future_entries
 from starnav.model.secrecy.sieve import Ids, Sieve, patched
+from starnav.model.ship import Ship
 from starnav.model.table import Derived, Table
+from starnav.model.tracks import logged_ships
 from starnav.model.voyage import LogEntry
 
 _PLACES = ("start", "goal", "spot", "end")
@@ -55,7 +57,7 @@ def _without_bearings(log: Table[LogEntry], astray: Sequence[LogEntry]) -> Itera
     for later, true in enumerate(astray):
         if entry := log.get(true.id):
             if later:
-                entry = replace(entry, start=None, goal=None, spot=None, end=None, hazards=(), distance=0.0)
+                entry = replace(entry, start=None, goal=None, spot=None, end=None, hazards=())
             elif true.end != true.goal:
                 entry = replace(entry, end=None)
             yield entry.id, entry
@@ -86,6 +88,8 @@ def known_log(campaign: Campaign, chart: Campaign) -> Table[LogEntry]:
     unknown = Ids(key for key in mentioned if key not in chart.stars and key not in chart.hazards)
     unknown = unknown.union(ship.id for ship in campaign.ships.values() if ship.secret)
     ships = [ship for ship in campaign.ships.values() if not ship.secret]
+    # A deleted ship leaves its log behind, and that may have been rolled ahead.
+    ships += [Ship(id=key, crew=False) for key in logged_ships(campaign) if key not in campaign.ships]
     unknown = unknown.union(entry.id for ship in ships for entry in future_entries(campaign, ship))
     log = _crew_log(campaign.log, unknown)
     for ship in ships:

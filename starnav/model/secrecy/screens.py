@@ -10,6 +10,8 @@ from starnav.model.campaign import Campaign
 from starnav.model.change import Change
 from starnav.model.chart import Feature, Place, Star
 from starnav.model.plan import Plan, Trip
+from starnav.model.secrecy.ships import future_entries, is_astray
+from starnav.model.ship import Ship
 
 
 def hides_something(change: Change) -> bool:
@@ -20,9 +22,30 @@ def hides_something(change: Change) -> bool:
     )
 
 
+def gives_ship_away(known: Campaign, plan: Plan) -> bool:
+    """Whether a plan tells where a rival is bound, or where a ship lies that has lost its bearings."""
+    ship = known.ships.get(plan.ship.id)
+    return bool(ship and (not ship.crew or (not ship.place and not plan.route.start.star and known.log)))
+
+
+def starts_astray(campaign: Campaign, plan: Plan) -> bool:
+    """Whether a plan sets out from where a diversion has left a ship, which the crew cannot know yet."""
+    berths = [ship.place for ship in campaign.ships.values() if ship.place and is_astray(campaign, ship)]
+    return _position(plan.route.start) in map(_position, berths)
+
+
+def _position(place: Place) -> tuple[float, float, float]:
+    return place.x, place.y, place.z
+
+
+def _is_hidden(campaign: Campaign, ship: Ship) -> bool:
+    """Whether the crew is not to know where the ship's log leaves it."""
+    return ship.secret or is_astray(campaign, ship) or bool(future_entries(campaign, ship))
+
+
 def may_show_plan(known: Campaign, plan: Plan) -> bool:
     """Whether a plan can be drawn as it is on `known`, the players' view."""
-    if plan.true_map or plan.ship.secret:
+    if plan.true_map or plan.ship.secret or gives_ship_away(known, plan):
         return False
     return all(place.star is None or place.star in known.stars for place in plan.route.places)
 
@@ -35,7 +58,7 @@ def jump_may_point_to_secret(
     The GM's map jumps to the ship, to the plan's route, and to `targets`: the ids of what is selected or
     was searched for. `route_shown` says whether the players have that route on their own map.
     """
-    if campaign.ship.secret or (plan and not route_shown):
+    if _is_hidden(campaign, campaign.ship) or (plan and not route_shown):
         return True
     stops = [place.star for place in plan.route.places if place.star] if plan else []
     return not all(map(known.get, chain(targets, stops)))
@@ -43,20 +66,16 @@ def jump_may_point_to_secret(
 
 def secret_stops(campaign: Campaign, trip: Trip) -> list[Star]:
     """The stops that the crew does not know of. They know where their own ship is, if only as a point."""
-    here = None if campaign.ship.secret else campaign.ship.place
+    here = None if _is_hidden(campaign, campaign.ship) else campaign.ship.place
     ids = dict.fromkeys(stop.place.star or "" for stop in trip.stops)
     stars = [campaign.stars[key] for key in ids if key in campaign.stars]
     return [star for star in stars if star.secret and not (here and here.star == star.id)]
 
 
 def telling_stops(campaign: Campaign, trip: Trip) -> list[bool]:
-    """For each stop, whether it would show the players a secret star, or where a secret ship lies."""
-
-    def position(place: Place) -> tuple[float, float, float]:
-        return place.x, place.y, place.z
-
+    """For each stop, whether it would show the players a secret star, or where a hidden ship lies."""
     stars = {star.id for star in secret_stops(campaign, trip)}
-    berths = [ship.place for ship in campaign.ships.values() if ship.secret and ship.place]
-    adrift = {position(place) for place in berths if not place.star}
+    berths = [ship.place for ship in campaign.ships.values() if ship.place and _is_hidden(campaign, ship)]
+    adrift = {_position(place) for place in berths if not place.star}
     places = [stop.place for stop in trip.stops]
-    return [place.star in stars if place.star else position(place) in adrift for place in places]
+    return [place.star in stars if place.star else _position(place) in adrift for place in places]

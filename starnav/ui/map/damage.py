@@ -74,6 +74,9 @@ def damage(old: Scene, new: Scene, ids: Collection[str] | None) -> Damage | None
         return None
     # An edit to what only the GM sees must not so much as shuffle a label on the players' screen.
     ids = [key for key in ids if old.campaign.get(key) != new.campaign.get(key)]
+    ids += _changed_by_date(old, new)
+    if len(ids) > _MANY:
+        return None
     changed = {box for scene in (old, new) for box in _boxes(scene, ids)}
     if moved := [key for key in ids if _standing(old, key) != _standing(new, key)]:
         changed.update(_lanes_of(old, moved), _lanes_of(new, moved))
@@ -85,6 +88,18 @@ def damage(old: Scene, new: Scene, ids: Collection[str] | None) -> Damage | None
     few = len(faint) + max(len(old.selection), len(new.selection)) * bool(marked) < _MANY
     repaint = [*faint, *_boxes(new, marked)] if few and old.shading is new.shading else [_ALL]
     return Damage(list(changed), repaint) if len(changed) <= 2 * _MANY else None
+
+
+def _changed_by_date(old: Scene, new: Scene) -> set[str]:
+    """Hazards and lanes come and go with the calendar, and no edit names them."""
+    before, after = old.campaign, new.campaign
+    if before.settings.now == after.settings.now:
+        return set()
+    ids = {key for key, _ in old.dormant.items() ^ new.dormant.items()}
+    for ours, theirs in ((before.hazards, after.hazards), (before.lanes, after.lanes)):
+        if ours is not theirs:  # the players' view leaves out what is not in force
+            ids |= ours.keys() ^ theirs.keys()
+    return ids
 
 
 def _standing(scene: Scene, key: str) -> object:

@@ -3,8 +3,10 @@
 import textwrap
 
 from starnav.model import Campaign, Feature, Hazard, Lane, Star, Territory
+from starnav.model.calendar import moment_text
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES, SPACE_NAMES
 from starnav.model.places import address, distance, title
+from starnav.model.timeline import in_force
 from starnav.model.words import parsecs, signed
 from starnav.render.tags import EFFECT_NAMES, hazard_name
 
@@ -38,9 +40,19 @@ def _facts(campaign: Campaign, feature: Feature) -> list[str]:
     return ["Territory"] * isinstance(feature, Territory)
 
 
+def _dates(campaign: Campaign, feature: Hazard | Lane) -> str:
+    settings = campaign.settings
+    limits = (("from", feature.begins), ("until", feature.ends))
+    dates = " ".join(f"{word} {moment_text(settings, hour)}" for word, hour in limits if hour is not None)
+    if not dates:
+        return ""
+    return f"In force {dates}" if in_force(feature, settings.now) else f"Not in force today: only {dates}"
+
+
 def described(campaign: Campaign, feature: Feature) -> list[str]:
     """It holds the GM's fields only if the campaign does."""
     name = hazard_name(feature) if isinstance(feature, Hazard) else title(campaign, feature)
-    lines = [name + " (secret)" * feature.secret, *_facts(campaign, feature), feature.notes]
+    lines = [name + " (secret)" * feature.secret, *_facts(campaign, feature)]
+    lines += [_dates(campaign, feature) if isinstance(feature, Hazard | Lane) else "", feature.notes]
     lines.append(feature.gm_notes and f"GM: {feature.gm_notes}")
     return [textwrap.fill(line[:1000], 60, max_lines=4, placeholder="…") for line in lines if line]

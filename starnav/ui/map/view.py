@@ -108,12 +108,13 @@ class MapView(QWidget):
     def show_campaign(self, campaign: Campaign, change: Change | None, **parts: Any) -> None:
         """`change` led here from the last campaign shown; with None, anything may differ."""
         old, trail = self.scene.campaign, self.scene.trail
+        now = campaign.settings.now
         if not campaign.log:
             trail = ()
-        elif campaign.log is not old.log or campaign.stars is not old.stars:
+        elif campaign.log is not old.log or campaign.stars is not old.stars or now != old.settings.now:
             from starnav.voyage import log
 
-            trail = trail if (flown := log.trail(campaign)) == trail else flown
+            trail = trail if (flown := log.trail(campaign, now)) == trail else flown
         if change is None:
             self._tiles.clear()  # a picture that lingered could show the players what they must not see
             self._fit_owed = True

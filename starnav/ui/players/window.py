@@ -19,40 +19,21 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Route, words
+from starnav.model import Campaign, Change, Route, Ship
 from starnav.model.calendar import date_text
-from starnav.model.places import address, current
 from starnav.model.secrecy import screens
 from starnav.render.text import font
 from starnav.routing.report.crew_routes import crew_route
+from starnav.routing.report.deadlines import Standing, standing
 from starnav.ui.core import jobs
 from starnav.ui.map.picking import stars_at
 from starnav.ui.map.view import MapView
+from starnav.ui.players import captions
 from starnav.ui.shell.window import MainWindow
-from starnav.ui.widgets.basic import column, label, preferences, row
+from starnav.ui.widgets.basic import column, label, preferences, put_text, row
 from starnav.voyage.log import last_event
 
 _GEOMETRY = "view/player_geometry"
-
-
-def _ship_text(known: Campaign) -> str:
-    ship = known.ship
-    if not ship.place:
-        return ship.name
-    place = current(known, ship.place)
-    where = f"at {place.name}" if place.star else f"in deep space ({address(known, place)})"
-    return f"{ship.name or 'The ship'} {where}"
-
-
-def _route_text(route: Route | None) -> str:
-    if not route or not route.legs:
-        return ""
-    figures = (
-        words.counted(len(route.legs), "leg"),
-        words.parsecs(route.distance),
-        words.duration(route.planned_hours),
-    )
-    return f"{route.start.name} → {route.legs[-1].end.name}  ·  {'  ·  '.join(figures)}"
 
 
 class PlayerWindow(QWidget):
@@ -63,19 +44,21 @@ class PlayerWindow(QWidget):
         super().__init__()
         self._main, self._session = main, main.session
         self._follow_action, self._list_screens, self._follows = follow, list_screens, False
-        self._routing = jobs.Latest(self)
+        self._routing, self._forecasting = jobs.Latest(self), jobs.Latest(self)
         self.map = MapView()
         self.battle: Any = None  # built for the first battle
         self.title, self.date = label(role="heading"), label()
         self.ship, self.route, self.event_line = label(), label(), label(role="muted", wrap=True)
-        for text in (self.title, self.ship, self.route, self.event_line):
+        self.deadline, self.coming = label(role="heading", wrap=True), label(wrap=True)
+        self.deadline.hide()
+        for text in (self.title, self.ship, self.route, self.event_line, self.deadline, self.coming):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.route.setAlignment(Qt.AlignmentFlag.AlignRight)
         top, journey = row(self.title, self.date), row(self.ship, self.route)
         for line, stretches in ((top, (1, 0)), (journey, (2, 3))):
             for at, stretch in enumerate(stretches):
                 line.setStretch(at, stretch)
-        foot = column(journey, self.event_line)
+        foot = column(journey, self.deadline, self.event_line, self.coming)
         for bar in (top, foot):
             bar.setContentsMargins(18, 8, 18, 8)
         self._layout = column(top, self.map, foot)
@@ -114,21 +97,31 @@ class PlayerWindow(QWidget):
     def _changed(self, change: Change | None) -> None:
         if not self.isVisible():
             return
-        before, known = self.map.scene.campaign, self._session.known
+        known = self._session.known
         # The route goes at once if something was just hidden, and comes back only if it is still fit to show.
         doubtful = change is None or screens.hides_something(change)
         self.map.show_campaign(known, change, **({"route": None} if doubtful else {}))
         self.title.setText(known.settings.name)
         self.date.setText(date_text(known.settings, known.settings.now, time=True))
-        self.ship.setText(_ship_text(known))
-        self.route.setText(_route_text(self.map.scene.route))
-        if change is None or known.log is not before.log:
-            self.event_line.setText(textwrap.shorten(last_event(known), 300, placeholder="…"))
-            self.event_line.setHidden(not self.event_line.text())
+        self.ship.setText(captions.ship_text(known))
+        self.route.setText(captions.route_text(self.map.scene.route))
+        ship = captions.crew_ship(known)
+        put_text(self.event_line, textwrap.shorten(last_event(known, ship), 300, placeholder="…"))
+        put_text(self.coming, captions.coming_text(known))
+        if doubtful:
+            self._show_standing(None)
+        self._ask_standing(ship)
         if self.map.fitted:
             self.map.fit()
         self._show_battle(known)
         self._ask_route()
+
+    def _ask_standing(self, ship: Ship) -> None:
+        work = partial(standing, self._session.campaign, ship)
+        self._forecasting.start(work, self._show_standing, lambda error: self._show_standing(None))
+
+    def _show_standing(self, found: Standing | None) -> None:
+        put_text(self.deadline, found.text if found else "")
 
     def _show_battle(self, known: Campaign) -> None:
         """While a battle is on, its table takes the map's place."""
@@ -144,7 +137,7 @@ class PlayerWindow(QWidget):
 
     def _ask_route(self) -> None:
         campaign, plan = self._session.campaign, self._main.canvas.steady.plan
-        if plan and self.isVisible():
+        if plan and self.isVisible() and not screens.gives_ship_away(self._session.known, plan):
             self._routing.start(partial(crew_route, campaign, plan), self._show_route, self._refused)
         else:
             self._routing.cancel()
@@ -157,7 +150,7 @@ class PlayerWindow(QWidget):
     def _show_route(self, route: Route | None) -> None:
         if route != self.map.scene.route:
             self.map.change(route=route)
-        self.route.setText(_route_text(route))
+        self.route.setText(captions.route_text(route))
 
     def _frame(self) -> None:
         canvas, own = self._main.canvas, self.map
@@ -218,4 +211,5 @@ class PlayerWindow(QWidget):
         if self.isVisible():
             preferences().setValue(_GEOMETRY, self.saveGeometry())
         self._routing.cancel()
+        self._forecasting.cancel()
         self.closed.emit()

@@ -11,6 +11,8 @@ from starnav.model.chart import SPACE_NAMES, Space
 from starnav.model.editing import ships
 from starnav.model.lookup import find_place
 from starnav.model.places import current, title
+from starnav.model.secrecy.ships import future_entries, ship_today
+from starnav.model.timeline import position
 from starnav.model.words import duration, signed
 from starnav.rules import DRIVES
 from starnav.rules.figures import FIGURES
@@ -28,7 +30,7 @@ from starnav.ui.widgets.fields import (
     tick,
     with_spaces,
 )
-from starnav.ui.widgets.inputs import Buttons, Line
+from starnav.ui.widgets.inputs import Buttons, Line, Reading
 from starnav.ui.widgets.ship_stats import MOST_DAYS, STATS, ShipForm, with_chart_age
 
 _crosses = with_spaces("void", "charged")
@@ -36,6 +38,19 @@ _crosses = with_spaces("void", "charged")
 
 def _where(campaign: Campaign, found: Sequence[Ship]) -> str:
     return current(campaign, found[0].place).name if found[0].place else ""
+
+
+def _rolled_ahead(campaign: Campaign, found: Sequence[Ship]) -> bool:
+    return bool(future_entries(campaign, found[0]))
+
+
+def _today(campaign: Campaign, found: Sequence[Ship]) -> str:
+    place = position(campaign, found[0], campaign.settings.now)
+    return place.name if place else ""
+
+
+def _crew_matters(campaign: Campaign, found: Sequence[Ship]) -> bool:
+    return not found[0].secret and (len(campaign.ships) > 1 or not found[0].crew)
 
 
 def _put_place(ship: Ship, entered: Entered) -> Ship:
@@ -72,8 +87,18 @@ FIELDS = [
         noun="place",
         tip="A star's name or hex. For empty space, @0407 on a hex map, or @x,y,z.",
     ),
+    Field("place", "Today", Ship, partial(Reading, "muted"), _today, when=_rolled_ahead),
     STATS["drive"],
     STATS["range"],
+    tick(
+        "crew",
+        "Carries the crew",
+        Ship,
+        noun="crew",
+        put=lambda ship, entered: ships.crewed(entered.campaign, ship, crew=entered.value),
+        when=_crew_matters,
+        tip="The calendar follows the crew. Any other ship is rolled ahead, and drawn where it is today.",
+    ),
     tick("secret", "Secret: hidden from players", Ship, noun="secrecy"),
     *section(
         "Pilot",
@@ -183,10 +208,11 @@ class ShipsPanel(QWidget):
 
     def _new(self, campaign: Campaign, beside: Ship) -> Change:
         # Beside a secret ship it is secret too, so as not to give the place away.
-        return ships.added(campaign, Ship(place=beside.place, secret=beside.secret), "Add ship")
+        place = ship_today(campaign, beside).place
+        return ships.added(campaign, Ship(place=place, secret=beside.secret), "Add ship")
 
     def _copy(self, campaign: Campaign, ship: Ship) -> Change:
-        return ships.added(campaign, ship, "Duplicate ship")
+        return ships.added(campaign, ship_today(campaign, ship), "Duplicate ship")
 
     def _do(self, edit: Callable[[Campaign, Ship], Change]) -> None:
         self.form.finish()

@@ -37,7 +37,8 @@ class VoyageControl:
                 raise StarnavError("There is no route to fly. Pick a start and a destination first.")
             legs = plan.route.legs if indexes is None else [plan.route.legs[i] for i in sorted(indexes)]
             flight = self.flight(plan.ship)
-            flight.set_out(legs, trip=plan.trip)
+            if indexes is not None or not flight.is_flying(plan.route):
+                flight.set_out(legs, trip=plan.trip)
             if flight.campaign.ship.id != flight.ship.id:
                 flight.put(replace(flight.campaign.settings, active_ship=flight.ship.id))
             if at_once:

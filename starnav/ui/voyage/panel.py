@@ -6,20 +6,41 @@ from msgspec.structs import replace
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from starnav.model import Campaign
 from starnav.model.calendar import date_text
+from starnav.model.events import events_between
 from starnav.model.places import title
+from starnav.model.secrecy.ships import is_astray
+from starnav.model.tracks import span
 from starnav.model.voyage import LogEntry
 from starnav.model.words import counted, duration
 from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.voyage.log_view import LogView, Offers
 from starnav.ui.voyage.prompts import Prompts
+from starnav.ui.voyage.schedule import Schedule
 from starnav.ui.widgets.basic import boxed, button, column, label, row
 from starnav.ui.widgets.controls import Picker
-from starnav.voyage import log, offers
+from starnav.voyage import log, offers, status
 from starnav.voyage.flight import Flight
 from starnav.voyage.logbook import unnoticed_hours
 
 MOST_CARDS = 40  # laying out more would stall the window; the Log panel has them all
+
+
+def _unknown_to_crew(flight: Flight) -> str:
+    campaign, ship, truths = flight.campaign, flight.ship, []
+    if unnoticed_hours(campaign, ship.id):
+        truths.append(f"It is really {date_text(campaign.settings, flight.true_hour)}.")
+    if is_astray(campaign, ship):
+        truths.append(f"The ship is {status.whereabouts(campaign, ship)}.")
+    return " ".join([*truths, "The crew will find out at the next star."]) if truths else ""
+
+
+def _told(shown: Campaign, entry: LogEntry) -> log.Told:
+    """With the events that fell due while it lasted."""
+    told, (began, ended) = log.told(shown, entry), span(entry)
+    due = events_between(shown.events, began, min(ended, shown.settings.now))
+    return told._replace(facts=[*told.facts, *(f"Fell due: {status.event_text(shown, e)}" for e in due)])
 
 
 class VoyagePanel(QWidget):
@@ -38,8 +59,11 @@ class VoyagePanel(QWidget):
         for tool, key in zip(tools, ("repair", "hop", "log_event"), strict=True):
             tool.setDefaultAction(control.window.commands[key])
         self.story, self.prompts = LogView(), Prompts(control)
+        self.schedule = Schedule(control)
         top = row(self.date, None, *tools)
-        layout = column(self.ships, top, self.state, self._slip, self.story, self.prompts, margin=8)
+        layout = column(
+            self.ships, top, self.state, self._slip, self.schedule, self.story, self.prompts, margin=8
+        )
         layout.setStretchFactor(self.story, 1)
         self.setLayout(layout)
         self._seen: tuple[list[str], int, bool] = [], 0, False  # the entries and throws on show, and if done
@@ -74,12 +98,9 @@ class VoyagePanel(QWidget):
             f"Crew's time {duration(ship.crew_hours)}",
         )
         self.state.setText(" · ".join(part.replace(" ", "\xa0", 5) for part in state if part))
-        lag = unnoticed_hours(shown, ship.id)
-        true_date = date_text(shown.settings, flight.clock + lag)
-        self.unnoticed.setText(
-            f"It is really {true_date}. The crew will find out at the next star." if lag else ""
-        )
-        self._slip.setVisible(bool(lag))
+        self.unnoticed.setText("" if self._session.as_players else _unknown_to_crew(flight))
+        self._slip.setVisible(bool(self.unnoticed.text()))
+        self.schedule.show_flight(flight)
         flown = [shown.log[entry.id] for entry in flight.flown if entry.id in shown.log]
         with self._session.reporting():
             self.prompts.ask(flight, flown)
@@ -87,7 +108,7 @@ class VoyagePanel(QWidget):
 
     def _tell_story(self, flight: Flight, flown: list[LogEntry]) -> None:
         shown, voyage, recent = self._session.shown, flight.voyage, flown[-MOST_CARDS:]
-        cards = [(log.told(shown, entry), self._offers(flight, entry)) for entry in recent]
+        cards = [(_told(shown, entry), self._offers(flight, entry)) for entry in recent]
         dice = voyage.resolution if voyage and not self._session.as_players else None
         if voyage and voyage.leg and dice:
             so_far = LogEntry(id="", kind="leg", start=voyage.leg.start, goal=voyage.leg.end)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSlider, QWidget
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QPushButton, QSlider, QWidget
 
 from starnav.errors import StarnavError
 from starnav.model.secrecy import screens
@@ -14,21 +15,15 @@ from starnav.rules.resolver import Ask
 from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.voyage.diversion import Diversion
 from starnav.ui.voyage.log_view import Offers
-from starnav.ui.widgets.basic import boxed, button, column, label, literal, row, tip
+from starnav.ui.widgets.basic import boxed, button, column, label, literal, put_text, row, tip
 from starnav.ui.widgets.die_box import DieBox
 from starnav.voyage import log, offers
 from starnav.voyage.flight import Barred, Clear, Flight, Halt
 
 
-def _put(widget: QLabel, text: str) -> None:
-    widget.setText(text)
-    widget.setVisible(bool(text))
-
-
-def _key_button(text: str, keys: str, run: Callable[[], object], *, primary: bool = False) -> QPushButton:
-    widget = button(text, run, primary=primary)
-    widget.setToolTip(tip(keys))
-    return widget
+def _explain(widget: QPushButton, text: str, command: QAction) -> None:
+    keys = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    widget.setToolTip(tip(f"{text} ({keys})" if keys else text))
 
 
 class Prompts(QWidget):
@@ -42,12 +37,15 @@ class Prompts(QWidget):
         self.pick, self.results = QPushButton("Pick"), QMenu(self)
         self.pick.setMenu(self.results)
         self.pick.setToolTip(tip("Choose the result yourself"))
-        self.roll_throw = _key_button(
-            "Roll", "Roll this throw (F6)", partial(control.roll, "throw"), primary=True
-        )
-        self.roll_leg = _key_button("Roll the leg", "F7", partial(control.roll, "leg"))
-        self.roll_end = _key_button("Roll to the end", "F8", partial(control.roll, "end"))
-        self.stop = _key_button("Stop", "End the voyage here", control.stop)
+        self.roll_throw = button("Roll", partial(control.roll, "throw"), primary=True)
+        self.roll_leg = button("Roll the leg", partial(control.roll, "leg"))
+        self.roll_end = button("Roll to the end", partial(control.roll, "end"))
+        self.stop = button("Stop", control.stop)
+        commands = control.window.commands
+        _explain(self.roll_throw, "Roll this throw", commands["roll_throw"])
+        _explain(self.roll_leg, "Roll the rest of this leg", commands["roll_leg"])
+        _explain(self.roll_end, "Roll until something needs your word", commands["roll_end"])
+        _explain(self.stop, "End the voyage here", commands["stop_voyage"])
         self._throwing = boxed(
             column(row(self.die, self.pick, self.roll_throw), row(self.roll_leg, self.roll_end, self.stop))
         )
@@ -103,7 +101,7 @@ class Prompts(QWidget):
             else:
                 self._say("No dice on this leg", f"It takes {duration(question.leg.planned_hours)}.")
                 self._offer({"Fly the leg": partial(self._control.roll, "leg"), "Stop": self._control.stop})
-        _put(self.leg, where)
+        put_text(self.leg, where)
         for form in self._forms:
             form.setVisible(form in self._wanted)
         adjusting = focused.isVisible() and (focused is self.spot or self.diversion.isAncestorOf(focused))
@@ -112,8 +110,8 @@ class Prompts(QWidget):
             self.focus()
 
     def _say(self, heading: str, detail: str = "", *forms: QWidget) -> None:
-        _put(self.heading, heading)
-        _put(self.detail, detail)
+        put_text(self.heading, heading)
+        put_text(self.detail, detail)
         self._wanted += forms
 
     def _offer(self, actions: Offers) -> None:
@@ -211,7 +209,7 @@ class Prompts(QWidget):
         anyway = partial(self._control.act, "Fly a barred leg", Flight.depart)
         actions: Offers = {"Replan from here": self._control.replan, "Fly it anyway": anyway}
         actions |= self._limp(flight)
-        if secrets := offers.secret_bars(flight.campaign, flight.ship, barred.leg):
+        if secrets := offers.secret_bars(flight.chart, flight.ship, barred.leg):
             actions["Reveal what bars it, and replan"] = partial(self._control.replan, *secrets)
         self._offer(actions)
 
@@ -236,6 +234,6 @@ class Prompts(QWidget):
         try:
             question.dice.checked(total)
         except StarnavError as error:
-            _put(self.problem, "That total does not fit." if self._session.as_players else str(error))
+            put_text(self.problem, "That total does not fit." if self._session.as_players else str(error))
             return False
         return self._answer(total, "typed")

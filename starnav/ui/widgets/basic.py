@@ -75,6 +75,12 @@ def literal(text: str) -> str:
     return " ".join(text.split()).replace("&", "&&")
 
 
+def put_text(widget: QLabel, text: str) -> None:
+    """A label with nothing to say takes no room."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
 def button(
     text: str, run: Callable[[], object], icon_name: str = "", *, primary: bool = False
 ) -> QPushButton:

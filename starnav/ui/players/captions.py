@@ -1,0 +1,45 @@
+"""The words round the players' map. Each is given the players' view."""
+
+import math
+import textwrap
+
+from starnav.model import Campaign, Route, Ship, words
+from starnav.model.events import events_between
+from starnav.voyage import status
+
+MOST_EVENTS = 3
+
+
+def crew_ship(known: Campaign) -> Ship:
+    """The active ship, unless the GM is busy with a rival."""
+    crews = [ship for ship in known.ships.values() if ship.crew]
+    return known.ship if known.ship.crew else min(crews, key=lambda ship: ship.id, default=known.ship)
+
+
+def ship_text(known: Campaign) -> str:
+    ship = crew_ship(known)
+    if not ship.place and not known.log:
+        return ship.name
+    return f"{ship.name or 'The ship'} {status.whereabouts(known, ship)}"
+
+
+def route_text(route: Route | None) -> str:
+    if not route or not route.legs:
+        return ""
+    figures = (
+        words.counted(len(route.legs), "leg"),
+        words.parsecs(route.distance),
+        words.duration(route.planned_hours),
+    )
+    return f"{route.start.name} → {route.legs[-1].end.name}  ·  {'  ·  '.join(figures)}"
+
+
+def coming_text(known: Campaign) -> str:
+    """The next few events."""
+    coming = events_between(known.events, known.settings.now, math.inf)
+    texts = [
+        textwrap.shorten(status.event_text(known, e), 100, placeholder="…") for e in coming[:MOST_EVENTS]
+    ]
+    if len(coming) > MOST_EVENTS:
+        texts.append(f"{len(coming) - MOST_EVENTS:,} more")
+    return f"Coming: {'  ·  '.join(texts)}" if texts else ""

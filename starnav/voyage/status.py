@@ -1,0 +1,47 @@
+"""Where a ship stands today, and what has fallen due, in words."""
+
+from starnav.model import CalendarEvent, Campaign, Ship, timeline
+from starnav.model.calendar import moment_text
+from starnav.model.events import events_between
+from starnav.model.places import address
+from starnav.model.tracks import log_of, span
+from starnav.voyage.log import place_name
+
+
+def whereabouts(campaign: Campaign, ship: Ship) -> str:
+    """ "at Aster", today."""
+    place = timeline.position(campaign, ship, campaign.settings.now)
+    if not place:
+        log = log_of(campaign, ship.id)
+        return "at an unknown position" if log and not log[-1].end else "not on the map"
+    return f"at {place.name}" if place.star else f"in deep space ({address(campaign, place)})"
+
+
+def own_date(campaign: Campaign, ship: Ship) -> str:
+    """Empty unless the ship has been rolled past today, or has a voyage that is not yet rolled up to it."""
+    settings, voyage = campaign.settings, campaign.voyage_of(ship)
+    if voyage and not voyage.over:
+        hour = timeline.departure(campaign, ship)[1]
+        if hour < settings.now:
+            return f"Rolled only up to {moment_text(settings, hour)}."
+    logged = timeline.logged_until(campaign, ship)
+    if timeline.carries_crew(ship) or logged is None or logged <= settings.now:
+        return ""
+    return f"Rolled ahead to {moment_text(settings, logged)}. Today it is {whereabouts(campaign, ship)}."
+
+
+def event_text(campaign: Campaign, event: CalendarEvent) -> str:
+    """ "The coronation at Aster, 30 Mar 3200"."""
+    where = f" at {place_name(campaign, event.place)}" if event.place else ""
+    text = f"{event.name or 'An event'}{where}, {moment_text(campaign.settings, event.at)}"
+    return f"{text} (secret)" if event.secret else text
+
+
+def just_due(campaign: Campaign, ship: Ship) -> list[CalendarEvent]:
+    """The events that have fallen due since a crew began the latest leg of their voyage."""
+    voyage = campaign.voyage_of(ship)
+    if not voyage or not timeline.carries_crew(ship):
+        return []
+    legs = [entry for entry in log_of(campaign, ship.id) if entry.voyage == voyage.id and entry.kind == "leg"]
+    since = span(legs[-1])[0] if legs else voyage.began
+    return events_between(campaign.events, since, min(voyage.clock, campaign.settings.now))

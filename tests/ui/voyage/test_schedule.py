@@ -1,0 +1,89 @@
+"""Dates in the Voyage panel, on the map and in the player window."""
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
+
+from starnav.model import CalendarEvent, Lane, Place, Plan, Route, Ship, Stop, Trip
+from starnav.model.places import point
+from starnav.ui.players.window import PlayerWindow
+from starnav.voyage.advance import advanced
+from starnav.voyage.flight import Flight
+from tests.ui.map.looking import picture
+from tests.ui.voyage.test_voyage import Table
+from tests.voyage.maps import LEG, flown, legs_of, line_map, region
+
+RIVAL = Ship(id="rival", name="Shrike", crew=False, place=Place(star="a"))
+
+
+def players_of(window, qtbot):
+    before = set(QApplication.topLevelWidgets())
+    window.commands["player_window"].trigger()
+    (players,) = (w for w in set(QApplication.topLevelWidgets()) - before if isinstance(w, PlayerWindow))
+    qtbot.waitExposed(players)
+    return players
+
+
+def words(widget):
+    return "\n".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
+
+
+def test_the_deadline_and_events_show_on_both_screens(open_window, qtbot):
+    events = (
+        CalendarEvent(id="e", name="Raid", at=99, secret=True),
+        CalendarEvent(id="f", name="Fair", at=999),
+    )
+    campaign = line_map(*events)
+    legs, flight = legs_of(campaign), Flight(campaign, campaign.ship)
+    flight.set_out(
+        legs, trip=Trip(stops=(Stop(place=legs[0].start), Stop(place=legs[1].end)), by=2 * LEG + 24)
+    )
+    t = Table(open_window(flight.campaign, features=("voyage", "view", "players")), qtbot)
+    players = players_of(t.window, qtbot)
+    qtbot.waitUntil(lambda: all("% to reach Cinder by 13 Jan" in text for text in (t.text, words(players))))
+    t.prompts.die.setFocus()
+    t.type(13)
+    assert "Fell due: Raid" in t.panel.schedule.due.text()
+    assert "Coming: Fair" in words(players) and "Raid" not in words(players)
+    t.type(13)
+    qtbot.waitUntil(lambda: all("Reached Cinder 1 d early" in text for text in (t.text, words(players))))
+
+
+def test_a_rival_is_given_a_date_and_rolled_ahead(open_window, qtbot):
+    campaign = line_map(RIVAL, Lane(id="1", a="a", b="b"), Lane(id="2", a="b", b="c"), gm_d20=False)
+    t = Table(open_window(campaign, features=("voyage", "view", "players")), qtbot)
+    players, session = players_of(t.window, qtbot), t.session
+    assert "Leaves" not in t.text
+    session.edit("Choose", [replace(campaign.settings, active_ship="rival")])
+    qtbot.keyClicks(t.panel.schedule.departure.findChild(QLineEdit), "3 Jan\r")
+    session.set_plan(replace(session.plan, ship=RIVAL))
+    t.click("Roll it all")
+    assert "Rolled ahead to 15 Jan 3200. Today it is at Aster." in t.text
+    session.apply(advanced(session.campaign, 48 + LEG / 2))
+    qtbot.waitUntil(lambda: not players._routing.busy)
+    for view in (t.window.canvas, players.map):
+        assert {ship.id: place.x for ship, place in view.scene.ships} == {"ship": 0, "rival": 1}
+    assert "Cinder" not in words(players) and "Petrel at Aster" in words(players)
+    t.click("Take back")
+    assert not session.campaign.log
+
+
+def test_the_player_window_does_not_show_where_a_wormhole_led(open_window, qtbot):
+    flight = flown(line_map(), [1, 9, 3])
+    flight.come_out(point(flight.campaign, 3.3, 1.7))
+    leg = flight._true_leg(flight.ship.place, legs_of(flight.campaign)[1].end, "t-space")
+    t = Table(open_window(flight.campaign, features=("voyage", "view", "players")), qtbot)
+    players = players_of(t.window, qtbot)
+    t.session.set_plan(Plan(ship=flight.ship, route=Route(start=leg.start, legs=(leg,))))
+    qtbot.waitUntil(lambda: not players._routing.busy)
+    assert "unknown position" in words(players) and "3.3" not in words(players)
+    assert not players.map.scene.ships and not players.map.scene.route
+    t.click("Tell them")
+    assert "deep space (3.3, 1.7)" in words(players)
+
+
+def test_both_maps_are_redrawn_when_a_hazard_begins(open_window, qtbot):
+    window = open_window(line_map(region(0.5, 1.5, begins=999)), features=("view", "players"))
+    views = window.canvas, players_of(window, qtbot).map
+    before = [picture(view) for view in views]
+    window.session.apply(advanced(window.session.campaign, 999))
+    assert all(picture(view) != old for view, old in zip(views, before, strict=True))

@@ -40,17 +40,14 @@ def _on_schedule(campaign: Campaign, route: Route, hours: float) -> Place:
 
 
 def map_on(campaign: Campaign, hour: float, plan: Plan | None = None) -> Campaign:
-    """Past the end of its log, a ship keeps to its route's expected times. The trail stops at that hour."""
+    """Past the end of its log, a ship keeps to its route's expected times."""
     then = timeline.as_of(campaign, hour)
     expected = {
         ship.id: replace(ship, place=_on_schedule(campaign, route, hour - departs))
         for ship, departs, route in _schedules(campaign, plan)
         if hour > departs
     }
-    later = {key: None for key, entry in campaign.log.items() if span(entry)[1] > hour}
-    return dataclasses.replace(
-        then, ships=then.ships.updated(expected), log=then.log.updated(later) if later else then.log
-    )
+    return dataclasses.replace(then, ships=then.ships.updated(expected))
 
 
 def dates_covered(campaign: Campaign, plan: Plan | None) -> tuple[float, float]:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from starnav.model import Backdrop, Campaign, Change, Delta, Feature, Place, Route, Star, hexes, words
+from starnav.model import Backdrop, Campaign, Change, Feature, Place, Route, Star, hexes, words
 from starnav.model.places import place_of, point, snapped
 from starnav.model.secrecy import screens
 from starnav.render import Bounds, index
@@ -23,14 +23,6 @@ from starnav.ui.widgets.basic import tip
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 Key = Qt.Key
 Modifier = Qt.KeyboardModifier
-
-
-def _come_and_gone(old: Campaign, new: Campaign) -> list[Delta]:
-    """Hazards and lanes do so with the date, without being edited."""
-    keys = old.hazards.keys() ^ new.hazards.keys()
-    if old.lanes is not new.lanes:
-        keys |= old.lanes.keys() ^ new.lanes.keys()
-    return [Delta(key, old.get(key), new.get(key)) for key in keys]
 
 
 class Canvas(MapView):
@@ -72,8 +64,6 @@ class Canvas(MapView):
         if change is None or change.deltas:
             self._campaign = session.shown
         shown = self._lens(self._campaign) if self._lens else self._campaign
-        if change is not None:
-            change = Change(change.label, (*change.deltas, *_come_and_gone(self.scene.campaign, shown)))
         if plan and session.as_players and not screens.may_show_plan(session.known, plan):
             plan = None
         self.show_campaign(shown, change, route=plan and plan.route, others=plan.options if plan else ())

@@ -120,3 +120,18 @@ def test_a_race_needs_no_typing(table, qtbot):
     qtbot.waitUntil(lambda: "No star is called" in panel.race.detail.text())
     gm.session.see_as_players(True)
     assert not any("Vulture" in text.text() for text in panel.findChildren(QLabel))
+
+
+def test_a_hazard_leaves_the_picture_and_comes_back(table, qtbot):
+    gm, panel = table(rolled(on_rails(box("Squall", 1, -3, 3, -1, ends=30.0)), C))
+
+    def chart():
+        qtbot.waitUntil(lambda: bool(gm.canvas.grab()) and gm.canvas.settled)
+        squall = gm.canvas.to_pixel(2, -2).toPoint()
+        return gm.canvas.grab().toImage().pixel(squall.x(), squall.y() + 20)
+
+    today = chart()
+    panel.slider.bar.setValue(40)
+    assert chart() != today
+    panel.slider.back_to_today()
+    assert chart() == today

@@ -19,7 +19,8 @@ from starnav.cli.common import (
 )
 from starnav.cli.planning import planned, trip_options, visible
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Plan, Ship
+from starnav.model import Campaign, Change, Plan, Ship, timeline
+from starnav.model.lookup import folded
 
 if TYPE_CHECKING:
     from starnav.voyage.flight import Flight
@@ -57,6 +58,17 @@ def _departure(campaign: Campaign, options: dict[str, Any]) -> Change:
     return leaving(campaign, ship, parse_date(campaign.settings, options["leaves"]))
 
 
+def _start(campaign: Campaign, options: dict[str, Any]) -> str | None:
+    """ "@ship" is where the ship's log truly leaves it, or to set out from there would move it."""
+    if folded(options["start"] or "") != "@ship":
+        return options["start"]
+    chart = visible(campaign, options)
+    place, _ = timeline.departure(campaign, chosen_ship(chart, options))
+    if not place:
+        return options["start"]
+    return place.star if place.star in chart.stars else f"@{place.x:.12f},{place.y:.12f},{place.z:.12f}"
+
+
 def _fly(campaign: Campaign, options: dict[str, Any]) -> tuple[Plan, "Flight"]:
     from starnav.rules.dice import Roller
     from starnav.rules.resolver import Ask
@@ -65,7 +77,7 @@ def _fly(campaign: Campaign, options: dict[str, Any]) -> tuple[Plan, "Flight"]:
 
     departure = _departure(campaign, options)
     before, campaign = campaign, campaign.applied(departure)
-    plan = planned(campaign, options, all_options=options["options"])
+    plan = planned(campaign, options | {"start": _start(campaign, options)}, all_options=options["options"])
     own: Ship = true_ship(campaign, visible(campaign, options), plan.ship)
     given = [field for option, field in _FIGURES.items() if options[option] is not None]
     fitted = replace(own, **{field: getattr(plan.ship, field) for field in (*given, "hull", "full_hull")})
@@ -133,7 +145,7 @@ def command(map_path: Path, commit: bool, force: bool, as_json: bool, **options:
     if as_json:
         echo_json(fly_report.as_json(flight) | fly_report.details(visible(campaign, options), plan, options))
         return
-    if options["options"] or options["deadline"] is not None:
+    if options["options"] or options["deadline"] is not None or options["by"] is not None:
         route_report.answer(campaign, plan, options | {"forecast": False, "drives": False}, as_json=False)
         click.echo()
     click.echo("\n".join(map(printable, fly_report.lines(flight))))

@@ -59,9 +59,9 @@ def as_json(flight: Flight) -> dict[str, Any]:
 
 
 def details(chart: Campaign, plan: Plan, options: dict[str, Any]) -> dict[str, Any]:
-    """What --options and --deadline add: the figures that `route` gives for them, before any throw."""
+    """What --options, --by and --deadline add: the figures that `route` gives for them, before any throw."""
     deadline, added = plan.trip.deadline_hours, {}
-    if options["deadline"] is not None:
+    if options["deadline"] is not None or options["by"] is not None:
         added["deadline_chance"] = route_json(chart, plan.ship, plan.route, deadline)["deadline_chance"]
     if options["options"]:
         added["options"] = [route_json(chart, plan.ship, route, deadline) for route in plan.options]

@@ -90,10 +90,11 @@ def asked_trip(chart: Campaign, options: dict[str, Any]) -> Trip:
     from starnav.routing.trip.limits import no_wait_at_start
 
     names = [name for name in (options["start"], *options["via"], options["end"]) if name is not None]
-    places = [find_place(chart, name) for name in names]
+    ship = chosen_ship(chart, options)
+    places = [find_place(chart, name, ship) for name in names]
     waits = dict.fromkeys(places[1:] if options["round_trip"] else places[1:-1], 0.0)
     for name, days in options["layover"]:
-        place = find_place(chart, name)
+        place = find_place(chart, name, ship)
         if place == places[0] and place not in waits:
             raise StarnavError(no_wait_at_start(place))
         if place not in waits:

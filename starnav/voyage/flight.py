@@ -284,7 +284,7 @@ class Flight(Logbook):
         return timeline.map_as_of(self.campaign, self.true_hour)
 
     def _planner(self) -> Planner:
-        return Planner(self.chart, self.ship)
+        return Planner(self.campaign, self.ship, self.true_hour)
 
     def _true_leg(self, start: Place, end: Place, space: Space) -> Leg:
         return self._planner().leg(current(self.campaign, start), current(self.campaign, end), space)

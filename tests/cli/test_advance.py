@@ -5,7 +5,8 @@ import pytest
 from starnav.document import load
 from starnav.model import CalendarEvent, Place, Ship
 from starnav.store.database import write_campaign
-from tests.voyage.maps import line_map, region
+from starnav.voyage import log
+from tests.voyage.maps import LEG, line_map, region
 
 
 @pytest.fixture
@@ -41,3 +42,10 @@ def test_fly_stops_for_an_event_and_goes_on_from_the_ship(cli, path):
 def test_bad_days_change_nothing(cli, path, days):
     result = cli("advance", path, days)
     assert result.exit_code == 2 and "DAYS" in result.stderr and load(path).settings.now == 0
+
+
+def test_a_second_voyage_starts_where_and_when_the_first_ends(cli, path):
+    for goal in ("Brume", "Cinder"):
+        cli("fly", path, "@ship", goal, "--ship", "Shrike", "--dice", "13", "--commit")
+    legs = [(entry.start.star, entry.began) for entry in log.entries(load(path))]
+    assert legs == [("a", 0), ("b", LEG)]

@@ -32,7 +32,13 @@ from starnav.model.references import HangsOn, Reference, marks, refers, retarget
 from starnav.model.words import counted
 
 # These tell of one campaign's play, and would be wrong in another.
-_OF_PLAY = {"routes": "saved route", "voyages": "voyage", "log": "log record", "battles": "battle"}
+_OF_PLAY = {
+    "routes": "saved route",
+    "voyages": "voyage",
+    "log": "log record",
+    "battles": "battle",
+    "events": "event",
+}
 
 
 def joined(

@@ -201,8 +201,9 @@ def trail(campaign: Campaign, until: float = math.inf) -> list[list[tuple[float,
 def summary(campaign: Campaign, flown: list[LogEntry]) -> list[str]:
     """A run of entries in all: where it ends, its time, and its harm."""
     legs = [entry for entry in flown if entry.kind == "leg"]
-    if not legs or not legs[-1].end:
+    if not legs:
         return []
+    end = place_name(campaign, legs[-1].end) if legs[-1].end else "an unknown position"
     verb = {"arrives": "Arrived at", "diverted": "Diverted to", "lost": "Lost at", "stopped": "Stopped at"}
     damage = damage_text(sum(leg.hull_damage for leg in legs), sum(leg.engine_damage for leg in legs))
     # An event logged while a leg stood interrupted comes after that leg, and puts off its end.
@@ -210,7 +211,7 @@ def summary(campaign: Campaign, flown: list[LogEntry]) -> list[str]:
     date = date_text(campaign.settings, since[0].began + sum(entry.outside_hours for entry in since))
     counts = [counted(len(legs), "leg"), counted(sum(leg.mishap for leg in legs), "mishap"), damage]
     return [
-        f"{verb[legs[-1].fate]} {place_name(campaign, legs[-1].end)}, {date}",
+        f"{verb[legs[-1].fate]} {end}, {date}",
         _time_taken(flown),
         ", ".join(filter(None, counts)),
     ]

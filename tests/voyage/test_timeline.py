@@ -4,11 +4,16 @@ import pytest
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
+from starnav.export.gate import Copy
+from starnav.export.handout import Facts
+from starnav.export.logbook import logbook
+from starnav.export.request import Request
 from starnav.model import CalendarEvent, Campaign, Lane, Place, Ship, Star, player_view, timeline, upgrades
 from starnav.model.codec import encode
 from starnav.model.editing import ships
 from starnav.model.lookup import find_place
 from starnav.model.places import point
+from starnav.model.secrecy import screens
 from starnav.rules.dice import Roller
 from starnav.voyage import log
 from starnav.voyage.advance import advanced, leaving
@@ -52,6 +57,13 @@ def test_the_players_see_nothing_of_a_public_rivals_future():
     assert (view.ships["rival"].place.x, view.ships["rival"].hull, len(view.log)) == (3, 60, 1)
     assert player_view(later(campaign, 999)).ships["rival"].hull == 50
     assert not player_view(campaign.applied(ships.removed(campaign, RIVAL))).log
+
+
+def test_a_rivals_trip_is_not_for_the_players_screen():
+    campaign = flown(line_map(RIVAL), ON_TIME * 2, ship="rival").campaign
+    trip = campaign.voyage_of(RIVAL).trip
+    assert screens.telling_stops(campaign, trip) == [False, False]
+    assert screens.telling_stops(campaign.applied(ships.chosen(campaign, "rival")), trip) == [True, True]
 
 
 def test_to_reveal_a_secret_ship_shows_it_where_it_is_today():
@@ -155,3 +167,10 @@ def test_an_old_voyage_keeps_the_date_that_it_had_reached():
         {"now": 100.0}, {table: [] for table in upgrades.KINDS.values()} | {"voyages": voyages}
     )
     assert [(voyage["clock"], "behind" in voyage) for voyage in voyages] == [(70, False), (5, False)]
+
+
+def test_the_logs_totals_are_for_each_ship(qapp):
+    campaign = flown(flown(line_map(RIVAL), ON_TIME * 2, ship="rival").campaign, ON_TIME, stops="ab").campaign
+    (blocks,) = logbook(Copy(campaign, Request("log", "html", gm=True))).sections
+    totals = [block.facts[-1].value for block in blocks if isinstance(block, Facts)]
+    assert totals == ["12 d", "6 d"]

@@ -73,7 +73,9 @@ def secret_stops(campaign: Campaign, trip: Trip) -> list[Star]:
 
 
 def telling_stops(campaign: Campaign, trip: Trip) -> list[bool]:
-    """For each stop, whether it would show the players a secret star, or where a hidden ship lies."""
+    """For each stop, whether it would show the players a secret star, a hidden ship, or a rival's plans."""
+    if not campaign.ship.crew and not campaign.ship.secret:
+        return [True] * len(trip.stops)
     stars = {star.id for star in secret_stops(campaign, trip)}
     berths = [ship.place for ship in campaign.ships.values() if ship.place and _is_hidden(campaign, ship)]
     adrift = {_position(place) for place in berths if not place.star}

@@ -8,6 +8,7 @@ from starnav.errors import StarnavError
 from starnav.model import Campaign, Route, Settings, Ship, player_view, timeline
 from starnav.model.calendar import moment_text
 from starnav.model.places import current
+from starnav.model.secrecy.ships import is_astray
 from starnav.model.words import duration
 from starnav.progress import Progress, unwatched
 from starnav.routing.planner import Planner
@@ -82,7 +83,8 @@ def standing(
 
     chart = campaign if gm and (ahead.true_map or not timeline.carries_crew(ship)) else view
     departs = timeline.departure(campaign, ship)[1]
-    if not (route := _route(chart, ship, departs, ahead, progress)):
+    lost = not gm and is_astray(campaign, ship)  # the chance would tell the crew how far off they are
+    if lost or not (route := _route(chart, ship, departs, ahead, progress)):
         return Standing(trip.by, date, None, None, f"Due at {goal} by {date}")
     left = trip.by - departs
     chance = Planner(chart, ship, departs).forecast(route).deadline_chance(left)

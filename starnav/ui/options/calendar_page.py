@@ -7,13 +7,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Settings
+from starnav.model import Campaign, Change, Settings
 from starnav.model.calendar import DATE_FORMATS, USUAL_MONTHS, date_text, months_of, year_days
 from starnav.model.date_patterns import folded
 from starnav.model.settings import Month
 from starnav.ui.widgets.dates import date
 from starnav.ui.widgets.fields import Entered, Field, each, number, section
 from starnav.ui.widgets.inputs import Among, Box, Line, Reading
+from starnav.voyage.advance import advanced
 
 MAX_YEAR = 1_000_000_000
 MAX_YEAR_DAYS = 100_000
@@ -101,8 +102,12 @@ def _styles(campaign: Campaign, records: Sequence[Settings]) -> tuple[dict[str, 
     return styles | {own: styles.get(own, "Your own")}, own
 
 
+def _put_today(settings: Settings, hour: float, campaign: Campaign) -> Change:
+    return advanced(campaign, hour - settings.now)
+
+
 FIELDS = [
-    date("now", "Today", Settings, noun="today's date"),
+    date("now", "Today", Settings, put=_put_today, noun="today's date"),
     number("start_year", "Start year", Settings, low=-MAX_YEAR, high=MAX_YEAR),
     number("start_day", "Start day (of the year)", Settings, low=1, high=MAX_YEAR_DAYS, put=_put_start_day),
     Field("date_format", "Date style", Settings, Among, _styles),

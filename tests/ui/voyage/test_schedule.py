@@ -1,9 +1,13 @@
 """Dates in the Voyage panel, on the map and in the player window."""
 
+import pytest
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
+from starnav.errors import StarnavError
+from starnav.export import write_itinerary
 from starnav.model import CalendarEvent, Lane, Place, Plan, Route, Ship, Stop, Trip
+from starnav.model.calendar import day_end
 from starnav.model.places import point
 from starnav.ui.players.window import PlayerWindow
 from starnav.voyage.advance import advanced
@@ -35,7 +39,7 @@ def test_the_deadline_and_events_show_on_both_screens(open_window, qtbot):
     campaign = line_map(*events)
     legs, flight = legs_of(campaign), Flight(campaign, campaign.ship)
     flight.set_out(
-        legs, trip=Trip(stops=(Stop(place=legs[0].start), Stop(place=legs[1].end)), by=2 * LEG + 24)
+        legs, trip=Trip(stops=(Stop(place=legs[0].start), Stop(place=legs[1].end)), by=day_end(12))
     )
     t = Table(open_window(flight.campaign, features=("voyage", "view", "players")), qtbot)
     players = players_of(t.window, qtbot)
@@ -67,14 +71,18 @@ def test_a_rival_is_given_a_date_and_rolled_ahead(open_window, qtbot):
     assert not session.campaign.log
 
 
-def test_the_player_window_does_not_show_where_a_wormhole_led(open_window, qtbot):
+def test_the_player_window_does_not_show_where_a_wormhole_led(open_window, qtbot, tmp_path):
     flight = flown(line_map(), [1, 9, 3])
+    flight.put(replace(flight.voyage, trip=replace(flight.voyage.trip, by=day_end(11))))
     flight.come_out(point(flight.campaign, 3.3, 1.7))
     leg = flight._true_leg(flight.ship.place, legs_of(flight.campaign)[1].end, "t-space")
     t = Table(open_window(flight.campaign, features=("voyage", "view", "players")), qtbot)
     players = players_of(t.window, qtbot)
     t.session.set_plan(Plan(ship=flight.ship, route=Route(start=leg.start, legs=(leg,))))
     qtbot.waitUntil(lambda: not players._routing.busy)
+    qtbot.waitUntil(lambda: "Due at Cinder by 12 Jan" in words(players))
+    with pytest.raises(StarnavError, match="where the ship came out"):
+        write_itinerary(tmp_path / "crew.html", flight.campaign, t.session.plan)
     assert "unknown position" in words(players) and "3.3" not in words(players)
     assert not players.map.scene.ships and not players.map.scene.route
     t.click("Tell them")

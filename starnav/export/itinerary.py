@@ -86,6 +86,9 @@ class Itinerary:
     def _after(self, hours: float) -> str:
         return self._date(self.plan.departs + hours)
 
+    def _span(self, hours: float) -> str:
+        return f"{duration(hours)} to go" if self.behind else duration(hours)
+
     def _star(self, place: Place) -> Star | None:
         return self.campaign.stars.get(place.star or "")
 
@@ -124,10 +127,10 @@ class Itinerary:
         route, odds = self.route, Forecast(self.settings, self.plan.ship, self.route)
         facts = [
             Fact("Departure", self._date(self.left), f"from {self.origin.name}"),
-            Fact("Planned arrival", self._after(route.planned_hours), duration(route.planned_hours)),
+            Fact("Planned arrival", self._after(route.planned_hours), self._span(route.planned_hours)),
         ]
         for label, share in (("Typical arrival", 0.5), ("Bad case, 1 in 10", 0.9)) if odds.arrives else ():
-            facts.append(Fact(label, self._after(odds.quantile(share)), duration(odds.quantile(share))))
+            facts.append(Fact(label, self._after(odds.quantile(share)), self._span(odds.quantile(share))))
         believed = self.copy.believed or route
         mishaps = f"{route.expected_mishaps:.1f} mishaps expected"
         if chance(believed.mishap) != chance(route.mishap):
@@ -156,8 +159,9 @@ class Itinerary:
 
     def _map(self, others: list[Route], description: str) -> Picture:
         points = [(place.x, place.y) for route in (self.route, *others) for place in route.places]
-        points += [(place.x, place.y) for place in self.behind]
-        figure = Figure.of(self.copy, bounds_of(points, 0.9))
+        trail = [(place.x, place.y) for place in self.behind]
+        figure = Figure.of(self.copy, bounds_of(points + trail, 0.9))
+        figure = replace(figure, trail=[trail] if trail else ())
         return replace(figure, others=others, layers=Layers(sectors=False)).picture(description)
 
     def _course(self, leg: Leg) -> Cell:

@@ -54,6 +54,9 @@ def _crew_options(view: Campaign, plan: Plan, progress: Progress) -> Sequence[Ro
     planner = Planner(view, known_ship(view, plan.ship))
     for asked in (trip, Trip(stops=trip.stops, round_trip=trip.round_trip)):
         with suppress(StarnavError):
+            cards = planner.plan(asked, progress=progress).options
+            if way(plan.route) in map(way, cards):
+                return cards  # nothing beats a card, so the slow search for the rest can add nothing
             return planner.plan(asked, options=True, progress=progress).options
     return ()
 

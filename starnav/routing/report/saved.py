@@ -9,6 +9,7 @@ from starnav.model import Campaign, Leg, Plan, SavedRoute, Ship, new_id, player_
 from starnav.model.lookup import folded
 from starnav.model.words import chance, duration
 from starnav.routing.planner import Planner
+from starnav.routing.trip.trip_edits import unrolled
 
 
 def named(campaign: Campaign, name: str) -> list[SavedRoute]:
@@ -40,7 +41,7 @@ def saving(campaign: Campaign, plan: Plan, name: str) -> SavedRoute:
         gm_notes=old.gm_notes,
         secret=old.secret,
         trip=replace(plan.trip, earlier=()),
-        route=plan.route,
+        route=replace(plan.route, legs=unrolled(plan.route.legs)),
         ship=plan.ship.id,
         true_map=plan.true_map,
     )

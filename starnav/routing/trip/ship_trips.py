@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from starnav.model import Campaign, Leg, Plan, Route, SavedRoute, Ship, Trip, timeline
 from starnav.model.plan import Prefer
 from starnav.model.voyage import LogEntry, Voyage
-from starnav.routing.trip.trip_edits import onward, same_goal, spot, starts_at, with_start
+from starnav.routing.trip.trip_edits import onward, same_goal, spot, starts_at, unrolled, with_start
 
 
 class ShipTrip(NamedTuple):
@@ -55,7 +55,7 @@ def keeping(campaign: Campaign, ship: Ship, wanted: ShipTrip) -> SavedRoute:
 
 def _legs_ahead(campaign: Campaign, voyage: Voyage) -> tuple[Leg, ...]:
     """A ship that waits at an interruption has the dice of that leg behind it."""
-    legs, entry = voyage.legs[voyage.at :], campaign.log.get(voyage.halted or "")
+    legs, entry = unrolled(voyage.legs[voyage.at :]), campaign.log.get(voyage.halted or "")
     if not (legs and entry and entry.end and entry.tally):
         return legs
     left = (1 - entry.share) / entry.share

@@ -19,6 +19,11 @@ def way(route: Route) -> tuple[object, ...]:
     return tuple(map(spot, route.places)), tuple(leg.space for leg in route.legs)
 
 
+def unrolled(legs: Sequence[Leg]) -> tuple[Leg, ...]:
+    """Legs to keep or to set out on. Dice that were thrown count only while the ship waits at them."""
+    return tuple(replace(leg, rolled=False) for leg in legs)
+
+
 def _legs_into(stops: Sequence[Stop]) -> list[tuple[object, object]]:
     """For each stop, where it is reached from and where it is. The first is reached by the way home."""
     return list(pairwise(spot(stop.place) for stop in (*stops[-1:], *stops)))

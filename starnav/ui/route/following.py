@@ -115,7 +115,8 @@ class Follower(QObject):
         spots = [trip_edits.spot(each) for each in route.places[:-1]] if route else []
         if not route or not place or trip_edits.spot(place) not in spots:
             return None
-        return Route(start=place, legs=route.legs[spots.index(trip_edits.spot(place)) :])
+        legs = route.legs[spots.index(trip_edits.spot(place)) :]
+        return Route(start=place, legs=trip_edits.unrolled(legs))
 
     def _remember(self) -> None:
         if self._session.plan:

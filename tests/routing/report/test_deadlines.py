@@ -1,6 +1,9 @@
+import json
+
 import pytest
 from msgspec.structs import replace
 
+from starnav.document import load
 from starnav.model import Route, Stop, Trip
 from starnav.routing import Planner
 from starnav.routing.report.deadlines import standing
@@ -77,3 +80,10 @@ def test_a_trip_set_in_port_counts_until_the_ship_sets_out():
     )
     assert standing(campaign, campaign.ship).by == 400
     assert standing(sailing(campaign, 500).campaign, campaign.ship).by == 500
+
+
+def test_a_released_geojson_files_deadline_becomes_a_date(tmp_path):
+    head = {"version": 1, "now": 100, "routes": [{"id": "r", "name": "Run", "trip": {"deadline_hours": 24}}]}
+    path = tmp_path / "old.geojson"
+    path.write_text(json.dumps({"type": "FeatureCollection", "starnav": head, "features": []}))
+    assert load(path).routes["r"].trip.by == 124

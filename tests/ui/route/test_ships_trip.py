@@ -157,3 +157,10 @@ def test_the_gm_alone_hears_of_a_coming_hazard_and_the_plan_follows_the_date(gm)
     assert "Maw" not in gm.text
     gm.session.edit("Wait", [replace(gm.session.campaign.settings, now=48.0)])
     assert gm.plan.route.legs[1].penalty == -5
+
+
+def test_a_ship_that_stops_in_mid_jump_faces_a_new_check(gm):
+    fly_a_leg(gm, SETBACK)
+    assert gm.plan.route.legs[0].mishap == 0
+    act(gm, Flight.stop)
+    assert gm.plan.route.legs[0].mishap > 0 and gm.plan.trip.by == end_of(gm, "14 Jan")

@@ -48,6 +48,10 @@ if [ "$(cat "$cache/python/recipe" 2>/dev/null)" != "$recipe" ]; then
     echo "$recipe" >"$cache/python/recipe"
 fi
 
+# Wine shows this folder of its own as a network share.
+mkdir -p "$WINEPREFIX/dosdevices/unc/host/share"
+export STARNAV_TEST_SHARE='\\host\share'
+
 # Python under Wine cannot use a file or a terminal of the host as a standard stream, but it can use a pipe.
 if [ $# = 0 ]; then
     printf '#!/usr/bin/env bash\nexec wine %q -m starnav "$@"\n' "$cache/python/python.exe" >"$cache/starnav"

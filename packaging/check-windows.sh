@@ -12,7 +12,8 @@ export WINEPREFIX=$cache/wine WINEDEBUG=-all
 # NumPy needs the real C runtime, which comes with Python. Nothing needs Mono, Gecko or menu entries.
 export WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=d"
 export WINEPATH="Z:$cache/python/Library/bin" PYTHONPATH=Z:$checkout PYTHONPYCACHEPREFIX=Z:$cache/bytecode
-export LC_ALL=C.UTF-8 QT_QPA_PLATFORM=offscreen
+# Wine hides the host's QT_ variables, and passes on those that start with WINEQT_ in their place.
+export LC_ALL=C.UTF-8 WINEQT_QPA_PLATFORM=offscreen
 unset DISPLAY WAYLAND_DISPLAY
 
 find_wine() {

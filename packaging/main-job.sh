@@ -24,6 +24,7 @@ QT_QPA_PLATFORM=offscreen "$starnav" &
 window=$!
 for _ in $(seq 60); do
     if compgen -G 'home/campaigns/*.starnav' >/dev/null; then break; fi
+    kill -0 "$window"
     sleep 1
 done
 sleep 8

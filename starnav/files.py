@@ -86,11 +86,6 @@ def replacing(target: Path) -> Iterator[Path]:
         yield scratch
 
 
-def write_file(target: Path, data: bytes) -> None:
-    with replacing(target) as scratch:
-        scratch.write_bytes(data)
-
-
 def name_part(name: str) -> str:
     """A user's title as one part of a longer file name."""
     return re.sub(r"[^\w\- ]+", " ", name).strip()[:60].strip() or "Untitled"

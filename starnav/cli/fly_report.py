@@ -60,7 +60,7 @@ def as_json(flight: Flight) -> dict[str, Any]:
 
 def details(chart: Campaign, plan: Plan, options: dict[str, Any]) -> dict[str, Any]:
     """What --options, --by and --deadline add: the figures that `route` gives for them, before any throw."""
-    deadline, added = plan.trip.deadline_hours, {}
+    deadline, added = plan.time_left, {}
     if options["deadline"] is not None or options["by"] is not None:
         added["deadline_chance"] = route_json(chart, plan.ship, plan.route, deadline)["deadline_chance"]
     if options["options"]:

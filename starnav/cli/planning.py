@@ -81,8 +81,7 @@ def _dated(campaign: Campaign, plan: Plan, options: dict[str, Any]) -> Plan:
         by = plan.departs + 24 * options["deadline"]
     elif by is None and own and trip_edits.same_goal(own.trip, plan.trip):
         by = own.trip.by if options["gm"] or plan.ship.crew else None
-    left = None if by is None else by - plan.departs
-    return replace(plan, trip=replace(plan.trip, by=by, deadline_hours=left))
+    return replace(plan, trip=replace(plan.trip, by=by))
 
 
 def asked_trip(chart: Campaign, options: dict[str, Any]) -> Trip:

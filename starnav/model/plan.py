@@ -35,7 +35,6 @@ class Trip(Value, frozen=True, kw_only=True):
     lanes_only: Public[bool] = False
     max_mishap: Public[float | None] = None
     unseen: Public[bool] = False
-    deadline_hours: Public[float | None] = None  # counted from departure
     by: Public[Hours | None] = None  # the deadline, as a calendar hour
     # The ids of the voyages that have brought the ship this far, on a trip that was planned again on the way.
     earlier: GmOnly[tuple[str, ...]] = ()

@@ -20,16 +20,21 @@ def _upgrade_to_format_2(db: Database) -> None:
     records = db.table("records")
     kinds = ["settings", *upgrades.KINDS]
     found: dict[str, dict[str, upgrades.Json]] = {kind: {} for kind in kinds}
+    revisions = {}
     for row in records.rows_where(f"json_extract(data, '$.type') IN ({', '.join('?' * len(kinds))})", kinds):
         record = json.loads(row["data"])
         found[record["type"]][row["id"]] = record
+        revisions[row["id"]] = row["revision"]
     settings = next(iter(found["settings"].values()), {})
     upgrades.to_format_2(
         settings, {table: list(found[kind].values()) for kind, table in upgrades.KINDS.items()}
     )
-    for of_one_kind in found.values():
-        for key, record in of_one_kind.items():
-            records.update(key, {"data": json.dumps(record, ensure_ascii=False)})
+    rows = [
+        {"id": key, "revision": revisions[key], "data": json.dumps(record, ensure_ascii=False)}
+        for of_one_kind in found.values()
+        for key, record in of_one_kind.items()
+    ]
+    records.insert_all(rows, replace=True)
 
 
 STEPS: list[Callable[[Database], None]] = [_create_records, _upgrade_to_format_2]

@@ -133,7 +133,7 @@ class Flight(Logbook):
         voyage, here = self.voyage, self.ship.place
         if not voyage or not here:
             raise StarnavError("There is no voyage to plan again.")
-        return onward(voyage.trip, here, voyage.legs[: voyage.at], voyage.clock - voyage.began)
+        return onward(voyage.trip, here, voyage.legs[: voyage.at])
 
     def answer(self, total: int, how: How = "typed") -> None:
         """Give the next throw its total, or make the next choice."""

@@ -80,7 +80,7 @@ def stop_ahead(trip: Trip, route: Route, leg: int) -> int:
     return ahead
 
 
-def onward(trip: Trip, place: Place, flown: Sequence[Leg], hours: float = 0.0) -> Trip:
+def onward(trip: Trip, place: Place, flown: Sequence[Leg]) -> Trip:
     """What is left of a trip for a ship at `place`, which has finished the legs `flown`."""
     ahead = list(trip.stops[1:])
     reached = [spot(at) for at in (*(at for leg in flown for at in (leg.start, leg.end)), place)]

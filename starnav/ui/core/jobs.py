@@ -2,11 +2,14 @@
 
 import threading
 import time
+import weakref
 from collections.abc import Callable, Iterator
 from concurrent import futures
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
+import shiboken6
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QProgressDialog, QWidget
 
@@ -71,6 +74,27 @@ def stop_all() -> None:
     futures.wait(running)
 
 
+class _Courier(QObject):
+    """Carries word of a finished job to the window's thread.
+
+    It lives as long as the program. A job's owner may be deleted at any moment, so a worker that sent a
+    signal of the owner's could crash.
+    """
+
+    finished = Signal(object, object)  # a weak reference to the owner, and the future
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def _deliver(self, owner: "weakref.ref[Latest]", future: futures.Future[Any]) -> None:
+        if (latest := owner()) and shiboken6.isValid(latest):
+            latest.deliver(future)
+
+
+_courier = cache(_Courier)
+
+
 class _Request(NamedTuple):
     job: _Job[Any]
     done: Callable[[Any], object]
@@ -81,13 +105,11 @@ class Latest(QObject):
     """Runs one job at a time in the background. A newer request cancels the last and drops its answer."""
 
     busy_changed = Signal(bool)
-    _finished = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._executor = futures.ThreadPoolExecutor(max_workers=1)
         self._wanted: _Request | None = None
-        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
@@ -107,7 +129,7 @@ class Latest(QObject):
         self._drop()
         job = _Job(self._executor, work, gives_way=True)
         self._wanted = _Request(job, done, failed)
-        job.future.add_done_callback(self._announce)
+        job.future.add_done_callback(partial(_courier().finished.emit, weakref.ref(self)))
         self.busy_changed.emit(self.busy)
 
     def cancel(self) -> None:
@@ -119,12 +141,8 @@ class Latest(QObject):
             self._wanted.job.cancel()
         self._wanted = None
 
-    def _announce(self, future: futures.Future[Any]) -> None:
-        with suppress(RuntimeError):  # whoever asked has been closed
-            self._finished.emit(future)
-
     @foreground()
-    def _deliver(self, future: futures.Future[Any]) -> None:
+    def deliver(self, future: futures.Future[Any]) -> None:
         if not self._wanted or self._wanted.job.future is not future:
             return
         job, done, failed = self._wanted

@@ -1,11 +1,12 @@
 """The bar that greets a first run, and offers the other samples."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from starnav.ui.core import theme
 from starnav.ui.files import opening
 from starnav.ui.shell.window import MainWindow
-from starnav.ui.widgets.basic import button, icon_button, label, row, tip
+from starnav.ui.widgets.basic import boxed, button, icon_button, label, row, tip
 
 
 class Welcome(QFrame):
@@ -18,23 +19,23 @@ class Welcome(QFrame):
             widget.setToolTip(tip(hint.capitalize()))
             return widget
 
-        self.setLayout(
+        samples = [offer(each.name, f"sample_{each.file}", each.about) for each in opening.SAMPLES[1:]]
+        self._samples = boxed(row(label(" More samples:"), *samples))
+        own = boxed(
             row(
-                label(" More samples:"),
-                *(
-                    offer(sample.name, f"sample_{sample.file}", sample.about)
-                    for sample in opening.SAMPLES[1:]
-                ),
-                None,
                 label("Your own map:"),
                 offer("Draw", "new_hex", "an empty hex map"),
                 offer("Generate…", "new_sector"),
                 offer("Import…", "import"),
                 icon_button("close", "Close", self.close),
-                margin=4,
             )
         )
+        self.setLayout(row(self._samples, None, own, margin=4))
+        self._full_width = self.sizeHint().width()
         # It must not set the least width of the map below it.
         self.setMinimumWidth(1)
         window.above_map.addWidget(self)
         window.session.opened.connect(self.close)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._samples.setVisible(self.width() >= self._full_width)  # the File menu has them too

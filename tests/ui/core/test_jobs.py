@@ -3,7 +3,8 @@
 import time
 
 import pytest
-from PySide6.QtCore import QTimer
+import shiboken6
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QProgressDialog, QPushButton
 
 from starnav.errors import Cancelled
@@ -51,3 +52,14 @@ def test_a_job_waits_while_the_window_is_busy(qapp, qtbot, monkeypatch):
         order.append("window")
     qtbot.waitUntil(lambda: not latest.busy)
     assert order == ["window", "job"]
+
+
+def test_an_owner_that_is_deleted_as_its_job_ends_hears_nothing(qapp, qtbot):
+    answers = []
+    for _ in range(300):
+        owner = QObject()
+        jobs.Latest(owner).start(lambda _: "late", answers.append)
+        shiboken6.delete(owner)
+    jobs.stop_all()
+    qapp.processEvents()
+    assert answers == []

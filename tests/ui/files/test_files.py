@@ -33,6 +33,9 @@ def test_a_first_run_opens_a_copy_of_a_sample_and_the_next_run_comes_back_to_it(
     window = launch()
     assert window.session.document.path == home / "campaigns" / "Lantern Reach.starnav"
     qtbot.waitUntil(window.findChild(Welcome).isVisible)
+    window.showNormal()
+    window.resize(1280, 720)
+    qtbot.waitUntil(lambda: window.findChild(Welcome).width() > 800)
     press(qtbot, window.findChild(Welcome), "Veil Cluster")
     window.session.edit("Rename", [replace(window.session.campaign.settings, name="Mine")])
     window.close()

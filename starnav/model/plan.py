@@ -49,6 +49,12 @@ class Course(Value, frozen=True, kw_only=True):
     charted: Public[bool] = False
     beacon: Public[bool] = False  # it ends at one
     in_region: Public[bool] = False  # it crosses a region of its space, even one with no penalty
+    modifier: Public[int] = 0  # its lane's
+    gate_hours: Public[float | None] = None  # it is a gate: that long, with no throw, fuel or range limit
+    unrefined: Public[bool | None] = None  # the fuel that it burns; None: whatever the ship has aboard
+    # Those tags of its two ends that the rulebook reads. They can be the GM's own.
+    start_tags: GmOnly[tuple[str, ...]] = ()
+    end_tags: GmOnly[tuple[str, ...]] = ()
 
 
 class Leg(Course, frozen=True, kw_only=True):

@@ -55,14 +55,40 @@ ship_options = stacked(
     click.option("--extra", type=click.IntRange(-30, 30), help="The GM's extra modifier on checks."),
     click.option("--range", type=Number(0, 1e12, min_open=True), metavar="PC", help="The longest jump."),
     click.option("--hull", type=click.IntRange(1, 1_000_000), help="Hull points."),
-    click.option("--spaces", callback=space_list, metavar="LIST", help="Of t-space, void, charged, fold."),
+    click.option("--spaces", metavar="LIST", help="Its ways to travel, such as t-space,void,charged,fold."),
     click.option("--chart-age", type=Number(0, 1e9), metavar="DAYS", help="Age of Charged Space charts."),
+    click.option(
+        "--stat", multiple=True, metavar="NAME=VALUE", help="Any stat of the rulebook's. Repeatable."
+    ),
 )
+rules_option = click.option(
+    "--rules", metavar="NAME|FILE", help="The rulebook: one that `starnav rules` lists, or your own file."
+)
+# The options that are Dark Stars' stats, each with the field of `Ship` that holds it.
+_STAT_OPTIONS = {
+    "drive": "drive",
+    "save": "save",
+    "pilot": "pilot",
+    "extra": "extra",
+    "hull": "hull",
+    "chart_age": "charts_dated",
+}
+
+
+def chosen_rules(campaign: Campaign, options: dict[str, Any]) -> Campaign:
+    """The campaign under the book that `rules_option` names, if any. Call it before `chosen_ship`."""
+    if options["rules"] is None:
+        return campaign
+    from starnav.rules import open_book, with_book
+
+    return campaign.applied(with_book(campaign, open_book(options["rules"]).text))
 
 
 def chosen_ship(campaign: Campaign, options: dict[str, Any]) -> Ship:
     """The ship that `ship_options` describe, given a command's keyword arguments."""
-    ship = campaign.ship
+    from starnav.rules import book_of, new_ship, with_stat
+
+    settings, ship = campaign.settings, campaign.ship
     if (name := options["ship"]) is not None:
         named = [s for s in campaign.ships.values() if name == s.id or folded(name) == folded(s.name)]
         if len(named) != 1:
@@ -70,13 +96,44 @@ def chosen_ship(campaign: Campaign, options: dict[str, Any]) -> Ship:
             problem = "Several ships are" if named else "No ship is"
             raise StarnavError(f"{problem} called “{name}”. Ships: {known}.")
         ship = named[0]
-    fields = ("drive", "save", "pilot", "extra", "range", "hull", "spaces")
-    given = {field: options[field] for field in fields if options[field] is not None}
-    if "hull" in given:
-        given["full_hull"] = max(given["hull"], ship.full_hull if campaign.ships else 0)
-    if options["chart_age"] is not None:
-        given["charts_dated"] = campaign.settings.now - 24 * options["chart_age"]
-    return checked(replace(ship, **given))
+    if not campaign.ships:
+        ship = replace(new_ship(settings), id=ship.id, name=ship.name)
+    if options["spaces"] is not None:
+        ways = click.Choice(list(book_of(settings).ways), case_sensitive=False)
+        try:
+            ship = replace(ship, spaces=tuple(ways(way.strip()) for way in options["spaces"].split(",")))
+        except click.BadParameter as error:
+            raise click.BadParameter(error.message, param_hint="'--spaces'") from error
+    for key, text in _given_stats(campaign, options):
+        ship = with_stat(settings, ship, key, text)
+    return checked(ship if campaign.ships else replace(ship, full_hull=ship.hull))
+
+
+def _given_stats(campaign: Campaign, options: dict[str, Any]) -> list[tuple[str, str]]:
+    """In the book's order, since a stat's limits can depend on those before it."""
+    from starnav.rules import book_of
+
+    book, given = book_of(campaign.settings), {}
+    keys = {stat.field: key for key, stat in book.stats.items()}
+    for option, field in _STAT_OPTIONS.items():
+        if options[option] is None:
+            continue
+        if field not in keys:
+            raise StarnavError(
+                f"--{option.replace('_', '-')} is for Dark Stars, and the rulebook here is {book.title}. "
+                f"Add --rules dark-stars, or give --stat NAME=VALUE with one of: {', '.join(book.stats)}."
+            )
+        given[keys[field]] = str(options[option])
+    if options["range"] is not None:
+        if not book.range:
+            raise StarnavError(f"--range means nothing in {book.title}, which sets no longest leg.")
+        given[book.range] = str(options["range"])
+    for pair in options["stat"] or ():
+        key, equals, text = pair.partition("=")
+        if not equals:
+            raise click.BadParameter(f"{pair!r} is not NAME=VALUE.", param_hint="'--stat'")
+        given[key.strip().lower().replace("-", "_")] = text
+    return [(key, given[key]) for key in dict.fromkeys([*book.stats, *given]) if key in given]
 
 
 def check_output(path: Path, force: bool, *sources: Path) -> None:

@@ -2,10 +2,18 @@ from typing import Any
 
 import click
 
-from starnav.cli.common import Number, chosen_ship, echo_json, echo_table, json_option, ship_options
+from starnav.cli.common import (
+    Number,
+    chosen_rules,
+    chosen_ship,
+    echo_json,
+    echo_table,
+    json_option,
+    rules_option,
+    ship_options,
+)
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Course, Settings
-from starnav.model.chart import SPACE_NAMES
+from starnav.model import Campaign, Course
 from starnav.model.words import parsecs
 
 _JSON_KEYS = "planned_hours", "expected_hours", "mishap", "meltdown", "arrives", "diverted", "lost", "bands"
@@ -16,6 +24,11 @@ _JSON_KEYS = "planned_hours", "expected_hours", "mishap", "meltdown", "arrives",
 @click.option("--penalty", type=click.IntRange(-100, 0), default=0, help="The hazards' penalty, such as -3.")
 @click.option("--charted", is_flag=True, help="The leg follows a lane.")
 @click.option("--beacon", is_flag=True, help="The leg ends at a beacon (Void Space).")
+@click.option(
+    "--from-tag", multiple=True, metavar="TAG", help="A tag of its start, for a book that reads it."
+)
+@click.option("--to-tag", multiple=True, metavar="TAG", help="A tag of its end, for a book that reads it.")
+@rules_option
 @ship_options
 @json_option
 def command(
@@ -23,24 +36,42 @@ def command(
 ) -> None:
     """The exact odds of one leg, with no map.
 
-    The leg runs through the first of --spaces, which is T-Space unless you say otherwise.
+    The rulebook is Dark Stars unless you say otherwise. The leg runs through the first of --spaces, or else
+    the book's first way to travel.
 
     \b
-    Example:
+    Examples:
       starnav odds --distance 2 --penalty -3 --drive 3 --save 15
+      starnav odds --distance 2 --rules cepheus --stat engineer=2 --stat unrefined=yes
     """
     from starnav.rules import Rules
     from starnav.rules.printed import band_rows, odds_rows
 
-    campaign = Campaign(Settings(spaces=tuple(SPACE_NAMES)))
-    ship = chosen_ship(campaign, options)
-    if ship.range and distance > ship.range:
-        raise StarnavError(f"{parsecs(distance)} is beyond the ship's range of {parsecs(ship.range)}.")
-    rules = Rules(campaign.settings, ship)
-    course = Course(distance=distance, space=ship.spaces[0], penalty=penalty, charted=charted, beacon=beacon)
+    campaign = chosen_rules(Campaign(), options)
+    rules = Rules(campaign.settings, chosen_ship(campaign, options))
+    book = rules.book
+    course = Course(
+        distance=distance,
+        space=rules.ship.spaces[0] if options["spaces"] else book.main_way,
+        penalty=penalty,
+        in_region=penalty < 0,
+        charted=charted,
+        beacon=beacon,
+        start_tags=options["from_tag"],
+        end_tags=options["to_tag"],
+    )
+    if not rules.in_range(course):
+        raise StarnavError(f"{parsecs(distance)} is beyond the ship's range of {parsecs(rules.range or 0)}.")
+    if reason := rules.leg_barred(course):
+        raise StarnavError(f"That leg is barred: {reason}.")
     if as_json:
         odds = rules.odds(course)
-        echo_json({key: getattr(odds, key) for key in _JSON_KEYS})
+        echo_json({key: getattr(odds, key) for key in _JSON_KEYS} | {"rules": book.name})
         return
-    leg = "Leg", f"{parsecs(distance)} in {SPACE_NAMES[course.space]}"
-    echo_table([leg, *odds_rows(rules, course), ("", ""), *band_rows(rules, course)])
+    heading = [
+        ("Rules", book.title),
+        ("Ship", rules.description),
+        ("Leg", f"{parsecs(distance)} in {book.way(course.space).name}"),
+    ]
+    bands = band_rows(rules, course)
+    echo_table([*heading, *odds_rows(rules, course), ("", ""), *bands])

@@ -7,7 +7,8 @@ from msgspec import Meta
 from starnav.model.base import Coordinate, GmOnly, Hours, Id, Positive, Public, Record, Value
 from starnav.model.references import HangsOn
 
-Space = Literal["t-space", "void", "charged", "fold"]
+Space = Annotated[str, Meta(min_length=1, max_length=40)]  # the key of a way to travel, in any rulebook
+USUAL_SPACE = "t-space"  # the default of every field; in a book with no such way, it stands for the first
 Zone = Literal["", "amber", "red"]
 Spectral = Literal["O", "B", "A", "F", "G", "K", "M"]
 Body = Literal[Spectral, "white_dwarf", "brown_dwarf", "black_hole", "neutron_star", "station", "point"]
@@ -19,12 +20,16 @@ XY = tuple[Coordinate, Coordinate]
 Ring = Annotated[tuple[XY, ...], Meta(min_length=4)]  # closed: the last point repeats the first
 Polygon = Annotated[tuple[Ring, ...], Meta(min_length=1)]  # the outline, then its holes
 
-SPACE_NAMES: dict[Space, str] = {
-    "t-space": "T-Space",
-    "void": "Void Space",
-    "charged": "Charged Space",
-    "fold": "Foldspace",
-}
+
+class _SpaceNames(dict[Space, str]):
+    def __missing__(self, space: Space) -> str:
+        return space
+
+
+# Dark Stars' alone: any other key reads as itself. `rules.naming.way_name` knows those of every book.
+SPACE_NAMES = _SpaceNames(
+    {"t-space": "T-Space", "void": "Void Space", "charged": "Charged Space", "fold": "Foldspace"}
+)
 BODY_NAMES: dict[Body, str] = {
     "O": "O blue star",
     "B": "B blue-white star",

@@ -7,6 +7,8 @@ from starnav.model.chart import Space
 from starnav.model.references import PointsTo
 
 Grid = Literal["hex", "free"]
+MAX_BOOK_LETTERS = 200_000
+BookText = Annotated[str, Meta(max_length=MAX_BOOK_LETTERS)]
 
 
 class Month(Value, frozen=True, kw_only=True):
@@ -34,3 +36,7 @@ class Settings(Record, frozen=True, kw_only=True):
     start_day: Public[int] = 1
     months: Public[tuple[Month, ...]] = ()  # they add up to the year; with none, it is the usual twelve
     date_format: Public[str] = "{day} {mon} {year}"
+    rules: Public[str] = "dark-stars"  # the rulebook's name: a built-in one, unless there are `own_rules`
+    # The GM's own book. The crew's routes need its rules, but its comments can hold the GM's secrets.
+    own_rules: Public[BookText] = ""
+    own_rules_as_written: GmOnly[BookText] = ""  # whole, where it has comments

@@ -29,3 +29,5 @@ class Ship(Feature, frozen=True, kw_only=True):
     archaic: Public[bool] = False
     fold_years: Public[Positive | None] = None  # per parsec, where it is not the rules' own figure
     charts_dated: Public[float | None] = None  # the calendar hour of its Charged Space charts; None: fresh
+    # By name, the stats of any rulebook that have no field above. Read and set them with `rules.Stats`.
+    stats: Public[tuple[tuple[str, bool | int | float | str], ...]] = ()

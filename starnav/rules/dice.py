@@ -3,9 +3,10 @@
 import os
 import random
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from starnav.errors import StarnavError
@@ -38,12 +39,24 @@ class Dice(NamedTuple):
         return sum(1 + int(generator.random() * self.sides) for _ in range(self.number))
 
     def chances(self) -> dict[int, float]:
-        ways = Counter(range(1, self.sides + 1))
-        for _ in range(self.number - 1):
-            before, ways = ways, Counter()
-            for total, count in before.items():
-                ways.update(dict.fromkeys(range(total + 1, total + self.sides + 1), count))
-        return {total: count / self.sides**self.number for total, count in ways.items()}
+        throws = self.sides**self.number
+        return {total: count / throws for total, count in enumerate(_ways(self), self.low)}
+
+    def chance(self, low: int, high: int) -> float:
+        """Of a total from `low` to `high`, both of which the dice can give."""
+        if self.number == 1:
+            return (high - low + 1) / self.sides
+        return sum(_ways(self)[low - self.low : high - self.low + 1]) / self.sides**self.number
+
+
+@lru_cache(maxsize=256)
+def _ways(dice: Dice) -> list[int]:
+    """How many throws give each total, from the lowest up."""
+    ways = [1]
+    for _ in range(dice.number):
+        sums = [*[0] * dice.sides, *accumulate([*ways, *[0] * (dice.sides - 1)])]
+        ways = [high - low for low, high in zip(sums, sums[dice.sides :], strict=False)]
+    return ways
 
 
 @cache

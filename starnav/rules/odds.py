@@ -1,13 +1,25 @@
-"""Exact odds, worked out from the tables by merging equal outcomes at every step."""
+"""A leg's exact odds, and the list of its outcomes."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
 from typing import NamedTuple
 
-from starnav.model.voyage import Damage, Fate, Tally
-from starnav.rules.book import BANDS, NOTHING, REPEATED, STEPS, H, Result, Terms, added, cases, hull_left
+from starnav.model.chart import Space
+from starnav.model.voyage import Damage, Fate
+from starnav.rules.counting import Means, Times
+from starnav.rules.faults import BookError
+from starnav.rules.rulebook import Book
+from starnav.rules.tally import H, hull_left
+
+_LEAST_CLEAR = 1e-12  # a sure mishap counts as this chance of none, so that routes still compare
+
+
+class Terms(NamedTuple):
+    """All that a leg's dice depend on. Legs with equal terms have the same outcomes."""
+
+    book: Book
+    way: Space
+    values: tuple[tuple[str, float], ...]
 
 
 class Outcome(NamedTuple):
@@ -16,7 +28,7 @@ class Outcome(NamedTuple):
     chance: float
     fate: Fate  # before the hull is counted
     mishap: bool
-    meltdown: bool
+    meltdown: bool  # a result that the book marks as a `disaster`
     factor: float
     delay: float
     hull: tuple[Damage, ...]
@@ -37,6 +49,7 @@ class Odds(NamedTuple):
     diverted: float
     lost: float
     bands: Mapping[str, float]
+    endless: bool = False  # it can meet a check that repeats and cannot succeed, which counts as diverted
 
     @property
     def expected_hours(self) -> float:
@@ -44,131 +57,55 @@ class Odds(NamedTuple):
 
     @property
     def risk(self) -> float:
-        return -math.log1p(-self.mishap)
+        return -math.log1p(-self.mishap) if self.mishap < 1 - _LEAST_CLEAR else -math.log(_LEAST_CLEAR)
 
 
-# For each tally, and whether it ends a run of repeats: the chance of each delay. Delays are kept apart
-# because they are many and the rest is few, so a double meltdown costs one tight convolution.
-Spread = dict[tuple[Tally, bool], dict[float, float]]
-
-
-@lru_cache(maxsize=8192)
-def _joined(a: Tally, b: Tally, *, coarse: bool = False) -> Tally:
-    """Without what the odds do not tell apart: engine damage, and the time of a leg that does not arrive."""
-    both = added(a, b)
-    return Tally(
-        fate=both.fate,
-        mishap=both.mishap,
-        meltdown=both.meltdown,
-        factor=both.factor * both.slip if both.fate == "arrives" else 1.0,
-        hull=() if coarse else both.hull,
-    )
-
-
-def _followed(first: Spread, second: Spread, repeat: bool) -> Spread:
-    merged: Spread = defaultdict(lambda: defaultdict(float))
-    for (a, halted), delays in first.items():
-        for (b, halts), further in (_CERTAIN if repeat and halted else second).items():
-            tally = _joined(a, b)
-            into = merged[tally, halted or halts]
-            if tally.fate != "arrives":
-                into[0.0] += sum(delays.values()) * sum(further.values())
-                continue
-            for delay, p in delays.items():
-                for more, q in further.items():
-                    into[delay + more] += p * q
-    return merged
-
-
-_CERTAIN: Spread = {(NOTHING, False): {0.0: 1.0}}
-
-
-@cache
-def _modified(key: str) -> bool:
-    return getattr(STEPS[key], "modified", False) or any(map(_modified, STEPS[key].leads_to))
-
-
-def _run(keys: Iterable[str], terms: Terms, start: Spread = _CERTAIN, *, coarse: bool) -> Spread:
-    for key in keys:
-        # Most of the meltdown chart is the same for every modifier, so it is worked out once.
-        step = _spread(key, terms if _modified(key) else terms._replace(modifier=0), coarse=coarse)
-        start = _followed(start, step, key in REPEATED)
-    return start
-
-
-@lru_cache(maxsize=4096)
-def _spread(key: str, terms: Terms, *, coarse: bool) -> Spread:
-    """`coarse` keeps only the mean of each set of delays and drops the hull, which is all that Odds need."""
-    step = STEPS[key]
-    halts = isinstance(step, Result) and step.ends_repeats
-    merged: Spread = defaultdict(lambda: defaultdict(float))
-    for case in cases(key, terms):
-        if not case.chance:
-            continue
-        own = _joined(NOTHING, case.tally, coarse=coarse)
-        start = {(own, halts): {case.tally.delay + case.tally.jump: case.chance}}
-        for (tally, halted), delays in _run(case.then, terms, start, coarse=coarse).items():
-            into = merged[tally, halted and _within_repeat(key)]
-            for delay, p in delays.items():
-                into[delay if tally.fate == "arrives" else 0.0] += p
-    return {kind: _mean(delays) if coarse else dict(delays) for kind, delays in merged.items()}
-
-
-@cache
-def _within_repeat(key: str) -> bool:
-    """A halt reaches no further than the repeats that it happens in."""
-    return key in REPEATED or any(_within_repeat(k) for k, step in STEPS.items() if key in step.leads_to)
-
-
-def _mean(delays: Mapping[float, float]) -> dict[float, float]:
-    chance = sum(delays.values())
-    return {sum(delay * p for delay, p in delays.items()) / chance: chance}
-
-
-def _listed(spread: Spread) -> list[Outcome]:
-    merged: dict[tuple[Fate, bool, bool, float, float, tuple[Damage, ...]], float] = defaultdict(float)
-    for (tally, _), delays in spread.items():
-        for delay, p in delays.items():
-            merged[tally.fate, tally.mishap, tally.meltdown, tally.factor, delay, tally.hull] += p
-    return [Outcome(p, *rest) for rest, p in sorted(merged.items())]
-
-
-@lru_cache(maxsize=256)
 def outcomes(opening: tuple[str, ...], terms: Terms) -> list[Outcome]:
-    return _listed(_run(opening, terms, coarse=False))
+    """Exact, except that hundreds of close delays are merged at their means: see `counting.Times`."""
+
+    def listed() -> list[Outcome]:
+        spread = Times(terms.book, terms.way).run(opening, dict(terms.values))
+        found = [
+            Outcome(chance, end.fate, end.mishap, end.meltdown, end.factor, delay, end.hull)
+            for end, delays in spread.items()
+            for delay, chance in delays.items()
+        ]
+        return sorted(found, key=lambda outcome: outcome[1:])
+
+    return terms.book.remembered(("outcomes", opening, terms), listed)
 
 
-def _bands(keys: Iterable[str], terms: Terms, chance: float, into: dict[str, float]) -> None:
-    """The first step of a run decides its band."""
-    key = next(iter(keys), "no_roll")
-    if key in into:
-        into[key] += chance
-    else:
-        for case in cases(key, terms):
-            _bands(case.then, terms, chance * case.chance, into)
-
-
-@lru_cache(maxsize=1024)
 def odds(opening: tuple[str, ...], terms: Terms) -> Odds:
     """With no planned hours filled in."""
-    every = _listed(_run(opening, terms, coarse=True))
-    arriving = [outcome for outcome in every if outcome.fate == "arrives"]
-    arrives = math.fsum(outcome.chance for outcome in arriving)
-    bands = dict.fromkeys(BANDS, 0.0)
-    _bands(opening, terms, 1.0, bands)
+    return terms.book.remembered(("odds", opening, terms), lambda: _odds(opening, terms))
 
-    def total(chances: Iterable[float]) -> float:
-        # Rounding off the last bits lets equal chances compare as equal, so ties between routes are real.
-        return round(math.fsum(chances), 14)
 
+def _total(figures: Iterable[float]) -> float:
+    # Rounding off the last bits lets equal chances compare as equal, so ties between routes are real.
+    return round(math.fsum(figures), 14)
+
+
+def _chance(chances: Iterable[float]) -> float:
+    total = _total(chances)
+    return 1.0 if total > 1 - 1e-13 else total
+
+
+def _odds(opening: tuple[str, ...], terms: Terms) -> Odds:
+    spread = Means(terms.book, terms.way).run(opening, dict(terms.values))
+    chances = [(ending, moments[0]) for ending, moments in spread.items()]
+    arriving = [moments for ending, moments in spread.items() if ending.fate == "arrives"]
+    if not all(figure < 1e100 for moments in arriving for figure in moments):
+        raise BookError(f"ways.{terms.way}", "a leg's time grows too large to count")
+    arrives = math.fsum(moments[0] for moments in arriving)
     return Odds(
         planned_hours=0.0,
-        factor=total(o.chance * o.factor / arrives for o in arriving),
-        delay=total(o.chance * o.delay / arrives for o in arriving),
-        mishap=total(o.chance for o in every if o.mishap),
-        meltdown=total(o.chance for o in every if o.meltdown),
-        arrives=total([arrives]),
-        diverted=total(o.chance for o in every if o.fate == "diverted"),
-        lost=total(o.chance for o in every if o.fate == "lost"),
-        bands={band: total([chance]) for band, chance in bands.items()},
+        factor=_total(moments[1] / arrives for moments in arriving) if arrives else 1.0,
+        delay=_total(moments[2] / arrives for moments in arriving) if arrives else 0.0,
+        mishap=_chance(p for end, p in chances if end.mishap),
+        meltdown=_chance(p for end, p in chances if end.meltdown),
+        arrives=_chance([arrives]),
+        diverted=_chance(p for end, p in chances if end.fate == "diverted"),
+        lost=_chance(p for end, p in chances if end.fate == "lost"),
+        bands={band: _chance(p for end, p in chances if end.band == band) for band in terms.book.bands},
+        endless=any(end.endless for end in spread),
     )

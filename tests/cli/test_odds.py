@@ -33,3 +33,43 @@ def test_other_spaces(cli):
 def test_refusals(cli, arguments, code):
     result = cli("odds", "--distance", *arguments)
     assert (result.exit_code, result.stdout) == (code, "") and "Error" in result.stderr
+
+
+def test_another_book_and_its_stats(cli):
+    stats = "--stat", "unrefined=yes", "--stat", "overdue=3"
+    odds = json.loads(cli("odds", "--distance", 2, "--rules", "classic-jump", *stats, "--json").stdout)
+    assert (odds["rules"], odds["planned_hours"]) == ("classic-jump", 168)
+    assert odds["mishap"] == pytest.approx(10 / 36)
+    assert cli("odds", "--distance", 3, "--rules", "classic-jump", "--range", 3).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("--drive", 3), "--rules dark-stars"),
+        (("--stat", "warp=9"), "Its stats: jump, tons"),
+        (("--stat", "jump=7"), "from 1 to 6"),
+        (("--stat", "scoops=maybe"), "yes or no"),
+        (("--stat", "jump"), "NAME=VALUE"),
+        (("--stat", "fuel=3"), "from 0 to 2"),
+        (("--spaces", "void"), "jump"),
+        (("--distance", 6, "--range", 6, "--stat", "navigator=-3"), "cannot plot"),
+    ],
+)
+def test_refusals_under_another_book(cli, arguments, words):
+    result = cli("odds", "--distance", 1, "--rules", "cepheus", *arguments)
+    assert result.exit_code and words in result.stderr
+
+
+def test_a_book_is_written_out_edited_and_used(cli, tmp_path):
+    mine = tmp_path / "mine.toml"
+    assert "spike-drive" in cli("rules").stdout
+    assert cli("rules", "dark-stars", "-o", mine).exit_code == 0
+    assert "exists" in cli("rules", "plain", "-o", mine).stderr
+    added = '[stats.drive.options]\nwarp = { name = "Warp", figures = { hours = 5 } }'
+    mine.write_text(mine.read_text("utf-8").replace("[stats.drive.options]", added), "utf-8-sig")
+    odds = json.loads(cli("odds", "--distance", 2, "--rules", mine, "--stat", "drive=warp", "--json").stdout)
+    assert odds["planned_hours"] == 10
+    assert "Dark Stars (house rules)" in cli("rules", mine).stdout
+    mine.write_text("name = ")
+    assert "mine.toml" in cli("rules", mine).stderr

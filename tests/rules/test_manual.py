@@ -2,8 +2,9 @@
 
 from starnav.model import Settings
 from starnav.paths import DOCS
-from starnav.rules import HOUSE, printed_tables
+from starnav.rules import built_in, printed_tables
 
+HOUSE = built_in("dark-stars").house
 PAGE = (DOCS / "rules.md").read_text(encoding="utf-8")
 
 

@@ -2,9 +2,9 @@ import pytest
 
 from starnav.errors import StarnavError
 from starnav.model import Course, Settings, Ship
-from starnav.rules import Resolver, Rules, printed_tables, resolve
-from starnav.rules.book import STEPS, Result
+from starnav.rules import Resolver, Rules, built_in, printed_tables, resolve
 from starnav.rules.dice import Dice, Roller, parse
+from starnav.rules.steps import Result
 from starnav.voyage.legs import quick_roll
 
 YEAR = 8760
@@ -99,7 +99,9 @@ def test_dice():
 
 def test_every_result_has_its_own_narration():
     texts = [
-        step.text for step in STEPS.values() if isinstance(step, Result) and (step.text or not step.then)
+        step.text.text
+        for step in built_in("dark-stars").steps.values()
+        if isinstance(step, Result) and (step.text or not step.then)
     ]
     assert all(texts) and len(set(texts)) == len(texts)
 

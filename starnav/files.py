@@ -21,6 +21,11 @@ def writing(target: Path) -> Iterator[None]:
         raise StarnavError(f"Cannot write {target}: {error.strerror or error}.") from error
 
 
+def refuse_device(target: Path) -> None:
+    if os.name == "nt" and _DEVICE.fullmatch(target.name):
+        raise StarnavError(f"Cannot write {target}: Windows keeps that name for a device.")
+
+
 def _beside(target: Path, role: str) -> Path:
     real = target.resolve()
     return real.with_name(f".{os.urandom(4).hex()}.{role}{real.suffix}")
@@ -37,8 +42,7 @@ def replacing_all(targets: Sequence[Path]) -> Iterator[list[Path]]:
     scratches: list[Path] = []
     try:
         for target in targets:
-            if os.name == "nt" and _DEVICE.fullmatch(target.name):
-                raise StarnavError(f"Cannot write {target}: Windows keeps that name for a device.")
+            refuse_device(target)
             with writing(target):
                 if target.is_dir():
                     raise StarnavError(f"Cannot write {target}: it is a folder.")

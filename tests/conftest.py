@@ -29,12 +29,6 @@ if sys.platform == "win32":
     os.environ.setdefault("QT_QPA_FONTDIR", str(ROOT / "resources" / "fonts"))
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_fixture_setup(fixturedef):
-    if sys.platform == "win32":
-        windows.allow_file_name(fixturedef)
-
-
 def pytest_collection_modifyitems(items):
     if sys.platform == "win32":
         windows.mark_skips(items)

@@ -18,31 +18,12 @@ SKIPS = {
         "test_a_vanished_folder_is_noticed_without_an_edit",
         "test_when_the_folder_vanishes_the_gm_is_told_and_saves_a_copy",
     ],
-    "Python 3.12, which the Windows check uses, freezes some objects of its own": [
-        "test_a_cycle_that_was_alive_at_launch_*"
-    ],
 }
 
 
 def allow_unix_imports():
     """A file that imports `resource` for one test has others that should run."""
     sys.modules["resource"] = ModuleType("resource")
-
-
-def allow_file_name(fixturedef):
-    """The store's tests put "?" in a file name, which Windows forbids. "%" is as hard on a URI."""
-    if (fixturedef.func.__module__, fixturedef.argname) == ("tests.store.test_document", "path"):
-        fixturedef.func = _campaign_with_an_awkward_name
-
-
-def _campaign_with_an_awkward_name(tmp_path):
-    from starnav.store.database import write_campaign
-    from tests.store.test_document import START
-
-    path = tmp_path / "game" / "a #1%20.starnav"
-    path.parent.mkdir()
-    write_campaign(path, START)
-    return path
 
 
 def mark_skips(items):

@@ -10,6 +10,7 @@ import click
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
+from starnav.files import refuse_device
 from starnav.model import Campaign, Ship, checked
 from starnav.model.chart import SPACE_NAMES
 from starnav.model.lookup import folded
@@ -138,6 +139,7 @@ def _given_stats(campaign: Campaign, options: dict[str, Any]) -> list[tuple[str,
 
 def check_output(path: Path, force: bool, *sources: Path) -> None:
     """Refuse before the work starts. Not even --force replaces a file that the command reads."""
+    refuse_device(path)
     if any(path.resolve() == source.resolve() for source in sources):
         raise StarnavError(f"{path} is this command's input. Write to another file.")
     if path.exists() and not force:

@@ -49,4 +49,6 @@ def connect(path: Path, wait: float) -> Database:
     # The default rollback journal stays: unlike WAL it leaves a single file, and works on a network drive.
     address = f"{uri(path.resolve())}?mode=rw"
     connection = sqlite3.connect(address, uri=True, timeout=wait, check_same_thread=False)
+    # Only some builds of SQLite wipe what is deleted by default.
+    connection.execute("PRAGMA secure_delete = ON")
     return Database(connection, execute_plugins=False)

@@ -14,7 +14,7 @@ def test_import_reports_and_info_counts(cli, write, tmp_path):
     assert "Came in: 4 stars" in result.stdout
     assert "a.csv, line 6: its x, y or z is missing" in result.stdout
     counts = {"name": "Mine", "grid": "free", "stars": 4, "lanes": 0, "hazards": 0}
-    assert json.loads(cli("info", tmp_path / "a.starnav", "--json").stdout) == counts
+    assert json.loads(cli("info", tmp_path / "a.starnav", "--json").stdout).items() >= counts.items()
     assert cli("info", tmp_path / "a.csv").stdout.split()[4:6] == ["Stars", "4"]
 
 

@@ -21,8 +21,8 @@ START = Campaign.of([A, B])
 @pytest.fixture
 def path(tmp_path):
     (tmp_path / "game").mkdir()
-    database.write_campaign(tmp_path / "game" / "a #1?.starnav", START)
-    return tmp_path / "game" / "a #1?.starnav"
+    database.write_campaign(tmp_path / "game" / "a #1%20.starnav", START)
+    return tmp_path / "game" / "a #1%20.starnav"
 
 
 @pytest.fixture

@@ -190,7 +190,8 @@ class PlayerWindow(QWidget):
         self.fill(None if self.isFullScreen() else self.screen())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_F11 or (event.key() == Qt.Key.Key_Escape and self.isFullScreen()):
+        toggles = event.key() in (Qt.Key.Key_F11, Qt.Key.Key_F)  # macOS keeps F11 for itself
+        if toggles or (event.key() == Qt.Key.Key_Escape and self.isFullScreen()):
             self._toggle_full_screen()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

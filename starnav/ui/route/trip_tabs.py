@@ -35,6 +35,7 @@ def _list(name: str, remove: object) -> QListWidget:
     view.setMinimumHeight(40)
     view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     keys = QShortcut(QKeySequence.StandardKey.Delete, view, context=Qt.ShortcutContext.WidgetShortcut)
+    keys.setKeys([*keys.keys(), QKeySequence("Backspace")])  # a Mac has no forward Delete
     keys.activated.connect(remove)
     return view
 

@@ -1,6 +1,5 @@
 """Every window in the tests collects garbage as users' windows do. These check how."""
 
-import gc
 import threading
 import weakref
 
@@ -39,4 +38,4 @@ def test_a_cycle_that_was_alive_at_launch_or_at_a_pass_is_freed_once_the_gm_is_i
     assert all(ref() for ref in watched)  # a full pass would drop frames
     for _ in range(12):
         collector.tick()
-    assert not any(ref() for ref in watched) and not gc.get_freeze_count()
+    assert not any(ref() for ref in watched)

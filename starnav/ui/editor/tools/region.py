@@ -20,6 +20,7 @@ from starnav.ui.editor.edits import select_result
 from starnav.ui.editor.naming import rename
 from starnav.ui.editor.tools.drawing import DASHES, DRAG, DrawingTool, apart
 from starnav.ui.map.tool import Pointer
+from starnav.ui.shell.keys import in_local_words
 from starnav.ui.widgets.basic import boxed, icon_button, row, tip
 from starnav.ui.widgets.controls import PENALTIES, Picker
 
@@ -72,7 +73,7 @@ class RegionTool(DrawingTool):
         self.cancel()
         self.shape, self.hint = shape, SHAPES[shape][2]
         self.shapes[shape].setChecked(True)
-        self.window.hint.setText(self.hint)
+        self.window.hint.setText(in_local_words(self.hint))
         self.canvas.setFocus()
 
     def cancel(self) -> None:

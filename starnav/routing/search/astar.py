@@ -6,6 +6,7 @@ It knows nothing of stars, spaces or rules. A node is anything hashable, and `Mo
 from collections.abc import Callable, Hashable, Iterable
 from math import inf
 from operator import add
+from sys import float_info
 from typing import Any, Protocol, TypeVar
 
 import networkx as nx
@@ -59,8 +60,8 @@ class _Total(float):
         tail, head, _, _, moves = self.move
         if head is _ARRIVED or head is _DONE:
             return self.before <= other.before
-        for mine, theirs in zip(self._summed(), other._summed(), strict=True):
-            if mine * SAME < theirs or theirs * SAME < mine:
+        for mine, theirs in zip(self.sums or self._summed(), other.sums or other._summed(), strict=True):
+            if mine != theirs and (mine * SAME < theirs or theirs * SAME < mine):
                 return mine < theirs
         return moves.position(tail) <= moves.position(other.move[0])
 
@@ -88,7 +89,7 @@ class _Move(tuple):
     __slots__ = ()
 
     def __radd__(self, before: Any) -> _Total:
-        total = _Total(before * _HAIR if self[1] is _DONE else before + self[2])
+        total = _Total(before * _HAIR + float_info.min if self[1] is _DONE else before + self[2])
         total.before = before
         total.move = self
         total.sums = None
@@ -98,8 +99,7 @@ class _Move(tuple):
 class _Neighbours(dict):
     """networkx's adjacency dict, filled in as it is read. An edge's data is its weight.
 
-    Every move is an edge. One that loses more than `slack` against the estimate cannot be in a tie that
-    matters, so its weight is a plain float, which networkx adds up sooner.
+    A move that loses more than `slack` against the estimate is left out: the cutoff would discard it.
     """
 
     def __init__(self, moves: Moves, slack: float) -> None:
@@ -112,11 +112,11 @@ class _Neighbours(dict):
             return {_DONE: _Move((tail, _DONE, 0.0, None, moves))}
         if moves.is_goal(tail):
             return {_ARRIVED: _Move((tail, _ARRIVED, 0.0, None, moves))}
-        most = estimate(tail) + self.slack
+        most = min(estimate(tail) + self.slack, float_info.max)
         self[tail] = {
-            head: weight if weight + estimate(head) > most else _Move((tail, head, weight, name, moves))
+            head: _Move((tail, head, weight, name, moves))
             for head, weight, name in moves.onward(tail)
-            if weight < inf
+            if weight + estimate(head) <= most
         }
         return self[tail]
 

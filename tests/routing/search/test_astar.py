@@ -60,6 +60,8 @@ def test_trips_from_one_start_share_a_search_and_get_the_same_routes(seed, monke
 
 
 def test_networkx_is_offered_every_leg_at_its_real_weight_and_its_answer_is_the_route(monkeypatch):
+    # With no heuristic there is no cutoff, so no leg is left out.
+    monkeypatch.setattr(estimates, "to_go", lambda graph, *_: np.zeros(len(graph.closed)))
     campaign = drawn(*(star(f"S{x}{y}", x, y * 1.1) for x in range(6) for y in range(6)))
     ship, trip = Ship(range=2), trip_of(campaign, "S00", "S55")
     stars = list(campaign.stars.values())

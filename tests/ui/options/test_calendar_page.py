@@ -2,7 +2,7 @@ import pytest
 
 from starnav.model.calendar import year_days
 from starnav.model.settings import Month
-from tests.ui.ships.test_ships import open_options
+from tests.ui.options.test_options import open_options
 
 
 def type_months(gm, form, *lines):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from starnav.errors import StarnavError
 from starnav.files import refuse_device
 from starnav.model import Campaign, Ship, checked
-from starnav.model.chart import SPACE_NAMES
+from starnav.model.chart import SPACE_NAMES, Space
 from starnav.model.lookup import folded
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -56,7 +56,7 @@ ship_options = stacked(
     click.option("--extra", type=click.IntRange(-30, 30), help="The GM's extra modifier on checks."),
     click.option("--range", type=Number(0, 1e12, min_open=True), metavar="PC", help="The longest jump."),
     click.option("--hull", type=click.IntRange(1, 1_000_000), help="Hull points."),
-    click.option("--spaces", metavar="LIST", help="Its ways to travel, such as t-space,void,charged,fold."),
+    click.option("--spaces", metavar="LIST", help="Its ways to travel, as the rulebook calls them."),
     click.option("--chart-age", type=Number(0, 1e9), metavar="DAYS", help="Age of Charged Space charts."),
     click.option(
         "--stat", multiple=True, metavar="NAME=VALUE", help="Any stat of the rulebook's. Repeatable."
@@ -85,9 +85,22 @@ def chosen_rules(campaign: Campaign, options: dict[str, Any]) -> Campaign:
     return campaign.applied(with_book(campaign, open_book(options["rules"]).text))
 
 
+def named_way(campaign: Campaign, name: str, flag: str) -> Space:
+    """The key of one of the rulebook's ways to travel, as it was typed after `flag`."""
+    from starnav.rules import BUILT_IN, book_of, built_in
+
+    book, name = book_of(campaign.settings), name.strip()
+    try:
+        return click.Choice(list(book.ways), case_sensitive=False)(name)
+    except click.BadParameter as error:
+        owner = next((key for key in BUILT_IN if name.lower() in built_in(key).ways), None)
+        hint = f" The rulebook here is {book.title}. For that way, add --rules {owner}." if owner else ""
+        raise click.BadParameter(error.message + hint, param_hint=f"'{flag}'") from error
+
+
 def chosen_ship(campaign: Campaign, options: dict[str, Any]) -> Ship:
     """The ship that `ship_options` describe, given a command's keyword arguments."""
-    from starnav.rules import book_of, new_ship, with_stat
+    from starnav.rules import new_ship, with_stat
 
     settings, ship = campaign.settings, campaign.ship
     if (name := options["ship"]) is not None:
@@ -100,11 +113,8 @@ def chosen_ship(campaign: Campaign, options: dict[str, Any]) -> Ship:
     if not campaign.ships:
         ship = replace(new_ship(settings), id=ship.id, name=ship.name)
     if options["spaces"] is not None:
-        ways = click.Choice(list(book_of(settings).ways), case_sensitive=False)
-        try:
-            ship = replace(ship, spaces=tuple(ways(way.strip()) for way in options["spaces"].split(",")))
-        except click.BadParameter as error:
-            raise click.BadParameter(error.message, param_hint="'--spaces'") from error
+        names = options["spaces"].split(",")
+        ship = replace(ship, spaces=tuple(named_way(campaign, name, "--spaces") for name in names))
     for key, text in _given_stats(campaign, options):
         ship = with_stat(settings, ship, key, text)
     return checked(ship if campaign.ships else replace(ship, full_hull=ship.hull))

@@ -3,7 +3,16 @@ from typing import Any
 
 import click
 
-from starnav.cli.common import FILE, Number, check_output, force_option, map_argument, printable
+from starnav.cli.common import (
+    FILE,
+    Number,
+    check_output,
+    chosen_rules,
+    force_option,
+    map_argument,
+    printable,
+    rules_option,
+)
 from starnav.errors import StarnavError
 from starnav.export.request import (
     FORMATS,
@@ -72,6 +81,7 @@ def _saved_plan(campaign: Campaign, name: str, gm: bool) -> Plan:
 )
 @click.option("--gm", is_flag=True, help="Write the GM's copy, with the secrets.")
 @click.option("--route", "saved", metavar="NAME", help="A saved route: its itinerary, or drawn on a map.")
+@rules_option
 @click.option("--log", is_flag=True, help="The voyage log.")
 @click.option("--around", metavar="STAR", help="Only the part of the map round this star.")
 @click.option("--radius", type=Number(0.1, 1e6), metavar="PC", help="How far round it. Default: 6.")
@@ -94,6 +104,7 @@ def command(
     output: Path,
     format_: str | None,
     saved: str | None,
+    rules: str | None,
     log: bool,
     force: bool,
     **choices: Any,
@@ -115,7 +126,7 @@ def command(
 
     request = _request(output, format_, saved, log, {k: v for k, v in choices.items() if v is not None})
     check_output(output, force, map_path)
-    campaign = load(map_path)
+    campaign = chosen_rules(load(map_path), {"rules": rules})
     plan = None if saved is None else _saved_plan(campaign, saved, request.gm)
     contents = files(admit(campaign, request, plan), output)
     for path in contents:

@@ -5,11 +5,10 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from starnav.cli.common import Number, chosen_ship, printable, ship_options, stacked
+from starnav.cli.common import Number, chosen_ship, named_way, printable, rules_option, ship_options, stacked
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Plan, Stop, Trip, player_view
 from starnav.model.calendar import parse_date
-from starnav.model.chart import SPACE_NAMES
 from starnav.model.lookup import find_place
 
 DAYS = Number(0, 1e9)
@@ -17,6 +16,7 @@ DAYS = Number(0, 1e9)
 trip_options = stacked(
     click.argument("start", metavar="FROM", required=False),
     click.argument("end", metavar="TO", required=False),
+    rules_option,
     ship_options,
     click.option("--via", multiple=True, metavar="STAR", help="A waypoint: a star, or a point as @x,y."),
     click.option(
@@ -32,8 +32,8 @@ trip_options = stacked(
         "--leg-space",
         multiple=True,
         metavar="LEG SPACE",
-        help="Fly this leg, by its number, in this space.",
-        type=(click.IntRange(1), click.Choice(list(SPACE_NAMES), case_sensitive=False)),
+        help="Fly this leg, by its number, by this one of the rulebook's ways to travel.",
+        type=(click.IntRange(1), str),
     ),
     click.option(
         "--prefer",
@@ -126,7 +126,10 @@ def _reopened(campaign: Campaign, options: dict[str, Any]) -> Plan:
 
 
 def planned(campaign: Campaign, options: dict[str, Any], *, all_options: bool = False) -> Plan:
-    """The plan that `trip_options` describe, given the true campaign and a command's keyword arguments."""
+    """The plan that `trip_options` describe, given a command's keyword arguments.
+
+    `campaign` is the true one, as `chosen_rules` gave it.
+    """
     if options["by"] is not None and options["deadline"] is not None:
         raise click.UsageError("Give one of --by and --deadline, not both.")
     if options["saved"] is not None:
@@ -142,8 +145,9 @@ def planned(campaign: Campaign, options: dict[str, Any], *, all_options: bool = 
     if options["best_order"]:
         trip = planner.best_order(trip)
     if options["leg_space"]:
+        fixed = [(number, named_way(chart, name, "--leg-space")) for number, name in options["leg_space"]]
         route = planner.plan(trip, options["prefer"]).route
-        for number, space in options["leg_space"]:
+        for number, space in fixed:
             if number > len(route.legs):
                 raise StarnavError(f"There is no leg {number}: the route has {len(route.legs)}.")
             trip = fix_space(trip, route, number - 1, space)

@@ -6,7 +6,15 @@ from typing import Any
 
 import click
 
-from starnav.cli.common import FILE, check_output, force_option, json_option, map_argument, printable
+from starnav.cli.common import (
+    FILE,
+    check_output,
+    chosen_rules,
+    force_option,
+    json_option,
+    map_argument,
+    printable,
+)
 from starnav.cli.planning import planned, trip_options
 from starnav.errors import StarnavError
 from starnav.model import Plan
@@ -46,7 +54,7 @@ def _check_usage(options: dict[str, Any], writes: bool) -> None:
 @trip_options
 @click.option("--options", is_flag=True, help="List every route that no other beats on both time and risk.")
 @click.option("--forecast", is_flag=True, help="Add the arrival spread and the chance of each fate.")
-@click.option("--drives", is_flag=True, help="Plan the trip for each type of drive.")
+@click.option("--drives", is_flag=True, help="Plan the trip for each of the rulebook's drives.")
 @click.option(
     "--reach", type=click.Choice(["time", "risk"]), help="List the stars in reach of FROM, best first."
 )
@@ -89,11 +97,14 @@ def command(
 
         export.itinerary_format(output)
         check_output(output, force, map_path)
-    campaign = load(map_path)
+    stored = load(map_path)
+    campaign = chosen_rules(stored, options)
     if save_as is not None and not is_store(map_path):
         raise StarnavError(
             f"Routes are saved in a .starnav campaign. Make one from {map_path} with `starnav import`."
         )
+    if save_as is not None and campaign.settings != stored.settings:
+        raise StarnavError("A saved route goes by the campaign's own rulebook. Leave out --rules.")
     if options["reach"]:
         report.reach(campaign, options, as_json)
         return

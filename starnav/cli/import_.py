@@ -4,7 +4,16 @@ from typing import Any
 
 import click
 
-from starnav.cli.common import FILE, Number, check_output, echo_json, force_option, json_option, printable
+from starnav.cli.common import (
+    FILE,
+    Number,
+    check_output,
+    echo_json,
+    force_option,
+    json_option,
+    printable,
+    rules_option,
+)
 
 _SUFFIXES = (".starnav", ".geojson")
 _MOST_RUNS = 20  # of line numbers to a remark; --json has them all
@@ -54,6 +63,7 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
 @click.option(
     "--reveal-surveys", is_flag=True, help="Give the players the attributes from Sectors Without Number."
 )
+@rules_option
 @force_option
 @json_option
 def command(
@@ -62,7 +72,8 @@ def command(
     """Make one campaign from other maps.
 
     A SOURCE is a Traveller sector, a Sectors Without Number export, a spreadsheet or catalogue of stars,
-    GeoJSON, or a campaign. Its format is told from its content.
+    GeoJSON, or a campaign. Its format is told from its content. The campaign takes the rulebook of the
+    map's own game, unless --rules names another.
 
     \b
     Example:
@@ -71,12 +82,14 @@ def command(
     from starnav.document import load
     from starnav.formats import Loaded, Options, geojson, read_map
     from starnav.model.editing import surveys
+    from starnav.rules import open_book
     from starnav.store.header import is_store
     from starnav.store.writing import write_files
 
     if output.suffix.lower() not in _SUFFIXES:
         raise click.BadParameter(f"{output} must end in {' or '.join(_SUFFIXES)}.", param_hint="-o")
     check_output(output, force, *sources)
+    options["rules"] = "" if options["rules"] is None else open_book(options["rules"]).text
     given = [Loaded(path.name, load(path)) if is_store(path) else path for path in sources]
     imported = read_map(given, Options(**options))
     if reveal_surveys:
@@ -86,9 +99,8 @@ def command(
     write_files({output: geojson.dumps(imported.campaign) if as_text else imported.campaign})
     if as_json:
         settings = imported.campaign.settings
-        echo_json(
-            {"output": str(output), "name": settings.name, "grid": settings.grid} | imported.report.as_json()
-        )
+        about = {"output": str(output), "name": settings.name, "grid": settings.grid, "rules": settings.rules}
+        echo_json(about | imported.report.as_json())
     else:
         for line in [*imported.report.text(_MOST_RUNS), "", f"Wrote {output}"]:
             click.echo(printable(line))

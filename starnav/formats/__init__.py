@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from starnav.errors import StarnavError
-from starnav.formats import jsontext, limits
+from starnav.formats import books, jsontext, limits
 from starnav.formats.joining import joined
 from starnav.formats.layout import Placement, has_play
 from starnav.formats.report import Report
@@ -40,6 +40,7 @@ def read_map(
 ) -> Imported:
     """One map from any files that starnav reads: a new campaign, or `into` with the files added to it."""
     sources, report, parts = opened(paths), Report(), list[Part]()
+    read = list[tuple[Source, Campaign]]()
     for index, source in enumerate(sources):
 
         def share(done: float, index: int = index) -> None:
@@ -52,7 +53,12 @@ def read_map(
         with reading(source.name):
             parts += source.read(options, report, share)
             limits.check(sum(len(part.campaign.stars) for part in parts), limits.STARS, "stars")
+        read += [(source, part.campaign) for part in parts[len(read) :]]
     campaign, placements, change = joined(parts, into, options, report)
+    if into is None:
+        campaign = books.with_its_book(campaign, read, options.rules, report)
+    if into is not None or not options.rules:
+        books.note_other_books(campaign, read, report)
     progress(1)
     return Imported(campaign, report, placements, change)
 

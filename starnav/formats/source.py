@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from starnav.errors import StarnavError
 from starnav.formats import limits
@@ -30,6 +30,7 @@ class Options:
     radius: float | None = None  # parsecs from the origin
     positions: Mapping[str, Position] = field(default_factory=dict)  # by sector name, or by file name
     sectors: tuple[Sector, ...] = ()  # of the map that is added to, whose numbering a list of hexes follows
+    rules: str = ""  # of the new campaign: a built-in book's name, or a book's text. Empty: the map's own
 
 
 class Part(NamedTuple):
@@ -44,6 +45,8 @@ class Source(ABC):
 
     name: str
     kind: str
+    game_book: ClassVar[str] = ""  # the built-in rulebook for the game that such files belong to
+    is_campaign: ClassVar[bool] = False  # then it has a rulebook and a calendar of its own
 
     @abstractmethod
     def read(self, options: Options, report: Report, progress: Progress) -> list[Part]: ...
@@ -56,6 +59,7 @@ class Loaded(Source):
     name: str
     campaign: Campaign
     kind = "starnav campaign"
+    is_campaign = True
 
     def read(self, options: Options, report: Report, progress: Progress) -> list[Part]:
         return [Part(self.name, self.campaign)]

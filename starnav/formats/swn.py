@@ -105,6 +105,7 @@ class SwnExport(Source):
     name: str
     members: jsontext.Members
     kind = "Sectors Without Number"
+    game_book = "spike-drive"
 
     def read(self, options: Options, report: Report, progress: Progress) -> list[Part]:
         log, entities = report.log(self.name), self._entities(report.log(self.name))

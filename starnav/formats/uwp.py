@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from starnav.model import Star
+from starnav.model.world_codes import digit_at
 
-DIGITS = "0123456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # extended hex
 PATTERN = re.compile(r"[A-Z?][0-9A-Z?]{6}-[0-9A-Z?-]")
 UNSURVEYED = ("???????-?", "XXXXXXX-X")
 
@@ -122,24 +122,6 @@ _TRADE = {
 }
 
 
-def _value(code: str, index: int) -> int | None:
-    digit = code[index : index + 1]
-    return DIGITS.index(digit) if digit and digit in DIGITS and digit != "X" else None
-
-
-def fuel_tags(profile: str, pbg: str) -> tuple[str, ...]:
-    """ "fuel" wherever a ship can buy it, skim it from a gas giant or draw it from an ocean."""
-    air, water, giants = _value(profile, 2), _value(profile, 3), _value(pbg, 2)
-    port = _STARPORTS.get(profile[:1], "")
-    ocean = water and air is not None and not 10 <= air <= 12  # those seas are not water
-    found = {
-        "fuel": giants or ocean or "refined" in port,
-        "refined fuel": " refined" in port,
-        "gas giant": giants,
-    }
-    return tuple(tag for tag, has in found.items() if has)
-
-
 def _band(level: int, bands: dict[int, str]) -> str:
     return f"{level} ({bands[max(start for start in bands if start <= level)]})"
 
@@ -164,12 +146,12 @@ def _profile(code: str, pbg: str) -> list[tuple[str, str]]:
         1: ("Size", lambda n: f"{1600 * n:,} km" if n else "under 1,000 km"),
         2: ("Atmosphere", lambda n: _ATMOSPHERES[n] if n < 16 else code[2]),
         3: ("Hydrographics", lambda n: f"{10 * n}%" if n <= 10 else code[3]),
-        4: ("Population", lambda n: _population(n, _value(pbg, 0)) if n < 16 else code[4]),
+        4: ("Population", lambda n: _population(n, digit_at(pbg, 0)) if n < 16 else code[4]),
         5: ("Government", lambda n: _GOVERNMENTS[n] if n < 16 else code[5]),
         6: ("Law level", lambda n: _band(n, _LAW)),
         8: ("Tech level", lambda n: _band(n, _TECH)),
     }
-    values = ((_value(code, index), *reading) for index, reading in readings.items())
+    values = ((digit_at(code, index), *reading) for index, reading in readings.items())
     return rows + [(heading, words(n)) for n, heading, words in values if n is not None]
 
 
@@ -182,7 +164,7 @@ def described(star: Star) -> list[tuple[str, str]]:
         elif heading == "UWP":
             rows += _profile(text, facts.get("PBG", ""))
         elif heading == "PBG" and len(text) == 3:
-            counts = (("Belts", _value(text, 1)), ("Gas giants", _value(text, 2)))
+            counts = (("Belts", digit_at(text, 1)), ("Gas giants", digit_at(text, 2)))
             rows += [(what, str(count)) for what, count in counts if count is not None]
         elif heading == "Bases" and _BASES.keys() & set(text):
             rows.append((heading, f"{text} ({', '.join(_BASES.get(letter, letter) for letter in text)})"))

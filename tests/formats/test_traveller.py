@@ -12,6 +12,7 @@ from starnav.formats import read_map, traveller, uwp
 from starnav.formats.traveller.borders import covered, enclosed, walks
 from starnav.model import Campaign, Settings, Star, hexes
 from starnav.model.geometry import hex_area, shape
+from starnav.model.world_codes import fuel_tags
 from tests.formats.samples import COLUMN, EAST_TAB, EAST_XML, SEC, TAB, XML, label_of, lanes_of, named, said
 
 WORLDS = {
@@ -158,8 +159,8 @@ def test_codes_are_decoded_and_fuel_is_tagged(read):
     assert (facts["Gas giants"], facts["Remarks"]) == ("3", "rich, subsector capital")
     tags = [("fuel", "refined fuel", "gas giant"), (), ("fuel", "gas giant"), ("fuel",)]
     assert [star.tags for star in stars.values()] == tags
-    assert uwp.fuel_tags("E566000-0", "000") == ("fuel",)
-    assert uwp.fuel_tags("E5A6000-0", "000") == uwp.fuel_tags("XXXXXXX-X", "XXX") == ()
+    assert fuel_tags("E566000-0", "000") == ("fuel", "water")
+    assert fuel_tags("E5A6000-0", "000") == fuel_tags("XXXXXXX-X", "XXX") == ()
 
 
 @pytest.mark.parametrize(

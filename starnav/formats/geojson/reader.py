@@ -33,6 +33,7 @@ class GeoJson(Source):
     title: str
     members: jsontext.Members
     kind = "GeoJSON"
+    is_campaign = True
 
     def read(self, options: Options, report: Report, progress: Progress) -> list[Part]:
         reader = _Reader(report.log(self.name, "feature"))

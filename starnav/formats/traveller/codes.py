@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from starnav.formats.uwp import DIGITS
+from starnav.model.world_codes import DIGITS
 
 _BASES = "CDEHIKMNORSTVWX"  # in the order that it requires
 _LEGACY_BASES = {

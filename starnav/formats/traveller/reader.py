@@ -28,6 +28,7 @@ class SectorFile(Source):
     sheet: Spreadsheet | None = None
     metadata: list[Metadata] = field(default_factory=list)
     stranger: str = ""  # an XML file beside it that has its name, but describes no sector
+    game_book = "classic-jump"
 
     def read(self, options: Options, report: Report, progress: Progress) -> list[Part]:
         log = report.log(self.name)

@@ -15,6 +15,7 @@ from starnav.formats.traveller.metadata import SUBSECTORS, Metadata, Node, whole
 from starnav.formats.traveller.worlds import FACTS, World
 from starnav.model import Campaign, Label, Lane, Record, Sector, Settings, Star, Territory, hexes
 from starnav.model.chart import Body, Zone
+from starnav.model.world_codes import fuel_tags
 
 ZONES: dict[str, Zone] = {"A": "amber", "U": "amber", "AMBER": "amber", "R": "red", "F": "red", "RED": "red"}
 LABEL_SIZES = {"small": 0.35, "": 0.5, "large": 0.9}
@@ -118,7 +119,7 @@ class _Builder:
             body=body_of(cells.get("Stars", "")) or starless,
             zone=ZONES.get(letter, ""),
             faction=self.faction(cells.get("Allegiance", "")),
-            tags=uwp.fuel_tags(cells.get("UWP", ""), cells.get("PBG", "")),
+            tags=fuel_tags(cells.get("UWP", ""), cells.get("PBG", "")),
             facts=tuple((heading, cells[heading]) for heading in FACTS if heading in cells),
             secret=secret,
             gm_notes="\n".join(notes),

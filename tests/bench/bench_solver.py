@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from scipy.spatial import cKDTree
 from shapely.affinity import translate
 
-from starnav.formats import read_map
+from starnav.formats import Options, read_map
 from starnav.model import Campaign, Course, Ship, Stop, Trip
 from starnav.model.geometry import polygons_of, shape
 from starnav.model.places import distance, place_of
@@ -184,7 +184,8 @@ def rows():
             for layout in ("even", "clusters"):
                 yield from measured(sector(size, grid, layout), f"{size:,} {grid}, {layout}", size)
     if SHARED.is_dir():
-        campaign = read_map([SHARED / "traveller" / "M1105" / f"{name}.tab" for name in JOINED]).campaign
+        paths = [SHARED / "traveller" / "M1105" / f"{name}.tab" for name in JOINED]
+        campaign = read_map(paths, Options(rules="dark-stars")).campaign
         yield from measured(
             campaign, f"four real sectors, {len(campaign.stars):,} stars", len(campaign.stars)
         )

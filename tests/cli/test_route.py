@@ -165,6 +165,19 @@ def test_a_saved_route_is_shown_as_outdated_and_left_as_it_was(cli, route, path,
 def test_regina_to_mora(cli, shared, tmp_path, qapp):
     sector = shutil.copy(shared / "traveller" / "M1105" / "Spinward Marches.tab", tmp_path)
     out = tmp_path / "trip.pdf"
-    result = cli("route", sector, "Regina", "Mora", "--range", 2, "--prefer", "safest", "-o", out)
+    result = cli(
+        "route",
+        sector,
+        "Regina",
+        "Mora",
+        "--rules",
+        "dark-stars",
+        "--range",
+        2,
+        "--prefer",
+        "safest",
+        "-o",
+        out,
+    )
     assert "11 jumps, 21 pc" in result.stdout
     assert "Mora" in PdfReader(out).pages[0].extract_text()

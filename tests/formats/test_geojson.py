@@ -13,16 +13,26 @@ from starnav.formats import geojson, limits, read_map, source_of
 from starnav.model import Campaign, Lane, Region, Settings, Ship, Star, hexes, player_view
 from starnav.model.campaign import TABLES
 from starnav.paths import MAPS
+from starnav.rules import built_in
 from tests.formats.samples import collection, feature, hazard, lane, lanes_of, named, said
 
 SQUARE = ((1.0, -1.0), (2.0, -1.0), (2.0, 1.0), (1.0, 1.0), (1.0, -1.0))
+# The reader refuses a book or a way that does not exist.
+WAYS = st.sampled_from(["t-space", "void", "jump"])
+BY_THE_BOOK = {
+    "rules": st.just("plain"),
+    "own_rules": st.sampled_from(["", built_in("plain").text]),
+    "spaces": st.lists(WAYS, max_size=2).map(tuple),
+    "space": WAYS,
+}
 
 
 def values(kind):
     """Any value of a msgspec type, so that a field added to the model is tested at once."""
     match kind:
         case inspect.StructType():
-            return st.builds(kind.cls, **{field.name: values(field.type) for field in kind.fields})
+            fields = {f.name: BY_THE_BOOK.get(f.name, values(f.type)) for f in kind.fields}
+            return st.builds(kind.cls, **fields)
         case inspect.UnionType():
             return st.one_of([values(each) for each in kind.types])
         case inspect.LiteralType():

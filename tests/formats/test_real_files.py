@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from starnav import Planner, Ship
-from starnav.formats import read_map, traveller
+from starnav.formats import Options, read_map, traveller
 from starnav.model.lookup import find_star
 from starnav.model.places import distance
 from tests.formats.samples import label_of, lanes_of
@@ -40,7 +40,8 @@ def test_every_file_gives_its_expected_counts(shared):
 
 def test_four_sectors_make_one_map_that_a_route_crosses_and_that_goes_back(shared, tmp_path):
     names = ("Spinward Marches", "Deneb", "Trojan Reach", "Gvurrdon")
-    campaign = read_map([shared / "traveller" / "M1105" / f"{name}.tab" for name in names]).campaign
+    paths = [shared / "traveller" / "M1105" / f"{name}.tab" for name in names]
+    campaign = read_map(paths, Options(rules="dark-stars")).campaign
     assert len(campaign.stars) == 1510
     assert (
         distance(campaign, *(find_star(campaign, at) for at in ("Spinward Marches 3209", "Deneb 0208"))) == 2

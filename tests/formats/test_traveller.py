@@ -157,7 +157,12 @@ def test_codes_are_decoded_and_fuel_is_tagged(read):
     assert facts["Atmosphere"] == "dense"
     assert facts["Bases"] == "NS (naval base, scout base)"
     assert (facts["Gas giants"], facts["Remarks"]) == ("3", "rich, subsector capital")
-    tags = [("fuel", "refined fuel", "gas giant"), (), ("fuel", "gas giant"), ("fuel",)]
+    tags = [
+        ("fuel", "refined fuel", "unrefined fuel", "gas giant", "water"),
+        (),
+        ("fuel", "gas giant"),
+        ("fuel", "unrefined fuel"),
+    ]
     assert [star.tags for star in stars.values()] == tags
     assert fuel_tags("E566000-0", "000") == ("fuel", "water")
     assert fuel_tags("E5A6000-0", "000") == fuel_tags("XXXXXXX-X", "XXX") == ()

@@ -11,10 +11,11 @@ from starnav.errors import StarnavError
 from starnav.formats import jsontext, limits, secrets
 from starnav.formats.fields import check_inner_keys, meant, names_of, record_of
 from starnav.formats.geojson.layout import KINDS, LISTS, VERSION
+from starnav.formats.geojson.rulebook import check_ways, with_checked_book
 from starnav.formats.geojson.shapes import position, rings
 from starnav.formats.report import Level, Log, Report
 from starnav.formats.source import PROGRESS_EVERY, Ids, Options, Part, Source, shown
-from starnav.model import Campaign, Feature, Lane, Record, Region, Settings, Star, hexes, upgrades
+from starnav.model import Campaign, Feature, Hazard, Lane, Record, Region, Settings, Star, hexes, upgrades
 from starnav.model.lookup import folded
 from starnav.progress import Progress
 
@@ -59,6 +60,7 @@ class _Reader:
         self.lanes: list[tuple[int, Lane, Any]] = []
         self.unnamed: list[tuple[int, Record, Any]] = []
         self.grid: str | None = None
+        self.settings = Settings()
 
     def say(self, level: Level, text: str) -> None:
         self.log.add(level, text, self.number)
@@ -76,13 +78,13 @@ class _Reader:
             self.log.left_out(f"the member {shown(key)} is not one that starnav knows")
         head = _respelt(jsontext.decoded(members.get("starnav", b"{}")), _HEAD, "the “starnav” member")
         jsontext.check_nesting(head)
-        settings = self._head(title, head)
+        self._head(title, head)
         features = jsontext.items(members["features"], "features")
         limits.check(len(features), limits.FEATURES, "features")
         if len(features) > limits.STARS:  # refuse now what would take a long time to count
             limits.check(len(re.findall(rb'"kind"\s*:\s*"star"', members["features"])), limits.STARS, "stars")
         if head.get("grid"):
-            self.grid = settings.grid
+            self.grid = self.settings.grid
         else:
             self.grid = "hex" if re.search(rb'(?i)"hex"\s*:\s*[\["]', members["features"]) else "free"
             self.log.note(f"no grid is given, so this is a {self.grid} map")
@@ -96,9 +98,9 @@ class _Reader:
             name = re.search(rb'"name"\s*:\s*"([^"\\]+)"', features[self.number - 1])
             called = f" ({shown(name[1].decode())})" if name else ""
             raise StarnavError(f"feature {self.number}{called}: {error}") from error
-        return Campaign.of([replace(settings, grid=self.grid), *self.records])
+        return Campaign.of([replace(self.settings, grid=self.grid), *self.records])
 
-    def _head(self, title: str, head: dict[str, Any]) -> Settings:
+    def _head(self, title: str, head: dict[str, Any]) -> None:
         version = head.pop("version", None)
         number = "1" if version is None else str(version).strip().removesuffix(".0")
         if number not in map(str, range(1, VERSION + 1)):
@@ -112,11 +114,18 @@ class _Reader:
                 raise StarnavError(f"starnav.{name} is not a list of objects")
         if number == "1":
             upgrades.to_format_2(head, lists)
+        try:
+            settings = record_of(Settings, {"name": title} | head | {"id": Settings().id}, self.say)
+            self.settings = with_checked_book(settings)
+            check_ways(self.settings, self.settings)
+        except StarnavError as error:
+            raise StarnavError(f"the “starnav” member: {error}") from error
         for name, kind in LISTS.items():
             for index, item in enumerate(lists[name], 1):
                 try:
                     record = record_of(kind, {"id": _UNSET} | item, self.say)
                     check_inner_keys(item, record)
+                    check_ways(self.settings, record)
                 except StarnavError as error:
                     raise StarnavError(f"starnav.{name}, item {index}: {error}") from error
                 if record.id in self.ids.taken:
@@ -125,10 +134,6 @@ class _Reader:
                     record = replace(record, id=self._id_for(record))
                 self.ids.taken.add(record.id)
                 self.records.append(record)
-        try:
-            return record_of(Settings, {"name": title} | head | {"id": Settings().id}, self.say)
-        except StarnavError as error:
-            raise StarnavError(f"the “starnav” member: {error}") from error
 
     def _feature(self, raw: Raw) -> None:
         feature = jsontext.decoded(raw)
@@ -157,6 +162,8 @@ class _Reader:
         members["id"] = given if usable else _UNSET
         record = record_of(kind, members, self.say)
         assert isinstance(record, Feature)
+        if kind is Hazard:
+            check_ways(self.settings, record)
         if not record.secret and _SAYS_SECRET.search(raw):
             self.say("check", "“secret”: true is misplaced or contradicted; the feature is secret")
             record = replace(record, secret=True)

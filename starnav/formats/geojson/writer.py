@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from starnav.formats.geojson.layout import KINDS, LISTS, VERSION
+from starnav.formats.geojson.rulebook import without_lost_ways
 from starnav.formats.source import GM_COPY
 from starnav.model import Campaign, Hazard, Lane, Record, Region, Ship, Star, checked, hexes
 from starnav.model.base import Value
@@ -15,8 +16,13 @@ from starnav.model.table import Table
 
 def dumps(campaign: Campaign, *, gm: bool = False) -> bytes:
     """Sorted by kind and id, one record to a line, so that an edit makes a small diff."""
-    settings = _members(checked(campaign.settings))
-    head = {"version": VERSION, "name": campaign.settings.name, "grid": campaign.settings.grid} | settings
+    naming_ways = [campaign.settings, *campaign.ships.values(), *campaign.hazards.values()]
+    campaign = campaign.applied(
+        campaign.edit("", [without_lost_ways(campaign.settings, r) for r in naming_ways])
+    )
+    settings = checked(campaign.settings)
+    head = {"version": VERSION, "name": settings.name, "grid": settings.grid, "rules": settings.rules}
+    head |= _members(settings)
     lists = [
         b',\n"%b":%b' % (name.encode(), _lines(_listed(r) for r in _in_order(table)))
         for name in LISTS

@@ -1,21 +1,23 @@
 """Routes side by side: as data, in words, and with other drives."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
-from starnav.model import Campaign, Leg, Route, Ship, Trip
-from starnav.model.chart import SPACE_NAMES
+from starnav.model import Campaign, Leg, Place, Route, Settings, Ship, Trip
+from starnav.model.chart import USUAL_SPACE
 from starnav.model.places import title
 from starnav.model.plan import Prefer
 from starnav.model.words import chance, counted, duration, parsecs, signed
 from starnav.progress import Progress, unwatched
 from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.planner import Planner
+from starnav.routing.report.traits import capital, jump_word, jumps, money, traits
 from starnav.routing.trip.limits import NoRoute
-from starnav.rules import DRIVES, Rules
+from starnav.rules import Book, Rules, Stats, book_of, naming
+from starnav.rules.declared import StatOption
 
+# Only until the command line asks `leg_headings` and `forecast_headings`.
 LEG_HEADINGS = ("Distance", "Planned", "Penalty", "Roll", "Mishap")
 FORECAST_HEADINGS = (
     "Arrives",
@@ -46,6 +48,7 @@ def route_json(
     """What `route --json` prints. `campaign` is the map that the route was planned on."""
     odds = Forecast(campaign.settings, ship, route)
     document = {
+        "rules": book_of(campaign.settings).name,
         "stops": route.stops,
         "legs": [
             {"from": leg.start.name, "to": leg.end.name}
@@ -77,20 +80,36 @@ def watcher_names(campaign: Campaign, legs: Iterable[Leg]) -> list[str]:
     return names(campaign, (key for leg in legs for key in leg.seen_by))
 
 
+def _seen_by_all(book: Book, leg: Leg) -> bool:
+    way = book.ways.get(leg.space)
+    return leg.exposed and way is not None and way.exposed == "always"
+
+
+def _other_way(campaign: Campaign, leg: Leg) -> str:
+    """The name of the leg's way, unless it is the book's main one."""
+    usual = leg.space in (USUAL_SPACE, book_of(campaign.settings).main_way)
+    return "" if usual else naming.way_name(campaign.settings, leg.space)
+
+
 def sighting(campaign: Campaign, leg: Leg) -> str:
     """Who can see the ship on a leg; empty when nobody can."""
-    if not leg.exposed:
+    return _sighting(campaign, [leg])
+
+
+def _sighting(campaign: Campaign, legs: Iterable[Leg]) -> str:
+    book = book_of(campaign.settings)
+    if not (exposed := [leg for leg in legs if leg.exposed]):
         return ""
-    posts = watcher_names(campaign, [leg]) if leg.space != "void" else []
+    posts = [] if any(_seen_by_all(book, leg) for leg in exposed) else watcher_names(campaign, exposed)
     return f"seen from {few(posts)}" if posts else "seen by any strong sensor"
 
 
 def remarks(campaign: Campaign, leg: Leg) -> list[str]:
-    """What sets a leg apart from a plain jump through clear T-Space."""
+    """What sets a leg apart from a plain jump through clear space."""
     star = campaign.stars.get(leg.end.star or "")
     said = [
-        SPACE_NAMES[leg.space] if leg.space != "t-space" else "",
-        "lane" if leg.charted else "",
+        _other_way(campaign, leg),
+        book_of(campaign.settings).words.lane if leg.charted else "",
         "the rest of a leg already rolled" if leg.rolled else "",
         *hazard_names(campaign, [leg]),
         sighting(campaign, leg),
@@ -104,14 +123,8 @@ def cautions(campaign: Campaign, route: Route) -> list[str]:
     """What a route's time and risk do not show: the red zones that it stops in, and who sees the ship."""
     stars = (campaign.stars.get(leg.end.star or "") for leg in route.legs)
     red = names(campaign, (star.id for star in stars if star and star.zone == "red"))
-    said = [f"red zone at {few(red)}"] if red else []
-    if any(leg.exposed and leg.space == "void" for leg in route.legs):
-        said.append("seen by any strong sensor")
-    elif posts := watcher_names(campaign, (leg for leg in route.legs if leg.exposed)):
-        said.append(f"seen from {few(posts)}")
-    elif any(leg.exposed for leg in route.legs):
-        said.append("seen by any strong sensor")
-    return said
+    said = [f"red zone at {few(red)}" if red else "", _sighting(campaign, route.legs)]
+    return [words for words in said if words]
 
 
 def few(names: Sequence[str]) -> str:
@@ -122,24 +135,27 @@ def differences(campaign: Campaign, route: Route, other: Route) -> str:
     """Why `route` is not `other`: "4 d longer; avoids the Maw; 3 legs on lanes"."""
     if route == other:
         return ""
+    book = book_of(campaign.settings)
     gap = route.expected_hours - other.expected_hours
     said = [f"{duration(abs(gap))} {'longer' if gap > 0 else 'sooner'}"] if abs(gap) >= 1 / 60 else []
     mine, theirs = ([key for leg in each.legs for key in leg.hazards] for each in (route, other))
     for verb, these, those in (("avoids", theirs, mine), ("crosses", mine, theirs)):
         if found := names(campaign, (key for key in these if key not in those)):
             said.append(f"{verb} {few(found)}")
-    for space, name in SPACE_NAMES.items():
-        here, there = (sum(leg.space == space for leg in each.legs) for each in (route, other))
-        if space != "t-space" and here and here != there:
-            said.append(f"{counted(here, 'leg')} in {name}")
+    here, there = (Counter(_other_way(campaign, leg) for leg in each.legs) for each in (route, other))
+    for name, count in here.items():
+        if name and count != there[name]:
+            said.append(f"{counted(count, book.words.leg)} in {name}")
     exposed, was_exposed = (any(leg.exposed for leg in each.legs) for each in (route, other))
     if exposed != was_exposed:
         said.append("can be seen" if exposed else "stays unseen")
     lanes, other_lanes = (sum(leg.charted for leg in each.legs) for each in (route, other))
     if lanes != other_lanes:
-        said.append({0: "no lanes", 1: "1 leg on a lane"}.get(lanes, f"{lanes} legs on lanes"))
+        lane = book.words.lane
+        on_lanes = f"{counted(lanes, book.words.leg)} on {f'a {lane}' if lanes == 1 else f'{lane}s'}"
+        said.append(on_lanes if lanes else f"no {lane}s")
     if len(said) < 2 and len(route.legs) != len(other.legs):
-        said.append(f"{counted(len(route.legs), 'jump')}, not {len(other.legs)}")
+        said.append(f"{jumps(book, len(route.legs))}, not {len(other.legs)}")
     if len(said) < 2 and (stops := [name for name in route.stops if name not in other.stops]):
         said.append(f"by way of {few(stops)}")
     return "; ".join(said)
@@ -148,7 +164,8 @@ def differences(campaign: Campaign, route: Route, other: Route) -> str:
 def why(campaign: Campaign, route: Route, options: Sequence[Route]) -> str:
     """An option against the fastest, and the fastest against the safest. `options` are fastest first."""
     if not options or all(option == route for option in options):
-        return "no route is faster or safer"
+        risky = traits(book_of(campaign.settings)).mishaps
+        return "no route is faster or safer" if risky else "no route is faster"
     return differences(campaign, route, options[-1] if route == options[0] else options[0])
 
 
@@ -162,79 +179,154 @@ def best_chance(chances: Sequence[float]) -> int | None:
     return chances.index(max(chances)) if max(chances, default=0) >= 0.01 else None
 
 
+def route_figures(book: Book, route: Route) -> dict[str, str]:
+    """A route in a line, by heading."""
+    has = traits(book)
+    figures = {
+        f"{capital(jump_word(book))}s": str(len(route.legs)),
+        "Expected" if has.dice else "Time": duration(route.expected_hours),
+    }
+    if has.mishaps:
+        figures[f"Any {book.words.mishap}"] = chance(route.mishap)
+        figures["How many"] = f"{route.expected_mishaps:.1f}"
+    return figures
+
+
 def totals(
     campaign: Campaign, flights: Sequence[tuple[Ship, Route]], time_left: float | None
 ) -> list[list[str]]:
     """Headings, then a row of figures for each ship on its route."""
-    rows = [["Jumps", "Expected", "Any mishap", "How many"]] + [
-        [str(len(r.legs)), duration(r.expected_hours), chance(r.mishap), f"{r.expected_mishaps:.1f}"]
-        for _, r in flights
-    ]
+    book = book_of(campaign.settings)
+    headings = list(route_figures(book, Route(start=Place())))
+    rows = [headings, *(list(route_figures(book, route).values()) for _, route in flights)]
     if time_left is None:
         return rows
     chances = [Forecast(campaign.settings, *flight).deadline_chance(time_left) for flight in flights]
     best = best_chance(chances)
-    cells = ["In time", *("best: " * (number == best) + rough(p) for number, p in enumerate(chances))]
+    cells = [
+        "In time",
+        *(f"best: {rough(p)}" if number == best else rough(p) for number, p in enumerate(chances)),
+    ]
     return [[*row, cell] for row, cell in zip(rows, cells, strict=True)]
 
 
 class DriveChoice(NamedTuple):
     ship: Ship  # fitted with the drive
-    price: int | None  # None: not for sale
+    price: float | None  # None: not for sale, or the book has no prices
     route: Route | None
     problem: str = ""  # why there is no route
+    name: str = ""
+
+
+def _mended(settings: Settings, ship: Ship) -> Ship:
+    """A new drive ends the need to limp on."""
+    book = book_of(settings)
+    fallback = book.ways[book.fallback_way].fallback if book.fallback_way else None
+    return Stats(settings, ship).with_value(fallback.stat, value=False) if fallback else ship
 
 
 def compare_drives(
     campaign: Campaign, ship: Ship, trip: Trip, prefer: Prefer = "balanced", progress: Progress = unwatched
 ) -> list[DriveChoice]:
-    """The trip planned afresh for each drive, slowest first: a faster drive can change the best way."""
+    """The trip planned afresh for each drive, in the book's order: a better drive can change the best way."""
+    drives = Rules(campaign.settings, _mended(campaign.settings, ship)).drive_choices()
     choices: list[DriveChoice] = []
-    for drive in reversed(DRIVES):
-        progress(len(choices) / len(DRIVES))
-        fitted = replace(ship, drive=drive.type, drive_dead=False)
+    for drive in drives:
+        progress(len(choices) / len(drives))
+        price = int(drive.price) if drive.price is not None and drive.price.is_integer() else drive.price
         try:
-            route = Planner(campaign, fitted).plan(trip, prefer).route
-            choices.append(DriveChoice(fitted, drive.price, route))
+            route = Planner(campaign, drive.ship).plan(trip, prefer).route
+            choices.append(DriveChoice(drive.ship, price, route, name=drive.name))
         except NoRoute as error:
-            choices.append(DriveChoice(fitted, drive.price, None, str(error)))
+            choices.append(DriveChoice(drive.ship, price, None, str(error), drive.name))
     return choices
+
+
+def _drive_option(settings: Settings, ship: Ship) -> StatOption:
+    """A drive that is only a number has an empty one."""
+    stats = Stats(settings, ship)
+    return stats.declared(stats.book.drive).options.get(stats[stats.book.drive], StatOption(name=""))
+
+
+def _drive_note(book: Book, option: StatOption) -> str:
+    columns = book.stats[book.drive].columns
+    modifiers = (option.figures.get(key) for key, column in columns.items() if column.shown_as == "modifier")
+    return "; ".join(f"{signed(round(amount))} on every check" for amount in modifiers if amount)
 
 
 def drive_table(
     campaign: Campaign, choices: Sequence[DriveChoice], time_left: float | None
 ) -> list[list[str]]:
     """Headings, then a row for each choice."""
+    book = book_of(campaign.settings)
     headings, *figures = totals(campaign, [(c.ship, c.route) for c in choices if c.route], time_left)
-    rows = [["Drive", "Price", *headings, ""]]
-    for ship, price, route, problem in choices:
-        modifier = DRIVES[ship.drive].modifier
-        cells = figures.pop(0) if route else ["–"] * len(headings)
-        note = problem or (f"{signed(modifier)} on every check" if modifier else "")
-        rows.append([f"Type {ship.drive}", "relic" if price is None else f"{price:,} cr", *cells, note])
+    priced = any(choice.price is not None for choice in choices)
+    rows = [["Drive", *(["Price"] if priced else []), *headings, ""]]
+    for choice in choices:
+        option = _drive_option(campaign.settings, choice.ship)
+        cells = figures.pop(0) if choice.route else ["–"] * len(headings)
+        if priced:
+            unsold = option.note.partition(",")[0].lower() or "not for sale"
+            cells = [unsold if choice.price is None else money(book, choice.price), *cells]
+        rows.append([choice.name, *cells, choice.problem or _drive_note(book, option)])
     return rows
 
 
 def number_to_roll(rules: Rules, leg: Leg) -> str:
-    """In brackets on a lane, where the GM's d20 seldom calls for it. A dash where there is no check."""
+    """In brackets where an earlier throw may skip it. A dash where there is no check."""
     check = None if leg.rolled else rules.check(leg)
-    return "–" if not check else f"({check.needed}+)" if leg.charted else f"{check.needed}+"
+    return check.brief if check else "–"
+
+
+def leg_columns(book: Book) -> dict[str, str]:
+    """The headings of a leg's figures, by keys that are the same in every book."""
+    has = traits(book)
+    columns = [
+        ("distance", "Distance", True),
+        ("time", "Planned" if has.dice else "Time", True),
+        ("penalty", "Penalty", has.penalties),
+        ("roll", "Roll", has.checks),
+        ("mishap", capital(book.words.mishap), has.mishaps),
+    ]
+    return {key: heading for key, heading, wanted in columns if wanted}
+
+
+def leg_headings(book: Book) -> list[str]:
+    return list(leg_columns(book).values())
 
 
 def leg_figures(rules: Rules, leg: Leg) -> list[str]:
-    """Under LEG_HEADINGS."""
-    penalty = signed(leg.penalty) if leg.penalty else ""
-    return [
-        parsecs(leg.distance),
-        duration(leg.planned_hours),
-        penalty,
-        number_to_roll(rules, leg),
-        chance(leg.mishap),
+    """Under `leg_headings`."""
+    figures = {
+        "distance": parsecs(leg.distance),
+        "time": duration(leg.planned_hours),
+        "penalty": signed(leg.penalty) if leg.penalty else "",
+        "roll": number_to_roll(rules, leg),
+        "mishap": chance(leg.mishap),
+    }
+    return [figures[key] for key in leg_columns(rules.book)]
+
+
+def _forecast_columns(book: Book) -> list[tuple[str, Callable[[Forecast], str]]]:
+    has = traits(book)
+    columns: list[tuple[bool, str, Callable[[Forecast], str]]] = [
+        (has.can_fail, "Arrives", lambda odds: chance(odds.arrives)),
+        (has.dice, "Typical", lambda odds: duration(odds.quantile(TYPICAL))),
+        (has.dice, "1 in 10 over", lambda odds: duration(odds.quantile(BAD))),
+        (has.damage, "Hull damage", lambda odds: f"{odds.expected_damage:.1f}"),
+        (has.mishaps, capital(book.words.mishap), lambda odds: chance(odds.mishap)),
+        (has.disasters, capital(book.words.disaster), lambda odds: chance(odds.meltdown)),
+        (has.diverts, "Diverted", lambda odds: chance(odds.diverted)),
+        (has.loses, "Lost", lambda odds: chance(odds.lost)),
     ]
+    return [(heading, figure) for wanted, heading, figure in columns if wanted]
 
 
-def forecast_figures(odds: Forecast) -> list[str]:
-    """Under FORECAST_HEADINGS."""
-    times = [duration(odds.quantile(share)) for share in (TYPICAL, BAD)]
-    chances = (odds.mishap, odds.meltdown, odds.diverted, odds.lost)
-    return [chance(odds.arrives), *times, f"{odds.expected_damage:.1f}", *map(chance, chances)]
+def forecast_headings(book: Book) -> list[str]:
+    """None in a book with no dice."""
+    return [heading for heading, _ in _forecast_columns(book)]
+
+
+def forecast_figures(odds: Forecast, book: Book | None = None) -> list[str]:
+    """Under `forecast_headings`."""
+    return [figure(odds) for _, figure in _forecast_columns(book or book_of(Settings()))]

@@ -28,6 +28,11 @@ class DraftForm(Form):
         self._drafts: dict[type, Any] = {}
         self._untaken: set[int] = set()  # the fields that hold something which is not in a draft
         self._refusals: dict[int, str] = {}
+        self._connect_inputs()
+
+    def _connect_inputs(self) -> None:
+        self._untaken.clear()
+        self._refusals.clear()
         self._message = label(role="danger", wrap=True)
         self.grid.addRow(self._message)
         self._show_line(self._message, wanted=False)

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from starnav.model import Campaign, Change
+from starnav.model import Campaign, Change, Hazard, Settings, Ship
 from starnav.model.base import PUBLIC, Value
-from starnav.model.chart import SPACE_NAMES, Space
+from starnav.model.chart import Space
 from starnav.model.editing.features import putting
 from starnav.model.secrecy import field_marks
+from starnav.rules import Book, book_of
 from starnav.ui.widgets.controls import MIXED
 from starnav.ui.widgets.inputs import Box, Input, Line, Number, Tick
 from starnav.ui.widgets.numbers import Quantity, declared_limits, takes_none
@@ -51,6 +52,7 @@ class Field(NamedTuple):
     beside: bool = False  # it shares the line of the field before it, and shows no caption
     indented: bool = False  # with no caption, it still lines up with the inputs that have one
     alt_key: str = ""  # the letter of its title that, with Alt, goes to it
+    stat: str = ""  # the key of the rulebook's stat that it edits, if it does
     brief: Callable[[], Input] | None = None  # an input that says what it is, for a row with no captions
 
     @property
@@ -90,7 +92,12 @@ def only_one(campaign: Campaign, records: Sequence[Any]) -> bool:
 
 
 def with_spaces(*spaces: Space) -> Reader:
-    return lambda campaign, records: any(space in campaign.settings.spaces for space in spaces)
+    """While the campaign has one of these ways."""
+
+    def when(campaign: Campaign, records: Sequence[Any]) -> bool:
+        return not set(spaces).isdisjoint(book_of(campaign.settings).campaign_ways(campaign.settings))
+
+    return when
 
 
 def section(title: str, *fields: Field) -> list[Field]:
@@ -115,14 +122,32 @@ def tick(name: str, caption: str, kind: type[Value], **more: Any) -> Field:
     return Field(name, "", kind, partial(Tick, caption), **more)
 
 
+def _ways_of(book: Book, record: Any) -> Sequence[Space]:
+    if isinstance(record, Settings):
+        return book.campaign_ways(record)
+    if isinstance(record, Ship):
+        return book.ship_ways(record)
+    return book.hazard_ways(record) if isinstance(record, Hazard) else record.spaces
+
+
 def space_tick(space: Space, caption: str, kind: type[Value], **more: Any) -> Field:
-    """Whether a record's `spaces` hold this one."""
+    """Whether a record's `spaces` hold this way. Those of other books stay, for a change back."""
+
+    def show(campaign: Campaign, records: Sequence[Any]) -> Any:
+        book = book_of(campaign.settings)
+        return each(lambda record: space in _ways_of(book, record))(campaign, records)
 
     def put(record: Any, entered: Entered) -> Any:
-        spaces = [key for key in SPACE_NAMES if (entered.value if key == space else key in record.spaces)]
-        return replace(record, spaces=tuple(spaces))
+        book = book_of(entered.campaign.settings)
+        spaces = {*record.spaces, *_ways_of(book, record)} - {space}
+        if entered.value:
+            spaces.add(space)
+        if spaces.isdisjoint(book.ways) and space in _ways_of(book, replace(record, spaces=tuple(spaces))):
+            spaces = set()  # naming only other books' ways would bring this book's usual ones back
+        ordered = dict.fromkeys([*book.ways, *record.spaces, space])
+        return replace(record, spaces=tuple(key for key in ordered if key in spaces))
 
-    return tick("spaces", caption, kind, show=each(lambda record: space in record.spaces), put=put, **more)
+    return tick("spaces", caption, kind, show=show, put=put, **more)
 
 
 def number(

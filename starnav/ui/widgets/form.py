@@ -4,13 +4,16 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, groupby
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
 from starnav.model import Campaign
 from starnav.ui.widgets.basic import boxed, label, literal, row, tip
 from starnav.ui.widgets.fields import Field
+from starnav.ui.widgets.inputs import Input
 
 Values = dict[int, Any]  # by the field's index, for the fields that apply
+_MOST_IN_A_ROW = 3
 
 
 def values_of(
@@ -33,21 +36,55 @@ class Form(QWidget):
 
     def __init__(self, fields: Sequence[Field], *, one_row: bool = False) -> None:
         super().__init__()
+        self._one_row = one_row
+        self.inputs: list[Input] = []
+        self.grid = QFormLayout(self)
+        self.grid.setContentsMargins(0, 0, 0, 0)
+        self.grid.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._lay_out(fields)
+
+    def set_fields(self, fields: Sequence[Field]) -> None:
+        """Replace every field, as when the rulebook changes. Present the records again afterwards."""
+        for source in self.inputs:
+            source.blockSignals(True)  # noqa: FBT003 (losing the focus must not count as an edit)
+            source.deleteLater()
+        while self.grid.count():
+            if (item := self.grid.takeAt(0)) and (widget := item.widget()):
+                widget.hide()
+                widget.deleteLater()  # later, since one of them may be what set this off
+        while self.grid.rowCount():
+            self.grid.removeRow(0)
+        self._lay_out(fields)
+        self._connect_inputs()
+        self._mend_tab_order()
+
+    def _connect_inputs(self) -> None:
+        """For a subclass to listen to its inputs."""
+
+    def _mend_tab_order(self) -> None:
+        """New widgets join the end of their window's chain, which is not where the form is."""
+        before: QWidget = self
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Qt chains only widgets that take the focus
+        for source in self.inputs:
+            if source.widget.focusPolicy() != Qt.FocusPolicy.NoFocus:
+                QWidget.setTabOrder(before, source.widget)
+                before = source.widget
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def _lay_out(self, fields: Sequence[Field]) -> None:
+        one_row = self._one_row
         self.fields = fields
         self.inputs = [field.brief() if one_row and field.brief else field.input() for field in fields]
         self._values: Values = {}
         self._sections: dict[str, QLabel] = {}
         self._lines: list[tuple[QWidget, list[int]]] = []  # each with the indexes of its fields
-        self.grid = QFormLayout(self)
-        self.grid.setContentsMargins(0, 0, 0, 0)
-        self.grid.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         lines: list[list[int]] = []
         for index, (field, source) in enumerate(zip(fields, self.inputs, strict=True)):
             source.setParent(self)
             widget = source.widget
             widget.setAccessibleName(field.title or widget.property("text") or field.subject)
             widget.setToolTip(tip(field.tip or (field.title if one_row else "")))
-            if lines and (one_row or field.beside):
+            if lines and (field.beside or (one_row and len(lines[-1]) < _MOST_IN_A_ROW)):
                 lines[-1].append(index)
             else:
                 lines.append([index])
@@ -55,8 +92,9 @@ class Form(QWidget):
             self._add_line(indexes, one_row=one_row)
 
     def widget(self, name: str) -> Any:
-        """The widget of the first field with this name."""
-        return self.inputs[[field.name for field in self.fields].index(name)].widget
+        """The widget of the first field with this name, or for this stat."""
+        index = next(i for i, field in enumerate(self.fields) if name in (field.name, field.stat))
+        return self.inputs[index].widget
 
     def _add_line(self, indexes: list[int], *, one_row: bool) -> None:
         field = self.fields[indexes[0]]

@@ -71,12 +71,19 @@ class RecordForm(Form):
         self._step: tuple[_Typing, str] | None = None  # the undo step that more of the same typing joins
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._paused)
+        self._connect_inputs()
+        session.changed.connect(self._changed)
+        session.typing_ended.connect(self.finish)
+
+    def _connect_inputs(self) -> None:
         for index, source in enumerate(self.inputs):
             source.touched.connect(partial(self._touched, index))
             source.stepped.connect(self._store)
             source.finished.connect(self.finish)
-        session.changed.connect(self._changed)
-        session.typing_ended.connect(self.finish)
+
+    def set_fields(self, fields: Sequence[Field]) -> None:
+        self.finish()
+        super().set_fields(fields)
 
     def _caption_role(self, field: Field) -> str:
         return "" if field.public else "secret"
@@ -140,8 +147,11 @@ class RecordForm(Form):
         if not typing or typing.document is not self._session.document:
             return
         change = Change("", ())
+        fields = self.fields  # the edit can change the rulebook, and so the fields
         with self._session.reporting():
             change = self._store_value(typing, self.inputs[typing.field].value())
+        if fields is not self.fields:
+            return
         if change.deltas:
             self._step = typing, change.label
             self.stored.emit(self.fields[typing.field])

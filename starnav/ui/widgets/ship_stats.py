@@ -1,75 +1,119 @@
-"""The stats that a navigation check reads from a ship, as fields for every form that edits them."""
+"""The stats that a rulebook declares, as fields for every form that edits them."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
-from starnav.model import Campaign, Ship
-from starnav.model.words import duration, signed
-from starnav.rules import DRIVES
-from starnav.rules.figures import FIGURES
+from starnav.model import Campaign, Settings, Ship
+from starnav.model.words import duration
+from starnav.rules import Book, BookError, Stats, book_of
+from starnav.rules.declared import Stat, StatOption
 from starnav.ui.core.session import Session
-from starnav.ui.widgets.fields import Field, number, tick, with_spaces
-from starnav.ui.widgets.inputs import Choice, Tick
+from starnav.ui.widgets.fields import Entered, Field
+from starnav.ui.widgets.inputs import Choice, Number, Tick
+from starnav.ui.widgets.numbers import Quantity
 from starnav.ui.widgets.record_form import RecordForm
 
 MOST_DAYS = 1_000_000_000
-_DRIVE_TYPES = {drive.type: f"Type {drive.type}" for drive in reversed(DRIVES)}
-_DRIVE_NAMES = {key: f"{name}: {duration(DRIVES[key].hours)} a parsec" for key, name in _DRIVE_TYPES.items()}
+_LEAST_SHOWN = 0.01  # a lowest value that is only meant to rule out zero reads as this
 
 
-def _chart_age(campaign: Campaign, ships: Sequence[Ship]) -> float:
-    dated = ships[0].charts_dated
-    return 0 if dated is None else round(max(campaign.settings.now - dated, 0) / 24, 1)
+class _StatNumber(Number):
+    """It is shown a value with its limits, which can depend on the ship's other stats."""
+
+    def show(self, value: Any) -> None:
+        number, low, high = value
+        self.widget.quantity = dataclasses.replace(self.widget.quantity, low=low, high=high)
+        super().show(number)
+
+
+def option_speed(stat: Stat, option: StatOption) -> str:
+    """Such as "3 d a parsec". Empty unless the book prints a time for its options."""
+    for key, column in stat.columns.items():
+        if column.shown_as == "hours":
+            _, per, unit = column.heading.partition(" per ")
+            time = duration(option.figures.get(key, 0))
+            return f"{time} a {unit}" if per else time
+    return ""
+
+
+def _inputs(stat: Stat) -> tuple[Callable[[], Any], Callable[[], Any]]:
+    """For a line with a caption, and for a row with none."""
+    if stat.kind == "yes-no":
+        return partial(Tick, stat.label), partial(Tick, stat.label)
+    if stat.kind == "choice":
+        names = {key: option.name for key, option in stat.options.items()}
+        speeds = {key: option_speed(stat, option) for key, option in stat.options.items()}
+        full = {key: f"{name}: {speeds[key]}" if speeds[key] else name for key, name in names.items()}
+        return partial(Choice, full), partial(Choice, names)
+    optional = not stat.default and stat.kind != "age"
+    quantity = Quantity(whole=stat.kind == "whole", none=stat.none if optional else "")
+    label, unit = (text.replace("{", "(").replace("}", ")") for text in (stat.label, stat.unit))
+    # "Target save" is "Save 15" where the book's own description is "save {save}".
+    before, brace, _ = stat.brief.text.partition(" {")
+    name = before.capitalize() if brace and label.lower().endswith(before.lower()) else label
+    unlimited = f"Any {name.lower()}" if stat.none == "No limit" else f"{name}: {stat.none.lower()}"
+    brief = dataclasses.replace(
+        quantity, wording=f"{name} {{}} {unit}".strip(), none=unlimited if optional else ""
+    )
+    return partial(_StatNumber, quantity, resets=optional), partial(_StatNumber, brief)
+
+
+def stat_field(book: Book, key: str) -> Field:
+    """It shows only while the campaign has a use for the stat. Find its widget by the stat's key."""
+    stat = book.stats[key]
+
+    def when(campaign: Campaign, ships: Sequence[Ship]) -> bool:
+        with suppress(BookError):  # the plan reports a formula that fails for this ship
+            stats = Stats(campaign.settings, ships[0])
+            return stats.book is book and key in stats.shown() and show(campaign, ships) is not None
+        return False
+
+    def show(campaign: Campaign, ships: Sequence[Ship]) -> Any:
+        stats = Stats(campaign.settings, ships[0])
+        if stat.kind in ("choice", "yes-no"):
+            return stats[key]
+        low, high = stats.limits(key)
+        value = round(stats[key], 1) if stat.kind == "age" else stats[key]
+        return value, min(_LEAST_SHOWN, high) if 0 < low < _LEAST_SHOWN else low, high
+
+    def put(ship: Ship, entered: Entered) -> Ship:
+        return Stats(entered.campaign.settings, ship).with_value(key, entered.value)
+
+    full, brief = _inputs(stat)
+    ticked = stat.kind == "yes-no"
+    title = f"{stat.label} ({stat.unit})" if stat.unit else stat.label
+    return Field(
+        stat.field or "stats",
+        "" if ticked else title,
+        Ship,
+        full,
+        show,
+        put,
+        when,
+        tip=stat.tip,
+        section=stat.group,
+        noun=f"“{stat.label}”" if ticked else "",
+        stat=key,
+        brief=brief,
+    )
+
+
+def stat_fields(book: Book) -> dict[str, Field]:
+    """By key, in the book's order. Each has its stat's group as its section."""
+    return {key: stat_field(book, key) for key in book.stats}
+
+
+# These two stay only until the Ships panel and the quick roll ask `stat_fields`.
+STATS = {field.name: field._replace(section="") for field in stat_fields(book_of(Settings())).values()}
 
 
 def with_chart_age(ship: Ship, days: float, campaign: Campaign) -> Ship:
     return replace(ship, charts_dated=campaign.settings.now - 24 * days)
-
-
-_FIELDS = [
-    Field(
-        "drive",
-        "T-Drive",
-        Ship,
-        partial(Choice, _DRIVE_NAMES),
-        brief=partial(Choice, _DRIVE_TYPES),
-        noun="T-Drive",
-    ),
-    number(
-        "range",
-        "Range (pc)",
-        Ship,
-        low=0.01,
-        none="No limit",
-        brief="Range {} pc",
-        brief_none="Any range",
-        tip="Range: the longest jump",
-    ),
-    number("save", "Target save", Ship, brief="Save {}", tip="The pilot's target save"),
-    number("extra", "Extra modifier", Ship, tip="Added to every navigation check"),
-    tick(
-        "pilot",
-        f"Trained: {signed(FIGURES.trained_pilot)} on checks",
-        Ship,
-        brief=partial(Tick, "Trained"),
-        noun="pilot's training",
-        tip="The pilot has a piloting class, ability or skill",
-    ),
-    number(
-        "charts_dated",
-        "Chart age (d)",
-        Ship,
-        low=0,
-        high=MOST_DAYS,
-        put=with_chart_age,
-        show=_chart_age,
-        when=with_spaces("charged"),
-        tip="Of its charts of Charged Space, which age with the calendar",
-    ),
-]
-STATS = {field.name: field for field in _FIELDS}
 
 
 def _true_ships(campaign: Campaign, ids: frozenset[str]) -> list[Ship]:
@@ -82,14 +126,27 @@ def _true_ships(campaign: Campaign, ids: frozenset[str]) -> list[Ship]:
 
 
 class ShipForm(RecordForm):
-    """It follows the active ship."""
+    """It follows the active ship. Given a function of the rulebook for its fields, it follows that too."""
 
-    def __init__(self, session: Session, fields: Sequence[Field], *, one_row: bool = False) -> None:
-        super().__init__(session, fields, _true_ships, one_row=one_row)
+    def __init__(
+        self,
+        session: Session,
+        fields: Sequence[Field] | Callable[[Book], Sequence[Field]],
+        *,
+        one_row: bool = False,
+    ) -> None:
+        book = book_of(session.shown.settings)
+        super().__init__(session, fields(book) if callable(fields) else fields, _true_ships, one_row=one_row)
+        self._book = book
+        self._fields_for = fields if callable(fields) else None
         session.changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
+        book = book_of(self._session.shown.settings)
+        if self._fields_for and book is not self._book:
+            self._book = book
+            self.set_fields(self._fields_for(book))
         shown = self._session.shown
         # With every ship hidden, players are shown the default one, which is not the GM's to edit.
         self.setEnabled(bool(shown.ships) or not self._session.campaign.ships)

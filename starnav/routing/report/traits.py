@@ -1,0 +1,67 @@
+"""What a rulebook gives a plan to speak of. A figure that it cannot move gets no column."""
+
+from typing import NamedTuple
+
+from starnav.model.words import counted
+from starnav.rules import Book
+from starnav.rules.declared import Words
+from starnav.rules.steps import Amount, Effects, PassOrFail, Result, Roll, Table, formulas_in
+
+
+class Traits(NamedTuple):
+    dice: bool  # a leg, or a refuelling, can take a time that is not known beforehand
+    checks: bool  # there is a number to roll
+    penalties: bool  # hazards change something
+    mishaps: bool
+    disasters: bool
+    damage: bool
+    diverts: bool
+    loses: bool
+
+    @property
+    def can_fail(self) -> bool:
+        """Whether a ship may never arrive."""
+        return self.diverts or self.loses
+
+
+def traits(book: Book) -> Traits:
+    return book.remembered("traits", lambda: _traits(book))
+
+
+def _traits(book: Book) -> Traits:
+    steps = [book.steps[key] for key in book.reached(key for way in book.ways.values() for key in way.start)]
+    results = [step for step in steps if isinstance(step, Result)]
+    fuel_dice = bool(book.fuel and any(source.dice for source in book.fuel.sources.values()))
+    damage = book.has_hull and any(isinstance(s, Effects) and (s.hull or s.hull_percent) for s in steps)
+    return Traits(
+        dice=fuel_dice or any(isinstance(step, Roll | Amount) for step in steps),
+        checks=any(isinstance(s, Table | PassOrFail) and (s.at_least or s.at_most) for s in steps),
+        penalties=any(
+            "penalty" in each.names for part in (book.ways, book.steps) for each in formulas_in(part)
+        ),
+        mishaps=any(result.mishap for result in results),
+        disasters=any(result.disaster for result in results),
+        damage=damage,
+        diverts=any(result.fate == "diverted" for result in results),
+        loses=damage or any(result.fate == "lost" for result in results),
+    )
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def jump_word(book: Book) -> str:
+    """What a route's legs are counted in: the book's own word, or "jump" if it has none."""
+    return "jump" if book.words.leg == Words().leg else book.words.leg
+
+
+def jumps(book: Book, count: int) -> str:
+    """Such as "12 jumps" or "1 drill"."""
+    return counted(count, jump_word(book))
+
+
+def money(book: Book, amount: float) -> str:
+    """Such as "1,000 cr". A book's own money is written out."""
+    unit = "cr" if book.words.money == Words().money else book.words.money
+    return f"{amount:,.2f}".removesuffix(".00").replace("-", "−") + f" {unit}"

@@ -2,12 +2,14 @@ import msgspec
 
 from starnav.paths import RESOURCES
 from starnav.rules import dice
-from starnav.rules.figures import Data
+from starnav.rules.steps import Data
 
 
 class Figures(Data, frozen=True):
     section: int
     share: int
+    crossing_size: float
+    crossing_damage: int
     scatter_dice: str
     scatter_offset: int
     arrival_modifier: int

@@ -10,7 +10,6 @@ from starnav.battle.figures import BATTLE
 from starnav.battle.table import area_of, moved, name_of, overlaps, put, section_name, sections
 from starnav.errors import StarnavError
 from starnav.model.battle import Battle, Fleet, Order, Report, Warship
-from starnav.rules.figures import FIGURES
 
 
 class Muster(NamedTuple):
@@ -40,9 +39,9 @@ def muster(battle: Battle, fleet: Fleet) -> Muster:
 def unfit_to_cross(ship: Warship) -> str | None:
     if ship.archaic:
         return "it is archaic"
-    if ship.size < FIGURES.crossing_size:
-        return f"it is under size {FIGURES.crossing_size:g}"
-    return "its drives are half damaged or worse" if ship.drive_damage >= FIGURES.crossing_damage else None
+    if ship.size < BATTLE.crossing_size:
+        return f"it is under size {BATTLE.crossing_size:g}"
+    return "its drives are half damaged or worse" if ship.drive_damage >= BATTLE.crossing_damage else None
 
 
 def just_arrived(battle: Battle, ship: Warship) -> bool:

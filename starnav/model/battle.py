@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from starnav.model.base import Count, GmOnly, Id, Public, Record, Value
 from starnav.model.chart import Color
-from starnav.model.settings import Settings
 
 MIN_SIDE, MAX_SIDE = 12, 240
 Inches = Annotated[float, Meta(ge=0, le=MAX_SIDE)]
@@ -96,14 +95,6 @@ class Battle(Record, frozen=True, kw_only=True):
     ships: Public[tuple[Warship, ...]] = ()
     terrain: Public[tuple[Terrain, ...]] = ()
     reports: Public[tuple[Report, ...]] = ()
-
-
-def has_battles(settings: Settings) -> bool:
-    return any(space != "t-space" for space in settings.spaces)
-
-
-def current_battle(battles: Mapping[str, Battle], settings: Settings) -> Battle | None:
-    return battles[min(battles)] if battles and has_battles(settings) else None
 
 
 def crew_battles(battles: Mapping[str, Battle]) -> dict[str, Battle]:

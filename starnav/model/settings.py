@@ -40,3 +40,5 @@ class Settings(Record, frozen=True, kw_only=True):
     # The GM's own book. The crew's routes need its rules, but its comments can hold the GM's secrets.
     own_rules: Public[BookText] = ""
     own_rules_as_written: GmOnly[BookText] = ""  # whole, where it has comments
+    rules_draft: GmOnly[str] = ""  # the text of a book that is being edited, while it cannot be played
+    shelved_rules: GmOnly[tuple[BookText, ...]] = ()  # the GM's own books that are not in play

@@ -87,6 +87,7 @@ class Way(Data, frozen=True, kw_only=True):
     name: str
     hours: Formula  # a leg's planned time
     start: tuple[str, ...] = ()  # the steps that a leg starts with
+    checks: bool = True  # with none, a leg skips its steps and takes the planned time
     modifiers: Modifiers = msgspec.field(default_factory=dict)  # for the throws that are `modified`
     on: bool = True  # in a new campaign
     fitted: bool = True  # to a new ship

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import asdict, replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Hazard, Record, Trip, new_id
+from starnav.model import Campaign, Change, Hazard, Record, Settings, Trip, new_id
 from starnav.model.chart import Space
 from starnav.model.voyage import LogEntry, Voyage
 from starnav.rules.library import book_of, built_in, using
@@ -79,12 +79,32 @@ def _called_off(campaign: Campaign, voyage: Voyage, number: int) -> LogEntry:
     )
 
 
-def with_book(campaign: Campaign, name_or_text: str, *, ship: bool = False, calendar: bool = False) -> Change:
+def own_text(settings: Settings) -> str:
+    """The GM's own book as it was written, even if it cannot be read. Empty under a built-in book."""
+    try:
+        return book_of(settings).text if settings.own_rules else ""
+    except StarnavError:
+        return settings.own_rules_as_written or settings.own_rules
+
+
+def stops_a_voyage(change: Change) -> bool:
+    """Whether a change of book ends a voyage, or calls off the dice of a leg."""
+    return any(
+        (before.over, before.resolution) != (after.over, after.resolution)
+        for _, before, after in change.deltas
+        if isinstance(before, Voyage) and isinstance(after, Voyage)
+    )
+
+
+def with_book(
+    campaign: Campaign, name_or_text: str, *, ship: bool = False, calendar: bool = False, edited: bool = False
+) -> Change:
     """One step that gives a campaign a built-in book, or the GM's own. It loses no ship, stat or log.
 
     A leg between two dice goes on if the same book was edited and still has its steps. Otherwise its throws
     go into the log and it starts afresh. A voyage by ways that the new book lacks ends where its ship is.
     With `ship`, a campaign that has none gets the book's. With `calendar`, it takes the book's calendar.
+    The GM's own book is shelved when another takes its place, unless that is the same one, `edited`.
     """
     new = named_or_read(name_or_text)
     try:
@@ -93,6 +113,8 @@ def with_book(campaign: Campaign, name_or_text: str, *, ship: bool = False, cale
         old = built_in("plain")  # a book that cannot be read must not stand in the way of its own repair
     settings = using(campaign.settings, new)
     settings = replace(settings, spaces=_with_new_ways(settings.spaces, old, new, "on"))
+    shelf = dict.fromkeys([*settings.shelved_rules, "" if edited else own_text(campaign.settings)])
+    settings = replace(settings, shelved_rules=tuple(text for text in shelf if text not in ("", new.text)))
     if calendar:
         settings = replace(settings, **asdict(new.calendar))
     put: list[Record] = [settings, *_voyages(campaign, old, new)]
@@ -102,4 +124,4 @@ def with_book(campaign: Campaign, name_or_text: str, *, ship: bool = False, cale
     if ship and not campaign.ships:
         first = new_ship(settings)
         put.append(replace(first, id=new_id()) if campaign.get(first.id) else first)
-    return campaign.edit("Edit the rulebook" if old.name == new.name else f"Play by {new.title}", put)
+    return campaign.edit("Edit the rulebook" if edited else f"Play by {new.title}", put)

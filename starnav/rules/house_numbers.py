@@ -11,7 +11,7 @@ from starnav.rules.declared import HouseNumber
 from starnav.rules.faults import unknown
 from starnav.rules.library import book_of
 
-_FIELDS = ("gm_d20", "hard_gm")  # options that `Settings` has a field for
+FIELD_OPTIONS = ("gm_d20", "hard_gm")  # options that `Settings` has a field for
 
 
 def _number(settings: Settings, key: str) -> HouseNumber:
@@ -23,7 +23,7 @@ def _number(settings: Settings, key: str) -> HouseNumber:
 
 
 def _in_field(key: str, number: HouseNumber) -> bool:
-    return key in _FIELDS and isinstance(number.default, bool)
+    return key in FIELD_OPTIONS and isinstance(number.default, bool)
 
 
 def house(settings: Settings, key: str) -> float:
@@ -54,7 +54,7 @@ def with_house(settings: Settings, key: str, value: float | None) -> Settings:
 def campaign_values(settings: Settings) -> dict[str, float]:
     """Every option and House number, as formulas read them. It is shared, so leave it as it is."""
     book = book_of(settings)
-    key = "house", settings.house, *(getattr(settings, name) for name in _FIELDS)
+    key = "house", settings.house, *(getattr(settings, name) for name in FIELD_OPTIONS)
     names = *book.options, *book.house
     return book.remembered(key, lambda: {name: float(house(settings, name)) for name in names})
 

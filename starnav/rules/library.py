@@ -85,3 +85,18 @@ def book_of(settings: Settings) -> Book:
     if settings.own_rules:
         return _own(settings.own_rules, settings.own_rules_as_written)
     return built_in(settings.rules)
+
+
+@lru_cache(maxsize=100)
+def _title(text: str) -> str:
+    try:
+        return parsed(text).title
+    except BookError:
+        return "A book that cannot be read"
+
+
+def books_on_offer(settings: Settings) -> dict[str, str]:
+    """Titles, by what `with_book` takes: the built-in books, and then those that the GM has shelved."""
+    shelved = enumerate(settings.shelved_rules, 1)
+    own = {text: f"Your book {number}: {_title(text)}" for number, text in shelved}
+    return {name: built_in(name).title for name in BUILT_IN} | own

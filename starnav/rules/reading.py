@@ -15,7 +15,8 @@ from starnav.paths import RESOURCES
 from starnav.rules.declared import Declared
 from starnav.rules.faults import BookError, unknown
 from starnav.rules.formula import Formula, Text
-from starnav.rules.steps import KINDS, DiceFormula, Span, Step, Table
+from starnav.rules.rulebook import NO_ROLL
+from starnav.rules.steps import KINDS, Branch, DiceFormula, Roll, Span, Step, Table
 
 FOLDER = RESOURCES / "rules"
 MAX_ENTRIES, MAX_TEXT, MAX_NUMBER = 500, 2000, 1e15
@@ -29,7 +30,7 @@ def _fields(kind: type[Struct]) -> dict[str, FieldInfo]:
 
 
 @cache
-def _common() -> dict[str, Any]:
+def common_parts() -> dict[str, Any]:
     return tomllib.loads((FOLDER / "common" / "every-book.toml").read_text(encoding="utf-8"))
 
 
@@ -124,7 +125,7 @@ class _Reader:
         return kind(**{key: self.read(data[key], fields[key].type, _inside(place, key)) for key in data})
 
 
-def _parsed(text: str) -> dict[str, Any]:
+def toml_data(text: str) -> dict[str, Any]:
     if len(text) > MAX_BOOK_LETTERS:
         raise BookError("", f"it is too large: the limit is {MAX_BOOK_LETTERS:,} letters")
     for number, line in enumerate(text.split("\n"), 1):
@@ -147,14 +148,22 @@ def _with_borrowed_rows(key: str, step: Step, steps: dict[str, Step]) -> Step:
     return replace(step, rows=tables[step.like].rows | step.rows)
 
 
+def _unless_turned_off(step: Step) -> Step:
+    if isinstance(step, Roll) and step.always is not None:
+        return Branch(when=Formula("no"), then=step.always or NO_ROLL, otherwise=step.always)
+    return step
+
+
 def declared(text: str) -> Declared:
     """With the stats and steps that every book has, where it gives none of its own."""
-    data, reader = _parsed(text), _Reader()
+    data, reader = toml_data(text), _Reader()
     for key, formula in _collection(data.pop("figures", {}), dict, "figures").items():
         reader.figures[key] = reader.read(formula, Formula, _inside("figures", key))
-    for section, entries in _common().items():
+    for section, entries in common_parts().items():
         own = _collection(data.get(section, {}), dict, section)
         data[section] = own | {key: entry for key, entry in entries.items() if key not in own}
     book: Declared = reader.read(data, Declared, "")
     steps = {key: _with_borrowed_rows(key, step, book.steps) for key, step in book.steps.items()}
-    return replace(book, figures=reader.figures, steps=steps)
+    steps = {key: _unless_turned_off(step) for key, step in steps.items()}
+    ways = {key: way if way.checks else replace(way, start=(NO_ROLL,)) for key, way in book.ways.items()}
+    return replace(book, figures=reader.figures, steps=steps, ways=ways)

@@ -1,7 +1,9 @@
 """Reading and setting a ship's stats by name, wherever the ship keeps them."""
 
 import math
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -11,6 +13,8 @@ from starnav.rules.declared import Stat, StatValue
 from starnav.rules.faults import BookError
 from starnav.rules.house_numbers import campaign_values
 from starnav.rules.library import book_of
+
+T = TypeVar("T")
 
 _ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 _LARGEST = 1e15
@@ -27,12 +31,17 @@ def _usual_option(stat: Stat) -> str:
 
 
 class Stats:
-    """One ship's stats under the campaign's book. `stats[key]` is a value, brought within its limits."""
+    """One ship's stats under the campaign's book. `stats[key]` is a value, brought within its limits.
+
+    A formula that fails for this ship is passed over and noted in `fault`, so that the ship can still be
+    shown and mended. `Rules` prices no leg for such a ship.
+    """
 
     def __init__(self, settings: Settings, ship: Ship) -> None:
         self.settings, self.ship, self.book = settings, ship, book_of(settings)
         self.values: dict[str, Any] = dict(campaign_values(settings))  # as formulas read them
         self._stats: dict[str, StatValue] = {}
+        self.fault: BookError | None = None
         stored = dict(ship.stats)
         for key, stat in self.book.stats.items():
             held = stored.get(_slot(key, stat), getattr(ship, stat.field) if stat.field else None)
@@ -44,6 +53,13 @@ class Stats:
                     self.values[f"{key}.{figure}"] = chosen.figures.get(figure, 0.0)
             else:
                 self.values[key] = float(value or 0)
+
+    def _tried(self, work: Callable[[], T], otherwise: T) -> T:
+        try:
+            return work()
+        except BookError as error:
+            self.fault = self.fault or error
+            return otherwise
 
     def __getitem__(self, key: str) -> Any:
         self.declared(key)
@@ -57,6 +73,9 @@ class Stats:
 
     def limits(self, key: str) -> tuple[float, float]:
         """They can depend on other stats, as the fuel aboard does on the tank."""
+        return self._tried(lambda: self._limits(key), (-_LARGEST, _LARGEST))
+
+    def _limits(self, key: str) -> tuple[float, float]:
         stat = self.declared(key)
         low, high = (each.within(self.values, -_LARGEST, _LARGEST) for each in (stat.min, stat.max))
         if stat.kind == "whole":
@@ -74,8 +93,11 @@ class Stats:
         return [
             key
             for key, stat in self.book.stats.items()
-            if self.book.in_use(self.settings, stat.ways) and (not stat.when or stat.when(self.values))
+            if self.book.in_use(self.settings, stat.ways) and self._applies(stat)
         ]
+
+    def _applies(self, stat: Stat) -> bool:
+        return self._tried(lambda: not stat.when or bool(stat.when(self.values)), otherwise=True)
 
     def text(self, key: str) -> str:
         """Its value as people read it, and as `typed` takes it."""
@@ -92,7 +114,7 @@ class Stats:
         if value is None or value is False:
             return stat.brief_none
         if stat.brief:
-            return stat.brief(self.values)
+            return self._tried(lambda: stat.brief(self.values), "")
         if not stat.route_row:
             return ""
         return stat.label if value is True else f"{stat.label} {self.text(key)} {stat.unit}".strip()
@@ -157,7 +179,7 @@ class Stats:
         if stat.kind == "age":
             held = 0.0 if held is None else (self.settings.now - held) / 24
         if held is None and stat.default:
-            held = stat.default(self.values)
+            held = self._tried(partial(stat.default, self.values), 0.0)
         if stat.kind == "yes-no":
             return bool(held)
         if held is None:

@@ -196,6 +196,7 @@ class Roll(Data, frozen=True, kw_only=True):
     at_most: Formula | None = None
     naturals: dict[Span, str] = field(default_factory=dict)  # by the dice alone, whatever the total
     main: bool = False  # it is the throw that "To roll" speaks of
+    always: str | None = None  # it is turned off, and this step follows with no throw
 
     def target(self, values: Values) -> int | None:
         formula = self.at_least or self.at_most

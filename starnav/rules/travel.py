@@ -10,6 +10,7 @@ from starnav.model.words import parsecs
 from starnav.rules import odds as exact
 from starnav.rules.check import Check, main_check
 from starnav.rules.declared import Bar
+from starnav.rules.faults import BookError
 from starnav.rules.formula import tag_key
 from starnav.rules.fuel import Tank
 from starnav.rules.inputs import Inputs, inputs_of
@@ -100,8 +101,25 @@ class Rules:
         return tuple(space for space in self.book.ways if not self.barred(space))
 
     def barred(self, space: Space) -> str | None:
-        """Why the ship cannot use a way, as a clause with no capital and no full stop."""
-        book, values = self.book, self.stats.values
+        """Why the ship cannot use a way, as a clause with no capital and no full stop.
+
+        A fault in the book that this ship meets on every leg is such a reason.
+        """
+        try:
+            return self.declared_bar(space)
+        except BookError as error:
+            return f"the rulebook fails for this ship at {error.place}: {error.reason}"
+
+    def _sound_values(self) -> dict[str, Any]:
+        """The ship's figures. Raises the fault of any formula of its stats or its tank."""
+        if self.stats.fault:
+            raise self.stats.fault.with_traceback(None)
+        _ = self.tank
+        return self.stats.values
+
+    def declared_bar(self, space: Space) -> str | None:
+        """As `barred`, but it raises a fault in the book."""
+        book, values = self.book, self._sound_values()
         if space not in book.ways and space != USUAL_SPACE:
             return f"{book.title} has no way to travel called “{space}”"
         key, way = book.way_key(space), book.way(space)
@@ -147,7 +165,7 @@ class Rules:
         unrefined = False
         if tank and book.fuel and book.fuel.unrefined and not tank.purified:
             unrefined = tank.unrefined if course.unrefined is None else course.unrefined
-        values = self.stats.values | {
+        values = self._sound_values() | {
             "distance": float(course.distance),
             "steps": float(steps_of(course.distance)),
             "penalty": float(course.penalty if way.regions else 0),

@@ -1,5 +1,6 @@
 """Taking in a GM's rulebook: its sample legs are worked out, so that a fault shows before play does."""
 
+import os
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -49,7 +50,7 @@ class _Trial:
         """However many ways and tags a book has, the trial stops after a few counts' worth of work."""
         rules = Rules(settings, ship)
         for space in self.book.ways:
-            rules.barred(space)
+            rules.declared_bar(space)
             for course in _courses(self.book, space):
                 if self.work > MAX_WORK:
                     return
@@ -84,6 +85,8 @@ class _Trial:
         rules.drive_choices()
         for key in rules.stats.shown():
             rules.stats.brief(key)
+        if rules.stats.fault:
+            raise rules.stats.fault
         for step in book.steps.values():
             if isinstance(step, Result):
                 step.text(rules.stats.values)
@@ -116,22 +119,27 @@ def named_or_read(name_or_text: str) -> Book:
     return read_book(name_or_text) if "=" in name_or_text else built_in(name_or_text)
 
 
+def file_text(path: Path) -> str:
+    """A rulebook's file, not yet checked."""
+    try:
+        if path.stat().st_size > 4 * MAX_BOOK_LETTERS:
+            raise StarnavError(f"{path} is too large: a rulebook's limit is {MAX_BOOK_LETTERS:,} letters.")
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise StarnavError(f"{path} is not UTF-8 text. Save the rulebook as UTF-8.") from error
+    except OSError as error:
+        raise StarnavError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
 def open_book(name_or_path: str | Path) -> Book:
     """A built-in book by its name, or the one in a file."""
     path = Path(name_or_path)
     if name_or_path in BUILT_IN:
         return built_in(str(name_or_path))
-    most_bytes = 4 * MAX_BOOK_LETTERS
+    if not os.path.isfile(path):  # unlike Path.is_file, it takes any name without raising
+        known = ", ".join(BUILT_IN)
+        raise StarnavError(f"“{name_or_path}” is neither a file nor a built-in rulebook: {known}.")
     try:
-        if not path.is_file():
-            known = ", ".join(BUILT_IN)
-            raise StarnavError(f"“{name_or_path}” is neither a file nor a built-in rulebook: {known}.")
-        if path.stat().st_size > most_bytes:
-            raise BookError("", f"it is too large: the limit is {MAX_BOOK_LETTERS:,} letters")
-        return read_book(path.read_text(encoding="utf-8-sig"))
+        return read_book(file_text(path))
     except BookError as error:
         raise StarnavError(f"{path}: {error}") from error
-    except UnicodeDecodeError as error:
-        raise StarnavError(f"{path} is not UTF-8 text. Save the rulebook as UTF-8.") from error
-    except OSError as error:
-        raise StarnavError(f"Cannot read {path}: {error.strerror or error}.") from error

@@ -55,6 +55,8 @@ UNREAD_FIELDS: Mapping[type[Record], tuple[str, ...]] = {
         "start_day",
         "months",
         "date_format",
+        "rules_draft",
+        "shelved_rules",
     ),
 }
 _MANY = 500  # records in a change; looking through more would cost more than planning does

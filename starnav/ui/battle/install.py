@@ -1,8 +1,8 @@
-"""The command that opens the battle window. A campaign with only T-Space does not have it."""
+"""The command that opens the battle window. The rulebook says which campaigns have it."""
 
 from PySide6.QtWidgets import QWidget
 
-from starnav.model.battle import has_battles
+from starnav.battle.current import has_battles
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import show_once

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from starnav.battle.current import current_battle
 from starnav.battle.table import Item, find, name_of, put, removed
 from starnav.errors import StarnavError
 from starnav.generate.names import Names
 from starnav.model import Change, new_id
-from starnav.model.battle import Battle, Fleet, Warship, current_battle
+from starnav.model.battle import Battle, Fleet, Warship
 from starnav.ui.core.session import Notice
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.inputs import COLORS

@@ -14,8 +14,9 @@ from PySide6.QtWidgets import (
 )
 
 from starnav.battle import turns
+from starnav.battle.current import has_battles
 from starnav.model import Change
-from starnav.model.battle import Battle, has_battles
+from starnav.model.battle import Battle
 from starnav.ui.battle.aids import Aids
 from starnav.ui.battle.board import Board
 from starnav.ui.battle.fields import TABLE, battle_form

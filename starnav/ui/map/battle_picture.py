@@ -4,9 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from starnav.battle.current import current_battle
 from starnav.battle.turns import turn_name
 from starnav.model import Campaign
-from starnav.model.battle import Battle, current_battle
+from starnav.model.battle import Battle
 from starnav.render.battle import BattleViewport, paint_battle
 from starnav.render.styles import DARK, tint
 from starnav.ui.widgets.basic import column, label

@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from starnav.model import Campaign, Hazard, Route
-from starnav.model.chart import BODY_NAMES, HAZARD_NAMES, SPACE_NAMES
+from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
 from starnav.model.table import Derived
 from starnav.model.words import LY_PER_PARSEC
 from starnav.render import index, lines, regions, symbols
@@ -22,6 +22,7 @@ from starnav.render.surface import Surface
 from starnav.render.tags import EFFECT_NAMES
 from starnav.render.text import draw_text, ems, shortened
 from starnav.render.viewport import Bounds, Viewport
+from starnav.render.ways import USUAL_LOOK, way_look
 
 ROW, SAMPLE, SIZE = 17, 34, 10  # pixels: a row's height, its sample's width, and its text
 _EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
@@ -69,23 +70,35 @@ def _region_keys(scene: Scene, bounds: Bounds) -> tuple[list[Key], bool]:
     )
     for hazard in filter(scene.shows, hazards):
         kind, secret = regions.hazard_kind(hazard), secret or hazard.secret
-        space = regions.own_space(hazard)
-        name = (
-            f"{SPACE_NAMES[space]} hazard" if space else EFFECT_NAMES.get(kind) or HAZARD_NAMES[hazard.preset]
-        )
+        space = regions.own_way(scene.book, hazard)
+        usual = EFFECT_NAMES.get(kind) or HAZARD_NAMES[hazard.preset]
+        name = f"{scene.book.ways[space].name} hazard" if space else usual
         name = "Black hole's pull" if kind == "black_hole" else name
         preset = "other" if kind in EFFECT_NAMES else hazard.preset
         effect = "" if hazard.impassable else hazard.effect
-        keys.add(Key(name, "hazard", (preset, effect, hazard.impassable, space or "t-space")))
+        keys.add(Key(name, "hazard", (preset, effect, hazard.impassable, regions.hazard_color(scene, hazard))))
     territories = index.boxed_in(scene.layers.territories and campaign.territories, bounds)
     named = {(t.name, regions.territory_color(scene.style, t)): 0 for t in territories if t.name.strip()}
     factions = [Key(shortened(name, 12), "territory", color) for name, color in list(named)[:MAX_TERRITORIES]]
     return sorted(keys) + sorted(factions), secret or any(territory.secret for territory in territories)
 
 
-def _risk_text(band: int) -> str:
+def _risk_text(mishap: str, band: int) -> str:
     low, high = (0, *RISK_STEPS)[band], RISK_STEPS[band]
-    return f"Mishap {low:.0%} or more" if high > 1 else f"Mishap under {high:.0%}"
+    return f"{mishap} {low:.0%} or more" if high > 1 else f"{mishap} under {high:.0%}"
+
+
+def _route_keys(scene: Scene) -> list[Key]:
+    book = scene.book
+    if any(leg.mishap for leg in scene.legs):
+        bands = sorted({risk_band(leg.mishap) for leg in scene.legs})
+        keys = [Key(_risk_text(book.words.mishap.capitalize(), band), "leg", band) for band in bands]
+    else:
+        keys = [Key("Route", "leg", 0)] if scene.legs else []
+    for space in sorted({leg.space for leg in scene.legs} & book.ways.keys() - {book.main_way}):
+        text = f"{book.words.leg.capitalize()} in {book.ways[space].name}"
+        keys.append(Key(text, "way", way_look(scene.style, book, space)))
+    return keys
 
 
 def legend_keys(scene: Scene, bounds: Bounds | None = None) -> list[Key]:
@@ -98,12 +111,8 @@ def legend_keys(scene: Scene, bounds: Bounds | None = None) -> list[Key]:
     secret_lanes = scene.lanes.secret[index.touching(scene.lanes.boxes, bounds) if scene.layers.lanes else []]
     keys = star_keys + region_keys
     if not secret_lanes.all():
-        keys.append(Key("Charted lane", "lane"))
-    keys += [
-        Key(_risk_text(band), "leg", band) for band in sorted({risk_band(leg.mishap) for leg in scene.legs})
-    ]
-    spaces = {leg.space for leg in scene.legs} - {"t-space"}
-    keys += [Key(f"Leg in {SPACE_NAMES[space]}", "space", space) for space in sorted(spaces)]
+        keys.append(Key(f"Charted {scene.book.words.lane}", "lane"))
+    keys += _route_keys(scene)
     keys += [Key("Other routes", "other")] * bool(scene.other_lines.segments)
     keys += [Key("Voyage so far", "trail")] * bool(scene.trail_lines.segments)
     left, bottom, right, top = bounds
@@ -127,21 +136,20 @@ def _sample(painter: QPainter, style: Style, key: Key) -> None:
     elif key.kind == "ship":
         symbols.draw_ship(painter, style, style.ship, 6.5)
     elif key.kind == "leg":
-        lines.draw_leg(painter, style, line, style.risks[key.detail], "t-space", 3)
-    elif key.kind == "space":
+        lines.draw_leg(painter, style, line, style.risks[key.detail], USUAL_LOOK, 3)
+    elif key.kind == "way":
         lines.draw_leg(painter, style, line, style.text, key.detail, 3)
     elif key.kind == "hazard":
-        preset, effect, impassable, space = key.detail
+        preset, effect, impassable, color = key.detail
         hazard = Hazard(
             id="sample",
             polygons=(_SWATCH,),
             preset=preset,
             effect=effect,
             impassable=impassable,
-            spaces=(space,),
         )
         painter.translate(-20, -20)
-        regions.paint_hazard(Surface(painter, Scene(Campaign(), style), Viewport(7, -7, 1, 40, 40)), hazard)
+        regions.paint_hazard(Surface(painter, Scene(Campaign(), style), Viewport(7, -7, 1, 40, 40)), hazard, color)
     else:
         painter.setPen(pen(key.detail, 1.3))
         painter.setBrush(tint(key.detail, 0.15))

@@ -11,9 +11,8 @@ from starnav.render.regions import SECRET_DASHES, dormant_pen
 from starnav.render.styles import Style, pen, risk_band
 from starnav.render.surface import LANES_FROM, RINGS_FROM, Surface, Zoom
 from starnav.render.viewport import Bounds
+from starnav.render.ways import WayLook, way_look
 
-# A leg's colour tells its risk, so its space is told by its dashes and by the band round it.
-SPACE_DASHES: dict[str, tuple[float, ...]] = {"void": (11, 5), "charged": (3, 3), "fold": (12, 4, 3, 4)}
 OTHER_DASHES = (7.0, 4.0)
 
 
@@ -47,13 +46,14 @@ def paint_lanes(surface: Surface) -> None:
 
 
 def draw_leg(
-    painter: QPainter, style: Style, line: QLineF, color: str, space: str, width: float, arrow: float = 0.5
+    painter: QPainter, style: Style, line: QLineF, color: str, way: WayLook, width: float, arrow: float = 0.5
 ) -> None:
     """Over a band that sets it off from what lies beneath, with an arrowhead for its direction."""
-    band = style.spaces[space] if space in SPACE_DASHES else color
-    strokes = [pen(style.background, width + 2.5), pen(color, width, dashes=SPACE_DASHES.get(space, ()))]
-    if style.glow or space in SPACE_DASHES:
-        strokes.insert(0, pen(band, width + 6, 0.85 if space in SPACE_DASHES else 0.22))
+    strokes = [pen(style.background, width + 2.5), pen(color, width, dashes=way.dashes)]
+    if way.band:
+        strokes.insert(0, pen(way.band, width + 6, 0.85))
+    elif style.glow:
+        strokes.insert(0, pen(color, width + 6, 0.22))
     for stroke in strokes:
         painter.setPen(stroke)
         painter.drawLine(line)
@@ -99,7 +99,7 @@ def paint_routes(surface: Surface) -> None:
                 style,
                 QLineF(*line),
                 color,
-                leg.space,
+                way_look(style, scene.book, leg.space),
                 width,
                 0.5 + (0.6 / leg.distance if even else 0),
             )

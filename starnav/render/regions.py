@@ -13,6 +13,9 @@ from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QPolygon
 from starnav.model import Hazard, Territory
 from starnav.model.chart import Polygon, Space
 from starnav.render import index
+from starnav.rules import Book
+from starnav.render.ways import way_color
+from starnav.render.scene import Scene
 from starnav.render.styles import Style, pen, tint
 from starnav.render.surface import Surface
 from starnav.render.viewport import bounds_of, common
@@ -105,14 +108,16 @@ def hazard_kind(hazard: Hazard) -> str:
     return "impassable" if hazard.impassable else hazard.effect or hazard.preset
 
 
-def own_space(hazard: Hazard) -> Space | None:
-    """A plain region that lies outside T-Space takes the colour of its space."""
-    plain = hazard_kind(hazard) == "other" and "t-space" not in hazard.spaces
-    return hazard.spaces[0] if plain and hazard.spaces else None
+def own_way(book: Book, hazard: Hazard) -> Space | None:
+    """A plain region that lies outside the book's main way takes the colour of its own."""
+    spaces = book.hazard_ways(hazard) if hazard_kind(hazard) == "other" else ()
+    return spaces[0] if spaces and book.main_way not in spaces else None
 
 
-def hazard_color(style: Style, hazard: Hazard) -> str:
-    return style.spaces[space] if (space := own_space(hazard)) else style.hazards[hazard_kind(hazard)]
+def hazard_color(scene: Scene, hazard: Hazard) -> str:
+    if space := own_way(scene.book, hazard):
+        return way_color(scene.style, scene.book, space)
+    return scene.style.hazards[hazard_kind(hazard)]
 
 
 def territory_color(style: Style, territory: Territory) -> str:
@@ -228,8 +233,8 @@ def dormant_pen(color: str) -> QPen:
     return pen(color, 1.4, 0.7, DORMANT_DASHES)
 
 
-def paint_hazard(surface: Surface, hazard: Hazard) -> None:
-    shape, kind, color = outline(hazard.polygons), hazard_kind(hazard), hazard_color(surface.style, hazard)
+def paint_hazard(surface: Surface, hazard: Hazard, color: str) -> None:
+    shape, kind = outline(hazard.polygons), hazard_kind(hazard)
     path, large = surface.view.transform.map(shape.path), shape.size * surface.scale >= PATTERNS_FROM
     if hazard.id in surface.scene.dormant:
         _mark_selected(surface, hazard, shape, path)
@@ -247,4 +252,4 @@ def paint_hazard(surface: Surface, hazard: Hazard) -> None:
 
 def paint_hazards(surface: Surface) -> None:
     for hazard in filter(surface.scene.shows, index.boxed_in(surface.campaign.hazards, surface.near(6))):
-        paint_hazard(surface, hazard)
+        paint_hazard(surface, hazard, hazard_color(surface.scene, hazard))

@@ -10,9 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from starnav.model import Campaign, Hazard, Lane, Leg, Place, Route, Ship, Star
+from starnav.model.chart import Space
 from starnav.model.timeline import not_in_force, position
-from starnav.render import index
+from starnav.render import index, ways
 from starnav.render.styles import DARK, Style
+from starnav.rules import Book, book_of
 
 Trail = Sequence[Sequence[tuple[float, float]]]
 Segment = tuple[float, float, float, float]  # x and y of one end, then of the other
@@ -25,9 +27,8 @@ class Layers:
     sectors: bool = True
     backdrop: bool = True
     territories: bool = True
-    hazards: bool = True  # those of T-Space
-    void: bool = True  # its regions and beacons
-    charged: bool = True  # its regions and watch posts
+    hazards: bool = True  # those of the rulebook's first way to travel
+    ways_off: frozenset[int] = frozenset()  # by place in the book: their regions, beacons and watch posts
     lanes: bool = True
     names: bool = True
     zones: bool = True
@@ -112,7 +113,7 @@ class Scene:
     @cached_property
     def watch_posts(self) -> index.Rows:
         return np.flatnonzero(
-            index.WATCHING[index.looks(self.stars, slice(None))] if self.uses("charged") else []
+            index.WATCHING[index.looks(self.stars, slice(None))] if self.shows_watch_posts else []
         )
 
     @cached_property
@@ -165,18 +166,31 @@ class Scene:
     def lanes_at(self, rows: index.Rows) -> list[Lane]:
         return list(map(self.campaign.lanes.__getitem__, self.lanes.ids[rows]))
 
-    def uses(self, space: str) -> bool:
-        """Whether the campaign has Void or Charged Space, and its layer is on."""
-        return space in self.campaign.settings.spaces and getattr(self.layers, space)
+    @cached_property
+    def book(self) -> Book:
+        return book_of(self.campaign.settings)
+
+    @cached_property
+    def _way_layers(self) -> dict[Space, bool]:
+        """For each way with a layer of its own, whether that is on."""
+        layered = ways.layered_ways(self.campaign.settings)
+        return {space: place not in self.layers.ways_off for space, place in layered.items()}
+
+    @cached_property
+    def shows_beacons(self) -> bool:
+        return any(self._way_layers.get(space, True) for space in ways.beacon_ways(self.campaign.settings))
+
+    @cached_property
+    def shows_watch_posts(self) -> bool:
+        return any(self._way_layers.get(space, True) for space in ways.watched_ways(self.campaign.settings))
 
     def shows(self, hazard: Hazard) -> bool:
-        # A space that the campaign lacks has no switch, so its regions go with those of T-Space.
-        own = {"void", "charged"}.intersection(self.campaign.settings.spaces)
-        spaces = hazard.spaces or own or ("t-space",)  # a nebula or a null field need list none
-        return any(self.uses(space) if space in own else self.layers.hazards for space in spaces)
+        # A nebula or a null field need list no way. A way with no switch goes with the main one.
+        spaces = self.book.hazard_ways(hazard) or hazard.spaces or self._way_layers or (self.book.main_way,)
+        return any(self._way_layers.get(space, self.layers.hazards) for space in spaces)
 
     def drawn(self, look: index.Look) -> index.Look:
         """The look without the marks whose layers are off."""
-        watch = look.watch and self.uses("charged")
-        zone, beacon = look.zone if self.layers.zones else "", look.beacon and self.uses("void")
+        watch, beacon = look.watch and self.shows_watch_posts, look.beacon and self.shows_beacons
+        zone = look.zone if self.layers.zones else ""
         return index.Look(look.body, zone, look.secret, beacon, watch, watch and look.watch_secret)

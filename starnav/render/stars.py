@@ -133,7 +133,7 @@ def paint_watch_ranges(surface: Surface) -> None:
     if len(surface.scene.watch_posts) > MAX_WATCH_RINGS:
         return
     for star in sorted(surface.scene.stars_at(surface.scene.watch_posts), key=lambda s: (s.x, s.y, s.id)):
-        color = surface.style.secret if star.watch_secret or star.secret else surface.style.spaces["charged"]
+        color = surface.style.secret if star.watch_secret or star.secret else surface.style.watch
         circle = _circle(star.x, star.y, (star.watch_ly or 0) / LY_PER_PARSEC)
         regions.stroke_runs(surface, circle, pen(color, 1.2, 0.6, WATCH_DASHES))
 

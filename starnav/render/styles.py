@@ -25,7 +25,9 @@ class Style:
     zones: dict[str, str]
     bodies: dict[str, str]
     hazards: dict[str, str]  # by kind, and by effect
-    spaces: dict[str, str]
+    beacon: str
+    watch: str
+    ways: tuple[str, ...]  # for those after a rulebook's first, unless it gives them colours
     factions: tuple[str, ...]
     risks: tuple[str, ...]  # one for each of RISK_STEPS
     shades: tuple[str, ...]  # for reach, from near to far
@@ -87,7 +89,9 @@ DARK = Style(
         "null_field": "#a9b4c6",
         "impassable": "#ff4757",
     },
-    spaces={"t-space": "#e4eaf6", "void": "#a58bff", "charged": "#4fe3ff", "fold": "#c2b8a3"},
+    beacon="#a58bff",
+    watch="#4fe3ff",
+    ways=("#a58bff", "#4fe3ff", "#c2b8a3", "#ea7fb4", "#4f9dff"),
     factions=("#4f9dff", "#4fcf8a", "#e8735a", "#d9b64a", "#b583f0", "#3fc6d1", "#ea7fb4", "#a3c653"),
     risks=("#4fe39b", "#cfe85a", "#ffc145", "#ff8a47", "#ff5468"),
     shades=("#1c7a5c", "#1a6370", "#234b7c", "#3d3578", "#552a62", "#5c2138"),
@@ -132,7 +136,9 @@ PRINT = Style(
         "null_field": "#5d6878",
         "impassable": "#c4121f",
     },
-    spaces={"t-space": "#14181f", "void": "#6340d6", "charged": "#0089b0", "fold": "#7a6d52"},
+    beacon="#6340d6",
+    watch="#0089b0",
+    ways=("#6340d6", "#0089b0", "#7a6d52", "#c24585", "#1f6fd0"),
     factions=("#1f6fd0", "#1c8f52", "#c2472c", "#a07d0c", "#8047c9", "#0f8b96", "#c24585", "#668a14"),
     risks=("#0f9459", "#7f9c0a", "#d99400", "#e0600f", "#cf1730"),
     shades=("#a9e8c6", "#b4e4ea", "#c3d5f7", "#d8cdf5", "#efcdea", "#f9d0d4"),

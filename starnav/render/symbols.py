@@ -102,11 +102,11 @@ def draw_star(painter: QPainter, style: Style, look: Look, unit: float, *, smoot
         painter.drawEllipse(_CENTRE, outer, outer)
     size = 0.5 * unit + 1.2
     if look.beacon:
-        painter.setPen(pen(style.spaces["void"], line * 0.85))
+        painter.setPen(pen(style.beacon, line * 0.85))
         for reach in (ring + 0.45 * size, ring + 1.25 * size):
             painter.drawArc(QRectF(-reach, -reach, 2 * reach, 2 * reach), 22 * 16, 42 * 16)
     if look.watch:
-        color, eye = style.secret if look.watch_secret else style.spaces["charged"], -0.8 * (ring + size)
+        color, eye = style.secret if look.watch_secret else style.watch, -0.8 * (ring + size)
         painter.setPen(pen(color, line * 0.7))
         painter.setBrush(tint(style.background))
         painter.drawPolygon(polygon(size, (-1.4, 0), (0, -0.85), (1.4, 0), (0, 0.85)).translated(eye, eye))

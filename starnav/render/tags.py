@@ -16,6 +16,8 @@ from starnav.model.chart import HAZARD_NAMES
 from starnav.model.places import title
 from starnav.model.words import chance, signed
 from starnav.render import ground, index, lines, regions, stars
+from starnav.rules import Book
+from starnav.render.ways import is_idle
 from starnav.render.styles import risk_band
 from starnav.render.surface import FACTS_FROM, HEX_NUMBERS_FROM, NAMES_FROM, Zoom
 from starnav.render.text import ems, shortened
@@ -216,11 +218,15 @@ def ship_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wis
             )
 
 
-def hazard_effect(hazard: Hazard) -> str:
+def hazard_effect(book: Book, hazard: Hazard) -> str:
     """What it does to a ship, in a word or two."""
     effect = "Impassable" if hazard.impassable else signed(hazard.penalty) if hazard.penalty else ""
-    spaces = "/".join(space.title() for space in hazard.spaces)
-    return f"{effect} {spaces}" if effect and spaces not in ("", "T-Space") else effect
+    spaces = book.hazard_ways(hazard)
+    if not effect or is_idle(book, hazard):
+        return ""
+    if spaces in ((), (book.main_way,)):
+        return effect
+    return f"{effect} {'/'.join(book.ways[space].name.removesuffix(' Space') for space in spaces)}"
 
 
 def hazard_name(hazard: Hazard) -> str:
@@ -240,10 +246,10 @@ def hazard_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[W
     ):
         if hazard.id in done or not scene.shows(hazard):
             continue
-        shape, effect = regions.outline(hazard.polygons), hazard_effect(hazard)
+        shape, effect = regions.outline(hazard.polygons), hazard_effect(scene.book, hazard)
         if why := scene.dormant.get(hazard.id):
             effect = f"({why})"
-        color = scene.style.secret if hazard.secret else regions.hazard_color(scene.style, hazard)
+        color = scene.style.secret if hazard.secret else regions.hazard_color(scene, hazard)
         name = "" if hazard.impassable and not hazard.name else shortened(hazard_name(hazard), MAX_EMS + 3)
         texts = [f"{name}  {effect}".strip(), effect]
         tags = [Tag(text, max(zoom.name_size - 1, 10), color, chip=True) for text in texts if text]

@@ -135,8 +135,13 @@ def test_pages_of_a_poster_match_the_whole():
     assert (np.abs(pixels(image) - pixels(drawn(campaign, view))) > 40).mean() < 0.0005
 
 
-@pytest.mark.parametrize("layer", [field.name for field in fields(Layers)])
-def test_each_layer_can_be_turned_off(layer):
+@pytest.mark.parametrize(
+    "off",
+    [{field.name: False} for field in fields(Layers) if field.default is True]
+    + [{"ways_off": frozenset([place])} for place in (1, 2)],
+    ids=str,
+)
+def test_each_layer_can_be_turned_off(off):
     image, buffer = QImage(4, 4, QImage.Format.Format_RGB32), QBuffer()
     image.fill(QColor("teal"))
     image.save(buffer, "PNG")
@@ -145,7 +150,7 @@ def test_each_layer_can_be_turned_off(layer):
     campaign = campaign.applied(campaign.edit("Add", [backdrop]))
     view = Viewport.fitting(extent(campaign), 800, 1000)
     options = {"route": route_through(campaign, STOPS), "trail": [[(0, 0), (5, -5)]]}
-    assert drawn(campaign, view, layers=Layers(**{layer: False}), **options) != drawn(
+    assert drawn(campaign, view, layers=Layers(**off), **options) != drawn(
         campaign, view, **options
     )
 

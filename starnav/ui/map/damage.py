@@ -34,6 +34,7 @@ def _everywhere(scene: Scene) -> tuple[Any, ...]:
         campaign.sectors,
         campaign.settings.grid,
         campaign.settings.spaces,
+        scene.book,
         len(campaign.stars) > FEW_STARS,
         {(star.x, star.y, star.watch_ly, star.secret, star.watch_secret) for star in posts},
     )

@@ -4,34 +4,34 @@ import textwrap
 
 from starnav.model import Campaign, Feature, Hazard, Lane, Star, Territory
 from starnav.model.calendar import moment_text
-from starnav.model.chart import BODY_NAMES, HAZARD_NAMES, SPACE_NAMES
+from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
 from starnav.model.places import address, distance, title
 from starnav.model.timeline import in_force
 from starnav.model.words import parsecs, signed
 from starnav.render.tags import EFFECT_NAMES, hazard_name
+from starnav.render.ways import beacon_ways, watched_ways
+from starnav.rules import book_of
 
 
 def _facts(campaign: Campaign, feature: Feature) -> list[str]:
+    settings, book = campaign.settings, book_of(campaign.settings)
     if isinstance(feature, Star):
-        spaces, watch = (
-            campaign.settings.spaces,
-            "Secret watch post" if feature.watch_secret else "Watch post",
-        )
+        watch = "Secret watch post" if feature.watch_secret else "Watch post"
         return [
             f"{BODY_NAMES[feature.body]} at {address(campaign, feature)}",
             f"{feature.zone.title()} zone" if feature.zone else "",
             feature.faction,
             dict(feature.facts).get("UWP", ""),
             ", ".join(feature.tags + feature.gm_tags),
-            "Beacon" if feature.beacon and "void" in spaces else "",
-            f"{watch}, {feature.watch_ly:,.10g} ly" if feature.watch_ly and "charged" in spaces else "",
+            "Beacon" if feature.beacon and beacon_ways(settings) else "",
+            f"{watch}, {feature.watch_ly:,.10g} ly" if feature.watch_ly and watched_ways(settings) else "",
         ]
     if isinstance(feature, Lane):
         length = distance(campaign, campaign.stars[feature.a], campaign.stars[feature.b])
-        return [f"Charted lane, {parsecs(length)}"]
+        return [f"Charted {book.words.lane}, {parsecs(length)}"]
     if isinstance(feature, Hazard):
         cost = "Impassable" if feature.impassable else f"{signed(feature.penalty)} to navigation"
-        where = ", ".join(SPACE_NAMES[space] for space in feature.spaces)
+        where = ", ".join(book.ways[space].name for space in book.hazard_ways(feature))
         kind = EFFECT_NAMES.get(feature.effect) or HAZARD_NAMES[feature.preset]
         return [
             kind * bool(feature.name),

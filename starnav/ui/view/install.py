@@ -1,5 +1,7 @@
 """How the map is shown: zoom, style, layers, and where the pointer is."""
 
+from collections.abc import Callable
+from PySide6.QtGui import QAction
 from dataclasses import replace
 from functools import partial
 
@@ -7,6 +9,9 @@ from starnav.model import Backdrop, Label, Lane, Place, Region, Star
 from starnav.model.places import address, current
 from starnav.render import DARK, PRINT, index
 from starnav.render.viewport import bounds_of
+from starnav.render.ways import layered_ways
+from starnav.rules import book_of
+from starnav.rules.checking import MAX_WAYS
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import LEFT, MainWindow
 from starnav.ui.view.layers import layers_panel
@@ -21,13 +26,12 @@ LAYERS = {
     },
     "Regions": {
         "territories": "Territories",
-        "hazards": "Hazards",
-        "void": "Void Space",
-        "charged": "Charged Space",
-    },
+        "hazards": "Hazards"    },
     "Stars": {"names": "Star names", "zones": "Zones", "lanes": "Lanes", "labels": "Labels"},
     "Travel": {"routes": "Routes", "ships": "Ships", "trail": "Voyage trail"},
 }
+# Menus are made once, so each place in a rulebook's list of ways has a switch, which takes that way's name.
+_WAY_PLACES = range(1, MAX_WAYS)
 
 
 def _install_zoom(window: MainWindow) -> None:
@@ -76,6 +80,11 @@ def _install_layers(window: MainWindow) -> None:
         if getattr(canvas.layers, name) != on:
             canvas.layers = replace(canvas.layers, **{name: on})
 
+    def switch_way(place: int, on: bool) -> None:
+        off = canvas.layers.ways_off
+        if (place in off) == on:
+            canvas.layers = replace(canvas.layers, ways_off=off ^ {place})
+
     def use_print(on: bool) -> None:
         canvas.chart_style = PRINT if on else DARK
 
@@ -90,13 +99,14 @@ def _install_layers(window: MainWindow) -> None:
             ),
         ]
     }
+
+    def layer(key: str, text: str, run: Callable[[bool], None]) -> QAction:
+        return window.add_switch(Command(f"layer_{key}", text, "View/Show", run, group=20), default=True)
+
     for title, layers in LAYERS.items():
-        groups[title] = [
-            window.add_switch(
-                Command(f"layer_{name}", text, "View/Show", partial(switch, name), group=20), default=True
-            )
-            for name, text in layers.items()
-        ]
+        groups[title] = [layer(name, text, partial(switch, name)) for name, text in layers.items()]
+        if "hazards" in layers:
+            groups[title] += [layer(f"way_{at}", "Way to travel", partial(switch_way, at)) for at in _WAY_PLACES]
     window.add_panel(
         "layers", "Layers", "layers-outline", partial(layers_panel, groups), LEFT, "Ctrl+Shift+L"
     )
@@ -104,8 +114,13 @@ def _install_layers(window: MainWindow) -> None:
     def offer_those_in_use() -> None:
         for name in ("hex_numbers", "sectors"):
             window.commands[f"layer_{name}"].setVisible(session.campaign.is_hex)
-        for space in ("void", "charged"):
-            window.commands[f"layer_{space}"].setVisible(space in session.campaign.settings.spaces)
+        settings = session.campaign.settings
+        names = {at: book_of(settings).ways[space].name for space, at in layered_ways(settings).items()}
+        for place in _WAY_PLACES:
+            action = window.commands[f"layer_way_{place}"]
+            action.setVisible(place in names)
+            if place in names:
+                action.setText(names[place].replace("&", "&&"))
 
     session.changed.connect(offer_those_in_use)
     offer_those_in_use()

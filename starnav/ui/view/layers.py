@@ -12,6 +12,7 @@ def _switch(action: QAction) -> QCheckBox:
     box = QCheckBox(action.text())
 
     def follow() -> None:
+        box.setText(action.text())
         box.setChecked(action.isChecked())
         box.setHidden(not action.isVisible())
 

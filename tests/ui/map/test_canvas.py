@@ -264,7 +264,7 @@ def test_the_layers_panel_switches_the_map_and_is_remembered(window, open_window
     for canvas in (window.canvas, again.canvas):
         assert (canvas.layers.lanes, canvas.chart_style) == (False, PRINT)
     assert not boxes["Void Space"].isHidden()
-    assert not again.commands["layer_void"].isVisible()
+    assert not again.commands["layer_way_1"].isVisible()
 
 
 def test_the_legend_hides_no_star(window):

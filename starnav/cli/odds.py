@@ -23,7 +23,7 @@ _JSON_KEYS = "planned_hours", "expected_hours", "mishap", "meltdown", "arrives",
 @click.option("--distance", type=Number(0, 1e9), required=True, metavar="PC", help="The length of the leg.")
 @click.option("--penalty", type=click.IntRange(-100, 0), default=0, help="The hazards' penalty, such as -3.")
 @click.option("--charted", is_flag=True, help="The leg follows a lane.")
-@click.option("--beacon", is_flag=True, help="The leg ends at a beacon (Void Space).")
+@click.option("--beacon", is_flag=True, help="The leg ends at a beacon (for a way that reads one).")
 @click.option(
     "--from-tag", multiple=True, metavar="TAG", help="A tag of its start, for a book that reads it."
 )

@@ -29,6 +29,7 @@ def command(map_path: Path, ship_name: str, rival_name: str, star: str, as_json:
     """
     from starnav.document import load
     from starnav.routing.report import races
+    from starnav.rules import book_of
 
     campaign = load(map_path)
     ship, rival = (
@@ -40,7 +41,8 @@ def command(map_path: Path, ship_name: str, rival_name: str, star: str, as_json:
         chances = {key: getattr(race, key) for key in ("wins", "loses", "ties", "neither")}
         meeting = {"star": met.place.name, "hour": met.hour, "chance": met.chance} if met else None
         runners = {"ship": _runner(race.ship), "rival": _runner(race.rival)}
-        echo_json({"star": race.goal.name, **chances, **runners, "interception": meeting})
+        rules = book_of(campaign.settings).name
+        echo_json({"rules": rules, "star": race.goal.name, **chances, **runners, "interception": meeting})
         return
     last = met.text if met else races.no_interception(campaign, ship, rival)
     for line in (race.text, race.ship.text, race.rival.text, last):

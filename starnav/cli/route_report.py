@@ -7,16 +7,18 @@ import click
 from starnav import routing
 from starnav.cli.common import chosen_ship, echo_json, echo_table, printable
 from starnav.cli.planning import asked_trip, visible
+from starnav.errors import StarnavError
 from starnav.model import Campaign, Plan, Route, player_view
 from starnav.model.arrays import star_arrays
 from starnav.model.places import address, title
-from starnav.model.words import chance, counted, duration, parsecs
+from starnav.model.words import chance, duration, parsecs
 from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.planner import PREFERENCES
 from starnav.routing.report import behind, compare, outlook
 from starnav.routing.report.deadlines import deadline_text
+from starnav.routing.report.traits import capital, jumps, traits
 from starnav.routing.trip import ship_trips
-from starnav.rules import Rules
+from starnav.rules import Rules, Stats, book_of
 
 
 def _json(chart: Campaign, plan: Plan, route: Route, spread: bool) -> dict[str, Any]:
@@ -27,11 +29,18 @@ def _json(chart: Campaign, plan: Plan, route: Route, spread: bool) -> dict[str, 
     return document
 
 
+def _rules_line(chart: Campaign, plan: Plan) -> str:
+    rules = Rules(chart.settings, plan.ship)
+    return printable(". ".join(filter(None, [f"Rules: {rules.book.title}", rules.description])))
+
+
 def _route(chart: Campaign, plan: Plan, spread: bool) -> None:
     route, rules = plan.route, Rules(chart.settings, plan.ship)
+    book, has = rules.book, traits(rules.book)
     basis = "the true map" if plan.true_map else "what the crew knows"
-    size = f"{counted(len(route.legs), 'jump')}, {parsecs(route.distance)}"
-    click.echo(printable(f"{route.stops[0]} to {route.stops[-1]}: {size}, planned on {basis}") + "\n")
+    size = f"{jumps(book, len(route.legs))}, {parsecs(route.distance)}"
+    click.echo(printable(f"{route.stops[0]} to {route.stops[-1]}: {size}, planned on {basis}"))
+    click.echo(_rules_line(chart, plan) + "\n")
     if route.legs:
         rows = [
             [
@@ -43,19 +52,21 @@ def _route(chart: Campaign, plan: Plan, spread: bool) -> None:
             ]
             for number, leg in enumerate(route.legs, 1)
         ]
-        echo_table([["Leg", "From", "To", *compare.LEG_HEADINGS, ""], *rows], "><<>>>>>")
+        headings = compare.leg_headings(book)
+        echo_table([["Leg", "From", "To", *headings, ""], *rows], "><<" + ">" * len(headings))
         click.echo()
     odds = Forecast(chart.settings, plan.ship, route)
-    figures = [
-        ("Planned time", duration(route.planned_hours)),
-        ("Expected time", duration(route.expected_hours)),
-        ("Expected mishaps", f"{route.expected_mishaps:.1f}"),
-        *(
-            zip(compare.FORECAST_HEADINGS, compare.forecast_figures(odds), strict=True)
-            if spread
-            else [("Mishap", chance(route.mishap)), ("Arrives", chance(odds.arrives))]
-        ),
-    ]
+    figures = [("Planned time" if has.dice else "Time", duration(route.planned_hours))]
+    if has.dice:
+        figures.append(("Expected time", duration(route.expected_hours)))
+    if has.mishaps:
+        figures.append((f"Expected {book.words.mishap}s", f"{route.expected_mishaps:.1f}"))
+    if spread:
+        figures += zip(compare.forecast_headings(book), compare.forecast_figures(odds, book), strict=True)
+    if has.mishaps and not spread:
+        figures.append((capital(book.words.mishap), chance(route.mishap)))
+    if has.can_fail and not spread:
+        figures.append(("Arrives", chance(odds.arrives)))
     if (by := plan.trip.by) is not None:
         left = by - plan.departs
         when = f"within {duration(left)}, by" if left >= 0 else "by"
@@ -77,6 +88,7 @@ def _options(chart: Campaign, plan: Plan) -> None:
         ]
         for number, (route, figures) in enumerate(zip(options, totals, strict=True), 1)
     ]
+    click.echo(_rules_line(chart, plan) + "\n")
     echo_table([["Option", "", *headings, "Why"], *rows], "><" + ">" * len(headings))
     click.echo()
     echo_table([[number, " > ".join(route.stops)] for number, route in enumerate(options, 1)], ">")
@@ -84,22 +96,25 @@ def _options(chart: Campaign, plan: Plan) -> None:
         click.echo("\nThe map is large, so some options between these may be missing.")
 
 
+def _drive_json(chart: Campaign, plan: Plan, choice: compare.DriveChoice) -> dict[str, Any]:
+    from starnav.export.ships import stat_values
+
+    stats = Stats(chart.settings, choice.ship)
+    drive = {"drive": stat_values(stats)[stats.book.drive], "name": choice.name, "price": choice.price}
+    if not choice.route:
+        return drive | {"problem": choice.problem}
+    return drive | compare.route_json(chart, choice.ship, choice.route, plan.time_left)
+
+
 def _drives(chart: Campaign, plan: Plan, options: dict[str, Any], as_json: bool) -> None:
+    book = book_of(chart.settings)
+    if not book.drive:
+        raise StarnavError(f"{book.title} has no drives to compare.")
     choices = compare.compare_drives(chart, plan.ship, plan.trip, options["prefer"])
     if as_json:
-        deadline = plan.time_left
-        echo_json(
-            {
-                "drives": [
-                    {"drive": c.ship.drive, "price": c.price}
-                    | compare.route_json(chart, c.ship, c.route, deadline)
-                    if c.route
-                    else {"drive": c.ship.drive, "price": c.price, "problem": c.problem}
-                    for c in choices
-                ]
-            }
-        )
+        echo_json({"rules": book.name, "drives": [_drive_json(chart, plan, choice) for choice in choices]})
         return
+    click.echo(printable(f"Rules: {book.title}") + "\n")
     rows = compare.drive_table(chart, choices, plan.time_left)
     echo_table(rows, "<" + ">" * (len(rows[0]) - 2))
 
@@ -112,9 +127,8 @@ def answer(campaign: Campaign, plan: Plan, options: dict[str, Any], as_json: boo
     if options["drives"]:
         _drives(chart, plan, options, as_json)
     elif as_json and options["options"]:
-        echo_json(
-            {"options": [_json(chart, plan, r, spread) for r in plan.options], "complete": plan.complete}
-        )
+        routes = [_json(chart, plan, route, spread) for route in plan.options]
+        echo_json({"rules": book_of(chart.settings).name, "options": routes, "complete": plan.complete})
     elif as_json:
         echo_json(_json(chart, plan, plan.route, spread))
     elif options["options"]:
@@ -137,12 +151,16 @@ def reach(campaign: Campaign, options: dict[str, Any], as_json: bool) -> None:
         for key, value in zip(star_arrays(chart.stars).ids, found.values, strict=True)
         if value < float("inf")
     )
+    book = book_of(chart.settings)
     key, heading, words = (
-        ("expected_hours", "Expected", duration) if by == "time" else ("mishap", "Mishap", chance)
+        ("expected_hours", "Expected", duration)
+        if by == "time"
+        else ("mishap", capital(book.words.mishap), chance)
     )
     if as_json:
         echo_json(
             {
+                "rules": book.name,
                 "stars": [{"name": name, "id": star, key: value} for value, name, star in stars],
                 "exact": found.exact,
             }

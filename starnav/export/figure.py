@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter
 from starnav.errors import StarnavError
 from starnav.export.drawing import saved
 from starnav.export.gate import Copy
-from starnav.export.handout import Picture, one_line
-from starnav.export.lettering import RULE, Face, box, elided, stamp_gm, write
+from starnav.export.handout import Picture, one_line, rules_text
+from starnav.export.lettering import RULE, Face, box, elided, stamp_gm, width_of, write
 from starnav.model import Backdrop, Campaign, Label, Lane, Record, Region, Route, Sector, Ship, Star, hexes
 from starnav.model.lookup import find_star
 from starnav.render import Bounds, Layers, Style, Viewport, extent, index, paint_chart, paint_scale
@@ -151,7 +151,11 @@ class Figure:
         with saved(painter):
             painter.scale(zoom, zoom)
             face, width = Face(21, style.text, bold=True), width / zoom
-            write(painter, 12, 30, elided(self.title, face, width - (250 if self.stamped else 24)), face)
+            room = width - (250 if self.stamped else 24)
+            write(painter, 12, 30, elided(self.title, face, room), face)
+            rules, small = rules_text(self.campaign.settings), Face(11, style.muted)
+            if self.title and width_of(self.title, face) + width_of(rules, small) + 24 < room:
+                write(painter, 12 + room, 30, rules, small, 1)
             if self.stamped:
                 stamp_gm(painter, width - 12, 13)
             draw_keys(painter, style, keys, area.translated(0, self._title_height))

@@ -26,18 +26,15 @@ def record(campaign: Campaign, entry: LogEntry, date: DateText) -> dict[str, Any
     }
 
 
-def row(campaign: Campaign, entry: LogEntry, date: DateText) -> list[Cell]:
-    """Under the columns of the itinerary's table of legs."""
+def cells(campaign: Campaign, entry: LogEntry, date: DateText) -> dict[str, Cell]:
+    """By the keys of the columns of the table of legs."""
     leg = record(campaign, entry, date)
-    texts: tuple[list[str], ...] = (
-        ["✓"],
-        [f"{leg['from']} → {leg['to']}"],
-        [leg["departs"]],
-        [leg["arrives"]],
-        [parsecs(entry.distance), duration(entry.outside_hours)],
-        [f"Flown: {leg['result']}"],
-        [],
-        [],
-        [],
-    )
-    return [cell(*(Text(line, "muted") for line in lines)) for lines in texts]
+    texts = {
+        "number": ["✓"],
+        "leg": [f"{leg['from']} → {leg['to']}"],
+        "departs": [leg["departs"]],
+        "arrives": [leg["arrives"]],
+        "length": [parsecs(entry.distance), duration(entry.outside_hours)],
+        "course": [f"Flown: {leg['result']}"],
+    }
+    return {key: cell(*(Text(line, "muted") for line in lines)) for key, lines in texts.items()}

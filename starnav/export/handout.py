@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from starnav.model import Settings
+
 if TYPE_CHECKING:
     from PySide6.QtGui import QPainter
 
@@ -99,6 +101,13 @@ def cell(*texts: str | Text) -> list[Text]:
 
 def joined(*parts: str) -> str:
     return " · ".join(part for part in parts if part)
+
+
+def rules_text(settings: Settings) -> str:
+    """How a handout names its rulebook."""
+    from starnav.rules import book_of
+
+    return f"Rules: {book_of(settings).title}"
 
 
 def one_line(text: str) -> str:

@@ -1,16 +1,13 @@
-"""What an itinerary says: as a handout for people, and as records for programs."""
+"""What an itinerary says, as a handout."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
 
-from starnav.export import flown_legs
 from starnav.export.figure import Figure
 from starnav.export.gate import Copy
 from starnav.export.handout import (
     Block,
-    Cell,
     Column,
     Fact,
     Facts,
@@ -22,31 +19,23 @@ from starnav.export.handout import (
     Signatures,
     Text,
     cell,
-    joined,
 )
-from starnav.model import Feature, Leg, Place, Plan, Route, Star
+from starnav.export.leg_table import LegTable, Stage
+from starnav.export.ships import ship_line
+from starnav.model import Feature, Place, Plan, Route, Star
 from starnav.model.calendar import date_text
-from starnav.model.chart import SPACE_NAMES
-from starnav.model.places import address, title
-from starnav.model.words import chance, counted, duration, parsecs, signed
+from starnav.model.places import title
+from starnav.model.words import chance, duration, parsecs
 from starnav.render import Layers
 from starnav.render.viewport import bounds_of
 from starnav.routing import Planner
 from starnav.routing.forecast import Forecast
 from starnav.routing.report import behind, compare, crew_routes, outlook
 from starnav.routing.report.deadlines import deadline_text
-from starnav.rules import Check, Rules, printed_tables
+from starnav.routing.report.traits import capital, jumps, traits
+from starnav.rules import Rules, printed_tables
 
 _MOST_OPTIONS = 6  # more than a crew can vote on
-
-
-class Stage(NamedTuple):
-    number: int
-    leg: Leg
-    departs: float  # calendar hours, as planned
-    arrives: float
-    check: Check | None
-    believed: Leg  # the crew's figures for it
 
 
 class Itinerary:
@@ -54,6 +43,7 @@ class Itinerary:
         self.copy, self.plan, self.route = copy, plan, plan.route
         self.campaign, self.settings, self.gm = copy.campaign, copy.campaign.settings, copy.request.gm
         self.rules = Rules(self.settings, plan.ship)
+        self.book, self.has = self.rules.book, traits(self.rules.book)
         self.behind = behind.places(self.campaign, copy.flown)
         self.origin = self.behind[0] if self.behind else self.route.start
         self.left = copy.flown[0].began if copy.flown else plan.departs
@@ -63,7 +53,7 @@ class Itinerary:
         stages, hour = [], self.plan.departs
         pairs = zip(self.route.legs, (self.copy.believed or self.route).legs, strict=True)
         for number, (leg, believed) in enumerate(pairs, 1):
-            stages.append(Stage(number, leg, hour, hour + leg.planned_hours, self._check(leg), believed))
+            stages.append(Stage(number, leg, hour, hour + leg.planned_hours, believed))
             hour += leg.planned_hours + leg.layover_hours
         return stages
 
@@ -75,16 +65,13 @@ class Itinerary:
             others = [others[i * (len(others) - 1) // (_MOST_OPTIONS - 2)] for i in range(_MOST_OPTIONS - 1)]
         return sorted([self.route, *others], key=lambda route: (route.expected_hours, route.mishap))
 
-    def _check(self, leg: Leg) -> Check | None:
-        return None if leg.rolled else self.rules.check(leg)
-
-    def _date(self, hours: float) -> str:
+    def date(self, hours: float) -> str:
         # To the minute only on a trip so quick that the day says little.
         quick = any(leg.planned_hours < 24 for leg in self.route.legs)
         return date_text(self.settings, hours, time=quick)
 
     def _after(self, hours: float) -> str:
-        return self._date(self.plan.departs + hours)
+        return self.date(self.plan.departs + hours)
 
     def _span(self, hours: float) -> str:
         return f"{duration(hours)} to go" if self.behind else duration(hours)
@@ -95,7 +82,7 @@ class Itinerary:
     def handout(self) -> Handout:
         first: list[Block] = [self._facts(), self._map([], "A map of the route")]
         if self.stages or self.copy.flown:
-            first += [self._legs(), Note("", cell(Text(self._key(), "muted")))]
+            first += self._legs()
         if obstacles := Planner(self.campaign, self.plan.ship, self.plan.departs).obstacles(self.route):
             first.append(Note("The way is barred", [Text(reason, "warning") for reason in obstacles]))
         if self.changes:
@@ -105,56 +92,47 @@ class Itinerary:
         if self.copy.request.options and len(self.options) > 1:
             sections.append(self._ballot())
         elif self.copy.request.options:
-            first.insert(3, Note("", cell("There is no other route to vote on.")))
-        if self.gm:
-            sections.append(list(self._tables()))
+            first.insert(min(3, len(first) - 1), Note("", cell("There is no other route to vote on.")))
+        if self.gm and (tables := list(self._tables())):
+            sections.append(tables)
         title = f"{self.origin.name} → {self.route.stops[-1]}"
-        return Handout("Astrogator’s itinerary", title, self._ship(), self.settings.name, self.gm, sections)
+        ship = ship_line(self.rules)
+        return Handout("Astrogator’s itinerary", title, ship, self.settings.name, self.gm, sections)
 
-    def _ship(self) -> str:
-        ship = self.plan.ship
-        pilot = f"{'trained' if ship.pilot else 'untrained'}, save {ship.save}"
-        pilot += f", {signed(ship.extra)} extra" if ship.extra else ""
-        return joined(
-            ship.name,
-            f"Type {ship.drive} T-Drive" + (" (dead)" if ship.drive_dead else ""),
-            f"range {parsecs(ship.range)}" if ship.range else "",
-            f"hull {ship.hull}" + (f" of {ship.full_hull}" if ship.hull < ship.full_hull else ""),
-            f"pilot {ship.pilot_name} ({pilot})" if ship.pilot_name else f"pilot {pilot}",
-        )
+    def _risks(self, odds: Forecast) -> Iterator[Fact]:
+        route, has, mishap = self.route, self.has, self.book.words.mishap
+        if has.mishaps:
+            believed = self.copy.believed or route
+            detail = f"{route.expected_mishaps:.1f} {mishap}s expected"
+            if chance(believed.mishap) != chance(route.mishap):
+                detail = f"the crew expects {chance(believed.mishap)}"
+            yield Fact(f"True {mishap} chance" if self.gm else f"Any {mishap}", chance(route.mishap), detail)
+        if has.can_fail:
+            fates = (("diverted", has.diverts, odds.diverted), ("lost", has.loses, odds.lost))
+            detail = ", ".join(f"{fate} {chance(share)}" for fate, possible, share in fates if possible)
+            yield Fact("Ship arrives", chance(odds.arrives), detail)
 
     def _facts(self) -> Facts:
-        route, odds = self.route, Forecast(self.settings, self.plan.ship, self.route)
+        route, has, odds = self.route, self.has, Forecast(self.settings, self.plan.ship, self.route)
+        arrival = "Planned arrival" if has.dice else "Arrival"
         facts = [
-            Fact("Departure", self._date(self.left), f"from {self.origin.name}"),
-            Fact("Planned arrival", self._after(route.planned_hours), self._span(route.planned_hours)),
+            Fact("Departure", self.date(self.left), f"from {self.origin.name}"),
+            Fact(arrival, self._after(route.planned_hours), self._span(route.planned_hours)),
         ]
-        for label, share in (("Typical arrival", 0.5), ("Bad case, 1 in 10", 0.9)) if odds.arrives else ():
-            facts.append(Fact(label, self._after(odds.quantile(share)), self._span(odds.quantile(share))))
-        believed = self.copy.believed or route
-        mishaps = f"{route.expected_mishaps:.1f} mishaps expected"
-        if chance(believed.mishap) != chance(route.mishap):
-            mishaps = f"the crew expects {chance(believed.mishap)}"
+        if has.dice and odds.arrives:
+            for label, share in (("Typical arrival", 0.5), ("Bad case, 1 in 10", 0.9)):
+                facts.append(Fact(label, self._after(odds.quantile(share)), self._span(odds.quantile(share))))
+        length = "Still to fly" if self.behind else "Distance"
         facts += [
-            Fact(
-                "Still to fly" if self.behind else "Distance",
-                parsecs(route.distance),
-                counted(len(route.legs), "jump"),
-            ),
-            Fact("True mishap chance" if self.gm else "Any mishap", chance(route.mishap), mishaps),
-            Fact(
-                "Ship arrives",
-                chance(odds.arrives),
-                f"diverted {chance(odds.diverted)}, lost {chance(odds.lost)}",
-            ),
+            Fact(length, parsecs(route.distance), jumps(self.book, len(route.legs))),
+            *self._risks(odds),
         ]
         if (by := self.plan.trip.by) is not None:
             in_time = compare.rough(odds.deadline_chance(by - self.plan.departs))
             facts.append(Fact("In time", in_time, f"by {deadline_text(self.settings, by)}"))
-        else:
-            facts.append(
-                Fact("Meltdown", chance(odds.meltdown), f"mean hull damage {odds.expected_damage:.1f}")
-            )
+        elif has.disasters:
+            damage = f"mean hull damage {odds.expected_damage:.1f}" if has.damage else ""
+            facts.append(Fact(capital(self.book.words.disaster), chance(odds.meltdown), damage))
         return Facts(facts)
 
     def _map(self, others: list[Route], description: str) -> Picture:
@@ -164,73 +142,15 @@ class Itinerary:
         figure = replace(figure, trail=[trail] if trail else ())
         return replace(figure, others=others, layers=Layers(sectors=False)).picture(description)
 
-    def _course(self, leg: Leg) -> Cell:
-        mixed = set(self.settings.spaces) != {"t-space"} or leg.space != "t-space"
-        texts = cell(joined(SPACE_NAMES[leg.space] if mixed else "", "Charted lane" if leg.charted else ""))
-        for hazard in (self.campaign.hazards[key] for key in leg.hazards):
-            effect = "impassable" if hazard.impassable else signed(hazard.penalty)
-            text = f"{title(self.campaign, hazard)} ({effect}{', secret' * hazard.secret})"
-            texts.append(Text(text, "secret" if hazard.secret else "warning"))
-        if seen := compare.sighting(self.campaign, leg):
-            texts.append(Text(seen, "warning"))
-        elif mixed:
-            texts.append(Text("unseen", "muted"))
-        return texts or cell("Clear space")
-
-    def _roll(self, stage: Stage) -> Cell:
-        checks = stage.check, self._check(stage.believed)
-        true, believed = (f"{check.needed}+" if check else "none" for check in checks)
-        return cell(
-            Text(true, "strong" if stage.check else "muted"),
-            Text("if called" if stage.check and stage.leg.charted else "", "muted"),
-            Text(f"crew: {believed}" if believed != true else "", "secret"),
-        )
-
-    def _row(self, stage: Stage) -> list[Cell]:
-        leg, star = stage.leg, self._star(stage.leg.end)
-        risk, believed = chance(leg.mishap), chance(stage.believed.mishap)
-        about = joined(address(self.campaign, star), dict(star.facts).get("UWP", "")) if star else ""
-        zone = f"{star.zone} zone" if star and star.zone else ""
-        layover = f"layover {duration(leg.layover_hours)}" if leg.layover_hours else ""
-        return [
-            cell(Text(str(stage.number), "strong")),
-            cell(
-                Text(f"{leg.start.name} → {leg.end.name}", "strong"),
-                Text(joined(about, zone, layover), "warning" if zone else "muted"),
-            ),
-            cell(self._date(stage.departs)),
-            cell(self._date(stage.arrives)),
-            cell(parsecs(leg.distance), Text(duration(leg.planned_hours), "muted")),
-            self._course(leg),
-            self._roll(stage),
-            cell(risk, Text(f"crew: {believed}" if believed != risk else "", "secret")),
-            [],
-        ]
-
-    def _legs(self) -> Grid:
-        number = 6 + 9 * max(2, len(str(len(self.stages))))
-        columns = [
-            Column("#", number, centred=True),
-            Column("Leg", 180),
-            Column("Depart", 86),
-            Column("Arrive", 86),
-            Column("Jump", 60),
-            Column("Course", 112),
-            Column("Roll", 56, centred=True),
-            Column("Mishap", 56, centred=True),
-            Column("Result", 54, blank=True),
-        ]
-        flown = [flown_legs.row(self.campaign, entry, self._date) for entry in self.copy.flown]
-        return Grid(columns, flown + [self._row(stage) for stage in self.stages], leading=2)
-
-    def _key(self) -> str:
-        key = "Dates are as planned. Roll is the number needed on the d20, with every modifier counted."
+    def _legs(self) -> Iterator[Block]:
+        table = LegTable(self.copy, self.rules, self.stages, self.date)
+        yield table.grid()
+        key = table.key()
         if self.behind:
             where = f"{self.route.start.name} on {self._after(0)}"
             key = f"Ticked legs are flown. Every forecast runs from {where}. {key}"
-        if any(stage.check and stage.leg.charted for stage in self.stages):
-            key += " On a charted lane, roll only if the GM calls for it."
-        return key
+        if key:
+            yield Note("", cell(Text(key, "muted")))
 
     def _stars(self) -> list[Star]:
         return list({star.id: star for star in map(self._star, self.route.places) if star}.values())
@@ -247,24 +167,26 @@ class Itinerary:
             why = compare.differences(self.campaign, route, self.route) or "the route in this itinerary"
             timely = "" if deadline is None else f"{compare.rough(odds.deadline_chance(deadline))} in time"
             way = f"Via {', '.join(route.stops[1:-1])}" if len(route.legs) > 1 else "Direct"
-            rows.append(
-                [
-                    cell(Text(letter, "strong")),
-                    cell(way, Text(why, "muted")),
-                    cell(parsecs(route.distance), Text(counted(len(route.legs), "jump"), "muted")),
-                    cell(duration(route.expected_hours), Text(timely, "muted")),
-                    cell(chance(route.mishap), Text(f"{route.expected_mishaps:.1f} expected", "muted")),
-                    [],
-                ]
-            )
+            row = [
+                cell(Text(letter, "strong")),
+                cell(way, Text(why, "muted")),
+                cell(parsecs(route.distance), Text(jumps(self.book, len(route.legs)), "muted")),
+                cell(duration(route.expected_hours), Text(timely, "muted")),
+            ]
+            if self.has.mishaps:
+                row.append(
+                    cell(chance(route.mishap), Text(f"{route.expected_mishaps:.1f} expected", "muted"))
+                )
+            rows.append([*row, []])
         columns = [
             Column("#", 28, centred=True),
             Column("Route", 370),
             Column("Distance", 80),
-            Column("Mean time", 96),
-            Column("Mishap", 94),
-            Column("Votes", 60, blank=True),
+            Column("Mean time" if self.has.dice else "Time", 96),
         ]
+        if self.has.mishaps:
+            columns.append(Column(capital(self.book.words.mishap), 94))
+        columns.append(Column("Votes", 60, blank=True))
         others = [option for option in self.options if option != self.route]
         picture = self._map(others, "A map of the options")
         return [Heading("Options for the crew’s vote"), picture, Grid(columns, rows, leading=2)]
@@ -302,74 +224,3 @@ class Itinerary:
             columns = [Column(h, min(n, 70) + 4) for h, n in zip(table.headings, lengths, strict=True)]
             yield Heading(table.title)
             yield Grid(columns, [[cell(text) for text in row] for row in table.rows])
-
-    def document(self) -> dict[str, Any]:
-        """What `route --json` prints, with the dates, rolls and notes."""
-        ship, deadline = self.plan.ship, self.plan.time_left
-        route = compare.route_json(self.campaign, ship, self.route, deadline)
-        for stage, leg in zip(self.stages, route["legs"], strict=True):
-            star = self._star(stage.leg.end)
-            leg["departs"], leg["arrives"] = self._date(stage.departs), self._date(stage.arrives)
-            leg["roll"] = stage.check and stage.check.needed
-            leg["notes"] = star.notes if star else ""
-            if self.gm:
-                leg["crew_mishap"] = stage.believed.mishap if self.copy.believed else None
-                leg["gm_notes"] = star.gm_notes if star else ""
-        fields = ("name", "drive", "range", "hull", "pilot_name", "pilot", "save", "extra")
-        document = {
-            "copy": "gm" if self.gm else "players",
-            "campaign": self.settings.name,
-            "ship": {field: getattr(ship, field) for field in fields},
-            "departure": self._date(self.left),
-            "flown": [flown_legs.record(self.campaign, entry, self._date) for entry in self.copy.flown],
-            **route,
-        }
-        if self.plan.trip.by is not None:
-            document["deadline"] = deadline_text(self.settings, self.plan.trip.by)
-        if self.copy.request.options:
-            document["options"] = [compare.route_json(self.campaign, ship, o, deadline) for o in self.options]
-        if self.gm:
-            document["changes"] = self.changes
-            document["secrets"] = [{"name": name, "text": text} for name, text in self.hidden]
-        return document
-
-    def rows(self) -> list[list[Any]]:
-        """A heading, then a row for each leg."""
-        document = self.document()
-        keys = [
-            "from",
-            "to",
-            "departs",
-            "arrives",
-            "distance",
-            "space",
-            "charted",
-            "hazards",
-            "penalty",
-            "exposed",
-            "seen_by",
-            "roll",
-            "planned_hours",
-            "expected_hours",
-            "layover_hours",
-            "mishap",
-            "notes",
-            *(["crew_mishap", "gm_notes"] if self.gm else []),
-        ]
-        rows = [
-            [number, *(_flat(leg[key]) for key in keys), "", document["copy"]]
-            for number, leg in enumerate(document["legs"], 1)
-        ]
-        flown = [
-            ["flown", *(_flat(leg.get(key)) for key in keys), leg["result"], document["copy"]]
-            for leg in document["flown"]
-        ]
-        return [["leg", *keys, "result", "copy"], *flown, *rows]
-
-
-def _flat(value: Any) -> Any:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return round(value, 6)
-    return "; ".join(value) if isinstance(value, list) else "" if value is None else value

@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter
 from starnav.export.drawing import Drawing, check_pages, check_pixels, paper_size, saved
 from starnav.export.figure import Figure, scope_bounds
 from starnav.export.gate import Copy
-from starnav.export.handout import Block, Handout, Heading, Index, Picture, joined
+from starnav.export.handout import Block, Handout, Heading, Index, Picture, joined, rules_text
 from starnav.export.lettering import ACCENT, MUTED, Face, box, elided, stamp_gm, width_of, write
 from starnav.export.typeset import INDEX_COLUMNS, INDEX_ROWS, typeset
 from starnav.model import Campaign, Sector, Star, hexes
@@ -183,6 +183,7 @@ def atlas(copy: Copy, progress: Progress) -> Drawing:
         lines.sort(key=lambda line: (folded(line[0]), line))
         sections.append([Heading("Index"), Index(lines)])
     about = f"{counted(count, 'star')} on {counted(len(plates), 'chart')}. The numbers below are pages."
+    about = joined(rules_text(campaign.settings), about)
     handout = Handout("Star atlas", figure.title, about, campaign.settings.name, copy.request.gm, sections)
     return typeset(handout, copy.request.paper, progress)
 

@@ -3,11 +3,12 @@
 import json
 import logging
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from starnav.export.gate import Copy
-from starnav.export.handout import Handout
+from starnav.export.handout import Handout, joined, rules_text
 from starnav.export.markup import chat_messages, markdown
 from starnav.files import file_stem
 from starnav.model import Campaign
@@ -42,11 +43,10 @@ def _itinerary(copy: Copy) -> "Itinerary":
 
 def handout(copy: Copy) -> Handout:
     """Of an itinerary or a log."""
-    if copy.request.subject == "itinerary":
-        return _itinerary(copy).handout()
     from starnav.export.logbook import logbook
 
-    return logbook(copy)
+    made = _itinerary(copy).handout() if copy.request.subject == "itinerary" else logbook(copy)
+    return replace(made, subtitle=joined(rules_text(copy.campaign.settings), made.subtitle))
 
 
 def drawing(copy: Copy, progress: Progress = unwatched) -> "Drawing":
@@ -126,11 +126,14 @@ def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
 
             data = webpage(handout(copy)).encode()
         case "json":
-            data = _json(_itinerary(copy).document())
+            from starnav.export.records import document
+
+            data = _json(document(_itinerary(copy)))
         case "csv":
+            from starnav.export.records import rows
             from starnav.formats.spreadsheet import csv_bytes
 
-            data = csv_bytes(_itinerary(copy).rows())
+            data = csv_bytes(rows(_itinerary(copy)))
         case "svg":
             data = svg(drawing(copy))
         case "png" | "roll20":

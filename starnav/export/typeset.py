@@ -105,7 +105,7 @@ def _heading(text: str, width: float) -> Strip:
 
 
 def _facts(block: Facts, width: float) -> Iterator[Strip]:
-    across = min(4, len(block.facts))
+    across = math.ceil(len(block.facts) / math.ceil(len(block.facts) / 5))  # in even rows
     step, value_face = width / across, Face(13, bold=True)
     for first in range(0, len(block.facts), across):
         tiles = [

@@ -76,7 +76,9 @@ def _region_keys(scene: Scene, bounds: Bounds) -> tuple[list[Key], bool]:
         name = "Black hole's pull" if kind == "black_hole" else name
         preset = "other" if kind in EFFECT_NAMES else hazard.preset
         effect = "" if hazard.impassable else hazard.effect
-        keys.add(Key(name, "hazard", (preset, effect, hazard.impassable, regions.hazard_color(scene, hazard))))
+        keys.add(
+            Key(name, "hazard", (preset, effect, hazard.impassable, regions.hazard_color(scene, hazard)))
+        )
     territories = index.boxed_in(scene.layers.territories and campaign.territories, bounds)
     named = {(t.name, regions.territory_color(scene.style, t)): 0 for t in territories if t.name.strip()}
     factions = [Key(shortened(name, 12), "territory", color) for name, color in list(named)[:MAX_TERRITORIES]]
@@ -149,7 +151,9 @@ def _sample(painter: QPainter, style: Style, key: Key) -> None:
             impassable=impassable,
         )
         painter.translate(-20, -20)
-        regions.paint_hazard(Surface(painter, Scene(Campaign(), style), Viewport(7, -7, 1, 40, 40)), hazard, color)
+        regions.paint_hazard(
+            Surface(painter, Scene(Campaign(), style), Viewport(7, -7, 1, 40, 40)), hazard, color
+        )
     else:
         painter.setPen(pen(key.detail, 1.3))
         painter.setBrush(tint(key.detail, 0.15))

@@ -13,12 +13,12 @@ from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QPolygon
 from starnav.model import Hazard, Territory
 from starnav.model.chart import Polygon, Space
 from starnav.render import index
-from starnav.rules import Book
-from starnav.render.ways import way_color
 from starnav.render.scene import Scene
 from starnav.render.styles import Style, pen, tint
 from starnav.render.surface import Surface
 from starnav.render.viewport import bounds_of, common
+from starnav.render.ways import way_color
+from starnav.rules import Book
 
 CELL = 14  # pixels; a pattern repeats at this pitch
 PATTERNS_FROM = 20  # pixels across a region

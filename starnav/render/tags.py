@@ -16,12 +16,12 @@ from starnav.model.chart import HAZARD_NAMES
 from starnav.model.places import title
 from starnav.model.words import chance, signed
 from starnav.render import ground, index, lines, regions, stars
-from starnav.rules import Book
-from starnav.render.ways import is_idle
 from starnav.render.styles import risk_band
 from starnav.render.surface import FACTS_FROM, HEX_NUMBERS_FROM, NAMES_FROM, Zoom
 from starnav.render.text import ems, shortened
 from starnav.render.viewport import Bounds, padded
+from starnav.render.ways import is_idle
+from starnav.rules import Book
 
 MAX_EMS = 13  # of a name
 FEW_STARS = 60  # on a map this small, every star tries for a name

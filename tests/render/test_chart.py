@@ -150,9 +150,7 @@ def test_each_layer_can_be_turned_off(off):
     campaign = campaign.applied(campaign.edit("Add", [backdrop]))
     view = Viewport.fitting(extent(campaign), 800, 1000)
     options = {"route": route_through(campaign, STOPS), "trail": [[(0, 0), (5, -5)]]}
-    assert drawn(campaign, view, layers=Layers(**off), **options) != drawn(
-        campaign, view, **options
-    )
+    assert drawn(campaign, view, layers=Layers(**off), **options) != drawn(campaign, view, **options)
 
 
 @pytest.mark.parametrize("style", [DARK, PRINT])

@@ -1,9 +1,11 @@
 """How the map is shown: zoom, style, layers, and where the pointer is."""
 
 from collections.abc import Callable
-from PySide6.QtGui import QAction
 from dataclasses import replace
 from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QAction
 
 from starnav.model import Backdrop, Label, Lane, Place, Region, Star
 from starnav.model.places import address, current
@@ -24,9 +26,7 @@ LAYERS = {
         "sectors": "Sectors and subsectors",
         "backdrop": "Backdrop",
     },
-    "Regions": {
-        "territories": "Territories",
-        "hazards": "Hazards"    },
+    "Regions": {"territories": "Territories", "hazards": "Hazards"},
     "Stars": {"names": "Star names", "zones": "Zones", "lanes": "Lanes", "labels": "Labels"},
     "Travel": {"routes": "Routes", "ships": "Ships", "trail": "Voyage trail"},
 }
@@ -78,7 +78,8 @@ def _install_layers(window: MainWindow) -> None:
 
     def switch(name: str, on: bool) -> None:
         if getattr(canvas.layers, name) != on:
-            canvas.layers = replace(canvas.layers, **{name: on})
+            change: dict[str, Any] = {name: on}
+            canvas.layers = replace(canvas.layers, **change)
 
     def switch_way(place: int, on: bool) -> None:
         off = canvas.layers.ways_off
@@ -106,7 +107,9 @@ def _install_layers(window: MainWindow) -> None:
     for title, layers in LAYERS.items():
         groups[title] = [layer(name, text, partial(switch, name)) for name, text in layers.items()]
         if "hazards" in layers:
-            groups[title] += [layer(f"way_{at}", "Way to travel", partial(switch_way, at)) for at in _WAY_PLACES]
+            groups[title] += [
+                layer(f"way_{at}", "Way to travel", partial(switch_way, at)) for at in _WAY_PLACES
+            ]
     window.add_panel(
         "layers", "Layers", "layers-outline", partial(layers_panel, groups), LEFT, "Ctrl+Shift+L"
     )

@@ -1,6 +1,7 @@
 """`starnav fly`."""
 
 from contextlib import closing
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from starnav.cli.common import (
     FILE,
     check_output,
+    chosen_rules,
     chosen_ship,
     echo_json,
     force_option,
@@ -19,22 +21,12 @@ from starnav.cli.common import (
 )
 from starnav.cli.planning import planned, trip_options, visible
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Plan, Ship, timeline
+from starnav.model import Campaign, Change, Plan, Settings, Ship, timeline
 from starnav.model.lookup import folded
+from starnav.model.ship import overwritten, restored
 
 if TYPE_CHECKING:
     from starnav.voyage.flight import Flight
-
-# The ship's options that hold for this voyage alone. Its hull is a state, and stays as the voyage leaves it.
-_FIGURES = {
-    "drive": "drive",
-    "save": "save",
-    "pilot": "pilot",
-    "extra": "extra",
-    "range": "range",
-    "spaces": "spaces",
-    "chart_age": "charts_dated",
-}
 
 
 def _totals(ctx: click.Context, param: click.Parameter, text: str) -> list[int]:
@@ -69,6 +61,30 @@ def _start(campaign: Campaign, options: dict[str, Any]) -> str | None:
     return place.star if place.star in chart.stars else f"@{place.x:.12f},{place.y:.12f},{place.z:.12f}"
 
 
+def _as_it_was(campaign: Campaign, own: Ship, fitted: Ship, flown: Ship) -> Ship:
+    """The ship's options hold for one voyage. Its hull and its fuel stay as that voyage leaves them."""
+    from starnav.rules import book_of
+
+    fuel = book_of(campaign.settings).fuel
+    states = {".hull", ".full_hull", *((fuel.aboard, fuel.unrefined) if fuel else ())}
+    given = tuple((key, value) for key, value in overwritten(own, fitted) if key not in states)
+    return replace(restored(flown, given), spaces=own.spaces)
+
+
+def _to_store(campaign: Campaign, flight: "Flight") -> Change:
+    """The book of --rules holds for one voyage too, so a voyage by it cannot be left waiting."""
+    from starnav.rules import book_of
+
+    if book_of(campaign.settings) is flight.book:
+        return flight.change("Roll the voyage")
+    ended = copy(flight)
+    ended.stop()
+    deltas = ended.change("").deltas
+    records = [after for _, _, after in deltas if after and not isinstance(after, Settings)]
+    records.append(replace(campaign.settings, now=ended.campaign.settings.now))
+    return campaign.edit("Roll the voyage", records, [key for key, _, after in deltas if not after])
+
+
 def _fly(campaign: Campaign, options: dict[str, Any]) -> tuple[Plan, "Flight"]:
     from starnav.rules.dice import Roller
     from starnav.rules.resolver import Ask
@@ -79,8 +95,7 @@ def _fly(campaign: Campaign, options: dict[str, Any]) -> tuple[Plan, "Flight"]:
     before, campaign = campaign, campaign.applied(departure)
     plan = planned(campaign, options | {"start": _start(campaign, options)}, all_options=options["options"])
     own: Ship = true_ship(campaign, visible(campaign, options), plan.ship)
-    given = [field for option, field in _FIGURES.items() if options[option] is not None]
-    fitted = replace(own, **{field: getattr(plan.ship, field) for field in (*given, "hull", "full_hull")})
+    fitted = chosen_ship(campaign, options | {"ship": own.id}) if own.id in campaign.ships else own
     flight, dice = Flight(before, own), Roller(typed=options["dice"])
     flight.put(*(after for _, _, after in departure.deltas if after), fitted)
     flight.set_out(plan.route.legs, options["seed"], plan.trip, plan.route.start)
@@ -89,7 +104,7 @@ def _fly(campaign: Campaign, options: dict[str, Any]) -> tuple[Plan, "Flight"]:
         if flight.due_since(campaign.settings.now) or not isinstance(choice := flight.question, Ask):
             break
         flight.answer(choice.options[-1 if options["fight"] else 0].low, "picked")
-    flight.put(replace(flight.ship, **{field: getattr(own, field) for field in given}))
+    flight.put(_as_it_was(campaign, own, fitted, flight.ship))
     if dice.typed:
         click.echo(f"These dice were not needed: {', '.join(map(str, dice.typed))}.", err=True)
     if output := options["output"]:
@@ -106,7 +121,9 @@ def _fly(campaign: Campaign, options: dict[str, Any]) -> tuple[Plan, "Flight"]:
 @trip_options
 @click.option("--seed", type=int, help="The same seed gives the same throws.")
 @click.option("--dice", default="", callback=_totals, metavar="1,7", help="Totals to throw first, in order.")
-@click.option("--fight", is_flag=True, help="Fight nonbaryonic aliens, where the odds assume a drop.")
+@click.option(
+    "--fight", is_flag=True, help="At a choice, take the last option, where the odds take the first."
+)
 @click.option("--leaves", metavar="DATE", help="When a ship without the crew sets out. Default: today.")
 @click.option("--commit", is_flag=True, help="Put the ship at FROM, and store the voyage in the campaign.")
 @click.option("--options", is_flag=True, help="First list the routes that it chose among.")
@@ -130,13 +147,13 @@ def command(map_path: Path, commit: bool, force: bool, as_json: bool, **options:
         check_output(options["output"], force, map_path)
     if commit and is_store(map_path):
         with closing(Document.open(map_path)) as document:
-            campaign = document.campaign
+            campaign = chosen_rules(document.campaign, options)
             plan, flight = _fly(campaign, options)
-            document.apply(flight.change("Roll the voyage"))
+            document.apply(_to_store(document.campaign, flight))
             if document.trouble:
                 raise StarnavError(f"{document.trouble} The voyage was not stored.")
     else:
-        campaign = load(map_path)
+        campaign = chosen_rules(load(map_path), options)
         if commit:
             raise StarnavError(
                 f"--commit needs a .starnav campaign. Make one of {map_path} with `starnav import`."

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from starnav.cli.calendar_report import event_json
-from starnav.model import CalendarEvent, Campaign, Plan
+from starnav.model import CalendarEvent, Campaign, Place, Plan
 from starnav.model.voyage import LogEntry
 from starnav.routing.report.compare import route_json
 from starnav.routing.report.deadlines import standing
@@ -30,6 +30,10 @@ def _fate(flight: Flight, legs: list[LogEntry]) -> str:
     return "stopped" if fate == "arrives" and flight.under_way else fate
 
 
+def _spot(campaign: Campaign, place: Place) -> dict[str, Any]:
+    return {"name": log.place_name(campaign, place), "position": [place.x, place.y, place.z]}
+
+
 def _leg(campaign: Campaign, entry: LogEntry) -> dict[str, Any]:
     ends = {"from": entry.start, "to": entry.goal}
     course = "space", "distance", "charted", "band", "fate"
@@ -37,6 +41,7 @@ def _leg(campaign: Campaign, entry: LogEntry) -> dict[str, Any]:
     return {
         **{key: log.place_name(campaign, place) for key, place in ends.items() if place},
         **{key: getattr(entry, key) for key in course + costs},
+        **({"ends_at": _spot(campaign, entry.end)} if entry.end and entry.end != entry.goal else {}),
         "events": [{"key": event.key, "name": event.name, "text": event.text} for event in entry.events],
         "rolls": [asdict(throw) for throw in entry.throws if throw.dice],
     }
@@ -47,10 +52,11 @@ def as_json(flight: Flight) -> dict[str, Any]:
     due = [event_json(flight.campaign, event) for event in _due(flight)]
     legs = [entry for entry in flown if entry.kind == "leg"]
     return {
+        "rules": flight.book.name,
         "fate": _fate(flight, legs),
         "outside_hours": math.fsum(entry.outside_hours for entry in flown),
         "ship_hours": math.fsum(entry.ship_hours for entry in flown),
-        "hull": flight.ship.hull,
+        "hull": flight.ship.hull if flight.book.has_hull else None,
         "engine_damage": flight.ship.engine_damage,
         "legs": [_leg(flight.campaign, entry) for entry in legs],
         **({"barred": barred} if barred else {}),
@@ -84,4 +90,5 @@ def lines(flight: Flight) -> Iterator[str]:
         yield "Rolling stops there, short of the destination."
     if deadline := standing(flight.campaign, flight.ship, gm=True):
         yield deadline.text
-    yield f"Hull {flight.ship.hull} of {flight.ship.full_hull}"
+    yield from status.condition(flight.campaign, flight.ship)
+    yield f"Rules: {flight.book.title}"

@@ -22,7 +22,7 @@ def record(campaign: Campaign, entry: LogEntry, date: DateText) -> dict[str, Any
         "space": entry.space,
         "planned_hours": entry.planned_hours,
         "outside_hours": entry.outside_hours,
-        "result": log.result(entry),
+        "result": log.result(campaign.settings, entry),
     }
 
 

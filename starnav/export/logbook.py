@@ -25,18 +25,19 @@ from starnav.model.voyage import LogEntry
 from starnav.model.words import counted, duration, parsecs
 from starnav.render import Layers
 from starnav.render.viewport import bounds_of
+from starnav.rules import book_of
 from starnav.voyage import log
 
 
 def _totals(copy: Copy, entries: Sequence[LogEntry]) -> Facts:
     settings = copy.campaign.settings
     legs = [entry for entry in entries if entry.kind == "leg"]
-    planned, mishaps = sum(leg.planned_hours for leg in legs), sum(leg.mishap for leg in legs)
+    book, planned = book_of(settings), sum(leg.planned_hours for leg in legs)
     return Facts(
         [
             Fact("Opened", date_text(settings, entries[0].began), counted(len(entries), "entry", "entries")),
-            Fact("Up to", date_text(settings, entries[-1].ended), counted(mishaps, "mishap")),
-            Fact("Distance", parsecs(sum(leg.distance for leg in legs)), counted(len(legs), "jump")),
+            Fact("Up to", date_text(settings, entries[-1].ended), log.mishaps_text(book, legs)),
+            Fact("Distance", parsecs(sum(leg.distance for leg in legs)), counted(len(legs), book.words.leg)),
             Fact(
                 "Under way", duration(sum(leg.outside_hours for leg in legs)), f"planned {duration(planned)}"
             ),
@@ -55,10 +56,10 @@ def _totals_by_ship(copy: Copy) -> list[Block]:
     return blocks
 
 
-def _row(copy: Copy, entry: LogEntry, fleet: bool) -> list[Cell]:
+def _row(copy: Copy, entry: LogEntry, *, fleet: bool) -> list[Cell]:
     told = log.told(copy.campaign, entry)
     return [
-        cell(told.date, Text(entry.ship_name * fleet, "muted")),
+        cell(told.date, Text(entry.ship_name if fleet else "", "muted")),
         cell(
             Text(told.title, "strong"),
             Text(joined(*told.facts), "muted"),
@@ -86,9 +87,10 @@ def logbook(copy: Copy) -> Handout:
         blocks.append(figure.picture("A map of the way flown", 360))
     if entries:
         columns = [Column("Date", 126), Column("Entry", 430), Column("Result", 150)]
-        rows = [_row(copy, entry, len(ships) > 1) for entry in entries]
+        rows = [_row(copy, entry, fleet=len(ships) > 1) for entry in entries]
         blocks.append(Grid(columns, rows, leading=2, prose=True))
     name = campaign.settings.name
     title = ships[0] if len(ships) == 1 else name
     about = ", ".join(ships) if len(ships) > 1 else "Legs and events, in the order in which they were logged"
+    about = joined(about, f"Rules: {book_of(campaign.settings).title}")
     return Handout("Voyage log", title, about, name, copy.request.gm, [blocks])

@@ -15,7 +15,8 @@ from starnav.model.chart import Hazard, Lane, Place
 from starnav.model.places import current, point
 from starnav.model.ship import Ship
 from starnav.model.table import Derived, Table
-from starnav.model.tracks import Stretch, track
+from starnav.model.tracks import Stretch, log_of, track
+from starnav.model.voyage import LogEntry
 
 Dated = TypeVar("Dated", Hazard, Lane)
 _Views = dict[frozenset[str], Table[Any]]  # a table without those ids
@@ -63,6 +64,16 @@ def logged_until(campaign: Campaign, ship: Ship) -> float | None:
     """The hour at which the ship's log ends. None if it has no log."""
     stretches = track(campaign, ship.id)
     return stretches[-1].ended if stretches else None
+
+
+def untold(campaign: Campaign, ship: str) -> list[LogEntry]:
+    """The entries whose true dates and places the crew has yet to learn."""
+    return [entry for entry in log_of(campaign, ship) if entry.reckoned is not None]
+
+
+def unnoticed_hours(campaign: Campaign, ship: str) -> float:
+    """How far the true date has run ahead of this crew's reckoning; below zero if they are in the past."""
+    return sum(entry.outside_hours - entry.ship_hours for entry in untold(campaign, ship))
 
 
 def departure(campaign: Campaign, ship: Ship) -> tuple[Place | None, float]:

@@ -8,12 +8,14 @@ from starnav.model.base import Count, GmOnly, Hours, Public, Record, Value
 from starnav.model.chart import Feature, Place, Space
 from starnav.model.plan import Leg, Trip
 from starnav.model.references import HangsOn
+from starnav.model.ship import Held
 
 Fate = Literal["arrives", "diverted", "lost"]
 Who = Literal["gm", "pilot", "crew"]
 How = Literal["rolled", "typed", "picked"]
 Known = Literal["now", "arrival", "never"]  # when the crew learns of something
 Damage = tuple[int, int]  # hull points, or percent of the hull that is left
+Item = Literal["income", "fuel", "tolls", "running", "drive", "spending"]
 
 
 class Throw(Value, frozen=True, kw_only=True):
@@ -37,6 +39,13 @@ class Event(Value, frozen=True, kw_only=True):
     name: Public[str]
     text: Public[str]
     known: GmOnly[Known] = "now"
+
+
+class Payment(Value, frozen=True, kw_only=True):
+    """A line of a ship's account."""
+
+    item: Public[Item]
+    amount: Public[Annotated[float, Meta(ge=-1e30, le=1e30)]]  # below zero: paid out
 
 
 class Tally(Value, frozen=True, kw_only=True):
@@ -119,7 +128,16 @@ class LogEntry(Feature, frozen=True, kw_only=True):
     # Until its ship next reaches a star, a crew has only its own clock to go by, and the campaign's
     # calendar keeps to that. Till then, this is the hour at which they believe that the entry began.
     reckoned: GmOnly[Hours | None] = None
+    payments: Public[tuple[Payment, ...]] = ()
+    daily_cost: Public[float] = 0.0  # paid for each of its days aboard
+    overwrote: GmOnly[Held] = ()  # the stats that it changed, such as the fuel aboard, as they were before
 
     @property
     def ended(self) -> float:
         return self.began + self.outside_hours
+
+    @property
+    def account(self) -> tuple[Payment, ...]:
+        """Its payments and its running costs, which follow its time if that is changed."""
+        running = self.daily_cost * self.ship_hours / 24
+        return (*self.payments, Payment(item="running", amount=-running)) if running else self.payments

@@ -1,26 +1,30 @@
 """Flying a route. All that it needs is in the campaign's Voyage record, so it can stop at any throw."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Course, Leg, Place, Route, Ship, Stop, Trip, new_id, timeline
+from starnav.model import Campaign, Course, Leg, Place, Route, Settings, Ship, Stop, Trip, new_id, timeline
 from starnav.model.chart import Space
 from starnav.model.events import CalendarEvent, events_between
 from starnav.model.places import current, distance, point
 from starnav.model.secrecy.ships import future_entries
+from starnav.model.ship import overwritten
 from starnav.model.tracks import log_of
 from starnav.model.voyage import How, LogEntry, Resolution, Voyage
 from starnav.progress import Progress, unwatched
 from starnav.routing import Planner
 from starnav.routing.trip.ship_trips import rest_of_voyage
 from starnav.routing.trip.trip_edits import onward, way
-from starnav.rules import Resolver, Rules
+from starnav.rules import Resolver, Rules, Stats
 from starnav.rules.dice import Roller
-from starnav.rules.resolver import Ask
+from starnav.rules.resolver import Ask, Offer
+from starnav.voyage import provisions
+from starnav.voyage.diversions import offered_place
 from starnav.voyage.legs import HALFWAY, covering, hazard_names, leg_entry
 from starnav.voyage.logbook import Logbook
 
@@ -30,6 +34,7 @@ class Barred(NamedTuple):
 
     leg: Leg
     reasons: list[str]
+    flyable: bool = True  # the GM can have it flown all the same
 
 
 class Halt(NamedTuple):
@@ -46,6 +51,17 @@ class Clear(NamedTuple):
 
 Question = Ask | Barred | Halt | Clear
 Reach = Literal["throw", "leg", "end"]
+
+
+def _ageing(settings: Settings, ship: Ship) -> Ship:
+    """A stat that grows with the calendar is fresh until the ship first sets out, and ages from then."""
+    stats = Stats(settings, ship)
+    for key in stats.shown():
+        stat = stats.declared(key)
+        dated = getattr(ship, stat.field) if stat.field else dict(ship.stats).get(key)
+        if stat.kind == "age" and dated is None:
+            ship = Stats(settings, ship).with_value(key, stats[key])
+    return ship
 
 
 class Flight(Logbook):
@@ -65,16 +81,14 @@ class Flight(Logbook):
         start: Place | None = None,
     ) -> None:
         """Put the ship at the first leg, or with none, at `start`. Any voyage that it was on stops."""
-        legs = tuple(legs)
+        legs = tuple(replace(leg, space=self.book.way_key(leg.space)) for leg in legs)
         if not (start := legs[0].start if legs else start):
             raise StarnavError("There is nothing to fly: the route ends where it starts.")
-        if not self.ship.hull:
+        if self._wrecked:
             raise StarnavError(f"{self.ship.name or 'The ship'} has no hull left. Repair it first.")
         hour = self.clock
         self.stop()
-        ship, settings, last = self.ship, self.campaign.settings, self.voyage
-        if ship.charts_dated is None and "charged" in settings.spaces:
-            ship = replace(ship, charts_dated=hour)  # fresh until now, and ageing from here on
+        ship, last = _ageing(replace(self.campaign.settings, now=hour), self.ship), self.voyage
         voyage = Voyage(
             id=new_id(),
             ship=ship.id,
@@ -104,22 +118,41 @@ class Flight(Logbook):
             return None
         if halted := self.campaign.log.get(voyage.halted or ""):
             return Halt(halted)
-        leg, resolver, resolution = self._dice()
+        try:
+            return self._next_question(voyage)
+        except StarnavError as error:  # the book has been edited, or one of its formulas fails on this leg
+            return Barred(voyage.legs[voyage.at], [str(error)], flyable=False)
+
+    def _next_question(self, voyage: Voyage) -> Question:
         if not voyage.resolution:
-            if not self.ship.hull:
+            leg = self._leg()
+            if self._wrecked:
                 return Barred(leg, ["The ship has no hull left."])
             if reasons := self._planner().obstacles(Route(start=leg.start, legs=(leg,))):
-                return Barred(leg, reasons)
+                return Barred(leg, reasons, flyable=not self._rules().odds(leg).endless)
+        leg, resolver, resolution = self._dice()
         return resolver.ask(resolution) or Clear(leg)
 
     @property
+    def offer(self) -> Offer | None:
+        """Where the book says that the diversion at which the ship waits has left it."""
+        entry = self._halted
+        with suppress(StarnavError):  # the book may have changed since
+            return self._dice()[1].offer(entry)
+        return None
+
+    @property
     def limp_hours(self) -> float | None:
-        """How long the rest of this leg takes by foldspace, where the ship could limp on."""
-        question, voyage = self.question, self._flying
-        if self.ship.archaic or not self.ship.hull or voyage.legs[voyage.at].space == "fold":
+        """How long the rest of this leg takes by the book's way of last resort, if the ship can limp on."""
+        question, voyage, way = self.question, self._flying, self.book.fallback_way
+        settings = self.campaign.settings
+        if not way or self._wrecked or voyage.legs[voyage.at].space == way:
             return None
-        if isinstance(question, Halt) or (isinstance(question, Barred) and self.ship.drive_dead):
-            rest = Course(distance=distance(self.campaign, *self._rest()), space="fold")
+        if provisions.last_resort_barred(settings, self.ship, way):
+            return None
+        dead = isinstance(question, Barred) and provisions.is_limping(settings, self.ship)
+        if isinstance(question, Halt) or dead:
+            rest = Course(distance=distance(self.campaign, *self._rest()), space=way)
             return self._rules().planned_hours(rest) or None
         return None
 
@@ -201,11 +234,11 @@ class Flight(Logbook):
         self.stop()
 
     def limp_on(self) -> None:
-        """Give up the T-Drive for dead, and finish this leg by foldspace."""
-        if self.limp_hours is None:
+        """Give up the drive for dead, and finish this leg by the book's way of last resort."""
+        if self.limp_hours is None or not (way := self.book.fallback_way):
             raise StarnavError("The ship cannot limp on from here.")
-        self.put(replace(self.ship, drive_dead=True))
-        leg = self._true_leg(*self._rest(), "fold")
+        self.put(provisions.with_limp(self.campaign.settings, self.ship, limping=True))
+        leg = self._true_leg(*self._rest(), way)
         self._advance(leg, Resolver(self._rules(), leg).start())
 
     def stop(self) -> None:
@@ -255,8 +288,14 @@ class Flight(Logbook):
     def _take_back(self, entry: LogEntry, left: Space) -> None:
         """`left` is the space that the ship was in, at the point that it goes back to."""
         self.erase(entry)
-        if entry.kind == "leg" and entry.space == "fold" and left == "t-space":
-            self.put(replace(self.ship, drive_dead=False))  # it had not yet been given up
+        book = self.book
+        if entry.kind == "leg" and entry.space == book.fallback_way and left == book.main_way:
+            # The drive had not yet been given up. A log from an older file does not record that.
+            self.put(provisions.with_limp(self.campaign.settings, self.ship, limping=False))
+
+    @property
+    def _wrecked(self) -> bool:
+        return self.book.has_hull and not self.ship.hull
 
     @property
     def _flying(self) -> Voyage:
@@ -289,10 +328,14 @@ class Flight(Logbook):
     def _true_leg(self, start: Place, end: Place, space: Space) -> Leg:
         return self._planner().leg(current(self.campaign, start), current(self.campaign, end), space)
 
-    def _dice(self) -> tuple[Leg, Resolver, Resolution]:
+    def _leg(self) -> Leg:
+        """The leg that is next, or under way, as it is on the true map."""
         voyage = self._flying
         planned = voyage.legs[voyage.at]
-        leg = voyage.leg or self._true_leg(planned.start, planned.end, planned.space)
+        return voyage.leg or self._true_leg(planned.start, planned.end, planned.space)
+
+    def _dice(self) -> tuple[Leg, Resolver, Resolution]:
+        voyage, leg = self._flying, self._leg()
         resolver = Resolver(self._rules(), leg, hazard_names(self.campaign, leg))
         return leg, resolver, voyage.resolution or resolver.start()
 
@@ -310,8 +353,9 @@ class Flight(Logbook):
 
     def _advance(self, leg: Leg, resolution: Resolution) -> None:
         if resolution.todo:
-            self._update(leg=leg, resolution=resolution)
+            self._update(leg=leg, resolution=resolution, halted=None)
             return
+        voyage = self._flying
         entry = replace(
             leg_entry(self._rules(), leg, resolution),
             start=leg.start,
@@ -321,7 +365,15 @@ class Flight(Logbook):
             exposed=leg.exposed,
             seen_by=leg.seen_by,
         )
-        entry = self.write(self._cut(entry, HALFWAY) if resolution.tally.interrupted else entry)
+        if resolution.tally.interrupted:
+            entry = self._cut(entry, HALFWAY)
+        if entry.fate == "diverted" and (offer := Resolver(self._rules(), leg).offer(resolution)):
+            luck = f"{voyage.seed}/{voyage.thrown}/place"
+            entry = replace(entry, end=offered_place(self.campaign, leg.start, offer, luck))
+        if leg.space == self.book.fallback_way and leg.space != voyage.legs[voyage.at].space:
+            sound = provisions.with_limp(self.campaign.settings, self.ship, limping=False)
+            entry = replace(entry, overwrote=overwritten(sound, self.ship))
+        entry = self.write(entry)
         self._update(leg=None, resolution=None, halted=entry.id)
         if entry.fate == "lost":
             self.stop()

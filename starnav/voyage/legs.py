@@ -5,9 +5,10 @@ from msgspec.structs import replace
 from starnav.model import Campaign, Course, Leg, new_id
 from starnav.model.places import title
 from starnav.model.voyage import LogEntry, Resolution, Tally
-from starnav.rules import Rules, resolve
-from starnav.rules.book import hull_left
+from starnav.rules import Rules, book_of, resolve
 from starnav.rules.dice import Roller
+from starnav.rules.tally import hull_left
+from starnav.voyage.telling import guarded
 
 HALFWAY = 0.5
 
@@ -15,7 +16,9 @@ HALFWAY = 0.5
 def hazard_names(campaign: Campaign, leg: Leg) -> str:
     """The regions that give a leg its penalty."""
     crossed = (campaign.hazards[key] for key in leg.hazards if key in campaign.hazards)
-    counting = [hazard for hazard in crossed if hazard.penalty and leg.space in hazard.spaces]
+    book = book_of(campaign.settings)
+    way = book.way_key(leg.space)
+    counting = [hazard for hazard in crossed if hazard.penalty and way in book.hazard_ways(hazard)]
     counting.sort(key=lambda hazard: (hazard.penalty, hazard.secret, hazard.id))
     counting = counting if campaign.settings.stack_hazards else counting[:1]
     return " and ".join(
@@ -38,20 +41,24 @@ def covering(entry: LogEntry, share: float) -> LogEntry:
     )
 
 
+def hull_lost(rules: Rules, tally: Tally) -> int:
+    return rules.ship.hull - hull_left(rules.ship.hull, tally.hull)
+
+
 def leg_entry(rules: Rules, course: Course, resolution: Resolution) -> LogEntry:
     """For the whole leg, with no places and no date."""
-    tally = resolution.tally
+    tally, resolution = resolution.tally, guarded(rules.book, course.space, resolution)
     entry = LogEntry(
         id=new_id(),
         kind="leg",
-        space=course.space,
+        space=rules.book.way_key(course.space),
         distance=course.distance,
         charted=course.charted,
         planned_hours=rules.planned_hours(course),
         band=resolution.band,
         fate=tally.fate,
         mishap=tally.mishap,
-        hull_damage=rules.ship.hull - hull_left(rules.ship.hull, tally.hull),
+        hull_damage=hull_lost(rules, tally),
         engine_damage=tally.engine,
         throws=resolution.throws,
         events=resolution.events,

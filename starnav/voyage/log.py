@@ -5,18 +5,19 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from starnav.model import Campaign, Place, Ship
+from starnav.model import Campaign, Place, Settings, Ship
 from starnav.model.calendar import date_text
-from starnav.model.chart import SPACE_NAMES
 from starnav.model.places import current, title
 from starnav.model.table import Derived
 from starnav.model.timeline import along
 from starnav.model.tracks import log_of, logged_ships, still_to_come, track
 from starnav.model.voyage import LogEntry, Throw, Who
 from starnav.model.words import counted, duration, parsecs, signed
-from starnav.rules.book import STEPS
+from starnav.rules import Book, book_of, naming
+from starnav.rules.rulebook import NO_ROLL
+from starnav.voyage import provisions
 
-WHO: dict[Who, str] = {"gm": "GM", "pilot": "Pilot", "crew": "Crew"}
+_UNEVENTFUL = (NO_ROLL, "on_time")
 Tone = Literal["", "good", "warning", "danger"]
 
 
@@ -43,6 +44,14 @@ def entries(campaign: Campaign) -> list[LogEntry]:
     return _in_order(campaign.log)
 
 
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def who_name(book: Book, who: Who) -> str:
+    return sentence_case(getattr(book.words, who))
+
+
 def place_name(campaign: Campaign, place: Place) -> str:
     """A star that has since been deleted keeps the name that it had."""
     deleted = place.star and place.star not in campaign.stars
@@ -53,10 +62,10 @@ def modifiers_text(modifiers: tuple[tuple[str, int], ...]) -> str:
     return ", ".join(f"{source} {signed(amount)}" for source, amount in modifiers)
 
 
-def throw_text(throw: Throw) -> str:
+def throw_text(book: Book, throw: Throw) -> str:
     if not throw.dice:
         return f"{throw.reason}: {throw.result}"
-    text = f"{throw.reason} ({WHO[throw.who]}, {throw.dice}): {throw.value}"
+    text = f"{throw.reason} ({who_name(book, throw.who)}, {throw.dice}): {throw.value}"
     if throw.modifiers:
         total = throw.value + sum(amount for _, amount in throw.modifiers)
         text += f", {modifiers_text(throw.modifiers)} = {signed(total).lstrip('+')}"
@@ -78,17 +87,29 @@ def heading(campaign: Campaign, entry: LogEntry) -> str:
     return entry.name + where
 
 
-def result(entry: LogEntry) -> str:
+def _is_ungraded(book: Book, entry: LogEntry) -> bool:
+    """Whether its way has no result for a leg that goes well, so that "On time" would be a guess."""
+    if entry.band not in _UNEVENTFUL or not (way := book.ways.get(entry.space)):
+        return False
+    reached = book.remembered(("reached", entry.space), lambda: frozenset(book.reached(way.start)))
+    return reached.isdisjoint(_UNEVENTFUL)
+
+
+def result(settings: Settings, entry: LogEntry) -> str:
     if entry.kind != "leg":
         return ""
-    band = STEPS[entry.band].name if entry.band in STEPS else entry.band
+    if _is_ungraded(book_of(settings), entry):
+        return "Arrived" if entry.fate == "arrives" else sentence_case(entry.fate)
+    band = naming.band_name(settings, entry)
     return band if entry.fate == "arrives" else f"{band}, {entry.fate}"
 
 
-def tone(entry: LogEntry) -> Tone:
-    if entry.fate in ("diverted", "lost") or entry.band == "meltdown":
+def tone(settings: Settings, entry: LogEntry) -> Tone:
+    disaster = getattr(book_of(settings).steps.get(entry.band), "disaster", False)
+    if entry.fate in ("diverted", "lost") or disaster:
         return "danger"
-    if entry.mishap or (entry.kind == "leg" and entry.outside_hours > entry.planned_hours):
+    late = entry.band not in _UNEVENTFUL and entry.outside_hours > entry.planned_hours
+    if entry.mishap or (entry.kind == "leg" and late):
         return "warning"
     return "good" if entry.kind == "leg" else ""
 
@@ -118,15 +139,22 @@ def _time_taken(flown: Sequence[LogEntry]) -> str:
 
 def damage_text(hull: int, engine: int) -> str:
     amounts = ((hull, "hull"), (engine, "engine"))
-    return ", ".join(f"{abs(n):,} {what} damage{' repaired' * (n < 0)}" for n, what in amounts if n)
+    return ", ".join(
+        f"{abs(points):,} {what} damage{' repaired' if points < 0 else ''}"
+        for points, what in amounts
+        if points
+    )
 
 
 def _facts(campaign: Campaign, entry: LogEntry) -> list[str]:
     way = ""
     if entry.kind == "leg":
-        space = f" in {SPACE_NAMES[entry.space]}" if entry.space != "t-space" else ""
+        book = book_of(campaign.settings)
+        space = (
+            f" in {naming.way_name(campaign.settings, entry.space)}" if entry.space != book.main_way else ""
+        )
         names = [title(campaign, campaign.hazards[key]) for key in entry.hazards if key in campaign.hazards]
-        way = parsecs(entry.distance) + space + (" on a lane" if entry.charted else "")
+        way = parsecs(entry.distance) + space + (f" on a {book.words.lane}" if entry.charted else "")
         way += f" through {', '.join(sorted(names))}" if names else ""
     watchers = sorted(title(campaign, campaign.stars[key]) for key in entry.seen_by if key in campaign.stars)
     elsewhere = entry.kind == "leg" and entry.end and entry.end != entry.goal
@@ -141,18 +169,18 @@ def _facts(campaign: Campaign, entry: LogEntry) -> list[str]:
 
 
 def told(campaign: Campaign, entry: LogEntry) -> Told:
-    # The crew's copy of an uneventful leg holds no narration of its own.
-    story = [event.text for event in entry.events] or [getattr(STEPS.get(entry.band), "text", "")]
+    settings, book = campaign.settings, book_of(campaign.settings)
+    story = naming.story(settings, entry) if entry.events or not _is_ungraded(book, entry) else []
     took_time = entry.kind == "leg" or entry.outside_hours
     return Told(
-        date=date_text(campaign.settings, entry.began, time=True),
+        date=date_text(settings, entry.began, time=True),
         title=heading(campaign, entry),
-        result=result(entry),
-        tone=tone(entry),
+        result=result(settings, entry),
+        tone=tone(settings, entry),
         time=_time_taken([entry]) if took_time else "",
         story=[line for line in story if line],
         facts=_facts(campaign, entry),
-        throws=[throw_text(throw) for throw in entry.throws],
+        throws=[throw_text(book, throw) for throw in entry.throws],
     )
 
 
@@ -198,6 +226,12 @@ def trail(campaign: Campaign, until: float = math.inf) -> list[list[tuple[float,
     return lines
 
 
+def mishaps_text(book: Book, legs: Sequence[LogEntry]) -> str:
+    """Empty where there has been none, and the book has none."""
+    mishaps = sum(leg.mishap for leg in legs)
+    return counted(mishaps, book.words.mishap) if mishaps or provisions.has_mishaps(book) else ""
+
+
 def summary(campaign: Campaign, flown: list[LogEntry]) -> list[str]:
     """A run of entries in all: where it ends, its time, and its harm."""
     legs = [entry for entry in flown if entry.kind == "leg"]
@@ -209,7 +243,8 @@ def summary(campaign: Campaign, flown: list[LogEntry]) -> list[str]:
     # An event logged while a leg stood interrupted comes after that leg, and puts off its end.
     since = flown[flown.index(legs[-1]) :]
     date = date_text(campaign.settings, since[0].began + sum(entry.outside_hours for entry in since))
-    counts = [counted(len(legs), "leg"), counted(sum(leg.mishap for leg in legs), "mishap"), damage]
+    book = book_of(campaign.settings)
+    counts = [counted(len(legs), book.words.leg), mishaps_text(book, legs), damage]
     return [
         f"{verb[legs[-1].fate]} {end}, {date}",
         _time_taken(flown),

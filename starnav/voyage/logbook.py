@@ -9,11 +9,14 @@ from starnav.errors import StarnavError
 from starnav.model import Campaign, Change, Course, Delta, Record, Ship, new_id, timeline
 from starnav.model.change import merged
 from starnav.model.places import current
-from starnav.model.tracks import log_of
-from starnav.model.voyage import LogEntry, Voyage
-from starnav.rules import Resolver, Rules
+from starnav.model.ship import overwritten, restored
+from starnav.model.timeline import unnoticed_hours, untold
+from starnav.model.voyage import LogEntry, Resolution, Voyage
+from starnav.rules import Book, Resolver, Rules, book_of
 from starnav.rules.dice import Roller
-from starnav.voyage.log import entries
+from starnav.voyage import provisions
+from starnav.voyage.legs import hull_lost
+from starnav.voyage.log import entries, sentence_case
 
 
 def true_ship(campaign: Campaign, seen: Campaign, ship: Ship) -> Ship:
@@ -23,18 +26,18 @@ def true_ship(campaign: Campaign, seen: Campaign, ship: Ship) -> Ship:
     return replace(ship, id=new_id()) if campaign.get(ship.id) else ship
 
 
-def _untold(campaign: Campaign, ship: str) -> list[LogEntry]:
-    return [entry for entry in log_of(campaign, ship) if entry.reckoned is not None]
-
-
-def unnoticed_hours(campaign: Campaign, ship: str) -> float:
-    """How far the true date has run ahead of this crew's reckoning; below zero if they are in the past."""
-    return sum(entry.outside_hours - entry.ship_hours for entry in _untold(campaign, ship))
-
-
 def _counted(entry: LogEntry) -> float:
     """The hours of an entry that are on the calendar so far."""
     return entry.outside_hours if entry.reckoned is None else entry.ship_hours
+
+
+def hop_dice(campaign: Campaign, ship: Ship) -> tuple[Resolver, Resolution]:
+    """The dice of a trip inside a system, before any is thrown."""
+    rules = Rules(campaign.settings, ship)
+    if not (hop := rules.book.extras.hop):
+        raise StarnavError(f"{rules.book.title} has no in-system hops. Log the trip as an event.")
+    resolver = Resolver(rules, Course(distance=0, space=hop.way))
+    return resolver, resolver.start(hop.step)
 
 
 class Logbook:
@@ -48,6 +51,10 @@ class Logbook:
     @property
     def ship(self) -> Ship:
         return self.campaign.ships.get(self._ship.id, self._ship)
+
+    @property
+    def book(self) -> Book:
+        return book_of(self.campaign.settings)
 
     @property
     def voyage(self) -> Voyage | None:
@@ -74,25 +81,34 @@ class Logbook:
         )
 
     def repair(self, hull: int, engine: int, hours: float = 0.0, *, drive: bool = False) -> None:
-        """Mend up to that many points, and with `drive`, a dead T-Drive."""
-        ship = self.ship
+        """Mend up to that many points, and with `drive`, a drive that was given up for dead."""
+        ship, settings = self.ship, self.campaign.settings
         hull, engine = min(hull, max(ship.full_hull - ship.hull, 0)), min(engine, ship.engine_damage)
-        revived = drive and ship.drive_dead
+        revived = drive and provisions.is_limping(settings, ship)
         if revived:
-            self.put(replace(ship, drive_dead=False))
+            self.put(provisions.with_limp(settings, ship, limping=False))
         if hull or engine or revived:
-            name = "T-Drive restored" if revived else "Repairs"
-            self.note(name, hours, hull_damage=-hull, engine_damage=-engine)
+            name = f"{sentence_case(provisions.drive_name(self.book))} restored" if revived else "Repairs"
+            was = overwritten(ship, self.ship)
+            self.note(name, hours, hull_damage=-hull, engine_damage=-engine, overwrote=was)
 
     def hop(self, whither: str, roller: Roller) -> None:
-        """A trip by foldspace inside a system."""
-        if self.ship.archaic:
-            raise StarnavError(
-                "An archaic ship has no foldspace drive. Log its trip as an event with its time."
-            )
-        resolver = Resolver(Rules(self.campaign.settings, self.ship), Course(distance=0, space="fold"))
-        hop = resolver.finish(resolver.start("hop"), roller)
-        self.note(whither, hop.tally.delay, kind="hop", space="fold", throws=hop.throws)
+        """A trip inside a system."""
+        resolver, dice = hop_dice(self.campaign, self.ship)
+        space = resolver.course.space
+        if reason := provisions.last_resort_barred(self.campaign.settings, self.ship, space):
+            raise StarnavError(f"{sentence_case(reason)}. Log its trip as an event with its time.")
+        dice = resolver.finish(dice, roller)
+        self.note(
+            whither,
+            dice.tally.delay,
+            kind="hop",
+            space=space,
+            throws=dice.throws,
+            events=dice.events,
+            hull_damage=hull_lost(resolver.rules, dice.tally),
+            engine_damage=dice.tally.engine,
+        )
 
     def write(self, entry: LogEntry) -> LogEntry:
         """Date a new entry, and do what it says to the ship and the clocks."""
@@ -118,16 +134,17 @@ class Logbook:
         return self._enter(entry, entry.ship_hours - _counted(old), entry.ship_hours - old.ship_hours)
 
     def erase(self, entry: LogEntry) -> None:
-        """Take back the latest entry, with its time and its damage."""
+        """Take back the latest entry, with its time, its damage, its fuel and its money."""
         self._harm(-entry.hull_damage, -entry.engine_damage)
         self._pass(-_counted(entry))
-        self.put(replace(self.ship, crew_hours=self.ship.crew_hours - entry.ship_hours), delete=(entry.id,))
+        ship = restored(self.ship, entry.overwrote)
+        self.put(replace(ship, crew_hours=ship.crew_hours - entry.ship_hours), delete=(entry.id,))
 
     def tell_crew(self) -> None:
         """The crew learns the true date and where they are, and the calendar leaps to that date."""
         hours = unnoticed_hours(self.campaign, self.ship.id)
         self._pass(hours, leap=True)
-        self.put(*(replace(entry, reckoned=None) for entry in _untold(self.campaign, self.ship.id)))
+        self.put(*(replace(entry, reckoned=None) for entry in untold(self.campaign, self.ship.id)))
 
     @property
     def clock(self) -> float:

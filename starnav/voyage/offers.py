@@ -10,6 +10,7 @@ from starnav.model.voyage import LogEntry
 from starnav.routing import Planner
 from starnav.routing.legs.geometry import areas_of
 from starnav.routing.legs.marks import lane_ends, positions
+from starnav.rules import book_of
 
 _secret_lanes: Derived[Lane, list[Lane]] = Derived(
     lambda lanes: sorted((lane for lane in lanes.values() if lane.secret), key=lambda lane: lane.id)
@@ -18,7 +19,8 @@ _secret_lanes: Derived[Lane, list[Lane]] = Derived(
 
 def charting(campaign: Campaign, entry: LogEntry) -> Change | None:
     """The change that makes a finished leg a lane that the crew knows, where it is not one already."""
-    if entry.space != "t-space" or entry.fate != "arrives" or not entry.start or not entry.goal:
+    way = book_of(campaign.settings).ways.get(entry.space)
+    if not way or not way.lanes or entry.fate != "arrives" or not entry.start or not entry.goal:
         return None
     a, b = entry.start.star or "", entry.goal.star or ""
     if a == b or a not in campaign.stars or b not in campaign.stars:

@@ -5,7 +5,9 @@ from starnav.model.calendar import moment_text
 from starnav.model.events import events_between
 from starnav.model.places import address
 from starnav.model.tracks import log_of, span
-from starnav.voyage.log import place_name
+from starnav.rules import Rules
+from starnav.voyage import provisions
+from starnav.voyage.log import damage_text, place_name, sentence_case
 
 
 def whereabouts(campaign: Campaign, ship: Ship) -> str:
@@ -15,6 +17,22 @@ def whereabouts(campaign: Campaign, ship: Ship) -> str:
         log = log_of(campaign, ship.id)
         return "at an unknown position" if log and not log[-1].end else "not on the map"
     return f"at {place.name}" if place.star else f"in deep space ({address(campaign, place)})"
+
+
+def hull_text(rules: Rules) -> str:
+    """Empty in a book with no hull."""
+    return f"Hull {rules.ship.hull} of {rules.ship.full_hull}" if rules.book.has_hull else ""
+
+
+def condition(campaign: Campaign, ship: Ship) -> list[str]:
+    """What the book keeps count of: "Hull 52 of 60", and the like."""
+    rules = Rules(campaign.settings, ship)
+    book, parts = rules.book, [hull_text(rules)]
+    if provisions.has_engine_damage(book):
+        parts.append(damage_text(0, ship.engine_damage))
+    if (key := provisions.limp_stat(book)) and rules.stats[key]:
+        parts.append(sentence_case(rules.stats.brief(key) or book.stats[key].label))
+    return [part for part in parts if part]
 
 
 def own_date(campaign: Campaign, ship: Ship) -> str:

@@ -30,6 +30,7 @@ def test_typed_dice_on_the_true_map_change_no_file(fly, stored):
     result = fly(path, "--dice", "1,7,13,2,20,9")
     legs = result.pop("legs")
     assert result == {
+        "rules": "dark-stars",
         "fate": "arrives",
         "outside_hours": 11 * LEG + 48,
         "ship_hours": 2 * LEG + 48,
@@ -121,3 +122,25 @@ def test_commit_needs_a_campaign(cli, tmp_path):
     (tmp_path / "m.geojson").write_bytes(dumps(line_map()))
     result = cli("fly", tmp_path / "m.geojson", "Aster", "Brume", "--commit")
     assert result.exit_code == 1 and "starnav import" in result.stderr
+
+
+def test_another_book_and_its_stats_hold_for_one_voyage(cli, fly, stored):
+    path = stored(line_map())
+    result = fly(path, "--rules", "plain", "--stat", "days_per_jump=3", "--commit")
+    assert (result["rules"], result["outside_hours"], result["hull"]) == ("plain", 144, None)
+    after = load(path)
+    assert (after.settings.rules, after.settings.now, after.ship.stats) == ("dark-stars", 144, ())
+    assert after.ship.place.star == "c" and len(after.log) == 2
+    assert json.loads(cli("info", path, "--json").stdout)["rules"] == "dark-stars"
+    assert "Hull" not in cli("fly", path, "Aster", "Brume", "--rules", "plain").stdout
+
+
+def test_a_misjump_by_another_book_is_stored_as_over(fly, stored):
+    path = stored(line_map())
+    more = "--rules", "classic-jump", "--stat", "jump=4", "--stat", "overdue=1", "--dice", "12,1,3,1"
+    result = fly(path, *more, "--commit")
+    assert result["fate"] == "diverted" and result["legs"][0]["ends_at"]["position"] == pytest.approx(
+        [0, 3, 0]
+    )
+    after = load(path)
+    assert after.voyage_of(after.ship).over and "overdue" not in dict(after.ship.stats)

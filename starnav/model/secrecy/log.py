@@ -17,6 +17,8 @@ from starnav.model.tracks import logged_ships
 from starnav.model.voyage import LogEntry
 
 _PLACES = ("start", "goal", "spot", "end")
+# Every book has these two results. They read alike, since a leg with no check would show up a secret lane.
+_UNEVENTFUL = ("no_roll", "on_time")
 
 
 def _mentions(entry: LogEntry) -> Iterator[str]:
@@ -32,7 +34,7 @@ def _crew_place(place: Place, unknown: Ids) -> Place:
 def _crew_entry(entry: LogEntry, unknown: Ids) -> LogEntry | None:
     """The same things are left out of every entry, or a gap would show where a secret lies.
 
-    That is why no check's d20 is here: beside its band, it would give away the modifier.
+    That is why no check's dice are here: beside its band, they would give away the modifier.
     """
     if entry.secret or entry.ship in unknown or entry.id in unknown:
         return None
@@ -47,7 +49,8 @@ def _crew_entry(entry: LogEntry, unknown: Ids) -> LogEntry | None:
     }
     if entry.goal and entry.goal.star in unknown and entry.goal != entry.end:
         places["goal"] = None  # they never got there, so even its position is still a secret
-    band = "on_time" if entry.band == "no_roll" else entry.band  # no check would show up a secret lane
+    band = "on_time" if entry.band in _UNEVENTFUL else entry.band
+    events = tuple(event for event in events if event.key not in _UNEVENTFUL)
     hazards = tuple(key for key in entry.hazards if key not in unknown)
     return public(replace(entry, throws=throws, events=events, band=band, hazards=hazards, **places))
 

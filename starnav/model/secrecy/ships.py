@@ -6,7 +6,7 @@ from itertools import dropwhile, takewhile
 from msgspec.structs import replace
 
 from starnav.model.campaign import Campaign
-from starnav.model.ship import Ship
+from starnav.model.ship import Ship, restored
 from starnav.model.timeline import carries_crew, position
 from starnav.model.tracks import log_of, still_to_come
 from starnav.model.voyage import LogEntry
@@ -32,11 +32,12 @@ def is_astray(campaign: Campaign, ship: Ship) -> bool:
 
 
 def ship_today(campaign: Campaign, ship: Ship) -> Ship:
-    """Where it is today, without the harm that is yet to come to it."""
+    """Where it is today, with the fuel that it has today, and without the harm that is yet to come to it."""
     now, future = campaign.settings.now, future_entries(campaign, ship)
     if not future:
         return replace(ship, place=None) if is_astray(campaign, ship) else ship
-    limps = "fold" not in ship.spaces and any(e.kind == "leg" and e.space == "fold" for e in future)
+    for entry in sorted(future, key=lambda entry: entry.number, reverse=True):
+        ship = restored(ship, entry.overwrote)
     return replace(
         ship,
         place=position(campaign, ship, now),
@@ -44,6 +45,5 @@ def ship_today(campaign: Campaign, ship: Ship) -> Ship:
         engine_damage=max(ship.engine_damage - sum(entry.engine_damage for entry in future), 0),
         # Rounded, since what is left of a sum would tell of its parts.
         crew_hours=max(0.0, round(ship.crew_hours - sum(entry.ship_hours for entry in future), 6)),
-        drive_dead=ship.drive_dead and not limps,
         charts_dated=None if ship.charts_dated is None or ship.charts_dated > now else ship.charts_dated,
     )

@@ -24,7 +24,7 @@ class Standing(NamedTuple):
     chance: float | None  # of arriving in time, from where the ship is; None once it has, or with no route
     margin: float | None  # once it has arrived, the hours to spare; below zero if it was late
     text: str  # "62% to reach Xanadu by 30 Mar 3200"
-    true_chance: float | None = None  # for the GM: with the secrets on the way
+    true_chance: float | None = None  # for the GM: with the secrets on the way, and any unnoticed time slip
 
 
 def deadline_text(settings: Settings, by: float) -> str:
@@ -54,6 +54,16 @@ def _arrival(campaign: Campaign, ship: Ship) -> float:
     voyage = campaign.voyage_of(ship)
     assert voyage
     return voyage.clock
+
+
+def _slip_to_come(campaign: Campaign, ship: Ship) -> float:
+    """The hours that will slip by on the rest of an interrupted leg, whose dice are already thrown."""
+    voyage = campaign.voyage_of(ship)
+    entry = campaign.log.get(voyage.halted or "") if voyage else None
+    if not entry or not entry.tally:
+        return 0.0
+    rest = entry.planned_hours * entry.tally.factor * (1 - entry.share) / entry.share
+    return rest * (entry.tally.slip - 1)
 
 
 def standing(
@@ -93,8 +103,11 @@ def standing(
         text = f"{duration(-left)} overdue at {goal}: due {date}"
     if not gm:
         return Standing(trip.by, date, chance, None, text)
-    truth = Planner(campaign, ship, departs)
-    true_chance = truth.forecast(truth.reassess(route)).deadline_chance(left)
+    slipped = timeline.unnoticed_hours(campaign, ship.id)
+    truth = Planner(campaign, ship, departs + slipped)
+    if route.legs and route.legs[0].rolled:
+        slipped += _slip_to_come(campaign, ship)
+    true_chance = truth.forecast(truth.reassess(route)).deadline_chance(left - slipped)
     if compare.rough(true_chance) != compare.rough(chance):
         text += f" (true odds {compare.rough(true_chance)})"
     return Standing(trip.by, date, chance, None, text, true_chance)

@@ -5,6 +5,7 @@ import textwrap
 
 from starnav.model import Campaign, Route, Ship, words
 from starnav.model.events import events_between
+from starnav.rules import book_of
 from starnav.voyage import status
 
 MOST_EVENTS = 3
@@ -23,11 +24,15 @@ def ship_text(known: Campaign) -> str:
     return f"{ship.name or 'The ship'} {status.whereabouts(known, ship)}"
 
 
-def route_text(route: Route | None) -> str:
+def condition_text(known: Campaign) -> str:
+    return "  ·  ".join(status.condition(known, crew_ship(known))) if known.ships else ""
+
+
+def route_text(known: Campaign, route: Route | None) -> str:
     if not route or not route.legs:
         return ""
     figures = (
-        words.counted(len(route.legs), "leg"),
+        words.counted(len(route.legs), book_of(known.settings).words.leg),
         words.parsecs(route.distance),
         words.duration(route.planned_hours),
     )

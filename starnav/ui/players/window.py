@@ -51,6 +51,7 @@ class PlayerWindow(QWidget):
         self.ship, self.route, self.event_line = label(), label(), label(role="muted", wrap=True)
         self.deadline, self.coming = label(role="heading", wrap=True), label(wrap=True)
         self.deadline.hide()
+        self.condition = label(wrap=True)
         for text in (self.title, self.ship, self.route, self.event_line, self.deadline, self.coming):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.route.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -58,7 +59,7 @@ class PlayerWindow(QWidget):
         for line, stretches in ((top, (1, 0)), (journey, (2, 3))):
             for at, stretch in enumerate(stretches):
                 line.setStretch(at, stretch)
-        foot = column(journey, self.deadline, self.event_line, self.coming)
+        foot = column(journey, self.condition, self.deadline, self.event_line, self.coming)
         for bar in (top, foot):
             bar.setContentsMargins(18, 8, 18, 8)
         self._layout = column(top, self.map, foot)
@@ -104,7 +105,8 @@ class PlayerWindow(QWidget):
         self.title.setText(known.settings.name)
         self.date.setText(date_text(known.settings, known.settings.now, time=True))
         self.ship.setText(captions.ship_text(known))
-        self.route.setText(captions.route_text(self.map.scene.route))
+        self.route.setText(captions.route_text(known, self.map.scene.route))
+        put_text(self.condition, captions.condition_text(known))
         ship = captions.crew_ship(known)
         put_text(self.event_line, textwrap.shorten(last_event(known, ship), 300, placeholder="…"))
         put_text(self.coming, captions.coming_text(known))
@@ -150,7 +152,7 @@ class PlayerWindow(QWidget):
     def _show_route(self, route: Route | None) -> None:
         if route != self.map.scene.route:
             self.map.change(route=route)
-        self.route.setText(captions.route_text(route))
+        self.route.setText(captions.route_text(self._session.known, route))
 
     def _frame(self) -> None:
         canvas, own = self._main.canvas, self.map

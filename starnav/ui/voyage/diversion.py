@@ -23,6 +23,8 @@ from starnav.ui.widgets.fields import Entered, Field, tick
 from starnav.ui.widgets.inputs import Buttons, Choice, Line, Reading
 from starnav.voyage.flight import Flight
 
+_INTO_THE_PAST = "past"  # in any book, a result with this key comes out earlier
+
 
 class _PickPlace(WindowTool):
     cursor = Qt.CursorShape.PointingHandCursor
@@ -81,12 +83,15 @@ class Diversion(QWidget):
     def _date(self, campaign: Campaign, drafts: object) -> str:
         return date_text(campaign.settings, self._entry.ended + self._later)
 
-    def show_entry(self, entry: LogEntry) -> None:
+    def show_entry(self, entry: LogEntry, *, offered: bool) -> None:
+        """`offered`: the book has said where, which is the entry's end."""
         is_new = entry.id != self._entry.id
         self._entry = entry
         if is_new:
-            direction = -1 if any(event.key == "past" for event in entry.events) else 1
-            self.form.present(_Exit(direction=direction), Span(unit=self.form.draft(Span).unit), afresh=True)
+            direction = -1 if any(event.key == _INTO_THE_PAST for event in entry.events) else 1
+            self._picked = entry.end if offered else None
+            draft = _Exit(where=self._picked.name if self._picked else "", direction=direction)
+            self.form.present(draft, Span(unit=self.form.draft(Span).unit), afresh=True)
         else:
             self.form.present()
 

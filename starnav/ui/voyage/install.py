@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from starnav.model import Change, Settings
+from starnav.rules import book_of
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import LEFT, RIGHT, MainWindow
-from starnav.ui.widgets.basic import preferences, show_once
+from starnav.ui.widgets.basic import literal, preferences, show_once
+from starnav.voyage import provisions
 
 if TYPE_CHECKING:
     from starnav.ui.voyage.control import VoyageControl
@@ -47,7 +50,9 @@ def install(window: MainWindow) -> None:
     )
     by_throw.setChecked(bool(preferences().value(_BY_THROW, defaultValue=False, type=bool)))
     session.fly_requested.connect(
-        lambda plan, legs: control().fly(plan, legs, at_once=not by_throw.isChecked())
+        lambda plan, legs: control().fly(
+            plan, legs, at_once=not (by_throw.isChecked() and by_throw.isVisible())
+        )
     )
 
     def set_out() -> None:
@@ -86,10 +91,26 @@ def install(window: MainWindow) -> None:
     )
     window.add_command(Command("rule_tables", "Rule tables", "Voyage", rule_tables, "", "table", 40))
 
+    def follow_book(change: Change | None = None) -> None:
+        if change and not change.touches(Settings):
+            return
+        book = book_of(session.shown.settings)
+        dice = provisions.has_dice(book)
+        wanted = dict.fromkeys((_BY_THROW, "set_out", "roll_throw", "quick_roll"), dice) | {
+            "rule_tables": provisions.has_tables(book),
+            "repair": provisions.has_repairs(book),
+            "hop": bool(book.extras.hop),
+        }
+        for key, shown in wanted.items():
+            window.commands[key].setVisible(shown)
+        window.commands["roll_leg"].setText(literal(f"Roll the {book.words.leg}"))
+
     def enable() -> None:
         voyage = session.campaign.voyage_of(session.shown.ship)
         for key in steps:
             window.commands[key].setEnabled(bool(voyage and not voyage.over))
 
+    session.changed.connect(follow_book)
     session.changed.connect(enable)
+    follow_book()
     enable()

@@ -6,14 +6,15 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from starnav.model.base import Value
 from starnav.model.words import HOURS_PER_YEAR
-from starnav.rules import house
+from starnav.rules import book_of
 from starnav.rules.dice import Roller
 from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.widgets.basic import Dialog, column
 from starnav.ui.widgets.draft_form import DraftForm
 from starnav.ui.widgets.fields import Field, number, tick
 from starnav.ui.widgets.inputs import Choice, Line
-from starnav.voyage.logbook import Logbook
+from starnav.voyage import provisions
+from starnav.voyage.logbook import Logbook, hop_dice
 
 _UNITS = {1: "hours", 24: "days", HOURS_PER_YEAR: "years"}
 
@@ -62,7 +63,7 @@ class _LogDialog(Dialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(self.form, buttons, margin=12))
-        self._ship = control.session.shown.ship.id
+        self._ship, self._book = control.session.shown.ship.id, book_of(control.session.shown.settings)
         control.session.opened.connect(self.reject)
         control.session.changed.connect(self._follow)
 
@@ -71,8 +72,9 @@ class _LogDialog(Dialog):
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def _follow(self) -> None:
-        if self._control.session.shown.ship.id != self._ship:
-            self.reject()  # what was filled in is for another ship
+        shown = self._control.session.shown
+        if shown.ship.id != self._ship or book_of(shown.settings) is not self._book:
+            self.reject()  # what was filled in is for another ship, or by other rules
 
     def write(self, logbook: Logbook) -> None:
         raise NotImplementedError
@@ -84,15 +86,19 @@ class _LogDialog(Dialog):
 
 class RepairDialog(_LogDialog):
     def __init__(self, control: VoyageControl) -> None:
-        ship = control.session.shown.ship
-        hull = max(ship.full_hull - ship.hull, 0)
-        engine = ship.engine_damage
-        fields = [
-            number("hull", "Hull damage", _Repair, low=0, high=hull, wording=f"{{}} of {hull}"),
-            number("engine", "Engine damage", _Repair, low=0, high=engine, wording=f"{{}} of {engine}"),
-            *span_fields("Takes"),
-            tick("drive", "Restore the T-Drive", _Repair, indented=True, when=lambda *_: ship.drive_dead),
-        ]
+        ship, settings = control.session.shown.ship, control.session.shown.settings
+        book = book_of(settings)
+        hull = max(ship.full_hull - ship.hull, 0) if book.has_hull else 0
+        engine = ship.engine_damage if provisions.has_engine_damage(book) else 0
+        fields = []
+        if book.has_hull:
+            fields.append(number("hull", "Hull damage", _Repair, low=0, high=hull, wording=f"{{}} of {hull}"))
+        if provisions.has_engine_damage(book):
+            wording = f"{{}} of {engine}"
+            fields.append(number("engine", "Engine damage", _Repair, low=0, high=engine, wording=wording))
+        fields += span_fields("Takes")
+        if provisions.is_limping(settings, ship):
+            fields.append(tick("drive", f"Restore the {provisions.drive_name(book)}", _Repair, indented=True))
         super().__init__(control, "Repair the ship", "Repair", fields)
         self.form.present(_Repair(hull, engine), Span())
 
@@ -103,11 +109,12 @@ class RepairDialog(_LogDialog):
 
 class HopDialog(_LogDialog):
     def __init__(self, control: VoyageControl) -> None:
-        sides = int(house(control.session.shown.settings, "hop_die"))
-        fields = [
-            Field("whither", "Where to", _Hop, partial(Line, "To the gas giant")),
-            number("hours", "Hours", _Hop, low=1, high=sides, none=f"Roll a d{sides}"),
-        ]
+        shown = control.session.shown
+        resolver, resolution = hop_dice(shown, shown.ship)
+        fields = [Field("whither", "Where to", _Hop, partial(Line, "To the gas giant"))]
+        if (ask := resolver.ask(resolution)) and (dice := ask.dice):
+            none = f"Roll {dice}" if dice.number > 1 else f"Roll a {dice}"
+            fields.append(number("hours", ask.reason, _Hop, low=dice.low, high=dice.high, none=none))
         super().__init__(control, "In-system hop", "Hop", fields)
         self.form.present(_Hop())
 

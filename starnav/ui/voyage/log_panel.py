@@ -53,7 +53,12 @@ class _Entries(QAbstractListModel):
     def lines(self, number: int) -> tuple[str, str]:
         campaign, entry = self.campaign, self.entries[number]
         ship = entry.ship_name if len(campaign.ships) > 1 else ""
-        rest = (date_text(campaign.settings, entry.began), log.result(entry), ship, entry.notes[:80])
+        rest = (
+            date_text(campaign.settings, entry.began),
+            log.result(campaign.settings, entry),
+            ship,
+            entry.notes[:80],
+        )
         return log.heading(campaign, entry), " · ".join(filter(None, rest))
 
 
@@ -68,7 +73,8 @@ class _TwoLines(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         entry, box, metrics = self._model.entries[index.row()], option.rect, option.fontMetrics
-        painter.fillRect(box.left() + 2, box.top() + 4, 3, box.height() - 8, QColor(TONES[log.tone(entry)]))
+        tone = QColor(TONES[log.tone(self._model.campaign.settings, entry)])
+        painter.fillRect(box.left() + 2, box.top() + 4, 3, box.height() - 8, tone)
         colors = theme.SECRET if entry.secret else theme.TEXT, theme.MUTED
         for line, (text, color) in enumerate(zip(self._model.lines(index.row()), colors, strict=True)):
             painter.setPen(QColor(color))

@@ -11,6 +11,7 @@ from starnav.model.calendar import date_text
 from starnav.model.events import events_between
 from starnav.model.places import title
 from starnav.model.secrecy.ships import is_astray
+from starnav.model.timeline import unnoticed_hours
 from starnav.model.tracks import span
 from starnav.model.voyage import LogEntry
 from starnav.model.words import counted, duration
@@ -22,7 +23,6 @@ from starnav.ui.widgets.basic import boxed, button, column, label, row
 from starnav.ui.widgets.controls import Picker
 from starnav.voyage import log, offers, status
 from starnav.voyage.flight import Flight
-from starnav.voyage.logbook import unnoticed_hours
 
 MOST_CARDS = 40  # laying out more would stall the window; the Log panel has them all
 
@@ -55,12 +55,12 @@ class VoyagePanel(QWidget):
         self.tell = button("Tell them", lambda: control.act("Tell the crew the date", Flight.tell_crew))
         self._slip = boxed(row(self.unnoticed, self.tell))
         self._slip.layout().setStretchFactor(self.unnoticed, 1)  # type: ignore[union-attr]
-        tools = [QToolButton() for _ in range(3)]
-        for tool, key in zip(tools, ("repair", "hop", "log_event"), strict=True):
+        self.tools = {key: QToolButton() for key in ("repair", "hop", "log_event")}
+        for key, tool in self.tools.items():
             tool.setDefaultAction(control.window.commands[key])
         self.story, self.prompts = LogView(), Prompts(control)
         self.schedule = Schedule(control)
-        top = row(self.date, None, *tools)
+        top = row(self.date, None, *self.tools.values())
         layout = column(
             self.ships, top, self.state, self._slip, self.schedule, self.story, self.prompts, margin=8
         )
@@ -90,11 +90,11 @@ class VoyagePanel(QWidget):
         self.ships.offer({each.id: title(shown, each) for each in listed}, ship.id)
         self.ships.setVisible(len(shown.ships) > 1)
         self.date.setText(date_text(shown.settings, shown.settings.now, time=True))
+        for tool in self.tools.values():
+            tool.setVisible(tool.defaultAction().isVisible())
         state = (
             ship.name if len(shown.ships) == 1 else "",
-            f"Hull {ship.hull} of {ship.full_hull}",
-            log.damage_text(0, ship.engine_damage),
-            "T-Drive dead" * ship.drive_dead,
+            *status.condition(shown, ship),
             f"Crew's time {duration(ship.crew_hours)}",
         )
         self.state.setText(" · ".join(part.replace(" ", "\xa0", 5) for part in state if part))
@@ -135,7 +135,7 @@ class VoyagePanel(QWidget):
             reveal = offers.revealing(session.campaign, feature)
             found[f"Reveal {title(session.campaign, feature)}"] = partial(session.apply, reveal)
         if lane := offers.charting(session.campaign, entry):
-            found["Chart as a lane"] = partial(session.apply, lane)
+            found[f"Chart as a {flight.book.words.lane}"] = partial(session.apply, lane)
         if flight.can_rewind(entry):
             back = partial(Flight.rewind, entry=entry)
             found["Go back to the interruption"] = partial(

@@ -4,26 +4,38 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QPushButton, QSlider, QWidget
 
 from starnav.errors import StarnavError
 from starnav.model.secrecy import screens
 from starnav.model.voyage import How, LogEntry
 from starnav.model.words import counted, duration, parsecs
+from starnav.rules import Book
 from starnav.rules.resolver import Ask
 from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.voyage.diversion import Diversion
 from starnav.ui.voyage.log_view import Offers
 from starnav.ui.widgets.basic import boxed, button, column, label, literal, put_text, row, tip
 from starnav.ui.widgets.die_box import DieBox
-from starnav.voyage import log, offers
+from starnav.voyage import log, offers, provisions
 from starnav.voyage.flight import Barred, Clear, Flight, Halt
 
 
-def _explain(widget: QPushButton, text: str, command: QAction) -> None:
-    keys = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    widget.setToolTip(tip(f"{text} ({keys})" if keys else text))
+def _needs(book: Book, ask: Ask) -> str:
+    needs = f"Needs {ask.needed} or {'less' if ask.under else 'more'}"
+    return f"{needs}, for a {book.words.target} of {ask.target}."
+
+
+def _offered(flight: Flight, entry: LogEntry) -> str:
+    """Where the book leaves a diverted ship. Empty if that is all up to the GM."""
+    if not (offer := flight.offer) or not entry.start or not entry.end:
+        return ""
+    start, end = (log.place_name(flight.campaign, place) for place in (entry.start, entry.end))
+    if not offer.distance:
+        return f"The rules leave the ship at {start}."
+    if offer.at_star:
+        return f"The dice allow any star within {parsecs(offer.distance)} of {start}, such as {end}."
+    return f"The dice leave the ship {parsecs(offer.distance)} from {start}, at {end}."
 
 
 class Prompts(QWidget):
@@ -41,11 +53,14 @@ class Prompts(QWidget):
         self.roll_leg = button("Roll the leg", partial(control.roll, "leg"))
         self.roll_end = button("Roll to the end", partial(control.roll, "end"))
         self.stop = button("Stop", control.stop)
-        commands = control.window.commands
-        _explain(self.roll_throw, "Roll this throw", commands["roll_throw"])
-        _explain(self.roll_leg, "Roll the rest of this leg", commands["roll_leg"])
-        _explain(self.roll_end, "Roll until something needs your word", commands["roll_end"])
-        _explain(self.stop, "End the voyage here", commands["stop_voyage"])
+        for widget, text, command in (
+            (self.roll_throw, "Roll this throw", "roll_throw"),
+            (self.roll_leg, "Roll what is left of it", "roll_leg"),
+            (self.roll_end, "Roll until something needs your word", "roll_end"),
+            (self.stop, "End the voyage here", "stop_voyage"),
+        ):
+            keys = control.window.keys_for(command)
+            widget.setToolTip(tip(f"{text} ({keys})" if keys else text))
         self._throwing = boxed(
             column(row(self.die, self.pick, self.roll_throw), row(self.roll_leg, self.roll_end, self.stop))
         )
@@ -83,7 +98,8 @@ class Prompts(QWidget):
         question, voyage = flight.question, flight.voyage
         self._wanted = []
         self.problem.hide()
-        where = ""
+        where, word = "", flight.book.words.leg
+        self.roll_leg.setText(literal(f"Roll the {word}"))
         if not question or not voyage:
             self._between_voyages(flight, flown)
         elif self._session.as_players:
@@ -91,16 +107,18 @@ class Prompts(QWidget):
         else:
             leg = voyage.legs[voyage.at]
             ends = " → ".join(log.place_name(flight.campaign, place) for place in (leg.start, leg.end))
-            where = f"Leg {voyage.at + 1} of {len(voyage.legs)}: {ends}"
+            where = f"{log.sentence_case(word)} {voyage.at + 1} of {len(voyage.legs)}: {ends}"
             if isinstance(question, Ask):
-                self._throw(question, flight.ship.pilot_name)
+                self._throw(flight, question)
             elif isinstance(question, Halt):
                 self._halt(flight, question.entry)
             elif isinstance(question, Barred):
                 self._barred(flight, question)
             else:
-                self._say("No dice on this leg", f"It takes {duration(question.leg.planned_hours)}.")
-                self._offer({"Fly the leg": partial(self._control.roll, "leg"), "Stop": self._control.stop})
+                self._say(f"No dice on this {word}", f"It takes {duration(question.leg.planned_hours)}.")
+                self._offer(
+                    {f"Fly the {word}": partial(self._control.roll, "leg"), "Stop": self._control.stop}
+                )
         put_text(self.leg, where)
         for form in self._forms:
             form.setVisible(form in self._wanted)
@@ -139,12 +157,15 @@ class Prompts(QWidget):
             route = plan.route
             again = voyage and flown and voyage.legs == route.legs
             if not again:
-                size = f"{counted(len(route.legs), 'leg')}, {parsecs(route.distance)}"
+                size = f"{counted(len(route.legs), flight.book.words.leg)}, {parsecs(route.distance)}"
                 details.append(f"Next: {route.stops[0]} → {route.stops[-1]}, {size}")
-            actions["Roll it again" if again else "Roll it all"] = partial(
+            dice = provisions.has_dice(flight.book)
+            verb = "Roll" if dice else "Fly"
+            actions[f"{verb} it again" if again else f"{verb} it all"] = partial(
                 self._control.fly, plan, at_once=True
             )
-            actions["Throw by throw"] = partial(self._control.fly, plan, at_once=False)
+            if dice:
+                actions["Throw by throw"] = partial(self._control.fly, plan, at_once=False)
         elif not flown:
             details = ["Plan a route, then roll it here or from the Route panel."]
         self._say(heading, "\n".join(details))
@@ -160,19 +181,18 @@ class Prompts(QWidget):
             self._say("Under way", "The GM has something to decide. Turn off “See as players” to go on.")
         self._offer({})
 
-    def _throw(self, ask: Ask, pilot: str) -> None:
+    def _throw(self, flight: Flight, ask: Ask) -> None:
+        book, pilot = flight.book, flight.ship.pilot_name
         if not ask.dice:
-            self._say(f"{ask.reason}?", f"The {log.WHO[ask.who].lower()} decides.")
+            self._say(f"{ask.reason}?", f"The {getattr(book.words, ask.who)} decides.")
             self._offer({option.name: partial(self._answer, option.low, "picked") for option in ask.options})
             return
-        who = pilot if ask.who == "pilot" and pilot else log.WHO[ask.who]
+        who = pilot if ask.who == "pilot" and pilot else log.who_name(book, ask.who)
         if ask.needed is not None:
-            lines = [
-                f"Needs {ask.needed} or more, for a save of {ask.target}.",
-                log.modifiers_text(ask.modifiers),
-            ]
+            lines = [_needs(book, ask)]
         else:
             lines = [" · ".join(f"{o.totals} {o.name}".replace(" ", "\xa0") for o in ask.options if o.name)]
+        lines.append(log.modifiers_text(ask.modifiers))
         self._say(f"{ask.reason}: {who} rolls {ask.dice}", "\n".join(filter(None, lines)), self._throwing)
         self._offer({})
         self.die.expect(ask.dice)
@@ -185,20 +205,22 @@ class Prompts(QWidget):
     def _halt(self, flight: Flight, entry: LogEntry) -> None:
         act = self._control.act
         carry_on = partial(act, "Carry on", Flight.carry_on)
+        offered = _offered(flight, entry) if entry.fate == "diverted" else ""
         if entry.fate == "diverted":
-            self._say("Diverted: where and when do they come out?", "", self.diversion)
-            self.diversion.show_entry(entry)
+            self._say("Diverted: where and when do they come out?", offered, self.diversion)
+            self.diversion.show_entry(entry, offered=bool(offered))
             come_out = partial(act, "Come out of a diversion", self.diversion.come_out)
             self._offer({"Come out there": come_out, "Resume the course": carry_on})
         else:
-            self._say(
-                "Interrupted between the stars",
-                "They can finish the leg with no new check. To limp on is to give the T-Drive up for dead.",
+            limp, detail = (
+                self._limp(flight),
+                f"They can finish the {flight.book.words.leg} with no new check.",
             )
-            self._offer(
-                {"Carry on": carry_on, "Replan from here": self._control.replan, **self._limp(flight)}
-            )
-        if entry.spot:
+            if limp:
+                detail += f" To limp on is to give the {provisions.drive_name(flight.book)} up for dead."
+            self._say("Interrupted between the stars", detail)
+            self._offer({"Carry on": carry_on, "Replan from here": self._control.replan, **limp})
+        if entry.spot and not offered:
             self._wanted.append(self._spot)
             with QSignalBlocker(self.spot):
                 self.spot.setValue(round(100 * entry.share))
@@ -207,17 +229,22 @@ class Prompts(QWidget):
     def _barred(self, flight: Flight, barred: Barred) -> None:
         self._say("The way is barred", "\n".join(barred.reasons))
         anyway = partial(self._control.act, "Fly a barred leg", Flight.depart)
-        actions: Offers = {"Replan from here": self._control.replan, "Fly it anyway": anyway}
+        actions: Offers = {"Replan from here": self._control.replan}
+        if not barred.flyable:
+            self._offer(actions | {"Stop": self._control.stop})
+            return
+        actions["Fly it anyway"] = anyway
         actions |= self._limp(flight)
         if secrets := offers.secret_bars(flight.chart, flight.ship, barred.leg):
             actions["Reveal what bars it, and replan"] = partial(self._control.replan, *secrets)
         self._offer(actions)
 
     def _limp(self, flight: Flight) -> Offers:
-        if (hours := flight.limp_hours) is None:
+        way = flight.book.ways.get(flight.book.fallback_way or "")
+        if (hours := flight.limp_hours) is None or not way or not way.fallback:
             return {}
-        text = f"Limp on by foldspace ({duration(hours)})"
-        return {text: partial(self._control.act, "Limp on by foldspace", Flight.limp_on)}
+        offer = way.fallback.offer
+        return {f"{offer} ({duration(hours)})": partial(self._control.act, offer, Flight.limp_on)}
 
     def _move_spot(self, percent: int) -> None:
         self._control.act("Move the interruption", lambda flight: flight.move_spot(percent / 100), merge=True)

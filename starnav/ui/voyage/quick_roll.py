@@ -1,15 +1,16 @@
 """One check with no route or map. It changes nothing in the campaign."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QLineEdit
 
 from starnav.errors import StarnavError
 from starnav.model import Course, Ship
-from starnav.model.chart import SPACE_NAMES, Space
 from starnav.model.words import parsecs
-from starnav.rules import Rules
+from starnav.rules import Book, Inputs, Rules, book_of
 from starnav.rules.dice import Roller, totals
 from starnav.rules.printed import band_rows, odds_rows
 from starnav.ui.shell.window import MainWindow
@@ -17,13 +18,31 @@ from starnav.ui.voyage.log_view import LogView
 from starnav.ui.voyage.rule_tables import table_html
 from starnav.ui.widgets.basic import Dialog, button, column, label, row
 from starnav.ui.widgets.draft_form import DraftForm
-from starnav.ui.widgets.fields import Field, number, tick
-from starnav.ui.widgets.inputs import Choice
-from starnav.ui.widgets.ship_stats import STATS
+from starnav.ui.widgets.fields import Entered, Field, number, tick
+from starnav.ui.widgets.inputs import Choice, Line
+from starnav.ui.widgets.ship_stats import stat_field
 from starnav.voyage import log
 from starnav.voyage.legs import quick_roll
 
 KEPT = 20  # results on show
+
+
+def _stats_read(rules: Rules, course: Course) -> set[str]:
+    """The keys of the stats that a leg in this way turns on."""
+    book, way = rules.book, rules.book.way_key(course.space)
+    steps = [book.steps[key] for key in book.reached(book.ways[way].start)]
+    formulas = [book.ways[way].hours, *(formula for step in steps for formula in book.deciding(step, way))]
+    return {name.partition(".")[0] for formula in formulas for name in formula.names}
+
+
+def _tags(name: str, title: str, when: Callable[..., bool]) -> Field:
+    def put(course: Course, entered: Entered) -> Course:
+        return replace(course, **{name: tuple(tag.strip() for tag in entered.value.split(","))})
+
+    def show(campaign: object, courses: Sequence[Course]) -> str:
+        return ", ".join(getattr(courses[0], name))
+
+    return Field(name, title, Course, partial(Line, "Tags, with commas between"), show, put, when)
 
 
 class QuickRoll(Dialog):
@@ -32,10 +51,12 @@ class QuickRoll(Dialog):
         self._session = window.session
         shown = self._session.shown
         self._told: list[log.Told] = []
-        spaces = shown.settings.spaces or ("t-space",)
-        self.form = DraftForm(self._session, self._fields(spaces))
+        self._book = book = book_of(shown.settings)
+        spaces = book.campaign_ways(shown.settings) or (book.main_way,)
+        self.form = DraftForm(self._session, self._fields(book, spaces))
         ship = replace(shown.ship, hull=shown.ship.hull or shown.ship.full_hull)
-        self.form.present(ship, Course(distance=1, space=spaces[0]))
+        tank = Rules(shown.settings, ship).tank
+        self.form.present(ship, Course(distance=1, space=spaces[0], unrefined=bool(tank and tank.unrefined)))
         self.form.changed.connect(self._show_odds)
         self.odds, self.results = LogView(), LogView()
         self.odds.setAccessibleName("Odds")
@@ -60,31 +81,50 @@ class QuickRoll(Dialog):
         self.form.widget("distance").setFocus()
         self.form.widget("distance").selectAll()
 
-    def _fields(self, spaces: tuple[Space, ...]) -> list[Field]:
-        def only_in(space: Space, field: Field) -> Field:
-            return field._replace(when=lambda *_: self.form.draft(Course).space == space)
+    def _fields(self, book: Book, spaces: tuple[str, ...]) -> list[Field]:
+        """Only what a leg's dice or its time depend on, in the way that is chosen."""
 
-        names = {space: SPACE_NAMES[space] for space in spaces}
+        def counts(part: str) -> Callable[..., bool]:
+            return lambda *_: bool(getattr(self._inputs(), part))
+
+        def of_ship(key: str) -> Field:
+            field = stat_field(book, key)
+
+            def when(*shown: Any) -> bool:
+                return field.when(*shown) and key in _stats_read(*self._asked())
+
+            return field._replace(when=when, section="", indented=True)
+
+        def ticked(name: str, caption: str) -> Field:
+            return tick(name, caption, Course, indented=True, when=counts(name))
+
+        names = {space: book.ways[space].name for space in spaces}
         return [
             Field("space", "Space", Course, partial(Choice, names), when=lambda *_: len(spaces) > 1),
-            only_in("t-space", STATS["drive"]),
+            *([of_ship(book.drive)] if book.drive else []),
             number("distance", "Distance", Course, low=0.01, high=1e6, wording="{} pc"),
-            number("penalty", "Hazard penalty", Course, low=-30, high=0),
-            only_in("t-space", tick("charted", "On a charted lane", Course, indented=True)),
-            only_in("void", tick("beacon", "Ends at a beacon", Course, indented=True)),
-            only_in("charged", tick("in_region", "Through a Charged region", Course, indented=True)),
-            only_in("charged", STATS["charts_dated"]),
-            STATS["save"],
-            STATS["extra"],
-            STATS["pilot"]._replace(indented=True),
+            number("penalty", "Hazard penalty", Course, low=-30, high=0, when=counts("penalty")),
+            ticked("charted", f"On a charted {book.words.lane}"),
+            ticked("beacon", "Ends at a beacon"),
+            ticked("in_region", "Through a region of this space"),
+            ticked("unrefined", "On unrefined fuel"),
+            _tags("start_tags", "From a star with", counts("start_tags")),
+            _tags("end_tags", "To a star with", counts("end_tags")),
+            *(of_ship(key) for key in book.stats if key != book.drive),
         ]
 
+    def _inputs(self) -> Inputs:
+        rules, course = self._asked()
+        return rules.inputs(course.space)
+
     def _asked(self) -> tuple[Rules, Course]:
-        course = self.form.draft(Course)
-        course = replace(course, charted=course.charted and course.space == "t-space")
-        return Rules(self._session.shown.settings, self.form.draft(Ship)), course
+        return Rules(self._session.shown.settings, self.form.draft(Ship)), self.form.draft(Course)
 
     def _campaign_changed(self) -> None:
+        if book_of(self._session.shown.settings) is not self._book:
+            self._session.changed.disconnect(self._campaign_changed)
+            self.close()  # its fields were made from the other book
+            return
         self.form.present()  # the charts age with the calendar
         self._show_odds()
 
@@ -93,10 +133,12 @@ class QuickRoll(Dialog):
             self.odds.clear()
             return
         rules, course = self._asked()
-        roll, *figures = odds_rows(rules, course)
-        halves = "".join(
-            f"<td width='50%'>{table_html(rows)}</td>" for rows in (figures, band_rows(rules, course))
-        )
+        try:
+            (roll, *figures), bands = odds_rows(rules, course), band_rows(rules, course)
+        except StarnavError as error:
+            self.odds.setPlainText(str(error))
+            return
+        halves = "".join(f"<td width='50%'>{table_html(rows)}</td>" for rows in (figures, bands))
         self.odds.setHtml(
             f"<b>{table_html([roll])}</b><table width='100%' cellspacing='4'><tr>{halves}</tr></table>"
         )

@@ -22,7 +22,7 @@ def table_html(rows: Iterable[Sequence[str]], headings: Sequence[str] = ()) -> s
 
     head = line(headings, f"color:{theme.MUTED}") if headings else ""
     body = "".join(
-        line(cells, "", f"bgcolor='{theme.WINDOW}'" * (n % 2 == 0)) for n, cells in enumerate(rows)
+        line(cells, "", "" if n % 2 else f"bgcolor='{theme.WINDOW}'") for n, cells in enumerate(rows)
     )
     return f"<table width='100%' cellspacing='0' cellpadding='3'>{head}{body}</table>"
 

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QPushButton
 from starnav.model import Ship
 from starnav.model.places import address
 from starnav.model.voyage import Voyage
-from starnav.ui.ships import panel
+from starnav.rules import built_in
+from starnav.ui.ships.fields import ship_fields
 from tests.model.drawn import ASTER, BRUME
 from tests.ui.editor.driver import Filler
 
@@ -17,7 +18,9 @@ def ship_form(gm):
 
 
 def test_every_field_of_a_ship_can_be_edited():
-    assert {field.name for field in panel.FIELDS} == set(Ship.__struct_fields__) - {"id"}
+    assert {field.name for field in ship_fields(built_in("dark-stars"))} == set(Ship.__struct_fields__) - {
+        "id"
+    }
 
 
 def test_the_default_ship_is_stored_at_its_first_edit(editing):

@@ -81,11 +81,17 @@ class Star(Feature, frozen=True, kw_only=True):
 
 
 class Lane(Feature, frozen=True, kw_only=True):
-    """A charted course between two stars, both ways."""
+    """A charted course between two stars: both ways, or only from `a` to `b`."""
 
     a: Public[Annotated[Id, HangsOn("Star")]]
     b: Public[Annotated[Id, HangsOn("Star")]]
     color: Public[Color] = ""
+    one_way: Public[bool] = False
+    toll: Public[Annotated[float, Meta(ge=0, le=1e12)]] = 0.0  # credits, for each use
+    # It helps (+) or hinders (-) the throw that a hazard's penalty would.
+    modifier: Public[Annotated[int, Meta(ge=-30, le=30)]] = 0
+    # When set, it is a gate: that many hours, with no throw, fuel, range limit or hazard.
+    hours: Public[Annotated[float, Meta(ge=0, le=1e12)] | None] = None
     # The calendar hours between which it is there. None: always was, or always will be.
     begins: GmOnly[Hours | None] = None
     ends: GmOnly[Hours | None] = None

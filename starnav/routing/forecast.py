@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from starnav.model import Route, Settings, Ship
+from starnav.model import Leg, Route, Settings, Ship
 from starnav.model.voyage import Damage
 from starnav.progress import Progress, unwatched
 from starnav.routing.legs.geometry import Floats, Ints
-from starnav.rules import Rules, odds
-from starnav.rules.book import Terms, hull_left
+from starnav.routing.legs.quotes import quotes_of
+from starnav.rules import Outcome, Rules, odds
+from starnav.rules.odds import Terms
+from starnav.rules.tally import hull_left
 
 TYPICAL, BAD = 0.5, 0.9  # the quantiles that a GM is shown
 
@@ -36,7 +38,29 @@ class _Dice(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _dice(opening: tuple[str, ...], terms: Terms) -> _Dice:
-    outcomes = odds.outcomes(opening, terms)
+    return _as_arrays(odds.outcomes(opening, terms))
+
+
+@lru_cache(maxsize=64)
+def _delays(chances: tuple[tuple[float, float], ...]) -> _Dice:
+    """A wait that takes one of these times, and does nothing else."""
+    waits = [
+        Outcome(chance=chance, fate="arrives", mishap=False, meltdown=False, factor=0.0, delay=hours, hull=())
+        for hours, chance in chances
+    ]
+    return _as_arrays(waits)
+
+
+def _refuelling(rules: Rules, leg: Leg) -> _Dice | None:
+    """The time that it takes, where that is thrown for."""
+    if not (leg.refuel and (tank := rules.tank)):
+        return None
+    key, amount = leg.refuel.source, leg.refuel.amount
+    dice = next((source.dice for source in tank.sources if source.key == key), None)
+    return dice and _delays(tuple((tank.hours(key, amount, roll), p) for roll, p in dice.chances().items()))
+
+
+def _as_arrays(outcomes: list[Outcome]) -> _Dice:
     damages = sorted({outcome.hull for outcome in outcomes})
     chances = np.zeros((len(damages), 6))
     for o in outcomes:
@@ -46,7 +70,7 @@ def _dice(opening: tuple[str, ...], terms: Terms) -> _Dice:
     rows = sorted(
         (damages.index(o.hull), o.factor, o.delay, o.chance) for o in outcomes if o.fate == "arrives"
     )
-    damage, factor, delay, chance = np.array(rows).T
+    damage, factor, delay, chance = np.array(rows or [(0, 1.0, 0.0, 1.0)]).T  # if none arrive, none are dealt
     share = np.cumsum(chance)
     return _Dice(damages, chances.T, share / share[-1], factor, delay, damage.astype(np.int64))
 
@@ -72,7 +96,8 @@ class Forecast:
     """Chances for the whole voyage, which stops at its first leg that does not arrive."""
 
     def __init__(self, settings: Settings, ship: Ship, route: Route, progress: Progress = unwatched) -> None:
-        rules = Rules(settings, ship)
+        quotes = quotes_of(Rules(settings, ship))
+        rules = quotes.rules
         self._sure_hours = sum(leg.layover_hours for leg in route.legs)
         self._sure_hours += sum(leg.planned_hours for leg in route.legs if leg.rolled)
         self._legs: list[tuple[Floats, _Dice, Ints]] = []
@@ -81,13 +106,18 @@ class Forecast:
         self.meltdown, totals = 0.0, np.zeros(3)
         known: dict[tuple[int, bytes], _Wear] = {}
         # For each hull that a ship still under way may have: its chance, and that with no meltdown so far.
-        hulls: Ints = np.array([ship.hull])
+        hulls: Ints = np.array([ship.hull if rules.book.has_hull else max(ship.hull, 1)])
         flying: Any = np.ones(1)
         calm = flying
         for number, leg in enumerate(route.legs):
             progress(number / len(route.legs))
             if leg.rolled:
                 continue
+            if pumping := _refuelling(rules, leg):
+                self._sure_hours += leg.port_hours
+                self._legs.append((pumping.delay, pumping, np.arange(1, len(hulls) + 1)[None]))
+            else:
+                self._sure_hours += leg.waiting_hours
             dice = _dice(rules.opening(leg), rules.terms(leg))
             # A few legs in, every hull is possible, and from then on like legs do the same to them.
             key = id(dice), hulls.tobytes()
@@ -103,7 +133,7 @@ class Forecast:
                 kept = flying > _NEGLIGIBLE * flying.sum()
                 ranks = np.concatenate([[0], np.cumsum(kept)])[ranks]
                 hulls, flying, calm = hulls[kept], flying[kept], calm[kept]
-            self._legs.append((leg.planned_hours * dice.factor + dice.delay, dice, ranks))
+            self._legs.append((leg.flight_hours * dice.factor + dice.delay, dice, ranks))
         self.diverted, self.lost, self.expected_damage = map(float, totals)
         self.arrives = min(float(flying.sum()), 1.0)
 

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Leg, Place, Plan, Route, Ship, Stop, Trip, checked, timeline
-from starnav.model.chart import Space
+from starnav.model.chart import USUAL_SPACE, Space
 from starnav.model.lookup import find_place
 from starnav.model.places import current
 from starnav.model.plan import Prefer
 from starnav.progress import Progress, unwatched
 from starnav.routing.legs import survey
+from starnav.routing.search.answers import ChokePoints, Reach
 from starnav.routing.search.choice import pick
-from starnav.routing.search.reached import Reach
 from starnav.routing.trip.limits import NoRoute, limits_of
 from starnav.rules import Rules
 
@@ -22,7 +22,16 @@ if TYPE_CHECKING:
     from starnav.routing.forecast import Forecast
     from starnav.routing.search.solver import Solver
 
-PREFERENCES: tuple[Prefer, ...] = get_args(Prefer)
+AIMS: tuple[Prefer, ...] = get_args(Prefer)
+PREFERENCES = AIMS[:3]  # the aims that weigh time against risk, whose routes are among a plan's options
+_OTHER_AIMS = AIMS[3:]
+
+
+def cards_of(plan: Plan) -> dict[Prefer, Route]:
+    """The route for each of the five aims, from a plan that was made with `cards` or `options`."""
+    return {
+        aim: pick(plan.options if aim in PREFERENCES else plan.options + plan.others, aim) for aim in AIMS
+    }
 
 
 def _listed(given: Any) -> list[Any]:
@@ -33,9 +42,17 @@ def _updated(old: Leg, surveyed: Leg) -> Leg:
     leg = replace(surveyed, layover_hours=old.layover_hours)
     if not old.rolled:
         return leg
+    # Its fuel is burnt, and its toll paid.
     hours = old.planned_hours
     return replace(
-        leg, rolled=True, distance=old.distance, planned_hours=hours, expected_hours=hours, mishap=0.0
+        leg,
+        rolled=True,
+        distance=old.distance,
+        planned_hours=hours,
+        expected_hours=hours,
+        mishap=0.0,
+        fuel_burnt=0,
+        toll=0.0,
     )
 
 
@@ -79,11 +96,13 @@ class Planner:
         prefer: Prefer = "balanced",
         *,
         options: bool = False,
+        cards: bool = False,
         progress: Progress = unwatched,
     ) -> Plan:
-        """With `options`, the plan holds every option. Without, only those that it took to choose."""
-        if prefer not in PREFERENCES:
-            raise StarnavError(f"Prefer {', '.join(PREFERENCES)}, not “{prefer}”.")
+        """With `cards`, the plan holds the route for every aim: see `cards_of`. With `options`, it holds
+        every option too. With neither, it holds only the routes that it took to choose."""
+        if prefer not in AIMS:
+            raise StarnavError(f"Prefer {', '.join(AIMS)}, not “{prefer}”.")
         cap = trip.max_mishap
         if cap is not None and not 0 <= cap <= 1:
             raise StarnavError(f"A cap on the mishap chance runs from 0 to 1, not {cap}.")
@@ -93,7 +112,7 @@ class Planner:
             return [route for route in routes if cap is None or route.mishap <= cap + 1e-12]
 
         complete = True
-        found = solver.routes(solver.enough_for("balanced" if options else prefer))
+        found = solver.routes(solver.enough_for("balanced" if options or cards else prefer))
         if not capped(found):
             safest = solver.routes(solver.enough_for("safest"))
             if not capped(safest):
@@ -104,18 +123,31 @@ class Planner:
         if options or capped(found) != found:
             paths, complete = solver.every_option()
             found = capped(solver.routes(paths))
+        others: list[Route] = []
+        for aim in _OTHER_AIMS:
+            if options or cards or aim == prefer:
+                others += [
+                    r for r in capped(solver.routes(solver.enough_for(aim))) if r not in found + others
+                ]
         return Plan(
             trip=trip,
             ship=self.ship,
-            route=pick(found, prefer),
+            route=pick(found if prefer in PREFERENCES else found + others, prefer),
             options=tuple(found),
+            others=tuple(others),
             complete=complete,
             departs=self.departs,
         )
 
     def cards(self, trip: Trip, progress: Progress = unwatched) -> dict[Prefer, Route]:
-        options = self.plan(trip, progress=progress).options
-        return {prefer: pick(options, prefer) for prefer in PREFERENCES}
+        """The route for each of the five aims. Several are often the same one."""
+        return cards_of(self.plan(trip, cards=True, progress=progress))
+
+    def choke_points(self, trip: Trip, progress: Progress = unwatched) -> ChokePoints:
+        """The stars that every route must pass, and the fewest to blockade. With no route, it raises."""
+        from starnav.routing.search.choke_points import choke_points
+
+        return choke_points(self._solver(trip, progress))
 
     def best_order(self, trip: Trip, progress: Progress = unwatched) -> Trip:
         """The trip with its waypoints in the order that takes the least expected time."""
@@ -134,24 +166,38 @@ class Planner:
         origin = current(self.campaign, checked(trip.stops[0].place))
         return reach(self.campaign, self.rules, limits_of(self.campaign, trip), origin, by, progress)
 
-    def leg(self, a: Place, b: Place, space: Space = "t-space") -> Leg:
-        """The straight leg between two places, whether or not the ship can fly it."""
-        return survey.survey(self.campaign, self.rules, [(a, b, space)])[0]
+    def leg(self, a: Place, b: Place, space: Space = USUAL_SPACE, *, gate: bool = False) -> Leg:
+        """The straight leg between two places, whether or not the ship can fly it. It has no time in port
+        and no refuelling. With `gate`, it goes through the gate from one to the other, if there is one."""
+        return survey.survey(self.campaign, self.rules, [survey.Hop(a, b, space, gate)])[0]
 
     def _hops(self, route: Route) -> list[survey.Hop]:
         return [
-            (current(self.campaign, leg.start), current(self.campaign, leg.end), leg.space)
-            for leg in route.legs
+            survey.Hop(
+                current(self.campaign, leg.start),
+                current(self.campaign, leg.end),
+                leg.space,
+                gate=leg.is_gate,
+                after_stop=not leg.rolled and (number > 0 or leg.port_hours > 0),
+            )
+            for number, leg in enumerate(route.legs)
         ]
 
-    def reassess(self, route: Route) -> Route:
-        """The same stops and spaces, with the figures of this map and ship."""
+    def reassess(self, route: Route, trip: Trip | None = None) -> Route:
+        """The same stops and spaces, with the figures of this map and ship.
+
+        Its refuelling is kept if that still works, and otherwise planned afresh from the sources that
+        `trip` allows.
+        """
         fresh = zip(survey.survey(self.campaign, self.rules, self._hops(route)), route.legs, strict=True)
         flown = tuple(_updated(old, leg) for leg, old in fresh)
         return Route(start=current(self.campaign, route.start), legs=flown)
 
-    def obstacles(self, route: Route) -> list[str]:
-        """What bars the route on this map, for this ship, in sentences. Empty when it can be flown."""
+    def obstacles(self, route: Route, trip: Trip | None = None) -> list[str]:
+        """What bars the route on this map, for this ship, in sentences. Empty when it can be flown.
+
+        Lack of fuel counts only if no refuelling at its stops, from the sources that `trip` allows, will do.
+        """
         found = (
             text for hop in self._hops(route) for text in survey.obstacles(self.campaign, self.rules, hop)
         )

@@ -10,6 +10,8 @@ from starnav.model import Campaign, Hazard, Lane, Settings, Ship, Star, Stop, Te
 from starnav.model.geometry import hex_area, polygons_of
 from starnav.model.lookup import find_star
 from starnav.model.places import distance, place_of, point
+from starnav.rules import Stats, book_of, new_ship
+from tests.routing.own_books import OWN
 
 ALL_SPACES = ("t-space", "void", "charged")
 
@@ -168,3 +170,72 @@ class World(random.Random):
         records = list(self.campaign.records())
         self.shuffle(records)
         return Campaign.of(records)
+
+
+FUELLED = ("classic-jump", "cepheus", "spike-drive", "fuelled-dark-stars")
+UNFUELLED = ("dark-stars", "plain", "by-tag", "by-steps", "curved")
+TAGS = ("refined fuel", "unrefined fuel", "gas giant", "water", "fuel", "reef")
+STATS = {
+    "jump": [1, 2, 2, 3, 4],
+    "rating": [1, 2, 3, 4],
+    "range": [None, None, 2, 3, 4.5],
+    "tank": [1, 2, 3, 4, 5],
+    "unrefined": [False, False, True],
+    "scoops": [False, True],
+    "purifier": [False, False, False, True],
+    "overdue": [0, 0, 2],
+    "navigator": [1, 1, -6],
+    "skill": [1, 3, -1],
+    "days_per_jump": [7, 0, 1],
+    "days_per_parsec": [0, 2],
+    "port_days": [0, 0, 3],
+    "daily_cost": [0, 0, 130],
+}
+
+
+def settings_of(book, **fields):
+    return Settings(own_rules=OWN[book], **fields) if book in OWN else Settings(rules=book, **fields)
+
+
+def ship_with(settings, **stats):
+    ship = new_ship(settings)
+    for key, value in stats.items():
+        ship = Stats(settings, ship).with_value(key, value)
+    return ship
+
+
+class BookWorld(World):
+    """A world under any rulebook, with fuel tags, one-way lanes, tolls, modifiers and gates."""
+
+    def __init__(self, seed, book, size=9):
+        super().__init__(seed, size, mixed="dark" in book and seed % 3 == 0)
+        old = self.campaign.settings
+        settings = settings_of(book, grid=old.grid, spaces=old.spaces, stack_hazards=old.stack_hazards)
+        stars = [
+            replace(star, tags=(*star.tags[: star.id == "s2"], *self.sample(TAGS, self.choice([0, 1, 2, 3]))))
+            for star in self.campaign.stars.values()
+        ]
+        lanes = [self.with_terms(each) for each in self.campaign.lanes.values()]
+        gates = [
+            self.with_terms(
+                Lane(id=f"gate{a.id}{b.id}", a=a.id, b=b.id, hours=self.choice([0.0, 5.0, 400.0]))
+            )
+            for a, b in self.sample(list(combinations(stars, 2)), self.choice([0, 1, 3]))
+        ]
+        regions = [*self.campaign.hazards.values(), *self.campaign.territories.values()]
+        self.campaign = Campaign.of([settings, *stars, *lanes, *gates, *regions])
+
+    def with_terms(self, plain):
+        return replace(
+            plain,
+            one_way=self.random() < 0.3,
+            toll=self.choice([0.0, 0.0, 250.0, 9000.0]),
+            modifier=self.choice([0, 0, 2, -3]),
+        )
+
+    def ship(self):
+        settings = self.campaign.settings
+        stats = {key: self.choice(STATS[key]) for key in book_of(settings).stats if key in STATS}
+        if "tank" in stats:
+            stats["fuel"] = self.randint(0, stats["tank"])
+        return ship_with(settings, **stats)

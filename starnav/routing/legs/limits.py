@@ -17,3 +17,5 @@ class Limits(NamedTuple):
     stop_at: frozenset[str] | None = None
     lanes_only: bool = False
     unseen: bool = False
+    deep_space: bool = False
+    fuel_sources: frozenset[str] | None = None  # the keys of those allowed; None is all

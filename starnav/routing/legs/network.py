@@ -12,6 +12,7 @@ from starnav.routing.legs.geometry import Areas, Flags, Floats, Ints
 # Past either of these, legs are found as a search needs them.
 MAX_PAIRS = 5_000_000
 MAX_PAIRS_PER_STAR = 150
+MOST_LISTED = 12_000_000  # for the searches that cannot do without the list
 
 
 class Network(NamedTuple):
@@ -23,15 +24,17 @@ class Network(NamedTuple):
     area: Ints
 
 
-def affordable(xyz: Floats, radius: float) -> bool:
-    """Whether the pairs within a radius are few enough to list, by a count of the stars in each grid cell."""
+def pairs_within(xyz: Floats, radius: float) -> int:
+    """Roughly, by a count of the stars in each grid cell."""
     if math.isinf(radius):
-        pairs = len(xyz) ** 2
-    else:
-        cells = np.floor(xyz / max(radius, 1e-6)) @ [1.0, 65537 * math.e, 65537**2 * math.pi]
-        counts = np.unique(cells, return_counts=True)[1]
-        pairs = 2 * int(counts @ (counts - 1))
-    return pairs <= min(MAX_PAIRS, MAX_PAIRS_PER_STAR * len(xyz))
+        return len(xyz) ** 2
+    cells = np.floor(xyz / max(radius, 1e-6)) @ [1.0, 65537 * math.e, 65537**2 * math.pi]
+    counts = np.unique(cells, return_counts=True)[1]
+    return 2 * int(counts @ (counts - 1))
+
+
+def affordable(pairs: int, stars: int) -> bool:
+    return pairs <= min(MAX_PAIRS, MAX_PAIRS_PER_STAR * stars)
 
 
 def _tree(xyz: Floats) -> cKDTree:

@@ -1,105 +1,59 @@
-"""What a leg costs. Legs fall into a few kinds, and each kind has a price per parsec and a fixed price."""
+"""What a leg weighs, for each aim."""
 
-from collections.abc import Iterable
-from copy import copy
-from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from starnav.model import Course, Settings, Ship
-from starnav.model.chart import Space
-from starnav.model.plan import risk_of
+from starnav.model.plan import Prefer
 from starnav.routing.legs.geometry import Floats, Ints
-from starnav.rules import Rules
+from starnav.routing.legs.kinds import CLEAR, STATES
+from starnav.routing.legs.tariff import Figures, Tariff
 
-# A leg's state in a space is CLEAR, or 1 - penalty in a region, or BARRED. Its kind is twice its state,
-# plus 1 if it has help: a lane in T-Space, a beacon in Void Space.
-CLEAR, DEEPEST, BARRED = 0, 61, 62  # past a penalty of -60, no pilot's odds get any worse
-KINDS = 2 * BARRED + 2
+Measure = Literal["hours", "risk", "outlay"]  # outlay is fuel and tolls
 
 # Tie-breaks, far too small to outweigh a real difference.
 _HOURS_PER_RISK = 1e-7
 _PARSECS_PER_LEG = 1e-9
-
-
-class Tariff:
-    """One ship's figures. Each table has a row for each space and a column for each kind of leg."""
-
-    def __init__(self, rules: Rules, spaces: tuple[Space, ...], kinds: Iterable[Iterable[int]]) -> None:
-        self.hourly, self.fixed, self.risk = np.zeros((3, len(spaces), KINDS))
-        self.open = np.zeros((len(spaces), KINDS), bool)
-        for row, (space, possible) in enumerate(zip(spaces, kinds, strict=True)):
-            for kind in possible:
-                state, helped = divmod(kind, 2)
-                course = Course(
-                    distance=1.0,
-                    space=space,
-                    penalty=min(1 - state, 0),
-                    in_region=state != CLEAR,
-                    charted=bool(helped) and space == "t-space",
-                    beacon=bool(helped) and space == "void",
-                )
-                self.hourly[row, kind], self.fixed[row, kind] = rules.rate(course)
-                self.risk[row, kind] = risk_of(rules.odds(course).mishap)
-                self.open[row, kind] = True
-        # The kinds that a leg can have with no lane.
-        self.uncharted = self.open.copy()
-        self.uncharted[[space == "t-space" for space in spaces], 1::2] = False
-
-    def figures(self, spaces: Ints, kinds: Ints, distance: Floats) -> tuple[Floats, Floats]:
-        """Expected hours and risk."""
-        return self.hourly[spaces, kinds] * distance + self.fixed[spaces, kinds], self.risk[spaces, kinds]
-
-    def safer_than(self, risk: float) -> "Tariff":
-        """With every riskier kind of leg barred."""
-        tariff = copy(self)
-        tariff.open, tariff.uncharted = self.open & (self.risk <= risk), self.uncharted & (self.risk <= risk)
-        return tariff
-
-    def fastest(self) -> "Prices":
-        return Prices(self, 1.0, _HOURS_PER_RISK, ties_by_risk=True)
-
-    def safest(self, span: float) -> "Prices":
-        """For a trip of about `span` parsecs. All its hours weigh under a millionth of a unit of risk."""
-        hours = self.hourly.max(initial=0) * span + self.fixed.max(initial=0) + 1e-9
-        # Rounded, so that like trips share their cached costs.
-        return Prices(self, 1e-6 / 4 ** np.ceil(np.log2(hours) / 2), 1.0)
-
-    def weighed(self, hours_per_risk: float) -> "Prices":
-        return Prices(self, 1.0, hours_per_risk)
-
-    def free(self) -> "Prices":
-        """To ask only whether there is a way."""
-        return Prices(self, 0.0, 0.0)
-
-
-@lru_cache(maxsize=32)
-def tariff_of(
-    settings: Settings, ship: Ship, spaces: tuple[Space, ...], kinds: tuple[tuple[int, ...], ...]
-) -> Tariff:
-    return Tariff(Rules(settings, ship), spaces, kinds)
+# What all of a trip's hours weigh, at most, against a unit of risk, and against a credit or a leg.
+_AGAINST_RISK, _AGAINST_WHOLE = 1e-6, 1e-4
 
 
 class Prices(NamedTuple):
-    """A leg costs `per_hour` x expected hours + `per_risk` x risk, in whichever space that is least."""
+    """A leg weighs its expected hours, its risk and its outlay, in whichever space makes the sum least."""
 
     tariff: Tariff
-    per_hour: float
-    per_risk: float
-    ties_by_risk: bool = False  # else by hours
+    per_hour: float = 0.0
+    per_risk: float = 0.0
+    per_credit: float = 0.0
+    per_leg: float = 0.0
+    ties: tuple[Measure, ...] = ("hours", "outlay")  # what settles them, in order
 
-    def tables(self) -> tuple[Floats, Floats]:
-        """The price per parsec and the fixed price, which is infinite for a barred leg."""
-        tariff = self.tariff
-        fixed = (
-            self.per_hour * (tariff.fixed + _PARSECS_PER_LEG * tariff.hourly) + self.per_risk * tariff.risk
-        )
-        return self.per_hour * tariff.hourly, np.where(tariff.open, fixed, np.inf)
+    def tie_figures(self, hours: Any, risk: Any, outlay: Any) -> list[Any]:
+        figures = {"hours": hours, "risk": risk, "outlay": outlay}
+        return [figures[name] for name in self.ties if name != "outlay" or self.tariff.has_costs]
+
+    def weigh(self, figures: Figures) -> Floats:
+        """Infinite for a barred leg."""
+        weight = self.per_hour * figures.hours + self.per_risk * figures.risk
+        if self.per_credit or self.per_leg:
+            weight += self.per_credit * figures.toll + self.per_leg
+        return np.where(figures.open & (figures.risk <= self.tariff.most_risk), weight, np.inf)
+
+    def _tables(self) -> tuple[Floats, Floats]:
+        """The price per parsec and the fixed price of each kind, in the rows that are linear."""
+        slope = self.per_hour * self.tariff.hourly
+        fixed = self.weigh(self.tariff.table)
+        # A needless stop is never free, unless it might save money.
+        return slope, fixed if self.tariff.has_costs else fixed + _PARSECS_PER_LEG * slope
 
     def by_space(self, kinds: Ints, distance: Floats) -> list[Floats]:
-        rows = zip(*self.tables(), kinds, strict=True)
-        return [slope.take(kind) * distance + fixed.take(kind) for slope, fixed, kind in rows]
+        tariff = self.tariff
+        return [
+            slope.take(kind) * distance + fixed.take(kind)
+            if tariff.is_linear[row]
+            else self.weigh(tariff.in_row(row, kind, distance))
+            for row, (slope, fixed, kind) in enumerate(zip(*self._tables(), kinds, strict=True))
+        ]
 
     def costs(self, kinds: Ints, distance: Floats) -> Floats:
         first, *others = self.by_space(kinds, distance)
@@ -107,23 +61,77 @@ class Prices(NamedTuple):
             np.minimum(first, other, out=first)
         return first
 
+    def _under(self) -> tuple[Floats, Floats]:
+        """For each kind, a straight line that its weight is never below."""
+        slope, fixed = self._tables()
+        for row, is_linear in enumerate(self.tariff.is_linear):
+            if is_linear:
+                continue
+            slope[row] = 0
+            if stepped := self.tariff.by_steps.get(row):
+                numbers, figures = stepped
+                fixed[row] = np.inf
+                slope[row, numbers], fixed[row, numbers] = _line_under(self.weigh(figures))
+            else:
+                fixed[row] = self.per_leg
+        return slope, fixed
+
     def floors(self, states: Ints) -> tuple[Floats, Floats]:
         """The least price per parsec and the least fixed price of a leg off the lanes, in these states or
         worse. There is a row for each space.
 
-        A milder state is no floor for a worse: deep in a hazard, setbacks replace the slower `longer_trip`.
+        A milder state is no floor for a worse: deep in a hazard, a roll can make a leg quicker.
         """
-        worse = (np.where(self.tariff.uncharted, table, np.inf)[:, ::-1] for table in self.tables())
+        slope, fixed = self._under()
+        shape = len(slope), -1, len(self.tariff.kinds.lanes), STATES
+        off_lanes = (
+            table.reshape(shape)[:, :, 0].min(axis=1)
+            for table in (np.where(fixed < np.inf, slope, np.inf), fixed)
+        )
         slope, fixed = (
-            np.take_along_axis(np.minimum.accumulate(table, axis=1)[:, ::-1], 2 * states, axis=1)
-            for table in worse
+            np.take_along_axis(np.minimum.accumulate(table[:, ::-1], axis=1)[:, ::-1], states, axis=1)
+            for table in off_lanes
         )
         return np.where(fixed < np.inf, slope, 0), fixed
 
     def lines(self) -> tuple[Floats, Floats]:
         """The floors for any leg off the lanes, as columns, less the spaces that are never cheapest."""
-        lines = np.hstack(self.floors(np.full((len(self.tariff.open), 1), CLEAR)))
+        lines = np.hstack(self.floors(np.full((len(self.tariff.hourly), 1), CLEAR)))
         lines = lines[np.lexsort(lines.T[::-1])]
         cheapest = lines[:, 1] < np.minimum.accumulate(np.append(np.inf, lines[:-1, 1]))
         lines = lines[cheapest] if cheapest.any() else lines[:1]
         return lines[:, :1], lines[:, 1:]
+
+
+def _line_under(weights: Floats) -> tuple[Floats, Floats]:
+    """For each row of weights at 1, 2, 3... steps: a line under them all, with neither part below zero."""
+    steps = np.arange(1, weights.shape[1] + 1)
+    least = weights.min(axis=1, keepdims=True)
+    rises = (weights[:, 1:] - np.where(least < np.inf, least, 0)) / steps[:-1]
+    slope = np.minimum(rises.min(axis=1, initial=np.inf), (weights / steps).min(axis=1))
+    slope = np.where(slope < np.inf, slope, 0)
+    fixed = np.maximum((weights - slope[:, None] * steps).min(axis=1), 0)
+    return slope * (1 - 2e-6), fixed  # a leg can be a hair longer than its steps
+
+
+def fastest(tariff: Tariff) -> Prices:
+    return Prices(tariff, 1.0, _HOURS_PER_RISK, ties=("risk", "outlay"))
+
+
+def weighed(tariff: Tariff, hours_per_risk: float) -> Prices:
+    return Prices(tariff, 1.0, hours_per_risk)
+
+
+def prices_for(aim: Prefer | float, tariff: Tariff, hours: float) -> Prices:
+    """For a trip of about that many hours. A number is the hours that a unit of risk is worth."""
+    if not isinstance(aim, str):
+        return weighed(tariff, aim)
+    per_trip = 1 / 4 ** np.ceil(np.log2(hours + 1e-9) / 2)  # rounded, so that like trips share cached costs
+    if aim == "safest":
+        return Prices(tariff, _AGAINST_RISK * per_trip, 1.0)
+    if aim == "fewest-jumps":
+        return Prices(tariff, _AGAINST_WHOLE * per_trip, per_leg=1.0, ties=("hours", "risk", "outlay"))
+    if aim == "cheapest" and tariff.has_costs:
+        per_hour = tariff.quotes.rules.daily_cost / 24 or _AGAINST_WHOLE * per_trip
+        return Prices(tariff, per_hour, per_credit=1.0, ties=("hours", "risk"))
+    return fastest(tariff)  # with nothing to pay but for time, that is also the cheapest

@@ -3,91 +3,85 @@
 import math
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
-from starnav.model import Campaign, Hazard, Lane, Place, Star, hexes
+from starnav.errors import StarnavError
+from starnav.model import Campaign, Hazard, Place, Star, hexes
 from starnav.model.arrays import star_arrays
 from starnav.model.chart import Space
-from starnav.model.places import place_of
+from starnav.model.places import place_of, point
 from starnav.model.table import Derived
 from starnav.progress import Progress, unwatched
 from starnav.routing.legs import marks
+from starnav.routing.legs.empty_hexes import empty_hexes
 from starnav.routing.legs.geometry import TOLERANCE, Areas, Flags, Floats, Ints, areas_of, near
 from starnav.routing.legs.graph import LegGraph, remembered
+from starnav.routing.legs.kinds import BARRED, CLEAR, DEEPEST, STATES, End, Kinds, Row
+from starnav.routing.legs.lanes import LaneIndex
 from starnav.routing.legs.limits import Limits
-from starnav.routing.legs.network import Network, affordable, network
-from starnav.routing.legs.prices import BARRED, CLEAR, DEEPEST
-from starnav.routing.legs.survey import CROSSOVERS
+from starnav.routing.legs.network import MOST_LISTED, Network, affordable, network, pairs_within
+from starnav.rules import Book
 
 # The last network for each range. It outlives edits, so that the next one can borrow from it.
-_networks: Derived[Star, dict[float, Network]] = Derived(lambda stars: {}, lambda old, edits: old.copy())
+_networks: Derived[Star, dict[tuple, Network]] = Derived(lambda stars: {}, lambda old, edits: old.copy())
 _trip_maps: Derived[Star, dict[tuple, "TripMap"]] = Derived(lambda stars: {})
-_lane_rows: Derived[Lane, dict[int, tuple[object, Ints]]] = Derived(lambda lanes: {})
 
 
-def _lanes(campaign: Campaign, row: dict[str, int]) -> Ints:
-    """Two rows of nodes. A move leaves `row` the same object, so the answer outlasts it."""
-
-    def look_up() -> tuple[object, Ints]:
-        lanes = campaign.lanes.values()
-        ends = [[row.get(lane.a, -1) for lane in lanes], [row.get(lane.b, -1) for lane in lanes]]
-        a, b = found = np.array(ends, np.int32)
-        return row, found[:, (a != b) & (a >= 0) & (b >= 0)]
-
-    return remembered(_lane_rows(campaign.lanes), id(row), look_up, 2)[1]
+class TooManyLegs(StarnavError):
+    pass
 
 
-def _state(hazard: Hazard, space: Space, avoided: frozenset[str]) -> int:
+class Travel(NamedTuple):
+    """All that a trip map knows of the ship and its rules."""
+
+    book: Book
+    spaces: tuple[Space, ...]
+    range: float | None
+    heeds_beacons: bool
+
+
+def _state(book: Book, hazard: Hazard, space: Space, avoided: frozenset[str]) -> int:
     if hazard.id in avoided:
         return BARRED
-    if space not in hazard.spaces:
+    if space not in book.hazard_ways(hazard):
         return CLEAR
     return BARRED if hazard.impassable else 1 - hazard.penalty
 
 
-def trip_map_of(
-    campaign: Campaign,
-    spaces: tuple[Space, ...],
-    reach: float | None,
-    limits: Limits,
-    places: Sequence[Place],
-) -> "TripMap":
+def trip_map_of(campaign: Campaign, travel: Travel, limits: Limits, places: Sequence[Place]) -> "TripMap":
     points = tuple(dict.fromkeys(place for place in places if not place.star))
     tables = campaign.hazards, campaign.lanes, campaign.territories
-    key = *map(id, tables), campaign.is_hex, campaign.settings.stack_hazards, spaces, reach, limits, points
-    return remembered(
-        _trip_maps(campaign.stars), key, lambda: TripMap(campaign, spaces, reach, limits, points), 2
-    )
+    limits = limits._replace(fuel_sources=None)
+    key = *map(id, tables), campaign.is_hex, campaign.settings.stack_hazards, travel, limits, points
+    return remembered(_trip_maps(campaign.stars), key, lambda: TripMap(campaign, travel, limits, points), 2)
 
 
 class TripMap:
-    """Nodes are the rows of the star arrays, and after them the trip's points in empty space."""
+    """Nodes are the rows of the star arrays, then the trip's points in empty space, then any empty hexes."""
 
-    def __init__(
-        self,
-        campaign: Campaign,
-        spaces: tuple[Space, ...],
-        reach: float | None,
-        limits: Limits,
-        points: Sequence[Place],
-    ) -> None:
+    def __init__(self, campaign: Campaign, travel: Travel, limits: Limits, points: Sequence[Place]) -> None:
+        book, spaces, reach, _ = travel
         # Held so that their ids, in the cache's key, stay theirs. To hold the stars would make a cycle.
         self._tables = campaign.hazards, campaign.lanes, campaign.territories
         self._networks = _networks(campaign.stars)
         self.stars = star_arrays(campaign.stars)
         self.points = points
-        self.spaces = spaces
+        self._ways = [book.ways[space] for space in spaces]
         self.is_hex = campaign.is_hex
         self._stack = campaign.settings.stack_hazards
-        self.range = reach + TOLERANCE if reach else math.inf
+        self.range = (reach or math.inf) + TOLERANCE
         self._lanes_only = limits.lanes_only
         self.xyz = self.stars.xyz
         if points or (self.is_hex and self.xyz[:, 2].any()):
             self.xyz = np.concatenate([self.xyz * (1, 1, not self.is_hex), marks.positions(campaign, points)])
+        self.deep_space = limits.deep_space and self.is_hex and not limits.lanes_only
+        if self.deep_space:
+            self.xyz = np.concatenate([self.xyz, empty_hexes(self.xyz)])
         self._axes = self.xyz
         if self.is_hex:
             # On these three axes, hex steps are the largest of the differences.
@@ -100,17 +94,24 @@ class TripMap:
         if not avoided.isdisjoint(campaign.territories):
             territories = areas_of(campaign.territories)
             self._borders = territories.only([region.id in avoided for region in territories.regions])
-        # For each space, the state of a leg that runs through each hazard and no other.
-        states = [[_state(hazard, space, avoided) for hazard in self.areas.regions] for space in spaces]
+        self._avoided = avoided
+        self._lanes = LaneIndex(campaign, self.stars.row, len(self.xyz), self._is_shunned)
+        # For each row, the state of a leg that runs through each hazard and no other.
+        states = [[_state(book, hazard, space, avoided) for hazard in self.areas.regions] for space in spaces]
+        if self._lanes.has_gates:
+            states.append([CLEAR] * len(self.areas.regions))
         self.states = np.array(states, np.uint8)
-        self._lane_rows = _lanes(campaign, self.stars.row)
-        posts = marks.watch_posts(campaign) if limits.unseen and "charged" in spaces else None
+        watched = limits.unseen and any(way.exposed == "watched" for way in self._ways)
+        posts = marks.watch_posts(campaign) if watched else None
         self._posts = posts if posts and posts.ids else None
         if self._posts:
             away, nearest = cKDTree(self._posts.xyz).query(self.xyz)
             self._watched = away <= self._posts.sight[nearest]
-        self._beacon = self._among(marks.beacons(campaign.stars) if "void" in spaces else ())
-        self._crosses_over = any(space in CROSSOVERS for space in spaces)
+        starts, self._start = self._ends(campaign, marks.tags_asked(book, "from_tag"), starting=True)
+        beacons = marks.beacons(campaign.stars) if travel.heeds_beacons else ()
+        ends, self._end = self._ends(campaign, marks.tags_asked(book, "to_tag"), beacons, starting=False)
+        self.kinds = Kinds(self._rows(spaces), self._lanes.terms, starts, ends, self._most_steps())
+        self._crosses_over = any(way.crossing for way in self._ways)
         if self._crosses_over:
             self._null = self._inside([h.effect == "null_field" for h in self.areas.regions])
             self._nebula = self._inside([h.effect == "nebula" for h in self.areas.regions])
@@ -119,8 +120,53 @@ class TripMap:
         self.closed = self._among([key for avoid in limits.avoid for key in avoid.named | avoid.stars])
         if limits.stop_at is not None:
             self.closed |= ~self._among(limits.stop_at)
-        self.closed[len(self.stars.ids) :] = True
+        self.closed[len(self.stars.ids) :] = not self.deep_space
         self._listed: LegGraph | None = None
+
+    def _is_shunned(self, nodes: Ints) -> Flags:
+        xyz = self.xyz[nodes]
+        avoided = self.areas.only([region.id in self._avoided for region in self.areas.regions])
+        return avoided.crossed(xyz, xyz) | self._borders.crossed(xyz, xyz)
+
+    def _ends(
+        self, campaign: Campaign, tags: Sequence[str], beacons: Collection[str] = (), *, starting: bool
+    ) -> tuple[tuple[End, ...], Ints]:
+        """The different ends that the rules can tell apart, and which of them each node is."""
+        count = len(self.xyz)
+        stars = len(self.stars.ids) if starting else count
+        if not tags and not beacons and stars == count:
+            return (End(),), np.zeros(count, np.int32)
+        marked = [self._among(marks.tagged(tag)(campaign.stars)) for tag in tags]
+        flags = np.array([self._among(beacons), np.arange(count) < stars, *marked])
+        number: Ints = np.zeros(count, np.int32)
+        for flag in flags:
+            _, examples, number = np.unique(2 * number + flag, return_index=True, return_inverse=True)
+        ends = (
+            End(tuple(compress(tags, has)), beacon, is_star)
+            for beacon, is_star, *has in flags[:, examples].T.tolist()
+        )
+        return tuple(ends), number.astype(np.int32)
+
+    def _rows(self, spaces: Sequence[Space]) -> tuple[Row, ...]:
+        rows = []
+        for space, way, states in zip(spaces, self._ways, self.states, strict=False):
+            states = states[(states != CLEAR) & (states != BARRED)].astype(int)
+            possible = {CLEAR, *states.tolist()}
+            if self._stack and len(states):
+                possible.update(range(states.min(), min(1 + (states - 1).sum(), DEEPEST) + 1))
+            rows.append(
+                Row(space, tuple(sorted(possible)), self._lanes.numbers(gates=False) if way.lanes else (0,))
+            )
+        if self._lanes.has_gates:
+            # A gate is in no space, so its leg takes the name of the ship's usual one.
+            rows.append(Row(spaces[0], (CLEAR,), self._lanes.numbers(gates=True), is_gate=True))
+        return tuple(rows)
+
+    def _most_steps(self) -> int:
+        if self.range < math.inf:
+            return math.ceil(self.range)
+        across = np.linalg.norm(np.ptp(self._columns, axis=1)) if len(self.xyz) else 0
+        return 2 ** math.ceil(math.log2(across + 1))  # rounded, so that an edit seldom changes it
 
     def _among(self, ids: Collection[str]) -> Flags:
         flags = np.zeros(len(self.xyz), bool)
@@ -136,14 +182,21 @@ class TripMap:
     @cached_property
     def walled(self) -> Flags:
         """The nodes that no leg can reach or leave."""
-        return self._inside((self.states == BARRED).all(axis=0)) | self._borders.crossed(self.xyz, self.xyz)
+        barring = (self.states[: len(self._ways)] == BARRED).all(axis=0)
+        walled = self._inside(barring) | self._borders.crossed(self.xyz, self.xyz)
+        walled[self._lanes.gates.tail] = walled[self._lanes.gates.head] = False
+        return walled
 
     def node(self, place: Place) -> int:
         return self.stars.row[place.star] if place.star else len(self.stars.ids) + self.points.index(place)
 
     def place(self, campaign: Campaign, node: int) -> Place:
         stars = self.stars.stars
-        return place_of(campaign, stars[node]) if node < len(stars) else self.points[node - len(stars)]
+        if node < len(stars):
+            return place_of(campaign, stars[node])
+        if node < len(stars) + len(self.points):
+            return self.points[node - len(stars)]
+        return point(campaign, *self.xyz[node].tolist())
 
     def position(self, node: int) -> tuple:
         """What settles the last of ties, so that the order of the rows never does."""
@@ -186,67 +239,63 @@ class TripMap:
     def distances(self, rows: Ints | Sequence[int], columns: Ints | slice = slice(None)) -> Floats:
         return cdist(self._axes[rows], self._axes[columns], "chebyshev" if self.is_hex else "euclidean")
 
-    @cached_property
-    def possible_kinds(self) -> tuple[tuple[int, ...], ...]:
-        """For each space, every kind that a leg can have on this map."""
-        found = []
-        for space, states in zip(self.spaces, self.states, strict=True):
-            states = states[(states != CLEAR) & (states != BARRED)].astype(int)
-            possible = {CLEAR, *states.tolist()}
-            if self._stack and len(states):
-                possible.update(range(states.min(), min(1 + (states - 1).sum(), DEEPEST) + 1))
-            helps = (0, 1) if space == "t-space" or (space == "void" and self._beacon.any()) else (0,)
-            found.append(tuple(2 * state + helped for state in sorted(possible) for helped in helps))
-        return tuple(found)
-
-    @cached_property
-    def _lane_matrix(self) -> csr_array:
-        a, b = self._lane_rows
-        ends = np.concatenate([a, b]), np.concatenate([b, a])
-        return csr_array((np.ones(2 * len(a), bool), ends), shape=(len(self.xyz),) * 2)
-
     def _kinds(
         self, u: Ints, v: Ints, distance: Floats, crossings: tuple[Ints, Ints] | None, progress: Progress
     ) -> Ints:
-        """A row for each space, as far as it does not depend on which way a leg is flown."""
+        """As far as they do not depend on which way a leg is flown."""
         if crossings is None or self._borders.regions or self._posts:
             a, b = self.xyz.take(u, axis=0), self.xyz.take(v, axis=0)
         leg, area = crossings or self.areas.crossings(a, b, progress)
-        charted = self._lane_matrix[u, v] if len(u) and self._lane_matrix.nnz else np.zeros(len(u), bool)
         barred = distance > self.range
-        if self._lanes_only:
-            barred |= ~charted
         if self._borders.regions:
             barred |= self._borders.crossed(a, b, progress)
-        kinds = np.zeros((len(self.spaces), len(u)), np.uint8)
-        for space, row, states in zip(self.spaces, kinds, self.states, strict=True):
+        kinds = np.zeros((len(self.states), len(u)), np.min_scalar_type(self.kinds.size))
+        for way, row, states in zip(self._ways, kinds, self.states, strict=False):
             met = states[area]
             np.maximum.at(row, leg, met)
             if self._stack:
                 total = 1 + np.bincount(leg, np.maximum(met, 1) - 1, len(u))
                 np.copyto(row, np.minimum(total, DEEPEST), "unsafe", (row != CLEAR) & (row != BARRED))
             row[barred] = BARRED
-            if space == "charged" and self._posts:
+            if way.exposed == "watched" and self._posts:
                 # A long sight takes in most stars, and then few legs are left to measure.
                 row[self._watched[u] | self._watched[v]] = BARRED
                 rest = np.flatnonzero(row != BARRED)
                 for seen in near(a[rest], b[rest], self._posts.xyz, self._posts.sight, progress):
                     row[rest[seen.leg]] = BARRED
-            row *= 2
-            if space == "t-space":
-                row += charted
+        if self._lanes.has_gates:
+            kinds[-1, self._lanes.gate(u, v) + self._lanes.gate(v, u) == 0] = BARRED
+        if self._lanes.all_plain:
+            self._add_lanes(kinds, u, v)
         return kinds
 
+    def _add_lanes(self, kinds: Ints, tail: Ints, head: Ints) -> None:
+        lane = (STATES * self._lanes.lane(tail, head)).astype(kinds.dtype)
+        for way, row in zip(self._ways, kinds, strict=False):
+            if way.lanes:
+                row += lane
+            if self._lanes_only:
+                row[row < STATES] = BARRED
+        if self._lanes.has_gates:
+            gate = self._lanes.gate(tail, head)
+            kinds[-1] = np.where(gate, STATES * gate, BARRED)
+
     def directed(self, kinds: Ints, tail: Ints, head: Ints) -> Ints:
-        """With what a leg's two ends add: beacons, null fields and nebulae."""
-        if not self._crosses_over:
+        """With what depends on the direction: lanes with terms, tags, beacons, null fields and nebulae."""
+        ends_differ = len(self.kinds.starts) > 1 or len(self.kinds.ends) > 1
+        if self._lanes.all_plain and not self._crosses_over and not ends_differ:
             return kinds
-        kinds, barred = kinds.copy(), self._null.take(tail) | self._nebula.take(head)
-        for space, row in zip(self.spaces, kinds, strict=True):
-            if space == "void":
-                row += self._beacon.take(head)
-            if space in CROSSOVERS:
-                row[barred] = 2 * BARRED
+        kinds = kinds.copy()
+        if not self._lanes.all_plain:
+            self._add_lanes(kinds, tail, head)
+        if ends_differ:
+            ends = self._start.take(tail) * self.kinds.per_start + self._end.take(head) * self.kinds.per_end
+            kinds += ends.astype(kinds.dtype)
+        if self._crosses_over:
+            barred = self._null.take(tail) | self._nebula.take(head)
+            for way, row in zip(self._ways, kinds, strict=False):
+                if way.crossing:
+                    row[barred] = BARRED
         return kinds
 
     def legs(self, tail: Ints, head: Ints, progress: Progress = unwatched) -> tuple[Ints, Floats]:
@@ -259,28 +308,49 @@ class TripMap:
     ) -> LegGraph:
         distance = self.distance(u, v)
         kinds = self._kinds(u, v, distance, crossings, progress)
-        flyable = np.flatnonzero((kinds < 2 * BARRED).any(axis=0))
+        flyable = np.flatnonzero((kinds % STATES != BARRED).any(axis=0))
         kinds = kinds.take(flyable, axis=1)
         return LegGraph(u[flyable], v[flyable], distance[flyable], kinds, self.closed, self.directed)
 
     @cached_property
     def lanes(self) -> LegGraph:
-        a, b = self._lane_matrix.nonzero()
-        a, b = a[a < b], b[a < b]
+        a, b = self._lanes.pairs()
         order = np.argsort(self.xyz[a, 0])  # neighbours in the list are near on the map
         return self.graph(a[order], b[order])
 
     @cached_property
+    def _pairs(self) -> int:
+        return 0 if self._lanes_only else pairs_within(self.xyz, self.range)
+
+    @property
     def is_listed(self) -> bool:
-        """Whether the legs are few enough to list them all."""
-        return self._lanes_only or affordable(self.xyz, self.range)
+        """Whether the legs are few enough to be worth listing."""
+        return self._lanes_only or affordable(self._pairs, len(self.xyz))
 
     def listed(self, progress: Progress) -> LegGraph:
         if self._lanes_only:
             return self.lanes
         if not self._listed:
-            pairs = network(self.xyz, self.areas, self.range, self._networks.get(self.range), progress)
-            self._networks.pop(self.range, None)
-            remembered(self._networks, self.range, lambda: pairs, 2)
-            self._listed = self.graph(pairs.u, pairs.v, progress, (pairs.leg, pairs.area))
+            if self._pairs > MOST_LISTED:
+                raise TooManyLegs(
+                    f"This needs a list of every leg, and there are about {self._pairs:,}, past the limit of"
+                    f" {MOST_LISTED:,}. Give the ship a shorter range, or keep to lanes."
+                )
+            key = self.range, self.deep_space
+            pairs = network(self.xyz, self.areas, self.range, self._networks.get(key), progress)
+            self._networks.pop(key, None)
+            remembered(self._networks, key, lambda: pairs, 2)
+            self._listed = self.graph(*self._with_gates(pairs.u, pairs.v), progress, (pairs.leg, pairs.area))
         return self._listed
+
+    def _with_gates(self, u: Ints, v: Ints) -> tuple[Ints, Ints]:
+        """The pairs within range, and after them those that only a gate joins."""
+        if not self._lanes.has_gates:
+            return u, v
+        count = len(self.xyz)
+        listed, gates = (
+            np.minimum(a, b).astype(np.int64) * count + np.maximum(a, b)
+            for a, b in ((u, v), self._lanes.gates[:2])
+        )
+        a, b = np.divmod(np.setdiff1d(gates, listed[np.isin(listed, gates)]), count)
+        return np.append(u, a), np.append(v, b)

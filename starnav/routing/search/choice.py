@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Protocol, TypeVar
+from operator import attrgetter
+from typing import Any, Protocol, TypeVar
 
-from starnav.model.plan import Prefer
+from starnav.model.plan import Prefer, Route
 
 _NOISE = 1e-10  # relative: figures this close are equal, and differ only in the order they were added up
 
@@ -42,8 +43,20 @@ def exchange_rate(fast: Scored, safe: Scored) -> float:
     return (safe.expected_hours - fast.expected_hours) / (fast.risk - safe.risk)
 
 
+def _least(routes: Sequence[Route], prefer: Prefer) -> Route:
+    """Ties go to time, then risk, then cost, and then to the earliest."""
+    first = attrgetter("cost") if prefer == "cheapest" else lambda route: len(route.legs)
+    for figure in (first, *map(attrgetter, ("expected_hours", "risk", "cost"))):
+        figures = list(map(figure, routes))
+        routes = [route for route, own in zip(routes, figures, strict=True) if not less(min(figures), own)]
+    return routes[0]
+
+
 def pick(options: Sequence[S], prefer: Prefer) -> S:
-    """The fastest, the safest, or the knee between them."""
+    """The fastest, the safest, or the knee between them. Of routes, also the cheapest or the fewest jumps."""
+    if prefer in ("cheapest", "fewest-jumps"):
+        routes: Any = options
+        return _least(routes, prefer)  # type: ignore[return-value]
     options = front(options)
     fast, safe = options[0], options[-1]
     if prefer != "balanced" or fast is safe:

@@ -7,7 +7,8 @@ import numpy as np
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import Floats, Ints, runs
 from starnav.routing.legs.graph import LegGraph, matrix
-from starnav.routing.legs.prices import CLEAR, Prices
+from starnav.routing.legs.kinds import CLEAR
+from starnav.routing.legs.prices import Prices
 from starnav.routing.legs.trip_map import TripMap
 from starnav.routing.search.bounds import BETTER, SPARE, Bound, Bounds, lowest
 from starnav.routing.search.ties import SAME
@@ -149,7 +150,7 @@ def connected(trip_map: TripMap, prices: Prices, start: int, end: int, busy: Pro
     nearness = Bound(trip_map.distances([end])[0], np.full(len(trip_map.xyz), np.inf))
     return (
         _LegFinder(
-            trip_map, prices.tariff.free(), np.flatnonzero(~trip_map.closed), (start, end), nearness, busy
+            trip_map, Prices(prices.tariff), np.flatnonzero(~trip_map.closed), (start, end), nearness, busy
         )
         .run()
         .arrived

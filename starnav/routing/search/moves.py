@@ -1,6 +1,6 @@
 """The moves of a ship that needs no fuel: a node is a star, and a move is a leg in its best space."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -10,14 +10,27 @@ from starnav.routing.legs.geometry import Floats
 from starnav.routing.legs.graph import LegGraph
 from starnav.routing.legs.prices import Prices
 from starnav.routing.legs.trip_map import TripMap
-from starnav.routing.search.path import Path
-from starnav.routing.search.ties import in_best_space, tie_breaks
+from starnav.routing.search.path import Path, Step
+from starnav.routing.search.ties import in_best_space, shape_of
 
 
 @lru_cache(maxsize=1024)  # a hex map has many ties, but few different legs
-def _other_measure(prices: Prices, kinds: bytes, distance: float) -> float:
-    column = np.frombuffer(kinds, np.uint8)[:, None]
-    return in_best_space(prices, column, np.array([distance])).other.item()
+def _other_measures(prices: Prices, distance: float, *kinds: int) -> tuple[float, ...]:
+    flown = in_best_space(prices, np.array(kinds)[:, None], np.array([distance]))
+    return tuple(figure.item() for figure in prices.tie_figures(*flown[1:]))
+
+
+def leg_shape(trip_map: TripMap) -> Callable[[int, int, float], tuple[float, ...]]:
+    """`shape_of` for one leg at a time."""
+    xyz, stars = trip_map.xyz.data, len(trip_map.stars.ids)
+
+    def shape(tail: int, head: int, distance: float) -> tuple[float, ...]:
+        dx = xyz[head, 0] - xyz[tail, 0]
+        dy = xyz[head, 1] - xyz[tail, 1]
+        dz = xyz[head, 2] - xyz[tail, 2]
+        return shape_of(head >= stars, distance, dx, dy, dz)
+
+    return shape
 
 
 class StarMoves:
@@ -36,7 +49,7 @@ class StarMoves:
         self._starts = graph.starts.data
         self._heads = graph.head.data
         self._weights = graph.costs(prices).data
-        self._xyz = trip_map.xyz.data
+        self._shape = leg_shape(trip_map)
 
     def is_goal(self, node: int) -> bool:
         return node == self._end
@@ -54,18 +67,11 @@ class StarMoves:
 
     def tie_breaks(self, tail: int, head: int, leg: int) -> tuple[float, ...]:
         distance = self._graph.distance.item(leg)
-        other = _other_measure(self._prices, self._graph.kinds[:, leg].tobytes(), distance)
-        xyz = self._xyz
-        return tie_breaks(
-            other,
-            distance,
-            xyz[head, 0] - xyz[tail, 0],
-            xyz[head, 1] - xyz[tail, 1],
-            xyz[head, 2] - xyz[tail, 2],
-        )
+        others = _other_measures(self._prices, distance, *self._graph.kinds[:, leg].tolist())
+        return others + self._shape(tail, head, distance)
 
     def path(self, nodes: list[int]) -> Path:
         legs = np.array([self._leg(tail, head) for tail, head in pairwise(nodes)])
         flown = in_best_space(self._prices, self._graph.kinds[:, legs], self._graph.distance[legs])
-        steps = tuple(zip(nodes[:-1], nodes[1:], flown.space.tolist(), strict=True))
+        steps = tuple(map(Step, nodes, nodes[1:], flown.row.tolist()))
         return Path(float(flown.hours.sum()), float(flown.risk.sum()), steps)

@@ -6,22 +6,22 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 from scipy.sparse.csgraph import dijkstra
 
 from starnav.model import Campaign, Place, Stop, Trip
-from starnav.model.chart import SPACE_NAMES, Space
 from starnav.model.places import distance
 from starnav.model.words import parsecs
 from starnav.progress import Progress
-from starnav.routing.legs.geometry import TOLERANCE, Floats
+from starnav.routing.legs.geometry import TOLERANCE, Floats, Ints
 from starnav.routing.legs.graph import matrix
+from starnav.routing.legs.kinds import BARRED, STATES
 from starnav.routing.legs.limits import Limits
-from starnav.routing.legs.survey import obstacles
+from starnav.routing.legs.prices import Prices
+from starnav.routing.legs.survey import Fuelling, Hop, obstacles
 from starnav.routing.search import budgets
 from starnav.routing.search.stretches import Stretch, StretchSearch, usable_spaces
 from starnav.routing.trip.limits import NoRoute
-from starnav.rules import Rules
+from starnav.rules import Rules, naming
 
 
 def _refusal(a: Place, b: Place, reasons: Sequence[str], advice: str = "") -> NoRoute:
@@ -34,10 +34,13 @@ def grounded(campaign: Campaign, rules: Rules, limits: Limits) -> list[str]:
     """Why the ship has no space to travel in. Empty if it has one."""
     if usable_spaces(rules, limits):
         return []
-    spaces: tuple[Space, ...] = ("t-space",) if limits.lanes_only else campaign.settings.spaces
-    reasons = [rules.barred(space) or "a ship in Void Space cannot stay unseen" for space in spaces]
+    ways = rules.book.ways
+    with_lanes = [space for space, way in ways.items() if way.lanes]
+    spaces = with_lanes if limits.lanes_only else rules.book.campaign_ways(campaign.settings)
+    reasons = [rules.barred(space) or f"a ship in {ways[space].name} cannot stay unseen" for space in spaces]
     if limits.lanes_only and rules.spaces:
-        reasons.insert(0, "lanes run only through T-Space")
+        names = " and ".join(ways[space].name for space in with_lanes)
+        reasons.insert(0, f"lanes run only through {names}" if names else "these rules have no lanes")
     return reasons or ["this campaign has no space to travel in"]
 
 
@@ -59,7 +62,8 @@ def _without_each(trip: Trip, limits: Limits) -> Iterator[tuple[str, Limits]]:
     for avoid in limits.avoid:
         yield f"avoiding {avoid.label}", limits._replace(avoid=tuple(a for a in limits.avoid if a != avoid))
     if limits.stop_at is not None:
-        yield f"stopping only at stars tagged “{trip.stop_tag}”", limits._replace(stop_at=None)
+        tags = " or ".join(f"“{tag}”" for tag in trip.tags_to_stop_at)
+        yield f"stopping only at stars tagged {tags}", limits._replace(stop_at=None)
     if limits.lanes_only:
         yield "keeping to lanes", limits._replace(lanes_only=False)
     if limits.unseen:
@@ -86,9 +90,14 @@ def _widest_gap(campaign: Campaign, search: StretchSearch, stretch: Stretch) -> 
         in_range = trip_map.distances(np.arange(len(trip_map.xyz))) <= trip_map.range
         u, v = np.nonzero(np.triu(in_range, 1))
         graph = trip_map.graph(u, v, search.busy)
-    free = search.tariff.free()
-    length = graph.onward(free, start) + graph.distance
-    length_back = graph.onward(free, end, back=True) + graph.distance
+    free = Prices(search.tariff)
+
+    def range_taken(root: int, kinds: Ints, *, back: bool) -> Floats:
+        by_gate = trip_map.kinds.rows[-1].is_gate & (kinds[-1] % STATES != BARRED)
+        return graph.onward(free, root, back=back) + np.where(by_gate, 0, graph.distance)
+
+    length = range_taken(start, graph.kinds, back=False)
+    length_back = range_taken(end, graph.kinds_back, back=True)
 
     def least(root: int, most: float) -> Floats:
         search.busy(0)
@@ -118,8 +127,8 @@ class _Retry(NamedTuple):
     progress: Progress
 
     def _search(self, limits: Limits, reach: float | None) -> tuple[StretchSearch, Stretch]:
-        rules = Rules(self.campaign.settings, replace(self.rules.ship, range=reach))
-        search = StretchSearch(self.campaign, rules, limits, [self.a, self.b.place], self.progress)
+        places = [self.a, self.b.place]
+        search = StretchSearch(self.campaign, self.rules, limits, places, self.progress, reach or math.inf)
         return search, Stretch(search.trip_map.node(self.a), search.trip_map.node(self.b.place), self.b.space)
 
     def connected(self, limits: Limits, reach: float | None) -> bool:
@@ -127,7 +136,7 @@ class _Retry(NamedTuple):
         return search.connected(stretch)
 
     def range_needed(self, limits: Limits) -> _Gap | None:
-        reach = self.rules.ship.range
+        reach = self.rules.range
         if not reach or not self.connected(limits, None):
             return None
         if self.b.space:
@@ -141,14 +150,25 @@ class _Retry(NamedTuple):
                 return _widest_gap(self.campaign, search, stretch)
 
 
+def _within_rules(rules: Rules, gap: _Gap | None) -> _Gap | None:
+    """The range as the book's stat takes it."""
+    if not gap or not gap.range:
+        return gap
+    key = rules.book.range
+    needed = math.ceil(gap.range) if rules.book.stats[key].kind == "whole" else gap.range
+    text = gap.text.replace(f"range {gap.range:.10g}", f"range {needed:.10g}", 1)
+    most = rules.stats.limits(key)[1]
+    return _Gap(text, needed) if needed <= most else _Gap(f"{text}, and these rules stop at {most:g}")
+
+
 def no_route(
     campaign: Campaign, rules: Rules, trip: Trip, limits: Limits, a: Place, b: Stop, progress: Progress
 ) -> NoRoute:
     retry = _Retry(campaign, rules, a, b, progress)
-    reach = rules.ship.range
+    reach = rules.range
     constraints = list(_without_each(trip, limits))
     culprits = [name for name, rest in constraints if retry.connected(rest, reach)]
-    gap = retry.range_needed(limits)
+    gap = _within_rules(rules, retry.range_needed(limits))
     if culprits or gap:
         if gap and not culprits:
             error = _refusal(a, b.place, [gap.text], f"Its range is {reach:g}.")
@@ -159,7 +179,7 @@ def no_route(
         error.range = gap.range if gap else None
         return error
     if constraints and retry.connected(Limits(), None):
-        gap = None if retry.connected(Limits(), reach) else retry.range_needed(Limits())
+        gap = None if retry.connected(Limits(), reach) else _within_rules(rules, retry.range_needed(Limits()))
         blocked = f"it is blocked by {' and by '.join(name for name, _ in constraints)}"
         return _refusal(
             a,
@@ -168,12 +188,16 @@ def no_route(
             f"Even without that, {gap.text}." if gap else "Drop more than one of those.",
         )
 
-    unlimited = Rules(campaign.settings, replace(rules.ship, range=None))
-    spaces = [b.space] if b.space else dict.fromkeys([*rules.spaces, *campaign.settings.spaces])
-    reasons = [reason for space in spaces for reason in obstacles(campaign, unlimited, (a, b.place, space))]
+    book = rules.book
+    spaces = [b.space] if b.space else dict.fromkeys([*rules.spaces, *book.campaign_ways(campaign.settings)])
+    hops = (Hop(a, b.place, space, fuelling=Fuelling(unrefined=False)) for space in spaces)
+    reasons = [reason for hop in hops for reason in obstacles(campaign, rules, hop, any_range=True)]
     if b.space:
         return _refusal(
-            a, b.place, reasons, f"That leg is fixed to {SPACE_NAMES[b.space]}: free it, or move a stop."
+            a,
+            b.place,
+            reasons,
+            f"That leg is fixed to {naming.way_name(campaign.settings, b.space)}: free it, or move a stop.",
         )
     if any(" is inside " in reason for reason in reasons):
         return _refusal(a, b.place, reasons, "Try a stop just outside it.")

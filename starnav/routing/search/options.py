@@ -9,22 +9,22 @@ import numpy as np
 
 from starnav.routing.legs.geometry import Floats, Ints
 from starnav.routing.legs.graph import LegGraph, grouped
-from starnav.routing.legs.prices import Prices
+from starnav.routing.legs.prices import Prices, fastest, weighed
 from starnav.routing.search import budgets
 from starnav.routing.search.bounds import SPARE
 from starnav.routing.search.choice import exchange_rate, front
 from starnav.routing.search.long_legs import Limited, within
-from starnav.routing.search.path import Path
+from starnav.routing.search.path import Path, Step
 from starnav.routing.search.stretches import Stretch, StretchSearch
 
 
 def options(search: StretchSearch, stretch: Stretch) -> tuple[list[Path], bool]:
     """Of a stretch that has a route: the options, fastest first, and whether those are all of them."""
-    fastest, safest = search.ends(stretch)
-    known = front(filter(None, (search.best(fastest, stretch), search.best(safest, stretch))))
+    ends = (search.best(search.prices(aim, stretch), stretch) for aim in ("fastest", "safest"))
+    known = front(filter(None, ends))
     if len(known) == 1:
         return known, True
-    knee = search.best(search.tariff.weighed(exchange_rate(*known)), stretch)
+    knee = search.best(weighed(search.tariff, exchange_rate(*known)), stretch)
     known = front([*known, *filter(None, [knee])])
     found = list(known)
     for faster, safer in pairwise(known):
@@ -44,8 +44,8 @@ def _between(search: StretchSearch, stretch: Stretch, faster: Path, safer: Path)
     # To shut out the legs that are too risky by themselves makes the bounds on time far tighter.
     tariff = search.tariff.safer_than(risk)
     limits = [
-        (tariff.fastest(), hours),
-        (tariff.weighed(rate), hours + rate * risk),
+        (fastest(tariff), hours),
+        (weighed(tariff, rate), hours + rate * risk),
         (Prices(tariff, 0, 1), risk),
     ]
     small = len(trip_map.stars.ids) <= budgets.ALWAYS_EXACT
@@ -73,7 +73,7 @@ def _weighted_sums(search: StretchSearch, stretch: Stretch, known: list[Path]) -
         )
         tried.add(gap)
         known = front(
-            [*known, *filter(None, [search.best(search.tariff.weighed(exchange_rate(*gap)), stretch)])]
+            [*known, *filter(None, [search.best(weighed(search.tariff, exchange_rate(*gap)), stretch)])]
         )
     return known
 
@@ -115,7 +115,8 @@ def _hopeful(search: StretchSearch, graph: LegGraph, stretch: Stretch, limits: L
     order, starts = grouped(local[graph.tail[leg[kept]]], len(nodes))
     space, kept = space[order], kept[order]
     leg = leg[kept]
-    hours, risk = search.tariff.figures(space, graph.kinds[space, leg], graph.distance[leg])
+    figures = search.tariff.figures(graph.kinds[:, leg], graph.distance[leg])
+    hours, risk = (figure[space, np.arange(len(leg))] for figure in figures[:2])
     rest = np.array([ahead[graph.head[leg]] for _, ahead, _ in bounds])
     return _Legs(nodes, starts, local[graph.head[leg]], space, hours, risk, costs[:, space, kept], rest)
 
@@ -184,5 +185,5 @@ def _traced(legs: _Legs, labels: Sequence[tuple[int, int]], label: int, start: i
         label, leg = labels[label]
         taken.insert(0, leg)
     stops = [start, *legs.nodes[legs.head[taken]].tolist()]
-    steps = tuple(zip(stops, stops[1:], legs.space[taken].tolist(), strict=False))
+    steps = tuple(map(Step, stops, stops[1:], legs.space[taken].tolist()))
     return Path(float(legs.hours[taken].sum()), float(legs.risk[taken].sum()), steps)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from starnav.errors import StarnavError
 from starnav.model import Trip
 from starnav.routing.legs.geometry import Floats
+from starnav.routing.legs.prices import fastest
 from starnav.routing.search.choice import less
 from starnav.routing.search.solver import Solver
 from starnav.routing.search.stretches import Stretch
@@ -54,7 +55,7 @@ def best_order(solver: Solver) -> Trip:
         for i in range(count - 1):
             # A leg that is fixed to a space keeps both its ends.
             if i != j and (j == i + 1 or not stops[j].space):
-                path = search.best(search.tariff.fastest(), Stretch(nodes[i], nodes[j], stops[j].space))
+                path = search.best(fastest(search.tariff), Stretch(nodes[i], nodes[j], stops[j].space))
                 hours[i, j] = path.expected_hours if path else np.inf
     tour = _best_tour(hours)
     if not less(hours[tour[:-1], tour[1:]].sum(), hours.diagonal(1).sum()):

@@ -2,10 +2,19 @@
 
 from typing import NamedTuple
 
-Step = tuple[int, int, int]  # from a node, to a node, in one of the trip map's spaces
+from starnav.routing.legs.survey import Fuelling
+
+
+class Step(NamedTuple):
+    tail: int
+    head: int
+    row: int  # of the trip map's kinds: a space, or a gate
+    fuelling: Fuelling = Fuelling()
 
 
 class Path(NamedTuple):
+    """Its hours include time in port at its start. That is the same for every path, so it sways no choice."""
+
     expected_hours: float = 0.0
     risk: float = 0.0
     steps: tuple[Step, ...] = ()

@@ -10,15 +10,16 @@ from starnav.progress import Progress
 from starnav.routing.legs.geometry import Floats, Ints
 from starnav.routing.legs.graph import LegGraph, matrix
 from starnav.routing.legs.limits import Limits
-from starnav.routing.legs.prices import Prices
+from starnav.routing.legs.prices import Prices, prices_for
 from starnav.routing.legs.trip_map import TripMap
 from starnav.routing.search import budgets
+from starnav.routing.search.answers import Reach
 from starnav.routing.search.long_legs import from_one
 from starnav.routing.search.no_route import grounded
-from starnav.routing.search.reached import Reach
+from starnav.routing.search.path import Step
 from starnav.routing.search.solver import routes
 from starnav.routing.search.stretches import StretchSearch
-from starnav.routing.search.ties import SAME, in_best_space, tie_breaks
+from starnav.routing.search.ties import SAME, in_best_space, shape_of
 from starnav.routing.trip.limits import NoRoute
 from starnav.rules import Rules
 
@@ -38,13 +39,13 @@ def _last_legs(
     total = least.take(graph.tail) + graph.onward(prices, start)
     legs = np.flatnonzero((total <= least.take(graph.head) * SAME) & (total < np.inf) & (graph.head != start))
     tail, head, distance = graph.tail[legs], graph.head[legs], graph.distance[legs]
-    other = in_best_space(prices, graph.kinds[:, legs], distance).other
+    others = prices.tie_figures(*in_best_space(prices, graph.kinds[:, legs], distance)[1:])
     offsets = trip_map.xyz.take(head, axis=0) - trip_map.xyz.take(tail, axis=0)
 
     # Each step of the rule keeps the legs that are best by its figure, until each node has only one.
     kept = np.arange(len(legs))
     reached = np.count_nonzero(least < np.inf) - 1
-    for figure in tie_breaks(other, distance, *offsets.T):
+    for figure in (*others, *shape_of(head >= len(trip_map.stars.ids), distance, *offsets.T)):
         if len(kept) == reached:
             break
         progress(0.8)
@@ -78,9 +79,8 @@ def reach(
     start = trip_map.node(origin)
     count = len(trip_map.xyz)
     stars = len(trip_map.stars.ids)
-    prices = (
-        search.tariff.fastest() if by == "time" else search.tariff.safest(trip_map.distances([start]).max())
-    )
+    hours = search.hours_across(trip_map.distances([start]).max())
+    prices = prices_for("fastest" if by == "time" else "safest", search.tariff, hours)
     if trip_map.is_listed:
         graph, exact = trip_map.listed(search.busy), True
     else:
@@ -95,9 +95,11 @@ def reach(
     parent = np.arange(count)
     parent[reached] = graph.tail[legs]
     space = np.zeros(count, int)
-    space[reached] = flown.space
+    space[reached] = flown.row
     own = np.zeros(count)
     own[reached] = flown.hours if by == "time" else flown.risk
+    if by == "time" and origin.star:
+        own[reached[parent[reached] == start]] -= rules.port_hours
     values = _totals(parent, own)
     values = np.where(least < np.inf, values if by == "time" else -np.expm1(-values), np.inf)
     values[[trip_map.stars.row[key] for avoid in limits.avoid for key in avoid.named - {origin.star}]] = (
@@ -110,7 +112,7 @@ def reach(
             return None
         steps = []
         while node != start:
-            steps.append((parent.item(node), node, space.item(node)))
+            steps.append(Step(parent.item(node), node, space.item(node)))
             node = steps[-1][0]
         return routes(campaign, rules, trip_map, origin, [steps[::-1]])[0]
 

@@ -1,14 +1,14 @@
 """A whole trip: its stretches solved one by one, and joined into routes."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from msgspec.structs import replace
 
 from starnav.model import Campaign, Place, Route, Trip
 from starnav.model.plan import Prefer
 from starnav.progress import Progress
-from starnav.routing.legs.survey import survey
+from starnav.routing.legs.survey import Hop, survey
 from starnav.routing.legs.trip_map import TripMap
 from starnav.routing.search.choice import exchange_rate, front
 from starnav.routing.search.no_route import check_trip, no_route
@@ -23,11 +23,16 @@ def routes(
     campaign: Campaign, rules: Rules, trip_map: TripMap, start: Place, paths: Sequence[Sequence[Step]]
 ) -> list[Route]:
     """Paths as routes. A leg that several share is surveyed once."""
-    steps = list(dict.fromkeys(step for path in paths for step in path))
-    places = {node: trip_map.place(campaign, node) for node in {node for step in steps for node in step[:2]}}
-    hops = [(places[a], places[b], trip_map.spaces[space]) for a, b, space in steps]
+    later = [[(step, number > 0) for number, step in enumerate(path)] for path in paths]
+    steps = list(dict.fromkeys(chain.from_iterable(later)))
+    places = {node: trip_map.place(campaign, node) for node in {n for step, _ in steps for n in step[:2]}}
+    rows = trip_map.kinds.rows
+    hops = [
+        Hop(places[a], places[b], rows[row].space, rows[row].is_gate, after_stop, fuelling)
+        for (a, b, row, fuelling), after_stop in steps
+    ]
     legs = dict(zip(steps, survey(campaign, rules, hops), strict=True))
-    return [Route(start=start, legs=tuple([legs[step] for step in path])) for path in paths]
+    return [Route(start=start, legs=tuple([legs[step] for step in path])) for path in later]
 
 
 class Solver:
@@ -47,15 +52,13 @@ class Solver:
         ]
 
     def _best(self, aim: Prefer | float) -> Path:
+        return self.without_fuel(aim)
+
+    def without_fuel(self, aim: Prefer | float) -> Path:
         """Hours and risk add up, so the best trip by any weighing is the best of each stretch."""
         whole = Path()
         for stretch, (a, b) in zip(self.stretches, pairwise(self.stops), strict=True):
-            if isinstance(aim, str):
-                fastest, safest = self.search.ends(stretch)
-                prices = safest if aim == "safest" else fastest
-            else:
-                prices = self.search.tariff.weighed(aim)
-            path = self.search.best(prices, stretch)
+            path = self.search.best(self.search.prices(aim, stretch), stretch)
             if path is None:
                 raise no_route(
                     self.campaign, self.rules, self.trip, self.limits, a.place, b, self.search.busy
@@ -79,11 +82,11 @@ class Solver:
             paths, whole = options(self.search, stretch)
             complete &= whole
             sums = [
-                Path(a.expected_hours + b.expected_hours, a.risk + b.risk, ((i, j, 0),))
+                Path(a.expected_hours + b.expected_hours, a.risk + b.risk, (Step(i, j, 0),))
                 for i, a in enumerate(joined)
                 for j, b in enumerate(paths)
             ]
-            joined = [joined[i].then(paths[j]) for path in front(sums) for i, j, _ in path.steps]
+            joined = [joined[i].then(paths[j]) for path in front(sums) for i, j, *_ in path.steps]
         # The cards go first, so that asking for every option never changes the choice between equals.
         return front([*cards, *joined]), complete
 

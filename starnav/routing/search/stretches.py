@@ -7,15 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from starnav.model import Campaign, Place
-from starnav.model.chart import Space
+from starnav.model.chart import USUAL_SPACE, Space
+from starnav.model.plan import Prefer
 from starnav.progress import Progress
+from starnav.routing.legs.geometry import Flags, Floats, Ints
+from starnav.routing.legs.kinds import BARRED
 from starnav.routing.legs.limits import Limits
-from starnav.routing.legs.prices import Prices, tariff_of
-from starnav.routing.legs.trip_map import trip_map_of
+from starnav.routing.legs.prices import Prices, fastest, prices_for
+from starnav.routing.legs.quotes import quotes_of
+from starnav.routing.legs.tariff import tariff_of
+from starnav.routing.legs.trip_map import Travel, trip_map_of
 from starnav.routing.search import estimates, long_legs
 from starnav.routing.search.astar import best_nodes
 from starnav.routing.search.moves import StarMoves
-from starnav.routing.search.path import Path
+from starnav.routing.search.path import Path, Step
+from starnav.routing.search.ties import in_best_space
 from starnav.rules import Rules
 
 _lines = lru_cache(maxsize=16)(Prices.lines)
@@ -30,22 +36,32 @@ class Stretch(NamedTuple):
 
 
 def usable_spaces(rules: Rules, limits: Limits) -> tuple[Space, ...]:
+    ways = ((space, rules.book.ways[space]) for space in quotes_of(rules).spaces)
     return tuple(
         space
-        for space in rules.spaces
-        if not (limits.lanes_only and space != "t-space") and not (limits.unseen and space == "void")
+        for space, way in ways
+        if (way.lanes or not limits.lanes_only) and not (limits.unseen and way.exposed == "always")
     )
 
 
 class StretchSearch:
-    """It needs at least one usable space."""
+    """With fuel ignored. It needs at least one usable space."""
 
     def __init__(
-        self, campaign: Campaign, rules: Rules, limits: Limits, places: Sequence[Place], progress: Progress
+        self,
+        campaign: Campaign,
+        rules: Rules,
+        limits: Limits,
+        places: Sequence[Place],
+        progress: Progress,
+        reach: float | None = None,
     ) -> None:
-        spaces = usable_spaces(rules, limits)
-        self.trip_map = trip_map_of(campaign, spaces, rules.ship.range, limits, places)
-        self.tariff = tariff_of(campaign.settings, rules.ship, spaces, self.trip_map.possible_kinds)
+        """`reach` stands in for the ship's range."""
+        quotes, spaces = quotes_of(rules), usable_spaces(rules, limits)
+        heeds_beacons = any(quotes.inputs(space).beacon for space in spaces)
+        travel = Travel(rules.book, spaces, reach or quotes.rules.range, heeds_beacons)
+        self.trip_map = trip_map_of(campaign, travel, limits, places)
+        self.tariff = tariff_of(quotes, self.trip_map.kinds)
         self._progress = progress
         self.done = 0.0  # the share of the whole job
         self._paths: dict[tuple[Prices, Stretch], Path | None] = {}
@@ -57,9 +73,15 @@ class StretchSearch:
     def span(self, stretch: Stretch) -> float:
         return self.trip_map.distances([stretch.start], np.array([stretch.end]))[0, 0]
 
-    def ends(self, stretch: Stretch) -> tuple[Prices, Prices]:
-        """The prices that give the fastest and the safest."""
-        return self.tariff.fastest(), self.tariff.safest(self.span(stretch))
+    def hours_across(self, span: float) -> float:
+        """A generous guess at the time that it takes to go so far."""
+        reach = self.trip_map.range
+        if all(self.tariff.is_linear) and self.tariff.hourly.any():
+            return self.tariff.hours_at_most(span)
+        return self.tariff.hours_at_most(min(span, reach)) * (1 + span / reach)
+
+    def prices(self, aim: Prefer | float, stretch: Stretch) -> Prices:
+        return prices_for(aim, self.tariff, self.hours_across(self.span(stretch)))
 
     def best(self, prices: Prices, stretch: Stretch) -> Path | None:
         if (prices, stretch) not in self._paths:
@@ -68,10 +90,8 @@ class StretchSearch:
 
     def connected(self, stretch: Stretch) -> bool:
         if stretch.space or stretch.start == stretch.end or self.trip_map.is_listed:
-            return self.best(self.tariff.fastest(), stretch) is not None
-        return long_legs.connected(
-            self.trip_map, self.tariff.fastest(), stretch.start, stretch.end, self.busy
-        )
+            return self.best(fastest(self.tariff), stretch) is not None
+        return long_legs.connected(self.trip_map, fastest(self.tariff), stretch.start, stretch.end, self.busy)
 
     def _best(self, prices: Prices, stretch: Stretch) -> Path | None:
         self.busy(0)
@@ -80,7 +100,7 @@ class StretchSearch:
         if start == end:
             return Path()
         if space:
-            return self._one_leg(start, end, space)
+            return self._one_leg(prices, stretch)
         if trip_map.is_listed:
             graph = trip_map.listed(self.busy)
             to_go = estimates.to_go(graph, prices, start, end, self._likely(prices, stretch), self.busy)
@@ -95,16 +115,27 @@ class StretchSearch:
 
     def _likely(self, prices: Prices, stretch: Stretch) -> float:
         """A cost that the best route is unlikely to pass."""
+        if not all(self.tariff.is_linear):
+            return np.inf
         slope, fixed = _lines(prices)
         span = self.span(stretch)
         return 2 * (slope * span + fixed * (2 + span / self.trip_map.range)).min()
 
-    def _one_leg(self, start: int, end: int, space: Space) -> Path | None:
-        if space not in self.trip_map.spaces:
+    def rows_in(self, space: Space) -> Flags:
+        """The rows that a leg which is fixed to a space can be in."""
+        book = self.tariff.quotes.rules.book
+        key = book.main_way if space == USUAL_SPACE and space not in book.ways else space
+        return np.array([row.space == key for row in self.trip_map.kinds.rows])
+
+    def one_leg(self, stretch: Stretch) -> tuple[Ints, Floats]:
+        """The kinds and the length of the one leg of a stretch that is fixed to a space."""
+        kinds, distance = self.trip_map.legs(np.array([stretch.start]), np.array([stretch.end]))
+        kinds[~self.rows_in(stretch.space or "")] = BARRED
+        return kinds, distance
+
+    def _one_leg(self, prices: Prices, stretch: Stretch) -> Path | None:
+        kinds, distance = self.one_leg(stretch)
+        if prices.costs(kinds, distance)[0] == np.inf:
             return None
-        row = self.trip_map.spaces.index(space)
-        kinds, distance = self.trip_map.legs(np.array([start]), np.array([end]))
-        if not self.tariff.open[row, kinds[row, 0]]:
-            return None
-        hours, risk = self.tariff.figures(np.array([row]), kinds[row], distance)
-        return Path(hours.item(), risk.item(), ((start, end, row),))
+        row, hours, risk, _ = in_best_space(prices, kinds, distance)
+        return Path(hours.item(), risk.item(), (Step(stretch.start, stretch.end, row.item()),))

@@ -14,6 +14,7 @@ from starnav.model.places import current, title
 from starnav.routing.legs.limits import Avoided, Limits
 from starnav.routing.legs.marks import groups_of, stars_with, tags_of
 from starnav.routing.trip.trip_edits import waits_at_start
+from starnav.rules import book_of
 
 ZONES = ("red", "amber")
 
@@ -79,13 +80,37 @@ def _known(campaign: Campaign, text: str) -> Avoided:
 
 
 def limits_of(campaign: Campaign, trip: Trip) -> Limits:
-    stop_at = None
-    if tag := folded(trip.stop_tag):
-        stop_at = stars_with(tags_of, tag)(campaign.stars)
-        if not stop_at:
-            hint = _hint(tag, (word for star in campaign.stars.values() for word in tags_of(star)))
-            raise StarnavError(f"No star has the tag “{trip.stop_tag}”.{hint}")
-    return Limits(tuple(_known(campaign, text) for text in trip.avoid), stop_at, trip.lanes_only, trip.unseen)
+    tags = trip.tags_to_stop_at
+    stop_at = frozenset().union(*(stars_with(tags_of, folded(tag))(campaign.stars) for tag in tags))
+    # One tag that no star has does no harm beside others, such as "water" on a dry map.
+    if tags and not stop_at:
+        hint = _hint(tags[0], (word for star in campaign.stars.values() for word in tags_of(star)))
+        raise StarnavError(f"No star has the tag {' or '.join(f'“{tag}”' for tag in tags)}.{hint}")
+    return Limits(
+        avoid=tuple(_known(campaign, text) for text in trip.avoid),
+        stop_at=stop_at if tags else None,
+        lanes_only=trip.lanes_only,
+        unseen=trip.unseen,
+        deep_space=trip.deep_space,
+        fuel_sources=fuel_sources(campaign, trip),
+    )
+
+
+def fuel_sources(campaign: Campaign, trip: Trip) -> frozenset[str] | None:
+    """The keys of the sources that a trip allows. It can name them by key or by name."""
+    book = book_of(campaign.settings)
+    if trip.fuel_sources is None or not book.fuel:
+        return None
+    sources = book.fuel.sources
+    keys = {folded(source.name): key for key, source in sources.items()} | {
+        folded(key): key for key in sources
+    }
+    for text in trip.fuel_sources:
+        if folded(text) not in keys:
+            raise StarnavError(
+                f"{book.title} has no source of fuel called “{text}”. It has: {', '.join(sources)}."
+            )
+    return frozenset(keys[folded(text)] for text in trip.fuel_sources)
 
 
 def no_wait_at_start(start: Place) -> str:

@@ -68,6 +68,10 @@ def _legs_ahead(campaign: Campaign, voyage: Voyage) -> tuple[Leg, ...]:
         expected_hours=hours,
         mishap=0.0,
         rolled=True,
+        port_hours=0.0,
+        refuel=None,
+        fuel_burnt=0,
+        toll=0.0,
     )
     return (rest, *legs[1:])
 

@@ -16,7 +16,7 @@ def spot(place: Place) -> object:
 
 def way(route: Route) -> tuple[object, ...]:
     """Where a route goes, whatever its figures."""
-    return tuple(map(spot, route.places)), tuple(leg.space for leg in route.legs)
+    return tuple(map(spot, route.places)), tuple((leg.space, leg.is_gate) for leg in route.legs)
 
 
 def unrolled(legs: Sequence[Leg]) -> tuple[Leg, ...]:

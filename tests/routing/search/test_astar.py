@@ -93,7 +93,14 @@ def test_the_manuals_example():
         for prefer, route in planner.cards(trip).items()
     }
     by_lanes = ["Aster", "Cinder", "Brume"], 380.9, 0.211
-    assert found == {"fastest": (["Aster", "Brume"], 354.1, 0.693), "balanced": by_lanes, "safest": by_lanes}
+    direct = ["Aster", "Brume"], 354.1, 0.693
+    assert found == {
+        "fastest": direct,
+        "balanced": by_lanes,
+        "safest": by_lanes,
+        "cheapest": direct,
+        "fewest-jumps": direct,
+    }
 
 
 @pytest.mark.parametrize("listed", [True, False])

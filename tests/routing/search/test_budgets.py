@@ -43,7 +43,7 @@ def test_past_a_budget_the_cards_stay_exact_and_the_plan_says_so(budget, reach, 
     partial = planner(reach).plan(TRIP, options=True)
     assert whole.complete and not partial.complete
     assert planner(reach).cards(TRIP) == cards
-    assert set(cards.values()) < set(partial.options)
+    assert set(cards.values()) < {*partial.options, *partial.others}
     assert figures(partial.options) < figures(whole.options)
 
 
@@ -68,7 +68,7 @@ def test_weighted_sums_stop_at_their_budget(sums, large, monkeypatch):
 
     monkeypatch.setattr(StretchSearch, "best", counted)
     plan = planner(6).plan(TRIP, options=True)
-    assert len(weighings) == 3 + sums
+    assert len(weighings) == 4 + sums  # with no tolls, the cheapest needs no search of its own
     assert 3 <= len(plan.options) <= 3 + sums
     assert not plan.complete
 

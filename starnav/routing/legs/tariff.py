@@ -1,0 +1,144 @@
+"""One ship's figures for each kind of leg on one map."""
+
+from copy import copy
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from starnav.model.plan import risk_of
+from starnav.routing.legs.geometry import Flags, Floats, Ints
+from starnav.routing.legs.kinds import BARRED, STATES, Kind, Kinds
+from starnav.routing.legs.quotes import Quote, Quotes
+from starnav.rules.travel import TOLERANCE
+
+_MOST_STEPS = 1024  # on a map with longer legs, a way that goes by steps gets no lower bound
+
+
+class Figures(NamedTuple):
+    """Of many legs. Hours are expected, and include the time in port."""
+
+    hours: Floats
+    risk: Floats
+    toll: Floats
+    burn: Floats
+    open: Flags
+
+
+def _figures(table: Floats) -> Figures:
+    hours, risk, toll, burn, is_open = table
+    return Figures(hours, risk, toll, burn, is_open > 0)
+
+
+class Tariff:
+    """In a row that `is_linear`, a leg's hours are those of `table` + `hourly` x distance.
+
+    In any other, legs are priced by their length as they come.
+    """
+
+    def __init__(self, quotes: Quotes, kinds: Kinds, *, unrefined: bool) -> None:
+        self.quotes = quotes
+        self.kinds = kinds
+        self._unrefined = unrefined
+        self._port_hours = quotes.rules.port_hours
+        self.most_risk = np.inf
+        self.has_costs = bool(quotes.rules.tank) or any(lane.toll for lane in kinds.lanes if lane)
+        self.hourly = np.zeros((len(kinds.rows), kinds.size))
+        self._table = np.zeros((len(Figures._fields), *self.hourly.shape))
+        self._kinds: list[dict[int, Kind]] = [
+            {number: self._kind(row, number) for number in kinds.possible(kinds.rows[row])}
+            for row in range(len(kinds.rows))
+        ]
+        self.is_linear = [self._tabulate(row) for row in range(len(kinds.rows))]
+        self.table = _figures(self._table)
+
+    def _kind(self, row: int, number: int) -> Kind:
+        kind = self.kinds.kind(self.kinds.rows[row], number)
+        return kind._replace(course=replace(kind.course, unrefined=self._unrefined))
+
+    def _entry(self, kind: Kind, quote: Quote) -> tuple[float, ...]:
+        if quote.barred:
+            return 0.0, 0.0, 0.0, 0.0, False
+        hours = quote.expected(0) + (self._port_hours if kind.from_star else 0.0)
+        return hours, risk_of(quote.mishap), kind.toll, quote.burn, True
+
+    def _tabulate(self, row: int) -> bool:
+        for number, kind in self._kinds[row].items():
+            if not (quote := self.quotes.line(kind.course)):
+                return False
+            self._table[:, row, number] = self._entry(kind, quote)
+            self.hourly[row, number] = quote.hourly * quote.factor
+        return True
+
+    def _priced(self, row: int, number: int, distance: float) -> tuple[float, ...]:
+        if not (kind := self._kinds[row].get(number)):
+            return 0.0, 0.0, 0.0, 0.0, False
+        quote = self.quotes.quote(kind.course, distance)
+        return self._entry(kind, quote._replace(hours=quote.planned(distance)))
+
+    def _by_steps(self, row: int) -> bool:
+        return self.quotes.inputs(self.kinds.rows[row].space).by_distance == "steps"
+
+    def _row(self, row: int, kinds: Ints, distance: Floats) -> Floats:
+        if self.is_linear[row]:
+            found = self._table[:, row].take(kinds, axis=1)
+            found[0] += self.hourly[row].take(kinds) * distance
+            return found
+        if self._by_steps(row):
+            distance = np.maximum(np.ceil(distance - TOLERANCE), 1)
+        lengths, length = _distinct(np.where(kinds % STATES == BARRED, 1, distance))
+        pairs, pair = _distinct(length * self.kinds.size + kinds)
+        priced = [
+            self._priced(row, number, lengths.item(i))
+            for i, number in (divmod(int(each), self.kinds.size) for each in pairs.tolist())
+        ]
+        return np.array(priced, float).reshape(-1, len(Figures._fields)).T.take(pair, axis=1)
+
+    def in_row(self, row: int, kinds: Ints, distance: Floats) -> Figures:
+        return _figures(self._row(row, kinds, distance))
+
+    def figures(self, kinds: Ints, distance: Floats) -> Figures:
+        """Each with a row for each row of `kinds`."""
+        return _figures(np.stack([self._row(row, each, distance) for row, each in enumerate(kinds)], axis=1))
+
+    @cached_property
+    def by_steps(self) -> dict[int, tuple[Ints, Figures]]:
+        """For the rows that go by steps: each kind off the lanes, and its figures at 1, 2, 3... steps."""
+        found = {}
+        steps = np.arange(1.0, self.kinds.most_steps + 1) if self.kinds.most_steps <= _MOST_STEPS else None
+        for row, kinds in enumerate(self._kinds):
+            if steps is not None and not self.is_linear[row] and self._by_steps(row):
+                numbers = np.array([number for number, kind in kinds.items() if not kind.course.charted])
+                figures = self._row(row, numbers.repeat(len(steps)), np.tile(steps, len(numbers)))
+                found[row] = numbers, _figures(figures.reshape(-1, len(numbers), len(steps)))
+        return found
+
+    def hours_at_most(self, distance: float) -> float:
+        """Roughly: of one leg of that length, whatever its kind."""
+        most = self.hourly.max(initial=0) * distance + self.table.hours.max(initial=0)
+        for row, kinds in enumerate(self._kinds):
+            if not self.is_linear[row]:
+                lengths = 1.0, float(np.ceil(distance))
+                most = max(most, *(self._priced(row, n, length)[0] for n in kinds for length in lengths))
+        return float(most)
+
+    def safer_than(self, risk: float) -> "Tariff":
+        """With every riskier leg barred."""
+        tariff = copy(self)
+        tariff.most_risk = risk
+        return tariff
+
+
+def _distinct(values: Floats | Ints) -> tuple[Any, Ints]:
+    """As `np.unique` with its inverse, with no sort where the values are small whole numbers."""
+    whole = values.astype(np.int64)
+    if whole.max(initial=0) > 4 * len(values) or (whole != values).any():
+        return np.unique(values, return_inverse=True)
+    present = np.bincount(whole) > 0
+    return np.flatnonzero(present), (np.cumsum(present) - 1).take(whole)
+
+
+@lru_cache(maxsize=32)
+def tariff_of(quotes: Quotes, kinds: Kinds, *, unrefined: bool = False) -> Tariff:
+    return Tariff(quotes, kinds, unrefined=unrefined)

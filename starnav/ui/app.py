@@ -35,6 +35,7 @@ FEATURES = (
     "ships",
     "calendar",
     "options",
+    "rulebook",
     "view",
     "players",
     "importing",

@@ -1,0 +1,1 @@
+"""House rules: editing the campaign's rulebook in the window."""

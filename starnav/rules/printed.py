@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from functools import partial
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -47,11 +48,12 @@ def _totals(span: Span) -> str:
     return text.replace(" to ", "–") if span.low >= 0 else text
 
 
-def _margins(span: Span) -> str:
+def _margins(span: Span, *, under: bool) -> str:
+    below, above = ("better", "worse") if under else ("worse", "better")
     if span.low == -math.inf:
-        return f"{signed(int(span.high))} or worse"
+        return f"{signed(int(span.high))} or {below}"
     if span.high == math.inf:
-        return f"{signed(int(span.low))} or better"
+        return f"{signed(int(span.low))} or {above}"
     return " to ".join(signed(int(end)) for end in dict.fromkeys(span))
 
 
@@ -156,7 +158,7 @@ class _Printer:
                 rolls = [(_totals(Span(low, most)), step.then)] if most >= low else []
         elif isinstance(step, Table):
             borrowed = getattr(self.book.steps.get(step.like), "rows", {})
-            words = _margins if step.by_margin else _totals
+            words = partial(_margins, under=not step.at_least) if step.by_margin else _totals
             heading = "Margin" if step.by_margin else heading
             rolls = [
                 (words(span), key) for span, key in sorted(step.rows.items()) if borrowed.get(span) != key

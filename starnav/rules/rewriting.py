@@ -5,13 +5,15 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
+from starnav.errors import StarnavError
+from starnav.rules.dice import parse
 from starnav.rules.faults import BookError
 from starnav.rules.steps import Span
 
@@ -119,19 +121,33 @@ def span_of(key: str) -> Span | None:
     return None
 
 
+def _first_gap(spans: list[Span], dice: str) -> Span | None:
+    """Such as a larger die or a removed row leaves."""
+    with suppress(StarnavError):
+        thrown = parse(dice)
+        spans = [Span(-math.inf, thrown.low - 1), *spans, Span(thrown.high + 1, math.inf)]
+    return next((Span(a.high + 1, b.low - 1) for a, b in pairwise(spans) if a.high + 1 < b.low), None)
+
+
 def _room_for_a_row(data: Data, step: str) -> tuple[str, list[Edit]]:
-    """A total for a new row, and the edits that free it: from the widest row, or with a larger die."""
+    """A new row's totals, and the edits that free them: a gap, part of the widest row, or a larger die."""
     keys = "steps", step, "rows"
+    like = str(value_at(data, ("steps", step, "like")))
+    borrowed = [span for key in table_at(data, ("steps", like, "rows")) if (span := span_of(key))]
     spans = {span: key for key in table_at(data, keys) if (span := span_of(key))}
+    if free := [span for span in borrowed if span not in spans]:
+        return str(free[0]), []  # it takes the place of a row of the other table
     if not spans:
         return "1", []
+    dice_keys = "steps", step, "dice"
+    if gap := _first_gap(sorted(spans), str(value_at(data, dice_keys))):
+        return str(gap), []
     widest = max(spans, key=lambda span: (span.high - span.low, span.low))
     if widest.high == math.inf:
         return str(widest.low), [rename((*keys, spans[widest]), str(Span(widest.low + 1, math.inf)))]
     if widest.high > widest.low:
         return str(widest.high), [rename((*keys, spans[widest]), str(Span(widest.low, widest.high - 1)))]
     total = max(spans).high + 1
-    dice_keys = "steps", step, "dice"
     if re.fullmatch(rf"1?d{total - 1}", str(value_at(data, dice_keys))):
         return str(total), [put(dice_keys, f"d{total}")]
     return str(total), []
@@ -149,11 +165,11 @@ def new_row(data: Data, step: str) -> list[Edit]:
 
 
 def new_fuel() -> list[Edit]:
-    """A tank of four loads, one burnt on each leg, and sold at stars tagged "fuel"."""
+    """A tank of four loads, one burnt on each leg, and sold at every star."""
     stat = {"kind": "whole", "unit": "loads", "group": "Fuel"}
     return [
         add_section(("stats", "tank"), {"label": "Tank", **stat, "default": 4, "min": 1, "max": 100}),
         add_section(("stats", "fuel"), {"label": "Fuel aboard", **stat, "default": "tank", "max": "tank"}),
         add_section(("fuel",), {"unit": "load", "tank": "tank", "aboard": "fuel", "burn": 1}),
-        put(("fuel", "sources", "port"), {"name": "Port", "tags": ["fuel"], "price": 100}),
+        put(("fuel", "sources", "port"), {"name": "Port", "price": 100}),
     ]

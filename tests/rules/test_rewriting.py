@@ -36,14 +36,18 @@ def test_edits_do_to_the_text_what_they_do_to_plain_data(name):
 def test_a_row_can_be_added_to_any_table(name):
     text = built_in(name).text
     data = tomllib.loads(text)
-    tables = [
-        key for key, step in tables_in(data, ("steps",)).items() if "rows" in step and "like" not in step
-    ]
+    tables = [key for key, step in tables_in(data, ("steps",)).items() if "rows" in step]
     assert tables
     for key in tables:
         book = read_book(rewritten(text, new_row(data, key)))
         assert "new_result_1" in book.steps[key].rows.values()
-        assert len(book.steps[key].rows) == len(value_at(data, ("steps", key, "rows"))) + 1
+        assert set(value_at(data, ("steps", key, "rows")).values()) < set(book.steps[key].rows.values())
+
+
+def test_a_new_row_fills_the_gap_that_a_larger_die_leaves():
+    text = rewritten(built_in("dark-stars").text, [put(("steps", "meltdown_chart", "dice"), "d20")])
+    rows = tomllib.loads(rewritten(text, new_row(tomllib.loads(text), "meltdown_chart")))
+    assert rows["steps"]["meltdown_chart"]["rows"]["13 to 20"] == "new_result_1"
 
 
 @pytest.mark.parametrize(

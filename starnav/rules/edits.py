@@ -14,6 +14,8 @@ from starnav.rules.stats import new_ship
 from starnav.rules.steps import Branch, Result
 from starnav.rules.trial import named_or_read
 
+VOYAGE_STOPPED = "A voyage could not go on as it was by this book. Its ship stays where it is."
+
 
 def _with_new_ways(spaces: tuple[Space, ...], old: Book, new: Book, flag: str) -> tuple[Space, ...]:
     """An edit that adds a way gives it to those that it is meant for. Any other change leaves the list."""

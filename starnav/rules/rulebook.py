@@ -55,7 +55,8 @@ class Book:
         throws = [step for step in self.steps.values() if isinstance(step, Roll | Amount)]
         self.repeated = frozenset(step.each for step in throws if isinstance(step, Amount) and step.each)
         self.kept = frozenset(step.keep for step in throws if step.keep)
-        self.tag_names = frozenset(name for each in formulas_in(parts) for name in each.names if is_tag(name))
+        self.names_read = frozenset(name for each in formulas_in(parts) for name in each.names)
+        self.tag_names = frozenset(filter(is_tag, self.names_read))
         self._remembered: dict[Hashable, Any] = {}
 
     def __repr__(self) -> str:

@@ -1,5 +1,6 @@
 import re
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -13,9 +14,15 @@ def leaves(data, keys=()):
         yield from leaves(value, (*keys, key)) if isinstance(value, dict) else [(*keys, key)]
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+TEXTS = {name: built_in(name).text for name in BUILT_IN} | {
+    "dotted keys": (Path(__file__).parent / "books" / "hyperlanes.toml").read_text("utf-8"),
+    "scattered": "[a.x]\nb.c = 1\nb.d = 2\nb.e = 3\n[z]\ny = 1\n[a.w]\nk = 1\n[a.x.f]\ng = 1\nh = 2\ni = 3",
+}
+
+
+@pytest.mark.parametrize("name", TEXTS)
 def test_edits_do_to_the_text_what_they_do_to_plain_data(name):
-    text = built_in(name).text
+    text = TEXTS[name]
     expected = tomllib.loads(text)
     edits = []
     for number, keys in enumerate(leaves(expected)):

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from starnav.model import Change
 from starnav.rules import Book, book_of
-from starnav.rules.edits import stops_a_voyage
+from starnav.rules.edits import VOYAGE_STOPPED, stops_a_voyage
 from starnav.ui.options.pages import pages
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import Dialog, boxed, button, column, label, row, scrolling
@@ -58,4 +58,4 @@ class OptionsDialog(Dialog):
     def _tell_of_voyages(self, change: Change) -> None:
         chose_a_book = self.isActiveWindow() and self.tabs.currentIndex() == 0
         if chose_a_book and stops_a_voyage(change):
-            self._session.offer_undo("A voyage cannot go on by this book. Its ship stays where it is.")
+            self._session.offer_undo(VOYAGE_STOPPED)

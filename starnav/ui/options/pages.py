@@ -13,7 +13,6 @@ from starnav.rules import Book, book_of, house, with_book, with_house
 from starnav.rules.declared import HouseNumber
 from starnav.rules.house_numbers import FIELD_OPTIONS
 from starnav.rules.library import books_on_offer
-from starnav.rules.steps import formulas_in
 from starnav.ui.options import calendar_page
 from starnav.ui.widgets import fields
 from starnav.ui.widgets.basic import literal
@@ -89,8 +88,7 @@ def _house(book: Book, key: str) -> Field:
 def _campaign_page(book: Book) -> list[Field]:
     ways = [_way(book, key) for key, way in book.ways.items() if not way.fallback]
     rules = [_option(book, key) for key in book.options]
-    formulas = formulas_in((book.ways, book.steps, book.barred, book.fuel))
-    if any("penalty" in formula.names for formula in formulas):
+    if "penalty" in book.names_read:
         stacking = tick(
             "stack_hazards",
             "Hazards on one leg add up",

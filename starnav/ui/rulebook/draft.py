@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
 
 from starnav.model import Campaign, Change, Settings
 from starnav.model.change import merged
 from starnav.rules import Book, BookError, book_of, read_book, with_book
-from starnav.rules.edits import own_text, stops_a_voyage
+from starnav.rules.edits import VOYAGE_STOPPED, own_text, stops_a_voyage
 from starnav.rules.rewriting import Edit, rewritten
 from starnav.store.backups import keep_text
 from starnav.ui.core import jobs
@@ -113,14 +114,15 @@ class Draft(QObject):
     def take(self, text: str) -> None:
         """Go on with another book. The GM's own is shelved."""
         self.finish()
-        verdict = _judged(text)
+        parent = QApplication.activeWindow()
+        verdict = jobs.wait(parent, "Checking the rulebook…", lambda _: _judged(text), cancellable=False)
         settings = self._session.campaign.settings
         if settings.rules_draft:
             self._keep(settings.rules_draft)
         if book := verdict.book:
             change = self._session.submit(partial(_in_play, book=book, edited=False))
             if stops_a_voyage(change):
-                self._session.offer_undo("A voyage cannot go on by this book. Its ship stays where it is.")
+                self._session.offer_undo(VOYAGE_STOPPED)
         else:
             # Once mended it counts as an edit, which would write over the book that is in play.
             shelf = dict.fromkeys(filter(None, [*settings.shelved_rules, own_text(settings)]))

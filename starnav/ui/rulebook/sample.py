@@ -10,7 +10,6 @@ from starnav.errors import StarnavError
 from starnav.model import Campaign, Course
 from starnav.rules import Book, Rules, book_of, using
 from starnav.rules.printed import band_rows, odds_rows
-from starnav.rules.steps import formulas_in
 from starnav.ui.core import jobs, theme
 from starnav.ui.core.session import Session
 from starnav.ui.widgets.basic import column, label, literal, put_text, tip
@@ -40,6 +39,7 @@ def _column(campaign: Campaign, book: Book | None, course: Course, drive: str | 
             figures[False, "Fuel"] = f"{rules.burn(course):,}"
         figures |= {(True, caption): figure for caption, figure in band_rows(rules, course)}
         reason = rules.leg_barred(course) if rules.in_range(course) else "it is beyond the ship's range"
+        reason = rules.barred(course.space) or reason
         return Column(figures, f"This leg is barred: {reason}." if reason else "")
     except StarnavError as error:
         return Column({}, str(error))
@@ -125,8 +125,7 @@ class Sample(QWidget):
             {None: "As fitted"} | {name: name for name in drives}, drive if drive in drives else None
         )
         self.lane.setText(literal(f"On a {book.words.lane}"))
-        formulas = formulas_in((book.ways, book.steps, book.barred, book.fuel))
-        read = {name.partition(":")[0] for formula in formulas for name in formula.names}
+        read = {name.partition(":")[0] for name in book.names_read}
         for widget, wanted in {
             self.way: len(ways) > 1,
             self.drive: bool(drives),

@@ -13,9 +13,10 @@ from starnav.model.places import current
 from starnav.model.plan import Prefer
 from starnav.progress import Progress, unwatched
 from starnav.routing.legs import survey
+from starnav.routing.legs.refuelling import fuelled
 from starnav.routing.search.answers import ChokePoints, Reach
 from starnav.routing.search.choice import pick
-from starnav.routing.trip.limits import NoRoute, limits_of
+from starnav.routing.trip.limits import NoRoute, fuel_sources, limits_of
 from starnav.rules import Rules
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 AIMS: tuple[Prefer, ...] = get_args(Prefer)
 PREFERENCES = AIMS[:3]  # the aims that weigh time against risk, whose routes are among a plan's options
 _OTHER_AIMS = AIMS[3:]
+_CAP_SLACK = 1e-12  # for rounding
 
 
 def cards_of(plan: Plan) -> dict[Prefer, Route]:
@@ -109,7 +111,7 @@ class Planner:
         solver = self._solver(trip, progress)
 
         def capped(routes: list[Route]) -> list[Route]:
-            return [route for route in routes if cap is None or route.mishap <= cap + 1e-12]
+            return [route for route in routes if cap is None or route.mishap <= cap + _CAP_SLACK]
 
         complete = True
         found = solver.routes(solver.enough_for("balanced" if options or cards else prefer))
@@ -118,17 +120,22 @@ class Planner:
             if not capped(safest):
                 raise NoRoute(
                     f"No route keeps the chance of a mishap to {100 * (cap or 0):.4g}%. The safest has"
-                    f" {100 * safest[0].mishap:.4g}%: raise the cap to that, or find a better pilot."
+                    f" {100 * safest[0].mishap:.4g}%: raise the cap to that, or find a better"
+                    f" {self.rules.book.words.pilot}."
                 )
         if options or capped(found) != found:
             paths, complete = solver.every_option()
             found = capped(solver.routes(paths))
         others: list[Route] = []
         for aim in _OTHER_AIMS:
-            if options or cards or aim == prefer:
-                others += [
-                    r for r in capped(solver.routes(solver.enough_for(aim))) if r not in found + others
-                ]
+            if not (options or cards or aim == prefer):
+                continue
+            best = capped(solver.routes(solver.enough_for(aim)))
+            if not best:
+                under = solver.best_under(aim, (cap or 0) + _CAP_SLACK, found)
+                complete &= under is not None
+                best = capped(solver.routes(under or []))
+            others += [route for route in best if route not in found + others]
         return Plan(
             trip=trip,
             ship=self.ship,
@@ -171,8 +178,9 @@ class Planner:
         and no refuelling. With `gate`, it goes through the gate from one to the other, if there is one."""
         return survey.survey(self.campaign, self.rules, [survey.Hop(a, b, space, gate)])[0]
 
-    def _hops(self, route: Route) -> list[survey.Hop]:
-        return [
+    def _hops(self, route: Route, trip: Trip | None) -> tuple[list[survey.Hop], survey.Hop | None]:
+        """With their fuel, and the first that there is no fuel for."""
+        hops = [
             survey.Hop(
                 current(self.campaign, leg.start),
                 current(self.campaign, leg.end),
@@ -182,6 +190,8 @@ class Planner:
             )
             for number, leg in enumerate(route.legs)
         ]
+        allowed = fuel_sources(self.campaign, trip) if trip else None
+        return fuelled(self.campaign, self.rules, hops, route.legs, allowed)
 
     def reassess(self, route: Route, trip: Trip | None = None) -> Route:
         """The same stops and spaces, with the figures of this map and ship.
@@ -189,7 +199,8 @@ class Planner:
         Its refuelling is kept if that still works, and otherwise planned afresh from the sources that
         `trip` allows.
         """
-        fresh = zip(survey.survey(self.campaign, self.rules, self._hops(route)), route.legs, strict=True)
+        hops, _ = self._hops(route, trip)
+        fresh = zip(survey.survey(self.campaign, self.rules, hops), route.legs, strict=True)
         flown = tuple(_updated(old, leg) for leg, old in fresh)
         return Route(start=current(self.campaign, route.start), legs=flown)
 
@@ -198,9 +209,10 @@ class Planner:
 
         Lack of fuel counts only if no refuelling at its stops, from the sources that `trip` allows, will do.
         """
-        found = (
-            text for hop in self._hops(route) for text in survey.obstacles(self.campaign, self.rules, hop)
-        )
+        hops, dry = self._hops(route, trip)
+        found = [text for hop in hops for text in survey.obstacles(self.campaign, self.rules, hop)]
+        if dry:
+            found.append(f"the ship has no fuel for {dry.start.name} to {dry.end.name}")
         return [f"{text[0].upper()}{text[1:]}." for text in dict.fromkeys(found)]
 
     def forecast(self, route: Route) -> "Forecast":

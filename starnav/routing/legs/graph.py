@@ -1,6 +1,7 @@
 """Legs as a sparse matrix, and scipy's exact bounds over them."""
 
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -51,6 +52,7 @@ class LegGraph:
         self.closed = closed
         ends = np.concatenate([u, v], dtype=np.int32)
         order, self.starts = grouped(ends, len(self.closed))
+        self._order = order
         self.tail = np.repeat(np.arange(len(self.closed), dtype=np.int32), np.diff(self.starts))
         self.head = np.concatenate([v, u], dtype=np.int32).take(order)
         self.distance = distance.take(order, mode="wrap")
@@ -59,6 +61,14 @@ class LegGraph:
         self.kinds_back = directed(kinds, self.head, self.tail)  # of the leg from head to tail
         self._costs: dict[tuple[Prices, bool], Floats] = {}
         self.searches: dict[Hashable, Any] = {}  # `search.estimates` keeps its last few here
+        self.catalogues: dict[Hashable, Any] = {}  # and `search.fuel` its own
+
+    @cached_property
+    def reverse(self) -> Ints:
+        """For each leg, the one that leads back."""
+        place = np.empty_like(self._order)
+        place[self._order] = np.arange(len(place))
+        return place.take(self._order + len(place) // 2, mode="wrap")
 
     def costs(self, prices: Prices, *, back: bool = False) -> Floats:
         back = back and self.kinds_back is not self.kinds

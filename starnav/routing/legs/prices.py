@@ -32,6 +32,12 @@ class Prices(NamedTuple):
         figures = {"hours": hours, "risk": risk, "outlay": outlay}
         return [figures[name] for name in self.ties if name != "outlay" or self.tariff.has_costs]
 
+    def thrifty(self, per_dearest: float) -> "Prices":
+        """With a weight on outlay that is too small to do more than settle ties."""
+        if self.per_credit or not self.tariff.dearest:
+            return self
+        return self._replace(per_credit=per_dearest / self.tariff.dearest)
+
     def weigh(self, figures: Figures) -> Floats:
         """Infinite for a barred leg."""
         weight = self.per_hour * figures.hours + self.per_risk * figures.risk

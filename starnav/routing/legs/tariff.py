@@ -43,7 +43,11 @@ class Tariff:
         self._unrefined = unrefined
         self._port_hours = quotes.rules.port_hours
         self.most_risk = np.inf
-        self.has_costs = bool(quotes.rules.tank) or any(lane.toll for lane in kinds.lanes if lane)
+        tank = quotes.rules.tank
+        fills = [tank.size * source.price for source in tank.sources] if tank else []
+        # The most that one leg can cost in fuel and tolls.
+        self.dearest = max(lane.toll if lane else 0.0 for lane in kinds.lanes) + max(fills, default=0.0)
+        self.has_costs = bool(tank or self.dearest)
         self.hourly = np.zeros((len(kinds.rows), kinds.size))
         self._table = np.zeros((len(Figures._fields), *self.hourly.shape))
         self._kinds: list[dict[int, Kind]] = [

@@ -117,9 +117,9 @@ class TripMap:
             self._nebula = self._inside([h.effect == "nebula" for h in self.areas.regions])
 
         # A route may start or end at a closed node, but not pass through it.
-        self.closed = self._among([key for avoid in limits.avoid for key in avoid.named | avoid.stars])
+        self.closed = self.among([key for avoid in limits.avoid for key in avoid.named | avoid.stars])
         if limits.stop_at is not None:
-            self.closed |= ~self._among(limits.stop_at)
+            self.closed |= ~self.among(limits.stop_at)
         self.closed[len(self.stars.ids) :] = not self.deep_space
         self._listed: LegGraph | None = None
 
@@ -136,8 +136,8 @@ class TripMap:
         stars = len(self.stars.ids) if starting else count
         if not tags and not beacons and stars == count:
             return (End(),), np.zeros(count, np.int32)
-        marked = [self._among(marks.tagged(tag)(campaign.stars)) for tag in tags]
-        flags = np.array([self._among(beacons), np.arange(count) < stars, *marked])
+        marked = [self.among(marks.tagged(tag)(campaign.stars)) for tag in tags]
+        flags = np.array([self.among(beacons), np.arange(count) < stars, *marked])
         number: Ints = np.zeros(count, np.int32)
         for flag in flags:
             _, examples, number = np.unique(2 * number + flag, return_index=True, return_inverse=True)
@@ -168,7 +168,7 @@ class TripMap:
         across = np.linalg.norm(np.ptp(self._columns, axis=1)) if len(self.xyz) else 0
         return 2 ** math.ceil(math.log2(across + 1))  # rounded, so that an edit seldom changes it
 
-    def _among(self, ids: Collection[str]) -> Flags:
+    def among(self, ids: Collection[str]) -> Flags:
         flags = np.zeros(len(self.xyz), bool)
         flags[np.fromiter(map(self.stars.row.__getitem__, ids), int, len(ids))] = True
         return flags

@@ -8,4 +8,14 @@ OPTION_LEGS = 100_000
 OPTION_LABELS = 20_000
 WEIGHTED_SUMS = 9  # the searches that stand in when one of those runs out
 
+# With fuel. A search may visit this many nodes before scipy counts the fuel too.
+FUEL_VISITS, FUEL_VISITS_A_STAR = 100, 0.02
+FEW_FUEL_MOVES = 150_000  # it is quicker to list this many than to pick the stars in play
+FUEL_MOVES = 30_000_000  # the most that are ever listed
+ORDER_SUMS = 2e9  # for the best order of waypoints
+
+# What "no route" tries.
+ADVISED_TANK = 100  # units
+ADVISED_AREA = 25_000  # square parsecs, for stops in deep space
+
 REACH_PAIRS = 5e7  # pairs priced, where legs are too many to list

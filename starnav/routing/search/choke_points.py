@@ -54,7 +54,7 @@ def _cut(search: StretchSearch, stretch: Stretch, can_hold: Flags) -> _Cut | Non
 
 def choke_points(solver: Solver) -> ChokePoints:
     trip_map = solver.search.trip_map
-    path = solver.without_fuel("fastest")
+    path = solver.best("fastest", ignore_fuel=True)
     can_hold = np.arange(len(trip_map.xyz)) < len(trip_map.stars.ids)
     can_hold[solver.nodes] = False
     cuts = [cut for stretch in solver.stretches if (cut := _cut(solver.search, stretch, can_hold))]

@@ -1,6 +1,8 @@
 """One search from a place to every star, kept as a tree so that any route can be read off at once."""
 
-from typing import Literal
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
@@ -8,12 +10,14 @@ from scipy.sparse.csgraph import dijkstra
 from starnav.model import Campaign, Place, Route
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import Floats, Ints
-from starnav.routing.legs.graph import LegGraph, matrix
+from starnav.routing.legs.graph import matrix
 from starnav.routing.legs.limits import Limits
 from starnav.routing.legs.prices import Prices, prices_for
 from starnav.routing.legs.trip_map import TripMap
 from starnav.routing.search import budgets
 from starnav.routing.search.answers import Reach
+from starnav.routing.search.fuel.catalogue import Stage
+from starnav.routing.search.fuel.trips import FuelSearch
 from starnav.routing.search.long_legs import from_one
 from starnav.routing.search.no_route import grounded
 from starnav.routing.search.path import Step
@@ -31,37 +35,119 @@ def _totals(parent: Ints, own: Floats) -> Floats:
     return own
 
 
-def _last_legs(
-    trip_map: TripMap, graph: LegGraph, prices: Prices, start: int, least: Floats, progress: Progress
-) -> Ints:
-    """The last leg of the best route to each node, by the rule for ties."""
-    count = len(least)
-    total = least.take(graph.tail) + graph.onward(prices, start)
-    legs = np.flatnonzero((total <= least.take(graph.head) * SAME) & (total < np.inf) & (graph.head != start))
-    tail, head, distance = graph.tail[legs], graph.head[legs], graph.distance[legs]
-    others = prices.tie_figures(*in_best_space(prices, graph.kinds[:, legs], distance)[1:])
-    offsets = trip_map.xyz.take(head, axis=0) - trip_map.xyz.take(tail, axis=0)
+class _Tree(NamedTuple):
+    totals: Callable[[str], Floats]  # by time or by risk, to each node; infinite where there is no route
+    steps_to: Callable[[int], Sequence[Step]]
+    exact: bool = True
 
-    # Each step of the rule keeps the legs that are best by its figure, until each node has only one.
-    kept = np.arange(len(legs))
+
+def _tight(least: Floats, start: int, tail: Ints, head: Ints, weights: Floats) -> Ints:
+    """The moves that are on a lightest way to where they lead."""
+    total = least.take(tail) + weights
+    return np.flatnonzero((total <= least.take(head) * SAME) & (total < np.inf) & (head != start))
+
+
+def _last_moves(
+    least: Floats,
+    start: int,
+    tail: Ints,
+    head: Ints,
+    figures: Iterable[Floats],
+    in_order: Callable[[Ints], Ints],
+    progress: Progress,
+) -> Ints:
+    """Of tight moves, in order of tail: the last of the best route to each node, by the rule for ties.
+
+    It is -1 where there is none.
+    """
+    count = len(least)
+    # Each step of the rule keeps the moves that are best by its figure, until each node has only one.
+    kept = np.arange(len(tail))
     reached = np.count_nonzero(least < np.inf) - 1
-    for figure in (*others, *shape_of(head >= len(trip_map.stars.ids), distance, *offsets.T)):
+    for figure in figures:
         if len(kept) == reached:
             break
         progress(0.8)
-        weights = np.broadcast_to(figure, len(legs))[kept]
+        weights = figure[kept]
         starts = np.r_[0, np.bincount(tail[kept], minlength=count).cumsum()].astype(np.int32)
         sums = dijkstra(matrix(weights, head[kept], starts), indices=start, min_only=True)
         kept = kept[sums[tail[kept]] + weights <= sums[head[kept]] * SAME]
 
     progress(0.9)
     still_tied = np.bincount(head[kept], minlength=count)[head[kept]] > 1
-    tails = trip_map.in_order(tail[kept[still_tied]])
-    rank = np.zeros(count, int)
+    tails = in_order(tail[kept[still_tied]])
+    rank = np.zeros(count, np.int64)
     rank[tails] = np.arange(len(tails))
-    first = np.full(count, count)
-    np.minimum.at(first, head[kept], rank[tail[kept]])
-    return legs[kept[rank[tail[kept]] == first[head[kept]]]]
+    none = (count + 1) * len(tail)
+    first = np.full(count, none)
+    np.minimum.at(first, head[kept], rank[tail[kept]] * len(tail) + kept)
+    return np.where(first < none, first % max(len(tail), 1), -1)
+
+
+def _sums(last: Ints, tail: Ints, own: Floats, least: Floats) -> Floats:
+    """Of a figure of the moves, along the way to each node."""
+    reached = np.flatnonzero(last >= 0)
+    parent, figure = np.arange(len(last)), np.zeros(len(last))
+    parent[reached], figure[reached] = tail[last[reached]], own[last[reached]]
+    return np.where(least < np.inf, _totals(parent, figure), np.inf)
+
+
+def _back_from(node: int, last: Ints, tail: Ints) -> list[int]:
+    moves = []
+    while (move := last.item(node)) >= 0:
+        moves.append(move)
+        node = tail.item(move)
+    return moves[::-1]
+
+
+def _shapes(trip_map: TripMap, tail: Ints, head: Ints, distance: Floats) -> tuple[Floats, ...]:
+    offsets = trip_map.xyz.take(head, axis=0) - trip_map.xyz.take(tail, axis=0)
+    return shape_of(head >= len(trip_map.stars.ids), distance, *offsets.T)
+
+
+def _without_fuel(search: StretchSearch, prices: Prices, start: int, progress: Progress) -> _Tree:
+    trip_map = search.trip_map
+    if trip_map.is_listed:
+        graph, exact = trip_map.listed(search.busy), True
+    else:
+        budget = np.inf if len(trip_map.stars.ids) <= budgets.ALWAYS_EXACT else budgets.REACH_PAIRS
+        graph, exact = from_one(trip_map, prices, start, budget, search.busy)
+    least = graph.least(prices, start, busy=search.busy)
+    progress(0.7)
+    legs = _tight(least, start, graph.tail, graph.head, graph.onward(prices, start))
+    tail, head, distance = graph.tail[legs], graph.head[legs], graph.distance[legs]
+    flown = in_best_space(prices, graph.kinds[:, legs], distance)
+    figures = (*prices.tie_figures(*flown[1:]), *_shapes(trip_map, tail, head, distance))
+    last = _last_moves(least, start, tail, head, figures, trip_map.in_order, progress)
+
+    def steps_to(node: int) -> list[Step]:
+        return [Step(tail.item(i), head.item(i), flown.row.item(i)) for i in _back_from(node, last, tail)]
+
+    return _Tree(
+        lambda by: _sums(last, tail, flown.hours if by == "time" else flown.risk, least), steps_to, exact
+    )
+
+
+def _with_fuel(search: FuelSearch, prices: Prices, start: int, progress: Progress) -> _Tree:
+    trip_map, catalogue = search.search.trip_map, search.catalogue
+    states = search.states([Stage(start, None)])
+    least = states.least_from(prices, states.start)
+    progress(0.7)
+    moves = _tight(least, states.start, states.tail, states.head, states.weights(prices))
+    tail, head, item = states.tail[moves], states.head[moves], states.item[moves]
+    hours, risk, outlay = (figure[item] for figure in catalogue.figures[:3])
+    is_flight = item < catalogue.flights
+    distance = search.graph.distance[item[is_flight] % max(catalogue.legs, 1)]
+    shapes = np.zeros((3, len(item)))
+    shapes[:, is_flight] = _shapes(trip_map, states.star_of(tail[is_flight]), states.star_of(head[is_flight]), distance)
+    figures = (*prices.tie_figures(hours, risk, outlay), *shapes, *catalogue.refuelling(item))
+    last = _last_moves(least, states.start, tail, head, figures, partial(states.in_order, trip_map), progress)
+    done = states.base[0] + catalogue.slots.done
+
+    def steps_to(node: int) -> tuple[Step, ...]:
+        return catalogue.path(states.moves(moves[_back_from(done.item(node), last, tail)])).steps
+
+    return _Tree(lambda by: _sums(last, tail, hours if by == "time" else risk, least)[done], steps_to)
 
 
 def reach(
@@ -77,31 +163,18 @@ def reach(
     search = StretchSearch(campaign, rules, limits, [origin], progress)
     trip_map = search.trip_map
     start = trip_map.node(origin)
-    count = len(trip_map.xyz)
     stars = len(trip_map.stars.ids)
     hours = search.hours_across(trip_map.distances([start]).max())
     prices = prices_for("fastest" if by == "time" else "safest", search.tariff, hours)
-    if trip_map.is_listed:
-        graph, exact = trip_map.listed(search.busy), True
+    if rules.tank:
+        tree = _with_fuel(FuelSearch(campaign, search, [], limits.fuel_sources), prices, start, progress)
     else:
-        budget = np.inf if stars <= budgets.ALWAYS_EXACT else budgets.REACH_PAIRS
-        graph, exact = from_one(trip_map, prices, start, budget, search.busy)
-
-    least = graph.least(prices, start, busy=search.busy)
-    progress(0.7)
-    legs = _last_legs(trip_map, graph, prices, start, least, progress)
-    flown = in_best_space(prices, graph.kinds[:, legs], graph.distance[legs])
-    reached = graph.head[legs]
-    parent = np.arange(count)
-    parent[reached] = graph.tail[legs]
-    space = np.zeros(count, int)
-    space[reached] = flown.row
-    own = np.zeros(count)
-    own[reached] = flown.hours if by == "time" else flown.risk
-    if by == "time" and origin.star:
-        own[reached[parent[reached] == start]] -= rules.port_hours
-    values = _totals(parent, own)
-    values = np.where(least < np.inf, values if by == "time" else -np.expm1(-values), np.inf)
+        tree = _without_fuel(search, prices, start, progress)
+    values = tree.totals(by)
+    if by == "risk":
+        values = np.where(values < np.inf, -np.expm1(-values), np.inf)
+    elif origin.star:
+        values = np.maximum(values - rules.port_hours, 0)  # none is spent at the start
     values[[trip_map.stars.row[key] for avoid in limits.avoid for key in avoid.named - {origin.star}]] = (
         np.inf
     )
@@ -110,11 +183,7 @@ def reach(
         node = trip_map.stars.row.get(star)
         if node is None or values[node] == np.inf:
             return None
-        steps = []
-        while node != start:
-            steps.append(Step(parent.item(node), node, space.item(node)))
-            node = steps[-1][0]
-        return routes(campaign, rules, trip_map, origin, [steps[::-1]])[0]
+        return routes(campaign, rules, trip_map, origin, [tree.steps_to(node)])[0]
 
     route_to(trip_map.stars.ids[0] if stars else "")  # so that the first hover finds every cache warm
-    return Reach(trip_map.xyz[:stars, :2], values[:stars], route_to, exact)
+    return Reach(trip_map.xyz[:stars, :2], values[:stars], route_to, tree.exact)

@@ -1,21 +1,27 @@
 """A whole trip: its stretches solved one by one, and joined into routes."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain, pairwise
 
 from msgspec.structs import replace
 
-from starnav.model import Campaign, Place, Route, Trip
-from starnav.model.plan import Prefer
+from starnav.model import Campaign, Place, Route, Ship, Trip
+from starnav.model.plan import Prefer, risk_of
 from starnav.progress import Progress
+from starnav.routing.legs.empty_hexes import TooWide
+from starnav.routing.legs.prices import Prices
 from starnav.routing.legs.survey import Hop, survey
-from starnav.routing.legs.trip_map import TripMap
+from starnav.routing.legs.trip_map import TooManyLegs, TripMap
+from starnav.routing.search import budgets
 from starnav.routing.search.choice import exchange_rate, front
+from starnav.routing.search.fuel.trips import FuelSearch
 from starnav.routing.search.no_route import check_trip, no_route
-from starnav.routing.search.options import options
+from starnav.routing.search.options import options, stretch_options
 from starnav.routing.search.path import Path, Step
+from starnav.routing.search.remedies import Remedies
 from starnav.routing.search.stretches import Stretch, StretchSearch
-from starnav.routing.trip.limits import limits_of, stops_flown
+from starnav.routing.trip.limits import NoRoute, limits_of, stops_flown
 from starnav.rules import Rules
 
 
@@ -50,36 +56,74 @@ class Solver:
             Stretch(a, b, stop.space)
             for (a, b), stop in zip(pairwise(self.nodes), self.stops[1:], strict=True)
         ]
+        self.has_tank = bool(self.search.tariff.quotes.rules.tank)
 
-    def _best(self, aim: Prefer | float) -> Path:
-        return self.without_fuel(aim)
+    @cached_property
+    def whole(self) -> FuelSearch:
+        return FuelSearch(self.campaign, self.search, self.stretches, self.limits.fuel_sources)
 
-    def without_fuel(self, aim: Prefer | float) -> Path:
-        """Hours and risk add up, so the best trip by any weighing is the best of each stretch."""
+    def _found(self, aim: Prefer | float, *, with_fuel: bool) -> Path | None:
+        # How many searches are to come is not known, so each takes a share of what is left.
+        self.search.done += (1 - self.search.done) / 5
+        if with_fuel:
+            return self.whole.best(aim)
+        # Every measure adds up, so the best trip by any weighing is the best of each stretch.
         whole = Path()
-        for stretch, (a, b) in zip(self.stretches, pairwise(self.stops), strict=True):
+        for stretch in self.stretches:
             path = self.search.best(self.search.prices(aim, stretch), stretch)
             if path is None:
-                raise no_route(
-                    self.campaign, self.rules, self.trip, self.limits, a.place, b, self.search.busy
-                )
+                return None
             whole = whole.then(path)
-            # How many searches are to come is not known, so each takes a share of what is left.
-            self.search.done += (1 - self.search.done) / 4 / len(self.stretches)
         return whole
+
+    def best(self, aim: Prefer | float, *, ignore_fuel: bool = False) -> Path:
+        path = self._found(aim, with_fuel=self.has_tank and not ignore_fuel)
+        if path is None:
+            raise self._refusal()
+        return path
+
+    def _attempt(self, trip: Trip, ship: Ship) -> Route | None:
+        try:
+            solver = Solver(self.campaign, Rules(self.rules.settings, ship), trip, self.search.busy)
+            path = solver._found("fastest", with_fuel=solver.has_tank)
+        except (NoRoute, TooManyLegs, TooWide):
+            return None
+        return None if path is None else solver.routes([path])[0]
+
+    def _refusal(self) -> NoRoute:
+        rules, stops = self.rules, self.stops
+        remedies = Remedies(self.campaign, rules, self.trip, self._attempt)
+        cut = next(
+            (i for i, stretch in enumerate(self.stretches) if not self.search.connected(stretch)), None
+        )
+        if cut is None:
+            return remedies.out_of_fuel(stops[0].place.name, self.trip.stops[-1].place.name)
+        error = no_route(
+            self.campaign, rules, self.trip, self.limits, stops[cut].place, stops[cut + 1], self.search.busy
+        )
+        if error.range and self.has_tank:
+            so_far = replace(self.trip, stops=tuple(stops[: cut + 2]), round_trip=False)
+            if not self._attempt(so_far, rules.stats.with_value(rules.book.range, error.range)):
+                error.range = None
+                error.add("Even with that range, it would run out of fuel.")
+        remedies.add_deep_space(error)
+        return error
 
     def enough_for(self, prefer: Prefer) -> list[Path]:
         """The options that it takes to choose."""
         if prefer != "balanced":
-            return [self._best(prefer)]
-        ends = front([self._best("fastest"), self._best("safest")])
-        return front([*ends, self._best(exchange_rate(*ends))]) if len(ends) == 2 else ends
+            return [self.best(prefer)]
+        ends = front([self.best("fastest"), self.best("safest")])
+        return front([*ends, self.best(exchange_rate(*ends))]) if len(ends) == 2 else ends
 
     def every_option(self) -> tuple[list[Path], bool]:
         cards = self.enough_for("balanced")
+        if self.has_tank:
+            paths, complete = options(self.search.tariff, self.whole.best, self.whole.within)
+            return front([*cards, *paths]), complete
         joined, complete = [Path()], True
         for stretch in self.stretches:
-            paths, whole = options(self.search, stretch)
+            paths, whole = stretch_options(self.search, stretch)
             complete &= whole
             sums = [
                 Path(a.expected_hours + b.expected_hours, a.risk + b.risk, (Step(i, j, 0),))
@@ -89,6 +133,28 @@ class Solver:
             joined = [joined[i].then(paths[j]) for path in front(sums) for i, j, *_ in path.steps]
         # The cards go first, so that asking for every option never changes the choice between equals.
         return front([*cards, *joined]), complete
+
+    def best_under(self, aim: Prefer, mishap: float, known: Sequence[Route]) -> list[Path] | None:
+        """The best for the cheapest or the fewest jumps, where the very best is over a cap on the chance of
+        a mishap, and the `known` routes are not. None if that is over the budget."""
+        trip_map = self.search.trip_map
+        if not (self.has_tank or trip_map.is_listed or len(trip_map.xyz) <= budgets.ALWAYS_EXACT):
+            return None
+        prices = self.whole.prices(aim)
+        prices = prices.thrifty(prices.per_hour * 1e-4)
+
+        def weight(route: Route) -> float:
+            hours, (fuel, tolls, _) = route.expected_hours + self.rules.port_hours, route.costs
+            return (
+                prices.per_hour * hours
+                + prices.per_risk * route.risk
+                + prices.per_credit * (fuel + tolls)
+                + prices.per_leg * len(route.legs)
+            )
+
+        most = prices, min(map(weight, known)) * (1 + 1e-7)
+        risk = Prices(prices.tariff, 0, 1), risk_of(mishap)
+        return self.whole.within([most, (prices._replace(per_risk=0.0), most[1]), risk], lightest_only=True)
 
     def routes(self, paths: Sequence[Path]) -> list[Route]:
         found = routes(

@@ -76,9 +76,11 @@ class StretchSearch:
     def hours_across(self, span: float) -> float:
         """A generous guess at the time that it takes to go so far."""
         reach = self.trip_map.range
-        if all(self.tariff.is_linear) and self.tariff.hourly.any():
+        tank = self.tariff.quotes.rules.tank
+        if all(self.tariff.is_linear) and self.tariff.hourly.any() and not tank:
             return self.tariff.hours_at_most(span)
-        return self.tariff.hours_at_most(min(span, reach)) * (1 + span / reach)
+        pumping = max((source.hours for source in tank.sources), default=0.0) if tank else 0.0
+        return self.tariff.hours_at_most(min(span, reach)) * (1 + span / reach) + pumping * (1 + span)
 
     def prices(self, aim: Prefer | float, stretch: Stretch) -> Prices:
         return prices_for(aim, self.tariff, self.hours_across(self.span(stretch)))
@@ -127,14 +129,22 @@ class StretchSearch:
         key = book.main_way if space == USUAL_SPACE and space not in book.ways else space
         return np.array([row.space == key for row in self.trip_map.kinds.rows])
 
-    def one_leg(self, stretch: Stretch) -> tuple[Ints, Floats]:
+    def _only_leg(self, stretch: Stretch) -> tuple[Ints, Floats]:
         """The kinds and the length of the one leg of a stretch that is fixed to a space."""
         kinds, distance = self.trip_map.legs(np.array([stretch.start]), np.array([stretch.end]))
         kinds[~self.rows_in(stretch.space or "")] = BARRED
         return kinds, distance
 
+    def single_legs(self, stretch: Stretch) -> list[Path]:
+        """Each way to fly a stretch that is fixed to a space: there are two if a gate leads there too."""
+        if stretch.start == stretch.end:
+            return [Path()]
+        hours, risk, _, _, is_open = self.tariff.figures(*self._only_leg(stretch))
+        rows = np.flatnonzero(is_open).tolist()
+        return [Path(hours.item(row), risk.item(row), (Step(*stretch[:2], row),)) for row in rows]
+
     def _one_leg(self, prices: Prices, stretch: Stretch) -> Path | None:
-        kinds, distance = self.one_leg(stretch)
+        kinds, distance = self._only_leg(stretch)
         if prices.costs(kinds, distance)[0] == np.inf:
             return None
         row, hours, risk, _ = in_best_space(prices, kinds, distance)

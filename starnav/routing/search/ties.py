@@ -5,8 +5,9 @@ Of routes with the same weight, the best is the one that is
 1. better on the other measures: time, then risk, then cost; or else has
 2. fewer legs, and then fewer stops in empty space; or else is
 3. shorter; or else is
-4. straighter and more even: the squares of its legs' lengths on the chart add up to less; or else has
-5. first by position (`TripMap.position`) at the last stop where they differ.
+4. straighter and more even: the squares of its legs' lengths on the chart add up to less; or else is
+5. refuelled fewer times, and then with less fuel; or else is
+6. first by position (`TripMap.position`) at the last stop where they differ.
 """
 
 from typing import Any, NamedTuple

@@ -23,6 +23,11 @@ class NoRoute(StarnavError):
     """Its text says why, and what would help."""
 
     range: float | None = None  # the least range that would give a route, where that is all it takes
+    deep_space = False  # whether stops in empty hexes would give one
+    stats: tuple[tuple[str, bool | int], ...] = ()  # other stats, any one of which would, with its value
+
+    def add(self, sentence: str) -> None:
+        self.args = (f"{self} {sentence}".strip(),)
 
 
 def _regions(campaign: Campaign) -> list[Region]:

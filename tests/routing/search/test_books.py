@@ -16,7 +16,7 @@ from tests.routing.search.test_solver import answer, close_to, figures, seeds
 from tests.routing.voyages import ORDERS, Voyages, rank, sums_of
 from tests.routing.worlds import FUELLED, UNFUELLED, BookWorld, trip_of
 
-every_book = pytest.mark.parametrize("book", UNFUELLED)
+every_book = pytest.mark.parametrize("book", [*UNFUELLED, *FUELLED])
 
 
 def same(sums, expected, aim):

@@ -1,0 +1,1 @@
+"""The search for a ship with a tank. Its nodes are (star, fuel, quality)."""

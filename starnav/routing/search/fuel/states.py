@@ -1,0 +1,146 @@
+"""The moves of `FuelMoves` among some stars, all at once, for scipy."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+
+from starnav.errors import StarnavError
+from starnav.progress import Progress
+from starnav.routing.legs.geometry import Flags, Floats, Ints
+from starnav.routing.legs.graph import LegGraph, grouped, matrix
+from starnav.routing.legs.prices import Prices
+from starnav.routing.legs.trip_map import TripMap
+from starnav.routing.search import budgets
+from starnav.routing.search.fuel.catalogue import Catalogue, Move, Stage
+from starnav.routing.search.fuel.slots import Pump
+
+_Edges = tuple[Ints, Ints, Ints]  # tails, heads and items
+
+
+class TooManyStates(StarnavError):
+    pass
+
+
+def moves_among(graph: LegGraph, catalogue: Catalogue, in_play: Flags) -> int:
+    """About how many there are. `in_play` has a row for each stage."""
+    legs = int((in_play @ np.diff(graph.starts)).sum())
+    pumps = int((in_play @ (1 + 3 * catalogue.offers.sum(axis=0))).sum())
+    return (legs * catalogue.rows + pumps) * len(catalogue.slots.levels)
+
+
+class States:
+    """Its nodes are numbered with no gaps for the stars that are not in play. Moves are in order of tail."""
+
+    def __init__(
+        self, graph: LegGraph, catalogue: Catalogue, stages: Sequence[Stage], in_play: Flags, busy: Progress
+    ) -> None:
+        size = moves_among(graph, catalogue, in_play)
+        if size > budgets.FUEL_MOVES:
+            raise TooManyStates(
+                f"With this map and this tank there are about {size:,} moves to weigh, past the limit of"
+                f" {budgets.FUEL_MOVES:,}. Try a shorter range or a smaller tank."
+            )
+        self.catalogue = catalogue
+        self._slots = slots = catalogue.slots
+        last = np.zeros((1, catalogue.stars), bool)
+        if stages[-1].end is not None:
+            last[0, stages[-1].end] = True
+        present = np.concatenate([in_play, last])
+        self._places = np.flatnonzero(present)  # as stage x stars + star
+        self.count = len(self._places) * slots.count
+        # The first node of each star in each stage. Those that are not in play share some after the last.
+        self.base = np.full(present.shape, self.count, np.int32)
+        self.base[present] = np.arange(0, self.count, slots.count)
+        self.start = self.base.item(0, stages[0].start) + slots.first
+        self.goal = self.count - 1
+
+        found: list[_Edges] = []
+        for number, stage in enumerate(stages):
+            busy(0)
+            found += self._flights(graph, number, stage, present)
+            found.append(self._within(self.base[number, present[number]], slots.pumps))
+            for offered, pumps in zip(catalogue.offers, slots.pumps_of, strict=True):
+                found.append(self._within(self.base[number, present[number] & offered], pumps))
+        ending = -2 if stages[-1].end is None else -1
+        finish = [Pump(level, slots.done) for level in slots.levels]
+        found.append(self._within(self.base[ending, present[ending]], finish))
+        tail, head, item = (np.concatenate(part, dtype=np.int32) for part in zip(*found, strict=True))
+        order, self.starts = grouped(tail, self.count)
+        self.tail, self.head, self.item = tail.take(order), head.take(order), item.take(order)
+
+    def _within(self, bases: Ints, pumps: Sequence[Pump]) -> _Edges:
+        tail, head, item = np.array([(p.tail, p.head, self.catalogue.pump(p)) for p in pumps], np.int32).T
+        return (bases[:, None] + tail).ravel(), (bases[:, None] + head).ravel(), np.tile(item, len(bases))
+
+    def _flights(self, graph: LegGraph, number: int, stage: Stage, present: Flags) -> Iterator[_Edges]:
+        catalogue, slots = self.catalogue, self._slots
+        start, end, rows = stage
+        legs = np.flatnonzero(present[number].take(graph.tail) & present[number].take(graph.head))
+        tail, head = graph.tail[legs], graph.head[legs]
+        if rows is not None:
+            usable = (tail == start) & (head == end)
+        elif end is None:
+            usable = (~graph.closed[tail] | (tail == start)) & ~(graph.closed[head] & (head == start))
+        else:
+            usable = (~graph.closed[head] | (head == end)) & (tail != end)
+        legs, tail, head = legs[usable], tail[usable], head[usable]
+        leaves = self.base[number].take(tail) + slots.ready
+        arrives = np.where(head == end, self.base[number + 1].take(head), self.base[number].take(head))
+        for row in range(catalogue.rows) if rows is None else rows:
+            for quality in range(slots.qualities):
+                items = legs + catalogue.flight(quality, row)
+                burn = np.where(
+                    catalogue.figures.open.take(items), catalogue.burn.take(items), slots.size + 1
+                )
+                for fuel in range(quality, slots.size + 1):
+                    can = np.flatnonzero(burn <= fuel)
+                    left = slots.level(fuel - burn.take(can), quality)
+                    yield (
+                        leaves.take(can) + slots.level(fuel, quality),
+                        arrives.take(can) + left,
+                        items.take(can),
+                    )
+
+    def weights(self, prices: Prices) -> Floats:
+        return self.catalogue.weights(prices).take(self.item)
+
+    @cached_property
+    def _backwards(self) -> tuple[Ints, Ints, Ints]:
+        order, starts = grouped(self.head, self.count)
+        return self.item.take(order), self.tail.take(order), starts
+
+    def least_from(self, prices: Prices, node: int, limit: float = np.inf) -> Floats:
+        moves = matrix(self.weights(prices), self.head, self.starts)
+        return dijkstra(moves, indices=node, limit=limit, min_only=True)
+
+    def least_to(self, prices: Prices, node: int, limit: float = np.inf) -> Floats:
+        item, tail, starts = self._backwards
+        moves = matrix(self.catalogue.weights(prices).take(item), tail, starts)
+        return dijkstra(moves, indices=node, limit=limit, min_only=True)
+
+    def as_estimate(self, least: Floats) -> Callable[[int], float]:
+        """For the nodes of `FuelMoves`."""
+        count = self._slots.count
+        values, base = np.append(least, np.full(count, np.inf)).data, self.base.ravel().data
+        return lambda node: values[base[node // count] + node % count]
+
+    def star_of(self, nodes: Ints) -> Ints:
+        return self._places[nodes // self._slots.count] % self.catalogue.stars
+
+    def in_order(self, trip_map: TripMap, nodes: Ints) -> Ints:
+        """Each of the nodes once, as `FuelMoves.position` sorts them."""
+        nodes = np.unique(nodes)
+        stars = self.star_of(nodes)
+        rank = np.zeros(self.catalogue.stars, int)
+        ordered = trip_map.in_order(stars)
+        rank[ordered] = np.arange(len(ordered))
+        return nodes[np.lexsort((nodes % self._slots.count, rank[stars]))]
+
+    def moves(self, edges: Ints) -> Iterator[Move]:
+        count = self._slots.count
+        tail, head = (
+            self._places[n // count] * count + n % count for n in (self.tail[edges], self.head[edges])
+        )
+        return map(Move, tail.tolist(), head.tolist(), self.item[edges].tolist())

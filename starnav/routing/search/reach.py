@@ -139,7 +139,9 @@ def _with_fuel(search: FuelSearch, prices: Prices, start: int, progress: Progres
     is_flight = item < catalogue.flights
     distance = search.graph.distance[item[is_flight] % max(catalogue.legs, 1)]
     shapes = np.zeros((3, len(item)))
-    shapes[:, is_flight] = _shapes(trip_map, states.star_of(tail[is_flight]), states.star_of(head[is_flight]), distance)
+    shapes[:, is_flight] = _shapes(
+        trip_map, states.star_of(tail[is_flight]), states.star_of(head[is_flight]), distance
+    )
     figures = (*prices.tie_figures(hours, risk, outlay), *shapes, *catalogue.refuelling(item))
     last = _last_moves(least, states.start, tail, head, figures, partial(states.in_order, trip_map), progress)
     done = states.base[0] + catalogue.slots.done

@@ -3,7 +3,6 @@
 import csv
 import math
 from functools import cache
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +18,6 @@ from starnav.rules import Rules, new_ship, with_stat
 from tests.conftest import SHARED
 from tests.routing.search.test_books import check
 from tests.routing.search.test_solver import answer, seeds
-from tests.routing.voyages import Voyages
 from tests.routing.worlds import FUELLED, BookWorld, lane, settings_of, ship_with, star, trip_of
 
 ROUTES = SHARED / "fuel-routes.csv"
@@ -39,6 +37,10 @@ def test_the_published_routes(row):
     for stat in row["stats"].split():
         ship = with_stat(campaign.settings, ship, *stat.split("="))
     planner, trip = Planner(campaign, ship), trip_of(campaign, row["from"], row["to"])
+    if row["fastest_hours"] == "no route":
+        with pytest.raises(NoRoute):
+            planner.cards(trip)
+        return
     cards = planner.cards(trip)
     found = {
         "fastest_hours": cards["fastest"].expected_hours,
@@ -61,7 +63,11 @@ ESTIMATES = {
 @seeds(6)
 def test_every_estimate_gives_the_same_routes(seed, book, monkeypatch):
     world = BookWorld(seed + 7000, book, size=14)
-    question = world.campaign, world.ship(), world.trip(2 + seed % 2, max_mishap=0.3 if seed % 3 == 2 else None)
+    question = (
+        world.campaign,
+        world.ship(),
+        world.trip(2 + seed % 2, max_mishap=0.3 if seed % 3 == 2 else None),
+    )
     answers = []
     for settings in ESTIMATES.values():
         for name, value in settings.items():
@@ -148,7 +154,7 @@ def test_a_range_is_offered_only_if_the_rules_and_the_tank_allow_it():
 
 def test_an_unknown_source_gets_the_books_list():
     campaign = column("spike-drive", "", "")
-    with pytest.raises(StarnavError, match="“coal”. It has: port, scoops"):
+    with pytest.raises(StarnavError, match=r"“coal”\. It has: port, scoops"):
         Planner(campaign).route("A", "B", fuel_sources=("coal",))
 
 
@@ -182,7 +188,11 @@ def test_a_gate_that_has_gone_is_an_obstacle():
 
 def test_of_two_lanes_the_more_helpful_counts():
     campaign = column("spike-drive", "", "")
-    lanes = lane("A", "B"), replace(lane("B", "A"), one_way=True, modifier=1), Lane(id="x", a="a", b="b", toll=9)
+    lanes = (
+        lane("A", "B"),
+        replace(lane("B", "A"), one_way=True, modifier=1),
+        Lane(id="x", a="a", b="b", toll=9),
+    )
     planner = Planner(campaign.applied(campaign.edit("", lanes)))
     assert [(leg.modifier, leg.toll) for leg in planner.route("A", "A", via="B").legs] == [(0, 0), (1, 0)]
 
@@ -198,7 +208,11 @@ def test_a_forecast_counts_ports_and_the_dice_for_refuelling(book):
     if book in ("classic-jump", "cepheus"):
         waits = [(48 + roll / 2, 1 / 6) for roll in range(1, 7)]
     flights = [
-        [(rules.planned_hours(leg) * o.factor + o.delay, o.chance) for o in rules.outcomes(leg) if o.fate == "arrives"]
+        [
+            (rules.planned_hours(leg) * o.factor + o.delay, o.chance)
+            for o in rules.outcomes(leg)
+            if o.fate == "arrives"
+        ]
         for leg in route.legs
     ]
     forecast = planner.forecast(route)

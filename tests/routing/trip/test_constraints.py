@@ -34,7 +34,9 @@ def refusal(campaign, ship=SHIP, **constraints):
 def test_regina_to_mora(shared, tmp_path):
     path = tmp_path / "marches.tab"
     path.write_bytes((shared / "traveller" / "M1105" / "Spinward Marches.tab").read_bytes())
-    route = Planner(read_map([path]).campaign, Ship(range=2)).route("Regina", "Mora", "safest")
+    campaign = read_map([path]).campaign
+    dark_stars = campaign.applied(campaign.edit("Rules", [replace(campaign.settings, rules="dark-stars")]))
+    route = Planner(dark_stars, Ship(range=2)).route("Regina", "Mora", "safest")
     assert (len(route.legs), route.distance) == (11, 21)
 
 

@@ -16,6 +16,7 @@ from starnav.routing.trip.dependencies import (
     moves_routes,
     ship_terms,
 )
+from starnav.rules import built_in
 from tests.conftest import ROOT
 
 RELEASED = load(ROOT / "tests" / "store" / "format-1.starnav")
@@ -99,6 +100,11 @@ def test_the_date_counts_only_for_a_ship_whose_charts_age():
     today, later = Settings(), Settings(now=500)
     assert ship_terms(today, Ship()) == ship_terms(later, Ship())
     assert ship_terms(today, Ship(charts_dated=0)) != ship_terms(later, Ship(charts_dated=0))
+
+
+def test_the_hull_counts_under_a_book_that_may_read_it():
+    own = Settings(own_rules=built_in("dark-stars").text.replace('"extra"\n"{drive}', '"hull / 60"\n"{drive}'))
+    assert ship_terms(own, Ship(hull=60)) != ship_terms(own, Ship(hull=0))
 
 
 def test_an_edit_to_a_secret_replans_only_the_true_map():

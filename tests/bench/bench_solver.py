@@ -1,6 +1,7 @@
 """Routing, against "plain": an eager networkx graph, with one STRtree query per edge, and A*."""
 
 import math
+import random
 import statistics
 import tracemalloc
 from functools import cache, partial
@@ -12,7 +13,7 @@ from scipy.spatial import cKDTree
 from shapely.affinity import translate
 
 from starnav.formats import Options, read_map
-from starnav.model import Campaign, Course, Ship, Stop, Trip
+from starnav.model import Campaign, Course, Settings, Ship, Stop, Trip
 from starnav.model.geometry import polygons_of, shape
 from starnav.model.places import distance, place_of
 from starnav.routing import Planner
@@ -57,10 +58,10 @@ class Plain:
         return nx.path_weight(self.graph, nx.astar_path(self.graph, start, end, straight), "weight")
 
 
-def crossings(campaign, count=5):
+def crossings(campaign, count=5, ship=SHIP):
     """Pairs of stars at opposite edges of the map, in several directions, with a route between them."""
     stars = list(campaign.stars.values())
-    reach = Planner(campaign, SHIP).reach
+    reach = Planner(campaign, ship).reach
     joined = max(
         (reach(trip(campaign, star.id)).values < math.inf for star in stars[:: len(stars) // 3]), key=sum
     )
@@ -128,7 +129,7 @@ def after_edits(campaign, where, pair, limit):
     route = replan()
     for what, moved in (("star", star_moved), ("hazard", hazard_moved))[: 1 + bool(campaign.hazards)]:
         ms = statistics.median(timed(partial(edit, moved, step)) for step in (1, -1, 1))
-        yield Row(f"Three cards and a forecast after moving a {what}", where, ms, limit)
+        yield Row(f"The cards and a forecast after moving a {what}", where, ms, limit)
 
 
 def all_options(campaign, where, pair, ship, limit):
@@ -178,7 +179,72 @@ def measured(campaign, where, size):
         yield from hover(campaign, where, pairs)
 
 
+def with_fuel_tags(campaign):
+    """As a Traveller map has them: a port at some stars, and something to skim at most."""
+    draw = random.Random(1)
+    chances = {"refined fuel": 0.35, "unrefined fuel": 0.7, "gas giant": 0.75, "water": 0.7}
+    stars = [
+        replace(star, tags=tuple(tag for tag, chance in chances.items() if draw.random() < chance))
+        for star in campaign.stars.values()
+    ]
+    return Campaign.of([Settings(grid="hex", rules="classic-jump"), *stars])
+
+
+class PlainFuel:
+    """networkx's Dijkstra over (star, fuel, unrefined), with neighbours on demand, for the default ship."""
+
+    def __init__(self, campaign):
+        self.rules = Rules(campaign.settings, Ship())
+        stars = list(campaign.stars.values())
+        self.sources = {star.id: self.rules.tank.sources_at(star.tags) for star in stars}
+        self.near = {star.id: [] for star in stars}
+        for i, j in cKDTree([(star.x, star.y) for star in stars]).query_pairs(self.rules.range + 1e-6):
+            if (steps := round(distance(campaign, stars[i], stars[j]))) <= self.rules.range:
+                self.near[stars[i].id].append((stars[j].id, steps))
+                self.near[stars[j].id].append((stars[i].id, steps))
+
+    def onward(self, star, fuel, unrefined):
+        fills = [(fuel, unrefined, 0)] + [
+            (fuel + amount, unrefined or source.unrefined, amount * source.hours)
+            for source in self.sources[star]
+            for amount in range(1, self.rules.tank.size - fuel + 1)
+        ]
+        found = {}
+        for held, dirty, hours in fills:
+            for head, steps in self.near[star]:
+                if steps <= held:
+                    state = head, held - steps, dirty and held > steps
+                    found[state] = min(found.get(state, math.inf), 168 + hours)
+        return found
+
+    def hours(self, start, end):
+        onward, first = self.onward, (start, self.rules.tank.aboard, False)
+
+        class Neighbours(dict):
+            def __missing__(self, state):
+                return {"end": 0} if state[0] == end else onward(*state)
+
+        graph = nx.DiGraph()
+        graph.add_nodes_from([first, "end"])
+        graph._adj = Neighbours()
+        return nx.dijkstra_path_length(graph, first, "end", lambda u, v, hours: hours)
+
+
+def with_fuel(size):
+    campaign = with_fuel_tags(sector(size, "hex", "even"))
+    pairs = list(crossings(campaign, 3, Ship()))
+    fresh, plain = uncached(campaign), cache(lambda: PlainFuel(campaign))
+    ours, theirs = [], []
+    for number, pair in enumerate(pairs):
+        ms = timed(lambda pair=pair: ours.append(Planner(fresh, Ship()).route(*pair, "fastest")))
+        baseline = timed(lambda pair=pair: theirs.append(plain().hours(*pair)))
+        assert math.isclose(ours[-1].expected_hours, theirs[-1])
+        work = f"{'A later' if number else 'The first'} `fastest` route with fuel"
+        yield Row(work, f"{size:,} hex, {len(ours[-1].legs)} jumps", ms, None, baseline)
+
+
 def rows():
+    yield from with_fuel(70_000)
     for size in (500, 10_000, 100_000):
         for grid in ("hex", "free"):
             for layout in ("even", "clusters"):

@@ -24,7 +24,6 @@ from starnav.model import (
 )
 from starnav.model.battle import Battle
 from starnav.model.voyage import LogEntry, Voyage
-from starnav.rules import Stats
 
 UNREAD_KINDS = (Label, Backdrop, SavedRoute, Voyage, LogEntry, Battle, CalendarEvent)
 UNREAD_FIELDS: Mapping[type[Record], tuple[str, ...]] = {
@@ -94,5 +93,5 @@ def ship_terms(settings: Settings, ship: Ship) -> Hashable:
     """It changes whenever an edit to either can change a plan."""
     chart_age = None if ship.charts_dated is None else settings.now - ship.charts_dated
     # A GM's own book can read any stat, the hull too, and can have others that age.
-    own = tuple(Stats(settings, ship).values.values()) if settings.own_rules else ()
+    own = (ship, settings.now) if settings.own_rules else ()
     return _reader(Settings)(settings), _reader(Ship)(ship), chart_age, own

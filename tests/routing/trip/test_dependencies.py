@@ -103,7 +103,9 @@ def test_the_date_counts_only_for_a_ship_whose_charts_age():
 
 
 def test_the_hull_counts_under_a_book_that_may_read_it():
-    own = Settings(own_rules=built_in("dark-stars").text.replace('"extra"\n"{drive}', '"hull / 60"\n"{drive}'))
+    own = Settings(
+        own_rules=built_in("dark-stars").text.replace('"extra"\n"{drive}', '"hull / 60"\n"{drive}')
+    )
     assert ship_terms(own, Ship(hull=60)) != ship_terms(own, Ship(hull=0))
 
 

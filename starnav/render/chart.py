@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from starnav.model import Campaign, Route
-from starnav.render import ground, lines, regions, stars
+from starnav.render import ground, lanes, lines, regions, stars
 from starnav.render.lettering import Lettering, paint_tags
 from starnav.render.scene import EVERY_LAYER, Layers, Scene, Trail
 from starnav.render.styles import DARK, Style, tint
@@ -63,7 +63,7 @@ def painting(surface: Surface, lettering: Lettering) -> Iterator[None]:
         (True, regions.paint_hazards),
         (True, stars.paint_watch_ranges),
         (layers.hex_numbers, lambda surface: ground.paint_hex_numbers(surface, taken)),
-        (layers.lanes, lines.paint_lanes),
+        (layers.lanes, lanes.paint_lanes),
         (layers.labels, ground.paint_labels),
         (True, lines.paint_trail),
         (True, lines.paint_routes),

@@ -18,6 +18,7 @@ Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
 LINE_HEIGHT = 1.25
+ONE_WAY, TOLL, HELPS, HINDERS, GATE = 1, 2, 4, 8, 16  # a lane's marks, as bits
 
 
 class Look(NamedTuple):
@@ -139,10 +140,27 @@ def star_rows(stars: Columns, bounds: Bounds) -> Rows:
     return np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
 
 
+def _marks(lane: Lane) -> int:
+    modifier = lane.modifier if lane.hours is None else 0  # a gate has no throw to modify
+    has = {
+        ONE_WAY: lane.one_way,
+        TOLL: lane.toll > 0,
+        HELPS: modifier > 0,
+        HINDERS: modifier < 0,
+        GATE: lane.hours is not None,
+    }
+    return sum(mark for mark, held in has.items() if held)
+
+
 def _describe_lanes(lanes: list[Lane]) -> list[Any]:
-    # The last two columns remember the rows of its stars. They are only a guess, checked at each use.
     ends = [keys_of([lane.a for lane in lanes]), keys_of([lane.b for lane in lanes])]
-    return [*(end >> _KEY_SHIFT for end in ends), [lane.secret for lane in lanes], *np.zeros((2, len(lanes)))]
+    # Two columns remember the rows of its stars. They are only a guess, checked at each use.
+    guesses = np.zeros((2, len(lanes)))
+    marks = [
+        _marks(lane) if lane.one_way or lane.toll or lane.modifier or lane.hours is not None else 0
+        for lane in lanes
+    ]
+    return [*(end >> _KEY_SHIFT for end in ends), [lane.secret for lane in lanes], *guesses, marks]
 
 
 _KEY_SHIFT = 11  # what is left of a key fits a float exactly
@@ -156,6 +174,8 @@ class Lanes(NamedTuple):
     stars: Rows  # the rows of one end, then of the other
     secret: NDArray[np.bool_]  # in itself, or because an end is
     degree: Rows  # for each star, how many lanes meet there
+    marks: NDArray[np.uint8]
+    gates: Rows
 
 
 def line_boxes(ends: Floats) -> Floats:
@@ -166,14 +186,16 @@ def _joined(table: Table[Lane], stars: Columns) -> Lanes:
     lanes = lane_columns(table)
     live = np.flatnonzero(~np.isnan(lanes.data[0]) & bool(len(stars.keys)))
     data, ids = lanes.data.take(live, axis=1), lanes.ids[live]
-    rows = data[3:].astype(np.intp).clip(0, len(stars.keys) - 1)
+    rows = data[3:5].astype(np.intp).clip(0, len(stars.keys) - 1)
     for side, end in enumerate("ab"):
         wrong = np.flatnonzero(stars.keys[rows[side]] >> _KEY_SHIFT != data[side])
         if len(wrong):
             found = stars.rows_of(keys_of([getattr(table[key], end) for key in ids[wrong]]))
             rows[side, wrong] = lanes.data[3 + side, live[wrong]] = found.clip(0)
     (ends, hidden), degree = _at_stars(stars, rows), np.bincount(rows.ravel(), minlength=len(stars.keys))
-    return Lanes(ids, ends, line_boxes(ends), rows, hidden | (data[2] > 0), degree)
+    marks = data[5].astype(np.uint8)
+    gates = np.flatnonzero(marks & GATE)
+    return Lanes(ids, ends, line_boxes(ends), rows, hidden | (data[2] > 0), degree, marks, gates)
 
 
 def _at_stars(stars: Columns, rows: Rows) -> tuple[Floats, Any]:

@@ -13,7 +13,7 @@ from starnav.model import Campaign, Hazard, Route
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
 from starnav.model.table import Derived
 from starnav.model.words import LY_PER_PARSEC
-from starnav.render import index, lines, regions, symbols
+from starnav.render import index, lanes, lines, regions, symbols
 from starnav.render.ground import round_step
 from starnav.render.index import Look
 from starnav.render.scene import EVERY_LAYER, Layers, Scene, Shading, Trail
@@ -100,7 +100,29 @@ def _route_keys(scene: Scene) -> list[Key]:
     for space in sorted({leg.space for leg in scene.legs} & book.ways.keys() - {book.main_way}):
         text = f"{book.words.leg.capitalize()} in {book.ways[space].name}"
         keys.append(Key(text, "way", way_look(scene.style, book, space)))
-    return keys
+    marks = (
+        (Key(f"{book.words.leg.capitalize()} through a gate", "gate leg"), any(leg.is_gate for leg in scene.legs)),
+        (Key("Refuelling stop", "drop"), any(leg.refuel for leg in scene.legs)),
+        (Key("Stop in an empty hex", "empty hex"), scene.campaign.is_hex and None in scene.stop_ids),
+    )
+    return keys + [key for key, shown in marks if shown]
+
+
+def _lane_keys(scene: Scene, bounds: Bounds) -> tuple[list[Key], bool]:
+    if not scene.layers.lanes:
+        return [], False
+    rows, lane = index.touching(scene.lanes.boxes, bounds), scene.book.words.lane
+    secret, kinds = scene.lanes.secret[rows], lanes.kinds_in(scene, rows)
+    usual = ~secret & (scene.lanes.marks[rows] & index.GATE == 0)
+    names = {
+        index.ONE_WAY: "One way",
+        index.TOLL: "Toll",
+        index.HELPS: f"Easier {lane}",
+        index.HINDERS: f"Harder {lane}",
+        index.GATE: "Gate",
+    }
+    keys = [Key(f"Charted {lane}", "lane", 0)] if usual.any() else []
+    return keys + [Key(name, "lane", mark) for mark, name in names.items() if kinds & mark], secret.any()
 
 
 def legend_keys(scene: Scene, bounds: Bounds | None = None) -> list[Key]:
@@ -110,22 +132,18 @@ def legend_keys(scene: Scene, bounds: Bounds | None = None) -> list[Key]:
         _star_keys(scene, bounds),
         _region_keys(scene, bounds),
     )
-    secret_lanes = scene.lanes.secret[index.touching(scene.lanes.boxes, bounds) if scene.layers.lanes else []]
-    keys = star_keys + region_keys
-    if not secret_lanes.all():
-        keys.append(Key(f"Charted {scene.book.words.lane}", "lane"))
-    keys += _route_keys(scene)
+    lane_keys, secret_lane = _lane_keys(scene, bounds)
+    keys = star_keys + region_keys + lane_keys + _route_keys(scene)
     keys += [Key("Other routes", "other")] * bool(scene.other_lines.segments)
     keys += [Key("Voyage so far", "trail")] * bool(scene.trail_lines.segments)
     left, bottom, right, top = bounds
     keys += [Key("Ship", "ship")] * any(left <= p.x <= right and bottom <= p.y <= top for _, p in scene.ships)
-    return keys + [Key("Secret", "secret")] * bool(secret_star or secret_region or secret_lanes.any())
+    return keys + [Key("Secret", "secret")] * bool(secret_star or secret_region or secret_lane)
 
 
 def _sample(painter: QPainter, style: Style, key: Key) -> None:
     line = QLineF(-11, 0, 11, 0)
     strokes = {
-        "lane": pen(style.lane, 1.8),
         "other": pen(style.text, 1.5, 0.5, lines.OTHER_DASHES),
         "trail": lines.trail_pen(style),
         "secret": pen(style.secret, 1.6, dashes=regions.SECRET_DASHES),
@@ -133,6 +151,14 @@ def _sample(painter: QPainter, style: Style, key: Key) -> None:
     if key.kind in strokes:
         painter.setPen(strokes[key.kind])
         painter.drawLine(line)
+    elif key.kind == "lane":
+        lanes.draw_sample(painter, style, line, key.detail)
+    elif key.kind == "gate leg":
+        lines.draw_leg(painter, style, line, style.risks[0], USUAL_LOOK, 2.4, arrow=None, gate=True)
+    elif key.kind == "drop":
+        symbols.draw_drop(painter, style, QPointF(), 4.6)
+    elif key.kind == "empty hex":
+        symbols.draw_empty_hex(painter, style, QPointF(), 5.5)
     elif key.kind == "star":
         symbols.draw_star(painter, style, key.detail, 3.6 if key.detail == Look(key.detail.body) else 2.4)
     elif key.kind == "ship":

@@ -1,69 +1,58 @@
-"""Lanes, routes, the trail and the ships."""
+"""Routes, the trail and the ships."""
 
 import math
-from collections import defaultdict
+from collections.abc import Callable
 
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from starnav.render import index, symbols
-from starnav.render.regions import SECRET_DASHES, dormant_pen
-from starnav.render.styles import Style, pen, risk_band
-from starnav.render.surface import LANES_FROM, RINGS_FROM, Surface, Zoom
+from starnav.render import index, lanes, symbols
+from starnav.render.styles import Style, pen, risk_band, tint
+from starnav.render.surface import RINGS_FROM, Surface, Zoom
 from starnav.render.viewport import Bounds
 from starnav.render.ways import WayLook, way_look
 
 OTHER_DASHES = (7.0, 4.0)
 
 
-def paint_lanes(surface: Surface) -> None:
-    if surface.room < LANES_FROM:
-        return
-    lanes, style, selection = surface.scene.lanes, surface.style, surface.scene.selection
-    rows, ends = surface.in_view(lanes, surface.ring if surface.room >= 14 else 0)
-    groups, dormant = defaultdict(list), surface.scene.dormant
-    for lane, secret, line in zip(
-        surface.scene.lanes_at(rows), lanes.secret[rows].tolist(), ends.tolist(), strict=True
-    ):
-        groups[lane.id not in selection, lane.id in dormant, secret, "" if secret else lane.color].append(
-            line
-        )
-    width = min(0.8 + surface.room / 55, 2.6)
-    for (plain, asleep, secret, color), lines in sorted(groups.items()):
-        lines.sort()
-        color = style.legible(color) if color else style.lane
-        if not plain:
-            surface.draw_lines(lines, pen(style.selection, 2.6 * width + 1, 0.7))
-        if asleep:
-            stroke = dormant_pen(style.secret if secret else color)
-        elif secret:
-            stroke = pen(style.secret, width, 0.9, SECRET_DASHES)
-        elif surface.room < 22:
-            stroke = surface.hairline(color, min(surface.room / 24, 0.65))
-        else:
-            stroke = pen(color, width, 0.62 if style.glow else 0.85)
-        surface.draw_lines(lines, stroke)
-
-
-def draw_leg(
-    painter: QPainter, style: Style, line: QLineF, color: str, way: WayLook, width: float, arrow: float = 0.5
-) -> None:
-    """Over a band that sets it off from what lies beneath, with an arrowhead for its direction."""
+def _leg_pens(style: Style, color: str, way: WayLook, width: float, *, gate: bool) -> list[QPen]:
+    """Over a band that sets it off from what lies beneath. Through a gate it is hollow, as a gate is."""
+    if gate:
+        return [pen(style.background, width + 5.5), pen(color, width + 3), pen(style.background, 0.7 * width)]
     strokes = [pen(style.background, width + 2.5), pen(color, width, dashes=way.dashes)]
     if way.band:
         strokes.insert(0, pen(way.band, width + 6, 0.85))
     elif style.glow:
         strokes.insert(0, pen(color, width + 6, 0.22))
-    for stroke in strokes:
-        painter.setPen(stroke)
-        painter.drawLine(line)
-    if line.length() > 6 * width:
+    return strokes
+
+
+def draw_leg(
+    painter: QPainter,
+    style: Style,
+    line: QLineF,
+    color: str,
+    way: WayLook,
+    width: float,
+    *,
+    arrow: float | None = 0.5,
+    gate: bool = False,
+    cut: Callable[[QLineF, QPen], QLineF | None] = lambda line, stroke: line,
+) -> None:
+    """With an arrowhead for its direction, that share of the way along."""
+    for stroke in _leg_pens(style, color, way, width, gate=gate):
+        if (part := cut(line, stroke)) is not None:
+            painter.setPen(stroke)
+            painter.drawLine(part)
+    if gate:
+        lanes.draw_mouths(painter, style, line, color, min(width + 1.5, line.length() / 5.1))
+    if arrow is not None and line.length() > 6 * width:
         painter.save()
         painter.translate(line.pointAt(arrow))
         painter.rotate(-line.angle())
         painter.setPen(symbols.NO_PEN)
-        painter.setBrush(strokes[-1].color())
-        painter.drawPolygon(symbols.polygon(width + 2, (1.2, 0), (-0.9, 1), (-0.45, 0), (-0.9, -1)))
+        painter.setBrush(tint(color))
+        painter.drawPolygon(symbols.polygon(width + (4 if gate else 2), (1.2, 0), (-0.9, 1), (-0.45, 0), (-0.9, -1)))
         painter.restore()
 
 
@@ -101,7 +90,9 @@ def paint_routes(surface: Surface) -> None:
                 color,
                 way_look(style, scene.book, leg.space),
                 width,
-                0.5 + (0.6 / leg.distance if even else 0),
+                arrow=0.5 + (0.6 / leg.distance if even else 0),
+                gate=leg.is_gate,
+                cut=surface.cut,
             )
         else:
             surface.draw_lines([line], pen(color, width))
@@ -114,16 +105,30 @@ def ringed_stops(zoom: Zoom, bounds: Bounds) -> list[int]:
     return sorted({0, len(scene.legs), *rows, *(row + 1 for row in rows)}) if scene.stops else []
 
 
+def drop_size(radius: float) -> float:
+    return 3.2 + 0.3 * radius
+
+
+def drop_offset(zoom: Zoom) -> QPointF:
+    """The mark of a refuelling stop stands off its upper right, across from where a ship rides."""
+    reach = 0.72 * (zoom.halo + drop_size(zoom.radius))
+    return QPointF(reach, -reach)
+
+
 def paint_stops(surface: Surface) -> None:
     scene, style, painter, last = surface.scene, surface.style, surface.painter, len(surface.scene.legs)
-    painter.setBrush(symbols.NO_BRUSH)
-    for at in ringed_stops(surface, surface.near(surface.halo + 5)):
+    for at in ringed_stops(surface, surface.near(surface.halo + 20)):
         centre = surface.view.to_pixel(scene.stops[at].x, scene.stops[at].y)
+        painter.setBrush(symbols.NO_BRUSH)
         painter.setPen(pen(style.text, 2.0 if at in (0, last) else 0.9))
         painter.drawEllipse(centre, surface.halo, surface.halo)
         if at == last > 0:
             painter.setPen(pen(style.text, 1.0))
             painter.drawEllipse(centre, surface.halo + 3.5, surface.halo + 3.5)
+        if scene.stops[at].star is None and surface.campaign.is_hex:
+            symbols.draw_empty_hex(painter, style, centre, 0.62 * surface.halo)
+        if at < last and scene.legs[at].refuel and surface.room >= RINGS_FROM:
+            symbols.draw_drop(painter, style, centre + drop_offset(surface), drop_size(surface.radius))
 
 
 def ship_size(radius: float) -> float:

@@ -18,6 +18,8 @@ class Style:
     grid: str
     border: str  # of sectors and subsectors
     lane: str
+    gate: str
+    fuel: str
     secret: str
     ship: str
     trail: str
@@ -59,6 +61,8 @@ DARK = Style(
     grid="#5672a8",
     border="#6f86b6",
     lane="#6fa5c8",
+    gate="#45d6c8",
+    fuel="#ffc98a",
     secret="#c99bff",
     ship="#ffffff",
     trail="#e9d8a6",
@@ -106,6 +110,8 @@ PRINT = Style(
     grid="#6b7686",
     border="#4a5464",
     lane="#4b7391",
+    gate="#0c8a80",
+    fuel="#a34f00",
     secret="#7a35c9",
     ship="#14181f",
     trail="#6b3f00",

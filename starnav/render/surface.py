@@ -21,6 +21,7 @@ GRID_FROM = 10
 NAMES_FROM = 11
 HEX_NUMBERS_FROM = 44
 FACTS_FROM = 84
+_LONG = 1500  # pixels. Qt works out every dash of a line, in view or not, so a longer one is cut down
 
 
 class Zoom:
@@ -69,15 +70,43 @@ class Surface(Zoom):
     def draw_lines(self, ends: Iterable[Any], stroke: QPen) -> None:
         """`ends` has x and y of one end, then of the other, in pixels."""
         self.painter.setPen(self.fit(stroke))
-        self.painter.drawLines([QLineF(*line) for line in ends])
+        lines = [QLineF(*line) for line in ends]
+        if max(map(QLineF.length, lines), default=0) > _LONG:
+            lines = [part for line in lines if (part := self.cut(line, stroke)) is not None]
+        self.painter.drawLines(lines)
+
+    def span_in_view(self, line: QLineF, margin: float) -> tuple[float, float] | None:
+        """How far along a line, in pixels, it comes within `margin` of the part being painted, and leaves."""
+        left, bottom, right, top = self.near(margin)
+        (low_x, low_y), (high_x, high_y) = self.view.project(left, top), self.view.project(right, bottom)
+        first, last = 0.0, 1.0
+        for start, step, low, high in ((line.x1(), line.dx(), low_x, high_x), (line.y1(), line.dy(), low_y, high_y)):
+            if step:
+                enters, leaves = sorted(((low - start) / step, (high - start) / step))
+                first, last = max(first, enters), min(last, leaves)
+            elif not low <= start <= high:
+                return None
+        return (first * line.length(), last * line.length()) if first <= last else None
+
+    def cut(self, line: QLineF, stroke: QPen) -> QLineF | None:
+        """The part of a long line that is in view, starting on a whole dash so that tiles agree."""
+        if (length := line.length()) <= _LONG:
+            return line
+        if not (span := self.span_in_view(line, stroke.widthF() + 4)):
+            return None
+        period = sum(stroke.dashPattern()) * stroke.widthF() or 1.0
+        return QLineF(line.pointAt(span[0] // period * period / length), line.pointAt(span[1] / length))
 
     def in_view(self, lines: Lines | index.Lanes, trim: float = 0.0) -> tuple[index.Rows, index.Floats]:
         """The rows in view, and their ends in pixels, each stopping `trim` short."""
         rows = index.touching(lines.boxes, self.near(12))
+        return rows, self.projected(lines, rows, trim)
+
+    def projected(self, lines: Lines | index.Lanes, rows: index.Rows, trim: float) -> index.Floats:
         ax, ay, bx, by = lines.ends[:, rows]
         a, b = np.array(self.view.project(ax, ay)), np.array(self.view.project(bx, by))
         cut = (b - a) * np.minimum(trim / np.maximum(np.hypot(*(b - a)), 1e-9), 0.3)
-        return rows, np.concatenate([a + cut, b - cut]).T
+        return np.concatenate([a + cut, b - cut]).T
 
     def draw_dots(self, x: index.Floats, y: index.Floats, stroke: QPen) -> None:
         """Many at once, in parsecs. Their order shows only in rounding, so the screen skips the sort."""

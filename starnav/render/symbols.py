@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF, QRadialGradient
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF, QRadialGradient
 
 from starnav.render.index import Look
 from starnav.render.styles import Style, pen, tint
@@ -112,6 +112,23 @@ def draw_star(painter: QPainter, style: Style, look: Look, unit: float, *, smoot
         painter.drawPolygon(polygon(size, (-1.4, 0), (0, -0.85), (1.4, 0), (0, 0.85)).translated(eye, eye))
         painter.setBrush(tint(color))
         painter.drawEllipse(QPointF(eye, eye), size * 0.22, size * 0.22)
+
+
+def draw_drop(painter: QPainter, style: Style, at: QPointF, size: float) -> None:
+    """Where a route takes on fuel."""
+    drop = QPainterPath(at + QPointF(0, -1.45 * size))
+    drop.arcTo(QRectF(at.x() - 0.85 * size, at.y() - 0.6 * size, 1.7 * size, 1.7 * size), 150, 240)
+    drop.closeSubpath()
+    painter.strokePath(drop, pen(style.background, 2.4))
+    painter.fillPath(drop, tint(style.fuel))
+
+
+def draw_empty_hex(painter: QPainter, style: Style, at: QPointF, size: float) -> None:
+    """Where a route stops with no star."""
+    corners = [(math.cos(side * math.tau / 6), math.sin(side * math.tau / 6)) for side in range(6)]
+    painter.setPen(pen(style.text, 1.1))
+    painter.setBrush(tint(style.background))
+    painter.drawPolygon(polygon(size, *corners).translated(at))
 
 
 def star_reach(unit: float) -> float:

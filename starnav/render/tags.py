@@ -199,6 +199,12 @@ def reserved(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]
         x, y = stop.x * scale, -stop.y * scale
         if ("ring", x, y) not in done:
             yield Wish(("ring", x, y), x, y, [(None, padded((x, y, x, y), 0.84 * zoom.halo))])
+    for number in lines.ringed_stops(zoom, bounds):
+        if number < len(scene.legs) and scene.legs[number].refuel:
+            at = QPointF(scene.stops[number].x, -scene.stops[number].y) * scale + lines.drop_offset(zoom)
+            if (key := ("drop", at.x(), at.y())) not in done:
+                box = padded((at.x(), at.y()) * 2, lines.drop_size(zoom.radius))
+                yield Wish(key, at.x(), at.y(), [(None, box)])
     for ship, place in scene.ships:
         if ship.id not in done:
             at = QPointF(place.x, -place.y) * scale + lines.ship_offset(zoom.halo, size)

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from starnav.model import Feature, Star
-from starnav.render import Bounds, index, regions, stars
+from starnav.render import Bounds, index, lanes, regions, stars
 from starnav.render.scene import Scene
-from starnav.render.surface import LANES_FROM, Zoom
+from starnav.render.surface import Zoom
 
 STAR_REACH, LANE_REACH = 12, 5  # pixels
 
@@ -35,8 +35,11 @@ def next_star(scene: Scene, x: float, y: float, way: tuple[int, int], least: flo
     return scene.stars_at(rows[[np.argmin(along[rows] + 2 * aside[rows])]])[0] if len(rows) else None
 
 
-def _lanes_at(scene: Scene, x: float, y: float, reach: float) -> list[Feature]:
-    rows = index.touching(scene.lanes.boxes, _round(x, y, reach))
+def _lanes_at(scene: Scene, x: float, y: float, scale: float) -> list[Feature]:
+    zoom, reach = Zoom(scene, scale), LANE_REACH / scale
+    if not scene.layers.lanes or not lanes.any_drawn(zoom):
+        return []
+    rows = lanes.drawn_rows(zoom, index.touching(scene.lanes.boxes, _round(x, y, reach)))
     ax, ay, bx, by = scene.lanes.ends[:, rows]
     dx, dy = bx - ax, by - ay
     along = (((x - ax) * dx + (y - ay) * dy) / np.maximum(dx * dx + dy * dy, 1e-18)).clip(0, 1)
@@ -57,10 +60,8 @@ def _boxed(scene: Scene, bounds: Bounds) -> tuple[list[Any], ...]:
 
 def features_at(scene: Scene, x: float, y: float, scale: float) -> list[Feature]:
     labels, hazards, territories, backdrops = _boxed(scene, _round(x, y, 0))
-    drawn = scene.layers.lanes and scale * scene.spacing >= LANES_FROM
-    lanes = _lanes_at(scene, x, y, LANE_REACH / scale) if drawn else []
     areas = [r for r in hazards + territories if regions.outline(r.polygons).path.contains(QPointF(x, y))]
-    return [*stars_at(scene, x, y, scale), *labels, *lanes, *areas, *backdrops]
+    return [*stars_at(scene, x, y, scale), *labels, *_lanes_at(scene, x, y, scale), *areas, *backdrops]
 
 
 def features_in(scene: Scene, bounds: Bounds) -> list[str]:

@@ -7,10 +7,23 @@ from starnav.model.calendar import moment_text
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
 from starnav.model.places import address, distance, title
 from starnav.model.timeline import in_force
-from starnav.model.words import parsecs, signed
+from starnav.model.words import duration, parsecs, signed
 from starnav.render.tags import EFFECT_NAMES, hazard_name
 from starnav.render.ways import beacon_ways, watched_ways
 from starnav.rules import book_of
+
+
+def _lane_facts(campaign: Campaign, lane: Lane) -> list[str]:
+    from starnav.routing.report.traits import money
+
+    book, a, b = book_of(campaign.settings), campaign.stars[lane.a], campaign.stars[lane.b]
+    length, gate = parsecs(distance(campaign, a, b)), lane.hours is not None
+    return [
+        f"Charted {book.words.lane}, {length}" if lane.hours is None else f"Gate, {length} in {duration(lane.hours)}",
+        f"One way, from {title(campaign, a)} to {title(campaign, b)}" if lane.one_way else "",
+        f"Toll {money(book, lane.toll)}" if lane.toll else "",
+        f"{signed(lane.modifier)} to navigation" if lane.modifier and not gate else "",
+    ]
 
 
 def _facts(campaign: Campaign, feature: Feature) -> list[str]:
@@ -27,8 +40,7 @@ def _facts(campaign: Campaign, feature: Feature) -> list[str]:
             f"{watch}, {feature.watch_ly:,.10g} ly" if feature.watch_ly and watched_ways(settings) else "",
         ]
     if isinstance(feature, Lane):
-        length = distance(campaign, campaign.stars[feature.a], campaign.stars[feature.b])
-        return [f"Charted {book.words.lane}, {parsecs(length)}"]
+        return _lane_facts(campaign, feature)
     if isinstance(feature, Hazard):
         cost = "Impassable" if feature.impassable else f"{signed(feature.penalty)} to navigation"
         where = ", ".join(book.ways[space].name for space in book.hazard_ways(feature))

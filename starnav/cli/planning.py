@@ -1,6 +1,6 @@
 """The options that describe a trip, shared by `route` and `fly`."""
 
-from typing import Any
+from typing import Any, get_args
 
 import click
 from msgspec.structs import replace
@@ -9,7 +9,8 @@ from starnav.cli.common import Number, chosen_ship, named_way, printable, rules_
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Plan, Stop, Trip, player_view
 from starnav.model.calendar import parse_date
-from starnav.model.lookup import find_place
+from starnav.model.lookup import find_place, folded
+from starnav.model.plan import Prefer
 
 DAYS = Number(0, 1e9)
 
@@ -25,7 +26,16 @@ trip_options = stacked(
     click.option("--best-order", is_flag=True, help="Visit the waypoints in the best order."),
     click.option("--round-trip", is_flag=True, help="Come back to FROM."),
     click.option("--avoid", multiple=True, metavar="NAME", help="A star, region, faction, tag or zone."),
-    click.option("--stop-tag", default="", metavar="TAG", help="Stop only at stars with this tag."),
+    click.option(
+        "--stop-tag", multiple=True, metavar="TAG", help="Stop only at stars with any of these tags."
+    ),
+    click.option("--deep-space", is_flag=True, help="Let it stop in empty hexes, fuel allowing."),
+    click.option(
+        "--fuel-from",
+        multiple=True,
+        metavar="SOURCE",
+        help="Refuel only from these of the rulebook's sources, or none.",
+    ),
     click.option("--lanes-only", is_flag=True, help="Keep to charted lanes."),
     click.option("--unseen", is_flag=True, help="Take no leg on which the ship can be seen."),
     click.option(
@@ -37,7 +47,7 @@ trip_options = stacked(
     ),
     click.option(
         "--prefer",
-        type=click.Choice(["fastest", "balanced", "safest"], case_sensitive=False),
+        type=click.Choice(get_args(Prefer), case_sensitive=False),
         default="balanced",
         show_default=True,
         help="Which of the options to take.",
@@ -58,6 +68,8 @@ _QUESTION = (
     "round_trip",
     "avoid",
     "stop_tag",
+    "deep_space",
+    "fuel_from",
     "lanes_only",
     "unseen",
     "leg_space",
@@ -84,6 +96,16 @@ def _dated(campaign: Campaign, plan: Plan, options: dict[str, Any]) -> Plan:
     return replace(plan, trip=replace(plan.trip, by=by))
 
 
+def _fuel_sources(chart: Campaign, given: tuple[str, ...]) -> tuple[str, ...] | None:
+    from starnav.rules import book_of
+
+    if not given:
+        return None
+    if not (book := book_of(chart.settings)).fuel:
+        raise StarnavError(f"--fuel-from means nothing in {book.title}, which has no fuel.")
+    return tuple(name for name in given if folded(name) != "none")
+
+
 def asked_trip(chart: Campaign, options: dict[str, Any]) -> Trip:
     """The trip as it was typed, on the map that `visible` gave."""
     from starnav.routing.trip.limits import no_wait_at_start
@@ -101,9 +123,11 @@ def asked_trip(chart: Campaign, options: dict[str, Any]) -> Trip:
         waits[place] += 24 * days
     return Trip(
         stops=(Stop(place=places[0]), *(Stop(place=p, layover_hours=waits.get(p, 0.0)) for p in places[1:])),
+        stop_tags=options["stop_tag"],
+        fuel_sources=_fuel_sources(chart, options["fuel_from"]),
         **{
             key: options[key]
-            for key in ("round_trip", "avoid", "stop_tag", "lanes_only", "max_mishap", "unseen")
+            for key in ("round_trip", "avoid", "deep_space", "lanes_only", "max_mishap", "unseen")
         },
     )
 

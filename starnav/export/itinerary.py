@@ -19,6 +19,8 @@ from starnav.export.handout import (
     Signatures,
     Text,
     cell,
+    joined,
+    rules_text,
 )
 from starnav.export.leg_table import LegTable, Stage
 from starnav.export.ships import ship_line
@@ -96,7 +98,7 @@ class Itinerary:
         if self.gm and (tables := list(self._tables())):
             sections.append(tables)
         title = f"{self.origin.name} → {self.route.stops[-1]}"
-        ship = ship_line(self.rules)
+        ship = joined(ship_line(self.rules), rules_text(self.settings))
         return Handout("Astrogator’s itinerary", title, ship, self.settings.name, self.gm, sections)
 
     def _risks(self, odds: Forecast) -> Iterator[Fact]:

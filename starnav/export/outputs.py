@@ -3,12 +3,11 @@
 import json
 import logging
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from starnav.export.gate import Copy
-from starnav.export.handout import Handout, joined, rules_text
+from starnav.export.handout import Handout
 from starnav.export.markup import chat_messages, markdown
 from starnav.files import file_stem
 from starnav.model import Campaign
@@ -43,10 +42,11 @@ def _itinerary(copy: Copy) -> "Itinerary":
 
 def handout(copy: Copy) -> Handout:
     """Of an itinerary or a log."""
+    if copy.request.subject == "itinerary":
+        return _itinerary(copy).handout()
     from starnav.export.logbook import logbook
 
-    made = _itinerary(copy).handout() if copy.request.subject == "itinerary" else logbook(copy)
-    return replace(made, subtitle=joined(rules_text(copy.campaign.settings), made.subtitle))
+    return logbook(copy)
 
 
 def drawing(copy: Copy, progress: Progress = unwatched) -> "Drawing":

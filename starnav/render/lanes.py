@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter, QPen
 
-from starnav.render import index, symbols
+from starnav.render import index
 from starnav.render.index import GATE, HELPS, HINDERS, ONE_WAY, TOLL
 from starnav.render.regions import SECRET_DASHES, dormant_pen
 from starnav.render.scene import Scene
@@ -71,18 +71,18 @@ def _draw_sign(painter: QPainter, style: Style, sign: int, at: QPointF, way: QPo
     painter.setPen(pen(color, max(size / 3.6, 1.1)))
     painter.setBrush(tint(color if sign in (ONE_WAY, TOLL) else style.background))
     if sign == ONE_WAY:
-        painter.drawPolygon([at + way, at - 0.7 * way + 0.8 * aside, at - 0.7 * way - 0.8 * aside])
+        painter.drawPolygon([at + way, at - way * 0.7 + aside * 0.8, at - way * 0.7 - aside * 0.8])
     elif sign == TOLL:  # a barrier
-        painter.drawPolygon([at + 0.2 * x * way + 1.1 * y * aside for x, y in ((1, 1), (1, -1), (-1, -1), (-1, 1))])
+        painter.drawPolygon(
+            [at + way * 0.2 * x + aside * 1.1 * y for x, y in ((1, 1), (1, -1), (-1, -1), (-1, 1))]
+        )
     else:
         painter.drawEllipse(at, size, size)
         for arm in [QPointF(0.5 * size, 0), QPointF(0, 0.5 * size)][: 2 if sign == HELPS else 1]:
             painter.drawLine(at - arm, at + arm)
 
 
-def draw_signs(
-    painter: QPainter, style: Style, marks: int, at: QPointF, way: QPointF, color: str
-) -> None:
+def draw_signs(painter: QPainter, style: Style, marks: int, at: QPointF, way: QPointF, color: str) -> None:
     """A lane's signs in a row, with `at` as its middle."""
     signs = [sign for sign in _SIGNS if marks & sign]
     for place, sign in enumerate(signs):
@@ -93,19 +93,25 @@ def _sign_spots(surface: Surface, line: QLineF, marks: int) -> Iterator[QPointF]
     """Near the middle, and again and again along a long lane. They are fixed to the map, so tiles agree."""
     length, room = line.length(), surface.room
     middle = length / 2
-    if surface.campaign.is_hex and length > 1.2 * room and round((length + 2 * surface.ring) / room) % 2 == 0:
+    hexes = (length + 2 * surface.ring) / room
+    even = surface.campaign.is_hex and hexes > 1 and abs(math.remainder(hexes, 2)) < 0.1
+    if even and not (marks & GATE and hexes < 3):
         middle -= room / 2  # halfway along an even number of hexes there may be a star
-    elif marks & ONE_WAY:
+    elif marks & ONE_WAY and not marks & GATE:
         middle -= min(0.12 * length, 14)  # clear of a lane that runs the other way
     if span := surface.span_in_view(line, 30):
         low, high = max(span[0], min(middle, 60)), min(span[1], max(middle, length - 60))
-        steps = range(math.ceil((low - middle) / _MARKS_EVERY), math.floor((high - middle) / _MARKS_EVERY) + 1)
+        steps = range(
+            math.ceil((low - middle) / _MARKS_EVERY), math.floor((high - middle) / _MARKS_EVERY) + 1
+        )
         yield from (line.pointAt((middle + step * _MARKS_EVERY) / length) for step in steps)
 
 
 def _paint_gate(surface: Surface, line: QLineF, color: str, *, secret: bool, asleep: bool) -> None:
     gap = min(1.2 + surface.room / 60, 2.4)
-    stroke = dormant_pen(color) if asleep else pen(color, 0.6 * gap + 0.1, 0.9, SECRET_DASHES if secret else ())
+    stroke = (
+        dormant_pen(color) if asleep else pen(color, 0.6 * gap + 0.1, 0.9, SECRET_DASHES if secret else ())
+    )
     surface.draw_lines([(r.x1(), r.y1(), r.x2(), r.y2()) for r in rails(line, gap)], stroke)
     draw_mouths(surface.painter, surface.style, line, color, 2.1 * gap)
 
@@ -113,9 +119,17 @@ def _paint_gate(surface: Surface, line: QLineF, color: str, *, secret: bool, asl
 def _paint_marked(surface: Surface, rows: index.Rows, ends: index.Floats) -> None:
     scene, style = surface.scene, surface.style
     size = min(2.4 + surface.room / 24, 6.0)
-    found = zip(ends.tolist(), scene.lanes.marks[rows].tolist(), scene.lanes.secret[rows].tolist(), strict=True)
+    found = zip(
+        ends.tolist(), scene.lanes.marks[rows].tolist(), scene.lanes.secret[rows].tolist(), strict=True
+    )
     marked = [
-        (line, marks, secret, _color(style, lane.color, secret=secret, gate=bool(marks & GATE)), lane.id in scene.dormant)
+        (
+            line,
+            marks,
+            secret,
+            _color(style, lane.color, secret=secret, gate=bool(marks & GATE)),
+            lane.id in scene.dormant,
+        )
         for (line, marks, secret), lane in zip(found, scene.lanes_at(rows), strict=True)
     ]
     for each, marks, secret, color, asleep in sorted(marked):
@@ -123,7 +137,7 @@ def _paint_marked(surface: Surface, rows: index.Rows, ends: index.Floats) -> Non
         if marks & GATE:
             _paint_gate(surface, line, color, secret=secret, asleep=asleep)
         if marks != GATE and line.length() > 2 * size:
-            way = QPointF(line.dx(), line.dy()) * (size / line.length())
+            way = QPointF(line.dx(), line.dy()) * ((1.25 if marks & GATE else 1) * size / line.length())
             for at in _sign_spots(surface, line, marks):
                 draw_signs(surface.painter, style, marks, at, way, color)
 

@@ -101,7 +101,10 @@ def _route_keys(scene: Scene) -> list[Key]:
         text = f"{book.words.leg.capitalize()} in {book.ways[space].name}"
         keys.append(Key(text, "way", way_look(scene.style, book, space)))
     marks = (
-        (Key(f"{book.words.leg.capitalize()} through a gate", "gate leg"), any(leg.is_gate for leg in scene.legs)),
+        (
+            Key(f"{book.words.leg.capitalize()} through a gate", "gate leg"),
+            any(leg.is_gate for leg in scene.legs),
+        ),
         (Key("Refuelling stop", "drop"), any(leg.refuel for leg in scene.legs)),
         (Key("Stop in an empty hex", "empty hex"), scene.campaign.is_hex and None in scene.stop_ids),
     )
@@ -122,7 +125,9 @@ def _lane_keys(scene: Scene, bounds: Bounds) -> tuple[list[Key], bool]:
         index.GATE: "Gate",
     }
     keys = [Key(f"Charted {lane}", "lane", 0)] if usual.any() else []
-    return keys + [Key(name, "lane", mark) for mark, name in names.items() if kinds & mark], secret.any()
+    return keys + [Key(name, "lane", mark) for mark, name in names.items() if kinds & mark], bool(
+        secret.any()
+    )
 
 
 def legend_keys(scene: Scene, bounds: Bounds | None = None) -> list[Key]:

@@ -40,8 +40,10 @@ def draw_leg(
     cut: Callable[[QLineF, QPen], QLineF | None] = lambda line, stroke: line,
 ) -> None:
     """With an arrowhead for its direction, that share of the way along."""
+    inset = min(width / max(line.length(), 1e-9), 0.2) if gate else 0  # so that its ends lie under the rings
+    stem = QLineF(line.pointAt(inset), line.pointAt(1 - inset)) if gate else line
     for stroke in _leg_pens(style, color, way, width, gate=gate):
-        if (part := cut(line, stroke)) is not None:
+        if (part := cut(stem, stroke)) is not None:
             painter.setPen(stroke)
             painter.drawLine(part)
     if gate:
@@ -52,7 +54,9 @@ def draw_leg(
         painter.rotate(-line.angle())
         painter.setPen(symbols.NO_PEN)
         painter.setBrush(tint(color))
-        painter.drawPolygon(symbols.polygon(width + (4 if gate else 2), (1.2, 0), (-0.9, 1), (-0.45, 0), (-0.9, -1)))
+        painter.drawPolygon(
+            symbols.polygon(width + (4 if gate else 2), (1.2, 0), (-0.9, 1), (-0.45, 0), (-0.9, -1))
+        )
         painter.restore()
 
 

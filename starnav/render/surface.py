@@ -80,7 +80,10 @@ class Surface(Zoom):
         left, bottom, right, top = self.near(margin)
         (low_x, low_y), (high_x, high_y) = self.view.project(left, top), self.view.project(right, bottom)
         first, last = 0.0, 1.0
-        for start, step, low, high in ((line.x1(), line.dx(), low_x, high_x), (line.y1(), line.dy(), low_y, high_y)):
+        for start, step, low, high in (
+            (line.x1(), line.dx(), low_x, high_x),
+            (line.y1(), line.dy(), low_y, high_y),
+        ):
             if step:
                 enters, leaves = sorted(((low - start) / step, (high - start) / step))
                 first, last = max(first, enters), min(last, leaves)

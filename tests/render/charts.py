@@ -144,3 +144,20 @@ def drawn(campaign, view=None, style=DARK, **options):
     with QPainter(image) as painter:
         paint_chart(painter, campaign, view, style, **options)
     return image
+
+
+LANE_KINDS = {
+    "plain": {},
+    "one way": {"one_way": True},
+    "toll": {"toll": 500.0},
+    "helps": {"modifier": 2},
+    "hinders": {"modifier": -1},
+    "all three": {"one_way": True, "toll": 50.0, "modifier": 1},
+    "gate": {"hours": 6.0},
+    "one-way gate with a toll": {"hours": 0.0, "one_way": True, "toll": 9.0},
+}
+
+
+def one_lane(length=3, **fields):
+    a, b = (Star(id=key, name=key, x=x, y=0.0) for key, x in (("Aster", 0.0), ("Brume", float(length))))
+    return Campaign.of([Settings(grid="free"), a, b, Lane(id="lane", a="Aster", b="Brume", **fields)])

@@ -60,7 +60,10 @@ def _lanes_of(scene: Scene, ids: Collection[str]) -> list[Bounds]:
 
 def _travels(scene: Scene) -> set[tuple[Any, ...]]:
     """Each starts with the two ends of its line."""
-    legs = {(*segment(leg), leg.mishap, leg.space, leg.start, leg.end, leg.is_gate, bool(leg.refuel)) for leg in scene.legs}
+    legs = {
+        (*segment(leg), leg.mishap, leg.space, leg.start, leg.end, leg.is_gate, bool(leg.refuel))
+        for leg in scene.legs
+    }
     ends = {(*(stop.x, stop.y) * 2, at, stop) for at, stop in enumerate(scene.stops[:1] + scene.stops[-1:])}
     ships = {
         (*(at.x, at.y) * 2, n, ship.name, ship.secret, at.star) for n, (ship, at) in enumerate(scene.ships)

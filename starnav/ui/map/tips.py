@@ -19,7 +19,9 @@ def _lane_facts(campaign: Campaign, lane: Lane) -> list[str]:
     book, a, b = book_of(campaign.settings), campaign.stars[lane.a], campaign.stars[lane.b]
     length, gate = parsecs(distance(campaign, a, b)), lane.hours is not None
     return [
-        f"Charted {book.words.lane}, {length}" if lane.hours is None else f"Gate, {length} in {duration(lane.hours)}",
+        f"Charted {book.words.lane}, {length}"
+        if lane.hours is None
+        else f"Gate, {length} in {duration(lane.hours)}",
         f"One way, from {title(campaign, a)} to {title(campaign, b)}" if lane.one_way else "",
         f"Toll {money(book, lane.toll)}" if lane.toll else "",
         f"{signed(lane.modifier)} to navigation" if lane.modifier and not gate else "",

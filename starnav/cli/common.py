@@ -1,6 +1,7 @@
 """Options and output that several commands share."""
 
 import json
+import logging
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -83,6 +84,26 @@ def chosen_rules(campaign: Campaign, options: dict[str, Any]) -> Campaign:
     from starnav.rules import open_book, with_book
 
     return campaign.applied(with_book(campaign, open_book(options["rules"]).text))
+
+
+def loaded(path: Path, options: dict[str, Any]) -> Campaign:
+    """The true map, under the book that `rules_option` names.
+
+    Another program's map is read as `import --rules` would read it, so that it gets that book's ship and
+    calendar and not those of its own game.
+    """
+    from starnav.document import load
+    from starnav.store.header import is_store
+
+    if options["rules"] is None or is_store(path):
+        return chosen_rules(load(path), options)
+    from starnav.formats import Options, read_map
+    from starnav.rules import open_book
+
+    imported = read_map([path], Options(rules=open_book(options["rules"]).text))
+    for warning in imported.report.warnings:
+        logging.getLogger("starnav").warning(warning)
+    return imported.campaign
 
 
 def named_way(campaign: Campaign, name: str, flag: str) -> Space:

@@ -7,8 +7,8 @@ from starnav.cli.common import (
     FILE,
     Number,
     check_output,
-    chosen_rules,
     force_option,
+    loaded,
     map_argument,
     printable,
     rules_option,
@@ -120,13 +120,12 @@ def command(
       starnav export campaign.starnav -o log.html --log
       starnav export campaign.starnav -o backup.geojson --gm
     """
-    from starnav.document import load
     from starnav.export.gate import admit
     from starnav.export.outputs import files, save
 
     request = _request(output, format_, saved, log, {k: v for k, v in choices.items() if v is not None})
     check_output(output, force, map_path)
-    campaign = chosen_rules(load(map_path), {"rules": rules})
+    campaign = loaded(map_path, {"rules": rules})
     plan = None if saved is None else _saved_plan(campaign, saved, request.gm)
     contents = files(admit(campaign, request, plan), output)
     for path in contents:

@@ -9,9 +9,9 @@ import click
 from starnav.cli.common import (
     FILE,
     check_output,
-    chosen_rules,
     force_option,
     json_option,
+    loaded,
     map_argument,
     printable,
 )
@@ -40,11 +40,15 @@ def _store(path: Path, plan: Plan, name: str, force: bool) -> None:
 
 
 def _check_usage(options: dict[str, Any], writes: bool) -> None:
-    questions = [f"--{key}" for key in ("options", "drives", "reach") if options[key]]
+    questions = [
+        f"--{key.replace('_', '-')}" for key in ("options", "drives", "reach", "choke_points") if options[key]
+    ]
     if len(questions) > 1:
         raise click.UsageError(f"Give one of {' and '.join(questions)}, not both.")
     if questions and options["saved"] is not None:
         raise click.UsageError(f"{questions[0]} plans afresh, so it does not go with --saved.")
+    if options["choke_points"] and (writes or options["end"] is None):
+        raise click.UsageError("--choke-points takes FROM and TO, and gives no route to save or write.")
     if options["reach"] and (writes or options["via"] or options["end"] or options["start"] is None):
         raise click.UsageError("--reach takes FROM alone, and gives no route to save or write.")
 
@@ -57,6 +61,11 @@ def _check_usage(options: dict[str, Any], writes: bool) -> None:
 @click.option("--drives", is_flag=True, help="Plan the trip for each of the rulebook's drives.")
 @click.option(
     "--reach", type=click.Choice(["time", "risk"]), help="List the stars in reach of FROM, best first."
+)
+@click.option(
+    "--choke-points",
+    is_flag=True,
+    help="List the stars that every route must pass, and the fewest to blockade.",
 )
 @click.option("--save-as", metavar="NAME", help="Save the route in the campaign.")
 @click.option("-o", "--output", type=FILE, help="Write the itinerary: .pdf .html .md .csv .json or .txt.")
@@ -97,16 +106,18 @@ def command(
 
         export.itinerary_format(output)
         check_output(output, force, map_path)
-    stored = load(map_path)
-    campaign = chosen_rules(stored, options)
+    campaign = loaded(map_path, options)
     if save_as is not None and not is_store(map_path):
         raise StarnavError(
             f"Routes are saved in a .starnav campaign. Make one from {map_path} with `starnav import`."
         )
-    if save_as is not None and campaign.settings != stored.settings:
+    if save_as is not None and options["rules"] and campaign.settings != load(map_path).settings:
         raise StarnavError("A saved route goes by the campaign's own rulebook. Leave out --rules.")
     if options["reach"]:
         report.reach(campaign, options, as_json)
+        return
+    if options["choke_points"]:
+        report.choke_points(campaign, options, as_json)
         return
     plan = planned(campaign, options, all_options=options["options"])
     if save_as is not None:

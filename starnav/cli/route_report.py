@@ -143,6 +143,23 @@ def answer(campaign: Campaign, plan: Plan, options: dict[str, Any], as_json: boo
             click.echo(printable(change), err=as_json)
 
 
+def choke_points(campaign: Campaign, options: dict[str, Any], as_json: bool) -> None:
+    chart = visible(campaign, options)
+    found = routing.Planner(chart, chosen_ship(chart, options)).choke_points(asked_trip(chart, options))
+    names = {key: [place.name for place in places] for key, places in found._asdict().items()}
+    if as_json:
+        echo_json({"rules": book_of(chart.settings).name, **names})
+    elif not found.blockade:
+        click.echo("No blockade can work: the ship can get there without calling at any other star.")
+    else:
+        echo_table(
+            [
+                ("Every route passes", ", ".join(names["must_pass"]) or "no one star"),
+                ("Fewest to blockade", ", ".join(names["blockade"])),
+            ]
+        )
+
+
 def reach(campaign: Campaign, options: dict[str, Any], as_json: bool) -> None:
     chart, by = visible(campaign, options), options["reach"]
     found = routing.Planner(chart, chosen_ship(chart, options)).reach(asked_trip(chart, options), by)

@@ -13,6 +13,7 @@ from starnav.export.request import FORMATS, Request
 from starnav.model import Campaign, Hazard, Lane, Settings, Ship, Star, Stop, Trip, hexes, player_view
 from starnav.model.places import place_of
 from starnav.routing import Planner
+from starnav.rules import book_of, with_book, with_stat
 from starnav.voyage.flight import Flight
 
 STAMPS = re.compile(rb"D:\d{14}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d")  # a PDF's two forms of the time
@@ -49,6 +50,16 @@ def chain(legs=3, names=(), grid="hex", notes="", **settings):
             Hazard(id="maw", name="The Maw", penalty=-3, polygons=square(2.6, -1, 0.4)),
         ]
     )
+
+
+def under(book, campaign):
+    """With fuel at every star, and a ship that can fly the chain."""
+    if book == "dark-stars":
+        return campaign
+    campaign = campaign.applied(with_book(campaign, book))
+    ship = with_stat(campaign.settings, campaign.ship, book_of(campaign.settings).range, "2")
+    ports = [replace(star, tags=("refined fuel",)) for star in campaign.stars.values()]
+    return adding(campaign, ship, *ports)
 
 
 def plan_of(campaign, true_map=False, end=None, **trip):

@@ -1,7 +1,7 @@
 """A players' file is the same whether or not the campaign ever had secrets."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -16,6 +16,7 @@ from starnav.model.voyage import LogEntry
 from starnav.render import extent
 from starnav.routing import Planner
 from starnav.routing.report.crew_routes import SecretRoute
+from starnav.rules import BUILT_IN
 from tests.export.charts import (
     EVERY_FORMAT,
     STAMPS,
@@ -26,15 +27,17 @@ from tests.export.charts import (
     flown,
     plan_of,
     square,
+    under,
 )
 
 
-def open_campaign(grid, mixed):
+def open_campaign(grid, mixed, book="dark-stars"):
     campaign = chain(
         3, grid=grid, notes="Fuel here.", spaces=("t-space", "charged") if mixed else ("t-space",)
     )
     x, y = hexes.centre(4, 2)
-    return flown(adding(campaign, Star(id="way", name="Roundabout", x=x, y=y, body="M")))
+    campaign = adding(campaign, Star(id="way", name="Roundabout", x=x, y=y, body="M"))
+    return flown(under(book, changing(campaign, "lane", toll=40.0)))
 
 
 def with_secrets(campaign, random):
@@ -57,6 +60,10 @@ def with_secrets(campaign, random):
         Lane(id="a lane to one", a="s0", b=stars[0].id),
         hidden(Lane, a="way", b=stars[3].id),
         hidden(Lane, a="s0", b="s3"),
+        hidden(Lane, a="s0", b="s2", hours=1.0, one_way=random.random() < 0.5),
+        hidden(Lane, a="s3", b=stars[3].id, hours=0.0, toll=7.0),
+        hidden(Lane, a="s1", b="s3", toll=900.0, modifier=random.choice([-2, 2])),
+        Lane(id="a gate to one", a="s1", b=stars[1].id, hours=2.0),
         hidden(
             Hazard, preset="wormhole", penalty=-5, spaces=("t-space", "charged"), polygons=square(2, -1, 3)
         ),
@@ -72,7 +79,13 @@ def with_secrets(campaign, random):
     random.shuffle(secrets)
     noted = [replace(record, gm_notes="Hush") for record in campaign.records() if hasattr(record, "gm_notes")]
     campaign = adding(adding(campaign, *secrets), *noted)
-    campaign = changing(campaign, "s1", gm_tags=("hush",), watch_ly=50.0, watch_secret=True)
+    campaign = changing(
+        campaign,
+        "s1",
+        gm_tags=("hush", "gas giant", "unrefined fuel", "fuel"),
+        watch_ly=50.0,
+        watch_secret=True,
+    )
     return campaign, {record.id for record in secrets}
 
 
@@ -84,13 +97,14 @@ def written(folder, campaign, request, plan):
 
 
 @pytest.mark.parametrize(("subject", "format_"), EVERY_FORMAT)
-@settings(max_examples=3)
+@pytest.mark.parametrize("book", BUILT_IN)
+@settings(max_examples=2, phases=[Phase.generate])
 @given(random=st.randoms(use_true_random=True))
 def test_a_players_file_is_the_one_from_a_campaign_without_secrets(
-    tmp_path_factory, subject, format_, random
+    tmp_path_factory, subject, format_, book, random
 ):
     plain = open_campaign(
-        "hex" if format_ == "tab" else random.choice(["hex", "free"]), random.random() < 0.5
+        "hex" if format_ == "tab" else random.choice(["hex", "free"]), random.random() < 0.5, book
     )
     secret, ids = with_secrets(plain, random)
     scopes = random.choice(
@@ -105,6 +119,13 @@ def test_a_players_file_is_the_one_from_a_campaign_without_secrets(
     if random.random() < 0.5:  # the same stops, planned with the secrets in sight
         route = Planner(secret).reassess(plans[1].route)
         plans[1] = replace(plans[1], route=route, options=(route,), true_map=True)
+    else:  # the crew flies along a secret toll lane and past a secret gate, and knows of neither
+        last = plans[1].route.legs[-1]
+        ends = {"a": last.start.star, "b": last.end.star, "secret": True}
+        secret = adding(
+            secret, Lane(id="toll", toll=75.0, modifier=-1, **ends), Lane(id="gate", hours=1.0, **ends)
+        )
+        plans[1] = plan_of(secret, by=500)
     choices = {"style": random.choice(["dark", "print"]), "options": True, "route": True, "width": 700}
     without, with_ = (
         written(

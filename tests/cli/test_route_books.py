@@ -1,0 +1,77 @@
+"""`route` under each rulebook, with fuel, gates and choke points."""
+
+import json
+
+import pytest
+
+from starnav.document import Document
+from starnav.rules import BUILT_IN, built_in
+from tests.export.charts import chain, under
+
+DARK_STARS_WORDS = ("t-space", "t-drive", "meltdown", "d20", "hull", "save ")
+SECTOR = (
+    "Hex\tName\tUWP\tRemarks\tZone\tPBG\tBases\tAllegiance\tStars\n"
+    "0101\tAster\tA788899-C\t\t\t703\t\tIm\tF7 V\n"
+    "0103\tBrume\tB564500-B\t\t\t210\t\tIm\tG2 V\n"
+)
+
+
+@pytest.fixture
+def route(cli, tmp_path):
+    def run(campaign, *args, end="Port03"):
+        (path := tmp_path / "map.starnav").unlink(missing_ok=True)
+        Document.create(path, campaign).close()
+        return cli("route", path, "Port00", end, *args)
+
+    return run
+
+
+def answer(result):
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+@pytest.mark.parametrize("book", BUILT_IN)
+@pytest.mark.parametrize("question", [(), ("--forecast", "--deadline", 90), ("--options",), ("--drives",)])
+def test_a_report_names_its_book_and_uses_no_others_words(route, book, question):
+    campaign = under(book, chain())
+    result = route(campaign, *question)
+    if question == ("--drives",) and book == "plain":
+        assert (result.exit_code, "no drives to compare" in result.output) == (1, True)
+        return
+    assert f"Rules: {built_in(book).title}" in result.stdout
+    assert answer(route(campaign, *question, "--json"))["rules"] == book
+    if book != "dark-stars":
+        assert [word for word in DARK_STARS_WORDS if word in result.stdout.lower()] == []
+    if book == "plain":
+        assert [word for word in ("mishap", "roll", "fuel", "cost") if word in result.stdout.lower()] == []
+
+
+def test_rules_and_stats_change_one_command(route, tmp_path):
+    mine = tmp_path / "mine.toml"
+    mine.write_text(built_in("plain").text.replace("default = 7", "default = 5"), "utf-8")
+    assert answer(route(chain(), "--rules", mine, "--json"))["planned_hours"] == 3 * 5 * 24
+    given = "--rules", "plain", "--stat", "days_per_jump=1", "--range", 6, "--json"
+    assert answer(route(chain(), *given))["planned_hours"] == 24
+    refused = route(chain(), "--rules", "plain", "--save-as", "Run")
+    assert (refused.exit_code, "Leave out --rules" in refused.output) == (1, True)
+
+
+@pytest.mark.parametrize("flag", [("--drive", 2), ("--spaces", "t-space"), ("--leg-space", 1, "t-space")])
+def test_a_script_for_a_traveller_file_is_told_what_to_add(cli, tmp_path, flag):
+    (path := tmp_path / "sector.tab").write_text(SECTOR, "utf-8")
+    command = "route", path, "Aster", "Brume", *flag
+    refused = cli(*command)
+    assert refused.exit_code != 0
+    assert "--rules dark-stars" in " ".join(refused.output.split())
+    found = answer(cli(*command, "--rules", "dark-stars", "--by", "30 Jan 3200", "--json"))
+    assert found["planned_hours"] == (96 if flag[0] == "--drive" else 144)
+    assert 0.5 < found["deadline_chance"] < 1
+
+
+def test_choke_points(route):
+    found = answer(route(chain(), "--choke-points", "--json"))
+    assert (found["must_pass"], found["blockade"]) == (["Port01", "Port02"], ["Port01"])
+    assert "Port01, Port02" in route(chain(), "--choke-points").stdout
+    assert "No blockade can work" in route(chain(), "--choke-points", "--range", 6).stdout
+    assert route(chain(), "--choke-points", "--options").exit_code == 2

@@ -127,6 +127,17 @@ def cautions(campaign: Campaign, route: Route) -> list[str]:
     return [words for words in said if words]
 
 
+def limping(rules: Rules, route: Route) -> str:
+    """A sentence, where the ship has only the book's fallback way left."""
+    book = rules.book
+    way = book.ways.get(book.fallback_way or "")
+    if not way or not way.fallback or not rules.stats[way.fallback.stat]:
+        return ""
+    if all(leg.space != book.fallback_way for leg in route.legs):
+        return ""
+    return f"{book.stats[way.fallback.stat].label}, so the ship limps on by {way.name.lower()}."
+
+
 def few(names: Sequence[str]) -> str:
     return " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more"
 
@@ -174,6 +185,19 @@ def rough(p: float) -> str:
     return "<1%" if p < 0.01 else f"{p:.0%}" if p < 0.02 else chance(p)
 
 
+def in_time_text(book: Book, p: float) -> str:
+    """For a column. With no dice, a deadline is simply met or missed."""
+    if traits(book).dice:
+        return rough(p)
+    return "yes" if p > 0.5 else "no"
+
+
+def summary(book: Book, route: Route) -> str:
+    """Such as "12 d 4 h, 37% mishap"."""
+    time = duration(route.expected_hours)
+    return f"{time}, {chance(route.mishap)} {book.words.mishap}" if traits(book).mishaps else time
+
+
 def best_chance(chances: Sequence[float]) -> int | None:
     """Which option is likeliest to meet a deadline. None when none has a real chance."""
     return chances.index(max(chances)) if max(chances, default=0) >= 0.01 else None
@@ -202,11 +226,9 @@ def totals(
     if time_left is None:
         return rows
     chances = [Forecast(campaign.settings, *flight).deadline_chance(time_left) for flight in flights]
-    best = best_chance(chances)
-    cells = [
-        "In time",
-        *(f"best: {rough(p)}" if number == best else rough(p) for number, p in enumerate(chances)),
-    ]
+    cells = ["In time", *(in_time_text(book, p) for p in chances)]
+    if traits(book).dice and (best := best_chance(chances)) is not None:
+        cells[best + 1] = f"best: {cells[best + 1]}"
     return [[*row, cell] for row, cell in zip(rows, cells, strict=True)]
 
 

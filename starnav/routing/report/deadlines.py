@@ -13,9 +13,11 @@ from starnav.model.words import duration
 from starnav.progress import Progress, unwatched
 from starnav.routing.planner import Planner
 from starnav.routing.report import compare
+from starnav.routing.report.traits import traits
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.routing.trip.limits import can_avoid
 from starnav.routing.trip.ship_trips import ShipTrip
+from starnav.rules import book_of
 
 
 class Standing(NamedTuple):
@@ -99,6 +101,9 @@ def standing(
     left = trip.by - departs
     chance = Planner(chart, ship, departs).forecast(route).deadline_chance(left)
     text = f"{compare.rough(chance)} to reach {goal} by {date}"
+    certain = not traits(book_of(campaign.settings)).dice
+    if certain:
+        text = f"Will reach {goal} {margin_text(left - route.expected_hours)}: due {date}"
     if left < 0:
         text = f"{duration(-left)} overdue at {goal}: due {date}"
     if not gm:
@@ -109,5 +114,6 @@ def standing(
         slipped += _slip_to_come(campaign, ship)
     true_chance = truth.forecast(truth.reassess(route)).deadline_chance(left - slipped)
     if compare.rough(true_chance) != compare.rough(chance):
-        text += f" (true odds {compare.rough(true_chance)})"
+        verdict = "in truth, in time" if true_chance else "in truth, late"
+        text += f" ({verdict})" if certain else f" (true odds {compare.rough(true_chance)})"
     return Standing(trip.by, date, chance, None, text, true_chance)

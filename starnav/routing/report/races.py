@@ -16,8 +16,10 @@ from starnav.model.lookup import find_place
 from starnav.model.places import current, title
 from starnav.progress import Progress, unwatched
 from starnav.routing.report.compare import rough
+from starnav.routing.report.traits import traits
 from starnav.routing.report.ways import NEVER, Arrival, Basis, Call, Way
 from starnav.routing.trip.trip_edits import spot
+from starnav.rules import book_of
 
 LIKELY = 0.5  # an interception counts from this chance up
 _DEAD_HEAT = 1 / 120  # hours; closer arrivals show the same minute
@@ -94,10 +96,11 @@ def _run(way: Way, goal: Place, plans: Iterable[Plan]) -> tuple[Runner, Arrival]
     if math.isinf(arrival.typical):
         return Runner(ship, call.basis, 1.0, None, f"{name} is already there."), arrival
     when = date_text(settings, arrival.typical, time=True)
+    typically = "typically " if traits(book_of(settings)).dice else ""
     text = {
         "rolled": f"{name} {'arrives' if arrival.typical > settings.now else 'arrived'} {when}, as rolled.",
-        "planned": f"{name} typically arrives {when}, on its planned route.",
-        "supposed": f"{name} is not bound there. By its fastest route it would typically arrive {when}.",
+        "planned": f"{name} {typically}arrives {when}, on its planned route.",
+        "supposed": f"{name} is not bound there. By its fastest route it would {typically}arrive {when}.",
     }[call.basis]
     return Runner(ship, call.basis, arrival.chance, arrival.typical, text), arrival
 
@@ -146,6 +149,9 @@ def race(
     )
     if ties >= 0.005:
         text += f", and {rough(ties)} for a dead heat"
+    if not traits(book_of(campaign.settings)).dice and max(wins, loses, ties) > 0.5:
+        first, second = (title(campaign, runner.ship) for runner in ((us, them) if wins else (them, us)))
+        text = f"{first} reaches {goal.name} before {second}" if not ties else f"A dead heat at {goal.name}"
     return Race(goal, us, them, wins, loses, ties, neither, f"{text}.")
 
 

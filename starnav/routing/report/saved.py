@@ -6,10 +6,12 @@ from msgspec.structs import replace
 
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Leg, Plan, SavedRoute, Ship, new_id, player_view
+from starnav.model.chart import USUAL_SPACE
 from starnav.model.lookup import folded
-from starnav.model.words import chance, duration
 from starnav.routing.planner import Planner
+from starnav.routing.report.compare import summary
 from starnav.routing.trip.trip_edits import unrolled
+from starnav.rules import BookError, book_of, naming
 
 
 def named(campaign: Campaign, name: str) -> list[SavedRoute]:
@@ -65,15 +67,22 @@ def outdated(campaign: Campaign, saved: SavedRoute) -> str:
     if not (old := saved.route):
         return ""
     planner = _planner(campaign, saved, ship_of(campaign, saved))
-    new = planner.reassess(old)
+    book = book_of(campaign.settings)
+    if foreign := [leg.space for leg in old.legs if leg.space not in (*book.ways, USUAL_SPACE)]:
+        return f"{book.title} has no {naming.way_name(campaign.settings, foreign[0])}."
+    try:
+        new = planner.reassess(old)
+        obstacles = planner.obstacles(old)
+    except BookError as error:
+        return str(error)
     for before, after in zip(old.places, new.places, strict=True):
         if before.star != after.star:
             return f"{before.name} is no longer on the {'map' if saved.true_map else 'crew’s map'}."
-    if obstacles := planner.obstacles(old):
+    if obstacles:
         return obstacles[0]
     if all(map(_same_figures, old.legs, new.legs)):
         return ""
-    then, now = (f"{duration(r.expected_hours)} with {chance(r.mishap)} mishap" for r in (old, new))
+    then, now = (summary(book, route).replace(", ", " with ", 1) for route in (old, new))
     return f"It was {then}, and is now {now}." if then != now else "Its legs have changed."
 
 

@@ -18,6 +18,7 @@ from starnav.routing.planner import Planner
 from starnav.routing.trip import ship_trips
 from starnav.routing.trip.limits import can_avoid
 from starnav.routing.trip.trip_edits import spot
+from starnav.rules import book_of
 
 # Its dice are thrown; it is on the ship's own trip; or the ship would have to set out for it.
 Basis = Literal["rolled", "planned", "supposed"]
@@ -67,6 +68,10 @@ class Way:
         crew = timeline.carries_crew(self.ship)
         self.planner = Planner(player_view(campaign), self.ship) if crew else self._true
 
+    @property
+    def wrecked(self) -> bool:
+        return book_of(self.campaign.settings).has_hull and not self.ship.hull
+
     def _start_on(self, planner: Planner) -> Stop:
         return Stop(place=current(planner.campaign, self.start))
 
@@ -103,7 +108,7 @@ class Way:
 
     def calls(self, route: Route | None, basis: Basis) -> Iterator[Call]:
         """Those in its log, and then those along the route that it flies next."""
-        legs = route.legs if route and self.ship.hull else ()
+        legs = route.legs if route and not self.wrecked else ()
         yield from self._logged_calls(self.departs if legs else math.inf)
         hour = self.departs
         for count, leg in enumerate(legs, 1):
@@ -127,7 +132,7 @@ class Way:
         """With the true odds, secret hazards and all."""
         if not call.route.legs:
             return Arrival(1.0, np.array([call.departs]))
-        if not self.ship.hull or self.obstacles(call.route):
+        if self.wrecked or self.obstacles(call.route):
             return NEVER
         *before, last = call.route.legs
         route = self._true.reassess(replace(call.route, legs=(*before, replace(last, layover_hours=0.0))))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
@@ -15,7 +16,9 @@ from starnav.render.styles import DARK, risk_color
 from starnav.routing.planner import PREFERENCES
 from starnav.routing.report import compare
 from starnav.routing.report.deadlines import deadline_text
+from starnav.routing.report.traits import capital, jump_word, traits
 from starnav.routing.trip.trip_edits import way
+from starnav.rules import Book
 from starnav.ui.core import theme
 from starnav.ui.route.details import PlanDetails
 from starnav.ui.route.navigator import Navigator
@@ -24,13 +27,40 @@ from starnav.ui.widgets.basic import column, label, tip
 Align = Qt.AlignmentFlag
 Cell = tuple[str, str | QColor]
 _PAD = 9
-_HEADINGS = {
-    "Expected": "The mean time, with the delays that the dice may bring",
-    "Any mishap": "The chance of at least one setback or meltdown",
-    "How many": "The average number of mishaps",
-    "In time": "The chance of arriving by the deadline, which the Forecast tab sets",
-}
-_WIDTHS = (1.2, 1.25, 1.15, 0.9)  # of the columns of figures, to one another
+_GAP = 7  # the least between two figures
+
+
+class Column(NamedTuple):
+    key: str
+    heading: str
+    meaning: str
+    width: float  # against the others
+
+
+def _columns(book: Book, plan: Plan) -> list[Column]:
+    has, words = traits(book), book.words
+    mean = "The mean time, with the delays that the dice may bring"
+    columns = [Column("time", "Expected", mean, 1.2) if has.dice else Column("time", "Time", "All told", 1.2)]
+    if has.mishaps:
+        columns += [
+            Column("risk", f"Any {words.mishap}", f"The chance of at least one {words.mishap}", 1.25),
+            Column("count", "How many", f"The average number of {words.mishap}s", 1.15),
+        ]
+    else:
+        columns.append(Column("jumps", f"{capital(jump_word(book))}s", "How many there are", 0.9))
+    if plan.trip.by is not None:
+        meaning = "The chance of arriving by the deadline, which the Forecast tab sets"
+        columns.append(
+            Column("due", "In time", meaning if has.dice else "Whether it meets the deadline", 0.9)
+        )
+    return columns
+
+
+class Grid(NamedTuple):
+    """What all the cards share, so that their figures line up."""
+
+    columns: Sequence[Column] = ()
+    names: float = 0  # the width of the widest card's name
 
 
 def resized(font: QFont, factor: float = 0.9, *, bold: bool = False) -> QFont:
@@ -40,13 +70,15 @@ def resized(font: QFont, factor: float = 0.9, *, bold: bool = False) -> QFont:
     return font
 
 
-def _paint_cells(painter: QPainter, line: QRectF, cells: Sequence[Cell]) -> None:
+def _paint_cells(painter: QPainter, line: QRectF, grid: Grid, cells: Sequence[Cell]) -> None:
     """Right-aligned in columns that all the cards share. A figure too wide for its own is set smaller."""
-    font, left = painter.font(), line.left() + line.width() * 0.19
-    unit = (line.right() - left) / sum(_WIDTHS[: len(cells)])
-    for (text, color), share in zip(cells, _WIDTHS, strict=False):
+    font = painter.font()
+    left = line.left() + max(line.width() * 0.19, grid.names)
+    widths = [column.width for column in grid.columns]
+    unit = (line.right() - left) / (sum(widths) or 1)
+    for (text, color), share in zip(cells, widths, strict=True):
         painter.setFont(font)
-        fit = (unit * share - 7) / max(painter.fontMetrics().horizontalAdvance(text), 1)
+        fit = (unit * share - _GAP) / max(painter.fontMetrics().horizontalAdvance(text), 1)
         painter.setFont(resized(font, min(fit, 1), bold=font.bold()))
         painter.setPen(QColor(color))
         painter.drawText(
@@ -55,23 +87,22 @@ def _paint_cells(painter: QPainter, line: QRectF, cells: Sequence[Cell]) -> None
         left += unit * share
 
 
-def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 class Headings(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.deadline = False
+        self.grid = Grid()
         self.setFixedHeight(self.fontMetrics().height())
-        self.setToolTip(tip("\n".join(f"{name}: {meaning}" for name, meaning in _HEADINGS.items())))
+
+    def show_grid(self, grid: Grid) -> None:
+        self.grid = grid
+        self.setToolTip(tip("\n".join(f"{column.heading}: {column.meaning}" for column in grid.columns)))
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setFont(resized(self.font()))
-            within = ["In time"] if self.deadline else []
-            cells = [(text, theme.MUTED) for text in [*list(_HEADINGS)[:3], *within]]
-            _paint_cells(painter, QRectF(self.rect()).adjusted(_PAD, 0, -_PAD, 0), cells)
+            cells = [(column.heading, theme.MUTED) for column in self.grid.columns]
+            _paint_cells(painter, QRectF(self.rect()).adjusted(_PAD, 0, -_PAD, 0), self.grid, cells)
 
 
 class Card(QAbstractButton):
@@ -82,6 +113,7 @@ class Card(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.grid = Grid()
         self.cells: list[Cell] = []
         self.why = ""
         self.caution = ""
@@ -91,10 +123,11 @@ class Card(QAbstractButton):
         lines = 3 if self.caution else 2
         self.setFixedHeight(lines * self.fontMetrics().height() + 14)
 
-    def show_figures(self, cells: list[Cell], why: str, caution: str) -> None:
+    def show_figures(self, grid: Grid, cells: list[Cell], why: str, caution: str) -> None:
+        self.grid = grid
         self.cells, self.why, self.caution = cells, why, caution
         self._fit()
-        figures = ", ".join(f"{name} {text}" for name, (text, _) in zip(_HEADINGS, cells, strict=False))
+        figures = ", ".join(f"{c.heading} {text}" for c, (text, _) in zip(grid.columns, cells, strict=True))
         self.setAccessibleDescription(f"{figures}. {why}. {caution}".strip())
         self.update()
 
@@ -111,7 +144,7 @@ class Card(QAbstractButton):
             painter.setPen(QColor(theme.ACCENT if on else theme.TEXT))
             painter.drawText(line, Align.AlignVCenter, self.text())
             painter.setFont(resized(self.font(), 1, bold=on))
-            _paint_cells(painter, line, self.cells)
+            _paint_cells(painter, line, self.grid, self.cells)
             painter.setFont(resized(self.font()))
             painter.setPen(QColor(theme.TEXT if on else theme.MUTED))
             why = self.why  # the last reasons are the least, so they give way whole; the tooltip has them
@@ -149,18 +182,18 @@ class Cards(QWidget):
         for prefer, card in self.cards.items():
             card.clicked.connect(partial(navigator.choose, prefer))
 
-    def _cells(self, route: Route, deadline: bool, best: bool) -> list[Cell]:
-        cells: list[Cell] = [
-            (duration(route.expected_hours), theme.TEXT),
-            (chance(route.mishap), risk_color(DARK, route.mishap)),
-            (f"{route.expected_mishaps:.1f}", theme.TEXT),
-        ]
-        if deadline:
-            p = self._details.in_time(route)
-            cells.append(
-                ("…" if p is None else "★" * best + compare.rough(p), theme.GOOD if best else theme.TEXT)
-            )
-        return cells
+    def _cells(self, route: Route, *, best: bool) -> list[Cell]:
+        book, p = self._navigator.book, self._details.in_time(route)
+        best = best and traits(book).dice
+        in_time = "…" if p is None else compare.in_time_text(book, p)
+        cells: dict[str, Cell] = {
+            "time": (duration(route.expected_hours), theme.TEXT),
+            "risk": (chance(route.mishap), risk_color(DARK, route.mishap)),
+            "count": (f"{route.expected_mishaps:.1f}", theme.TEXT),
+            "jumps": (str(len(route.legs)), theme.TEXT),
+            "due": (f"★{in_time}", theme.GOOD) if best else (in_time, theme.TEXT),
+        }
+        return [cells[column.key] for column in self._headings.grid.columns]
 
     def _show_card(self, card: Card, plan: Plan, route: Route, also: list[Prefer]) -> None:
         """`also` names the cards that would have had the same route."""
@@ -171,18 +204,17 @@ class Cards(QWidget):
             route = plan.route  # the same way, less any dice that are thrown already
         if len(also) == 1:
             reasons = f"also the {also[0]} choice; {reasons}"
-        why, caution = _sentence(reasons), _sentence("; ".join(compare.cautions(chart, route)))
+        why, caution = capital(reasons), capital("; ".join(compare.cautions(chart, route)))
         stops = " › ".join(route.stops) if len(route.legs) < 20 else ""
         card.setChecked(on)
         card.setToolTip(tip("\n".join(filter(None, [why, caution, stops]))))
         is_best = best is not None and way(best) == way(route)
-        card.show_figures(self._cells(route, plan.trip.by is not None, is_best), why, caution)
+        card.show_figures(self._headings.grid, self._cells(route, best=is_best), why, caution)
 
     def refresh(self) -> None:
         if not (plan := self._navigator.session.plan):
             return
-        self._headings.deadline = plan.trip.by is not None
-        self._headings.update()
+        self._headings.show_grid(Grid(_columns(self._navigator.book, plan)))
         routes = self._navigator.cards
         # Cards with one route are one card. The balanced one gives way, as its name says the least.
         twins: dict[object, list[Prefer]] = {}

@@ -8,10 +8,11 @@ from PySide6.QtCore import QObject, Signal
 from starnav import routing
 from starnav.model import Campaign, Plan, Route, SavedRoute
 from starnav.model.places import title
-from starnav.model.words import chance, duration
 from starnav.progress import Progress
 from starnav.routing.forecast import TYPICAL, Forecast
 from starnav.routing.report import compare, crew_routes, outlook, saved
+from starnav.routing.report.traits import traits
+from starnav.rules import book_of
 from starnav.ui.core import jobs
 from starnav.ui.route.navigator import Navigator
 
@@ -37,11 +38,13 @@ def _gm_notes(campaign: Campaign, plan: Plan, record: SavedRoute | None) -> list
                 Note(f"Unknown to the crew: {compare.few([title(campaign, f) for f in used])}.", "secret")
             )
         return notes
+    book = book_of(campaign.settings)
+    truth = "True odds" if traits(book).dice else "True time"
     said = []
     if hazards := crew_routes.secret_hazards(campaign, true):
         said.append(f"Secret on the way: {compare.few([title(campaign, hazard) for hazard in hazards])}.")
     if said or (true.expected_hours, true.mishap) != (plan.route.expected_hours, plan.route.mishap):
-        said.insert(0, f"True odds: {duration(true.expected_hours)}, {chance(true.mishap)} mishap.")
+        said.insert(0, f"{truth}: {compare.summary(book, true)}.")
     known = {key for leg in plan.route.legs for key in leg.seen_by}
     if posts := compare.names(
         campaign, (key for leg in true.legs for key in leg.seen_by if key not in known)

@@ -9,16 +9,22 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 from starnav.model.plan import Prefer
 from starnav.progress import Progress
 from starnav.routing.report import compare
+from starnav.routing.report.traits import traits
+from starnav.rules import Stats, book_of
+from starnav.rules.declared import StatValue
 from starnav.ui.core import jobs
 from starnav.ui.route.question import Question
 from starnav.ui.route.state import RouteState
 from starnav.ui.widgets.basic import Dialog, button, column, label, row
 
+Rows = list[tuple[StatValue, list[str]]]  # each with its drive; the headings come first
 
-def _compared(question: Question, prefer: Prefer, progress: Progress) -> list[tuple[int | None, list[str]]]:
+
+def _compared(question: Question, prefer: Prefer, progress: Progress) -> Rows:
     _, trip = question.planner_and_trip()
     choices = compare.compare_drives(question.chart, question.ship, trip, prefer, progress)
-    drives = [None, *(choice.ship.drive for choice in choices)]
+    settings = question.chart.settings
+    drives = [None, *(Stats(settings, choice.ship)[book_of(settings).drive] for choice in choices)]
     time_left = None if trip.by is None else trip.by - question.departs
     return list(zip(drives, compare.drive_table(question.chart, choices, time_left), strict=True))
 
@@ -45,6 +51,9 @@ class DrivesDialog(Dialog):
 
     def _refresh(self) -> None:
         navigator, question = self._navigator, self._navigator.question
+        if not navigator.book.drive:
+            self.close()  # the book has changed to one with no drive
+            return
         ready = navigator.session.plan is not None
         basis = (
             navigator.figures_key,
@@ -60,21 +69,22 @@ class DrivesDialog(Dialog):
         self.table.clear()
         self.fit.setEnabled(False)
         if ready:
+            aim = navigator.prefer if traits(navigator.book).mishaps else "best"
             names = navigator.stop_names()
-            self.heading.setText(f"{names[0]} to {names[-1]}: the {navigator.prefer} route with each drive")
+            self.heading.setText(f"{names[0]} to {names[-1]}: the {aim} route with each drive")
             self.job.start(partial(_compared, question, navigator.prefer), self._show)
         else:
             self.heading.setText("Planning…" if navigator.job.busy else "Plan a route first.")
             self.job.cancel()
 
-    def _show(self, rows: list[tuple[int | None, list[str]]]) -> None:
+    def _show(self, rows: Rows) -> None:
         (_, headings), *rows = rows
         self.table.setColumnCount(len(headings))
         self.table.setHeaderLabels(headings)
         for drive, cells in rows:
-            fitted = drive == self._navigator.session.shown.ship.drive
+            fitted = drive == self._navigator.own_drive
             item = QTreeWidgetItem(
-                self.table, [*cells[:-1], "; ".join(filter(None, ["fitted" * fitted, cells[-1]]))]
+                self.table, [*cells[:-1], "; ".join(filter(None, ["fitted" if fitted else "", cells[-1]]))]
             )
             item.setData(0, Qt.ItemDataRole.UserRole, drive)
             for number in range(1, len(cells) - 1):

@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from starnav.ui.route.menus import add_map_entries
+from starnav.routing.report.traits import traits
+from starnav.ui.route.menus import add_map_entries, fly_word
 from starnav.ui.route.reach import Measure
 from starnav.ui.route.state import RouteState
 from starnav.ui.route.tool import RouteTool
@@ -70,6 +71,10 @@ def install(window: MainWindow) -> None:
         commands["true_map"].setChecked(navigator.on_true_map)
         for measure in ("time", "risk"):
             commands[f"shade_{measure}"].setChecked(state.reach.shading == measure)
+        book = navigator.book
+        commands["roll_route"].setText(fly_word(book))
+        for key, wanted in (("compare_drives", bool(book.drive)), ("shade_risk", traits(book).mishaps)):
+            commands[key].setVisible(wanted)
         for key in ("true_map", "saved_routes"):
             commands[key].setEnabled(not window.session.as_players)
 
@@ -79,3 +84,4 @@ def install(window: MainWindow) -> None:
     window.add_panel("route", "Route", "routes", panel, shortcut="Ctrl+1")
     window.context_menus.append(partial(add_map_entries, state))
     state.follower.begin()
+    show_state()

@@ -17,26 +17,30 @@ from starnav.model import Campaign, Leg, Plan, Settings, Ship
 from starnav.model.words import duration, signed
 from starnav.render.styles import DARK, risk_color
 from starnav.routing.report import compare
+from starnav.routing.report.traits import traits
 from starnav.routing.trip.trip_edits import way
-from starnav.rules import Rules
+from starnav.rules import Rules, book_of
 from starnav.ui.core import theme
 from starnav.ui.route.cards import Align, resized
 from starnav.ui.widgets.basic import tip
 
-_HEADINGS = ("To", "Dist.", "Time", "Pen.", "Roll", "Mishap")
-_ALIGNMENTS = Align.AlignTop | Align.AlignLeft, *[Align.AlignTop | Align.AlignRight] * 5
+_SHORT = {"distance": "Dist.", "time": "Time", "penalty": "Pen."}
 
 
 def _details(rules: Rules, leg: Leg, remarks: str) -> str:
+    planned = duration(leg.planned_hours)
     lines = [
         f"{leg.start.name} to {leg.end.name}",
-        f"Planned {duration(leg.planned_hours)}, expected {duration(leg.expected_hours)}",
+        f"Planned {planned}, expected {duration(leg.expected_hours)}" if traits(rules.book).dice else planned,
         remarks,
     ]
     if not leg.rolled and (check := rules.check(leg)):
         modifiers = "".join(f", {source} {signed(amount)}" for source, amount in check.modifiers)
-        lines.append(f"Roll {check.needed} or more: save {check.target}{modifiers}")
-        lines += ["On a lane, only if the GM's d20 calls for it"] * leg.charted
+        bound = "less" if check.under else "more"
+        target = f"{rules.book.words.target} {check.target}"
+        lines.append(f"Roll {check.needed} or {bound} on {check.dice}: {target}{modifiers}")
+        if check.called:
+            lines.append(f"Only {check.called}")
     return "\n".join(filter(None, lines))
 
 
@@ -44,7 +48,6 @@ class LegTable(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Legs")
-        self.setHeaderLabels(list(_HEADINGS))
         self.setRootIsDecorated(False)
         self.setAllColumnsShowFocus(True)
         self.setFrameShape(self.Shape.NoFrame)
@@ -65,14 +68,29 @@ class LegTable(QTreeWidget):
         header.setSectionsMovable(False)
         header.setMinimumSectionSize(24)
         header.setResizeContentsPrecision(40)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for column, meaning in enumerate(compare.LEG_HEADINGS, 1):
-            self.headerItem().setTextAlignment(column, Align.AlignRight | Align.AlignVCenter)
-            self.headerItem().setToolTip(column, meaning)
+        self._columns: dict[str, str] = {}
         self._plan: Plan | None = None
         self._rules = Rules(Settings(), Ship())
         self._rows: list[tuple[Leg, str]] = []
+
+    def _show_columns(self, columns: dict[str, str]) -> None:
+        if columns == self._columns:
+            return
+        self._columns = columns
+        self.setColumnCount(len(columns) + 1)
+        self.setHeaderLabels(["To", *(_SHORT.get(key, heading) for key, heading in columns.items())])
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for column, meaning in enumerate(columns.values(), 1):
+            self.headerItem().setTextAlignment(column, Align.AlignRight | Align.AlignVCenter)
+            self.headerItem().setToolTip(column, tip(meaning))
+
+    def _remarks(self, chart: Campaign, leg: Leg) -> str:
+        said = compare.remarks(chart, leg)
+        # Most lanes have nothing else to say, so the word takes the empty penalty cell and saves a line.
+        if leg.charted and not leg.penalty and "penalty" in self._columns:
+            said.remove(book_of(chart.settings).words.lane)
+        return " · ".join(said)
 
     @property
     def chosen(self) -> list[int]:
@@ -80,11 +98,8 @@ class LegTable(QTreeWidget):
 
     def show_plan(self, chart: Campaign, plan: Plan) -> None:
         old, self._plan = self._plan, plan
-        # Most lanes have nothing else to say, so the word takes the empty penalty cell and saves a line.
-        rows = [
-            (leg, " · ".join(said for said in compare.remarks(chart, leg) if said != "lane" or leg.penalty))
-            for leg in plan.route.legs
-        ]
+        self._show_columns(compare.leg_columns(book_of(chart.settings)))
+        rows = [(leg, self._remarks(chart, leg)) for leg in plan.route.legs]
         if old and rows == self._rows and (old.ship, self._rules.settings) == (plan.ship, chart.settings):
             return
         self._rows, self._rules = rows, Rules(chart.settings, plan.ship)
@@ -105,14 +120,20 @@ class LegTable(QTreeWidget):
             self.verticalScrollBar().setValue(scrolled)
 
     def _item(self, number: int, leg: Leg, remarks: str) -> QTreeWidgetItem:
-        texts = [" ".join(f"{number}  {leg.end.name}".splitlines()), *compare.leg_figures(self._rules, leg)]
-        texts[3] = texts[3] or "lane" * leg.charted
-        item = QTreeWidgetItem(texts)
-        for column, alignment in enumerate(_ALIGNMENTS):
-            item.setTextAlignment(column, alignment)
+        cells = dict(zip(self._columns, compare.leg_figures(self._rules, leg), strict=True))
+        if leg.charted and cells.get("penalty") == "":
+            cells["penalty"] = self._rules.book.words.lane
+        colors = {
+            "penalty": QColor(theme.WARNING if leg.penalty else theme.MUTED),
+            "mishap": risk_color(DARK, leg.mishap),
+        }
+        item = QTreeWidgetItem([" ".join(f"{number}  {leg.end.name}".splitlines()), *cells.values()])
+        item.setTextAlignment(0, Align.AlignTop | Align.AlignLeft)
+        for column, key in enumerate(cells, 1):
+            item.setTextAlignment(column, Align.AlignTop | Align.AlignRight)
+            if key in colors:
+                item.setForeground(column, colors[key])
         item.setSizeHint(0, QSize(0, self.fontMetrics().height() * (2 if remarks else 1) + 9))
-        item.setForeground(3, QColor(theme.WARNING if leg.penalty else theme.MUTED))
-        item.setForeground(5, risk_color(DARK, leg.mishap))
         return item
 
     def viewportEvent(self, event: QEvent) -> bool:
@@ -129,7 +150,8 @@ class LegTable(QTreeWidget):
         leg, remarks = self._rows[index.row()]
         row: QRect = option.rect
         painter.save()
-        painter.fillRect(QRect(0, row.top() + 2, 3, row.height() - 4), risk_color(DARK, leg.mishap))
+        if "mishap" in self._columns:
+            painter.fillRect(QRect(0, row.top() + 2, 3, row.height() - 4), risk_color(DARK, leg.mishap))
         painter.setFont(resized(self.font()))
         painter.setPen(QColor(theme.WARNING if leg.hazards or leg.exposed else theme.MUTED))
         indent = 8 + self.fontMetrics().horizontalAdvance(f"{index.row() + 1}  ")

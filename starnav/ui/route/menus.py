@@ -9,10 +9,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from starnav.model import Region, Route, Star
-from starnav.model.chart import SPACE_NAMES, Space
+from starnav.model.chart import Space
 from starnav.model.places import title
+from starnav.routing.report.traits import traits
 from starnav.routing.trip import trip_edits
-from starnav.rules import Rules
+from starnav.rules import Book, Rules
 from starnav.ui.core.theme import icon
 from starnav.ui.map.tool import Pointer
 from starnav.ui.route.state import RouteState
@@ -37,6 +38,10 @@ def usable_spaces(state: RouteState) -> tuple[Space, ...]:
     return Rules(state.session.shown.settings, state.navigator.ship).spaces
 
 
+def fly_word(book: Book) -> str:
+    return "Roll" if traits(book).dice else "Fly"
+
+
 def _add(menu: QMenu, text: str, run: Callable[[], object], icon_name: str = "") -> QAction:
     action = menu.addAction(literal(text))
     if icon_name:
@@ -53,7 +58,9 @@ def add_spaces(menu: QMenu, state: RouteState, legs: list[int]) -> None:
     fixed = {stops[trip_edits.stop_ahead(plan.trip, plan.route, leg) % len(stops)].space for leg in legs}
     for space in (None, *usable_spaces(state)):
         action = _add(
-            menu, SPACE_NAMES[space] if space else "Best space", partial(state.fix_space, legs, space)
+            menu,
+            state.navigator.book.ways[space].name if space else "Best space",
+            partial(state.fix_space, legs, space),
         )
         action.setCheckable(True)
         action.setChecked(fixed == {space})
@@ -75,7 +82,9 @@ def add_leg_entries(menu: QMenu, state: RouteState, index: int) -> None:
     session, plan = state.session, state.session.plan
     assert plan
     leg, ahead = plan.route.legs[index], trip_edits.stop_ahead(plan.trip, plan.route, index)
-    _add(menu, f"Roll leg {index + 1}", partial(state.roll, [index]), "dice-d20")
+    book = state.navigator.book
+    mark = "dice-d20" if traits(book).dice else "rocket-outline"
+    _add(menu, f"{fly_word(book)} {book.words.leg} {index + 1}", partial(state.roll, [index]), mark)
     if leg.end.star and all(stop.place.star != leg.end.star for stop in plan.trip.stops):
         fixed = trip_edits.with_waypoint(session.trip, leg.end, ahead)
         _add(menu, f"Make {leg.end.name} a waypoint", partial(session.set_trip, fixed), "map-marker-plus")

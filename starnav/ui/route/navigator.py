@@ -1,6 +1,8 @@
 """Keeps `session.plan` the answer to `session.trip` on today's map, or None while there is none."""
 
+import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -19,6 +21,9 @@ from starnav.progress import Progress
 from starnav.routing.planner import PREFERENCES
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.routing.trip.dependencies import moves_routes, ship_terms
+from starnav.rules import Book, BookError, Stats, book_of
+from starnav.rules.declared import StatValue
+from starnav.rules.travel import TOLERANCE
 from starnav.ui.core import jobs
 from starnav.ui.route.question import Question
 
@@ -38,6 +43,13 @@ class Answer(NamedTuple):
     plan: Plan
     cards: dict[Prefer, Route]
     kept: Route | None  # the route that the GM holds on to, with today's figures
+
+
+class Trial(NamedTuple):
+    """A drive that the plan supposes, for as long as the book, the ship and its own drive stay the same."""
+
+    drive: StatValue
+    fitted: tuple[Book, str, StatValue]
 
 
 def _joins(route: Route, trip: Trip) -> bool:
@@ -65,7 +77,7 @@ class Navigator(QObject):
         self.session = session
         self.true_map = False  # the GM's switch
         self.prefer: Prefer = "balanced"
-        self.trial_drive: int | None = None  # what the plan supposes, in place of the ship's own
+        self._trial: Trial | None = None
         self.problem: Problem | None = None
         self.saved: str | None = None  # the id of the saved route whose trip this is
         self.editions = {False: 0, True: 0}  # for the crew's map and the true one: edits that move routes
@@ -74,7 +86,6 @@ class Navigator(QObject):
         self._held = False  # the pick stays even when it is not
         self._answer: Answer | None = None
         self._basis: tuple[Any, ...] = ()
-        self._fitted = session.shown.ship.id, session.shown.ship.drive
         session.changed.connect(self._edited)
         session.trip_changed.connect(self.refresh)
 
@@ -88,9 +99,36 @@ class Navigator(QObject):
         return self.session.campaign if self.on_true_map else self.session.known
 
     @property
+    def book(self) -> Book:
+        return book_of(self.session.shown.settings)
+
+    @property
+    def own_drive(self) -> StatValue:
+        """None in a book with no drive."""
+        shown, book = self.session.shown, self.book
+        with suppress(BookError):  # the search reports it
+            return Stats(shown.settings, shown.ship)[book.drive] if book.drive else None
+        return None
+
+    @property
+    def _fitted(self) -> tuple[Book, str, StatValue]:
+        return self.book, self.session.shown.ship.id, self.own_drive
+
+    @property
+    def trial_drive(self) -> StatValue:
+        """What the plan supposes in place of the ship's own, if anything."""
+        return self._trial.drive if self._trial and self._trial.fitted == self._fitted else None
+
+    def drive_name(self, drive: StatValue) -> str:
+        stat = self.book.stats[self.book.drive]
+        return stat.options[str(drive)].name if stat.options else f"{stat.label} {drive}"
+
+    @property
     def ship(self) -> Ship:
-        ship = self.session.shown.ship
-        return ship if self.trial_drive is None else replace(ship, drive=self.trial_drive)
+        shown = self.session.shown
+        if (drive := self.trial_drive) is None:
+            return shown.ship
+        return Stats(shown.settings, shown.ship).with_value(self.book.drive, drive)
 
     @property
     def departs(self) -> float:
@@ -122,7 +160,7 @@ class Navigator(QObject):
         """Another campaign has been opened."""
         self.true_map = False
         self.prefer = "balanced"
-        self.saved = self.trial_drive = self._picked = None
+        self.saved = self._trial = self._picked = None
         self._basis = ()
         self.editions = {key: count + 1 for key, count in self.editions.items()}
 
@@ -166,23 +204,24 @@ class Navigator(QObject):
         self.asked.emit()
         self.chosen.emit()
 
-    def edit_ship(self, label: str, **changes: object) -> None:
-        ship = self.session.campaign.ships.get(self.ship.id, self.session.shown.ship)
-        self.session.edit(label, [replace(ship, **changes)], merge=True)
+    def set_stat(self, label: str, key: str, value: StatValue) -> None:
+        campaign = self.session.campaign
+        ship = campaign.ships.get(self.ship.id, self.session.shown.ship)
+        with self.session.reporting():
+            self.session.edit(label, [Stats(campaign.settings, ship).with_value(key, value)], merge=True)
 
-    def try_drive(self, drive: int | None) -> None:
+    def try_drive(self, drive: StatValue) -> None:
         """Plan as if the ship had this drive. None goes back to its own."""
-        self.trial_drive = None if drive == self.session.shown.ship.drive else drive
+        self._trial = None if drive in (None, self.own_drive) else Trial(drive, self._fitted)
         self.refresh()
 
-    def refit(self, drive: int) -> None:
-        self.edit_ship("Change the drive", drive=drive)
+    def refit(self, drive: StatValue) -> None:
+        self.set_stat("Change the drive", self.book.drive, drive)
         self.try_drive(None)
 
     def _edited(self, change: Change | None) -> None:
-        ship = self.session.shown.ship
-        if (ship.id, ship.drive) != self._fitted:
-            self._fitted, self.trial_drive = (ship.id, ship.drive), None
+        if self.trial_drive is None:
+            self._trial = None
         for true_map in self.editions:
             self.editions[true_map] += bool(change and moves_routes(change, true_map=true_map))
         self.refresh()
@@ -239,12 +278,24 @@ class Navigator(QObject):
             self._start(whole=True)
         self._publish()
 
+    def _range_offer(self, reach: float) -> Offers:
+        """None where the book allows no such range."""
+        if not (key := self.book.range):
+            return {}
+        stats = Stats(self.session.shown.settings, self.ship)
+        stat = stats.declared(key)
+        value = math.ceil(reach - TOLERANCE) if stat.kind == "whole" else reach
+        if value > stats.limits(key)[1]:
+            return {}
+        label = f"Set the {stat.label.lower()}"
+        amount = parsecs(value) if stat.unit == "pc" else f"{value:g}"
+        return {f"{label} to {amount}": partial(self.set_stat, label, key, value)}
+
     def _failed(self, error: StarnavError) -> None:
-        trip, offers = self.session.trip, {}
-        if isinstance(error, routing.NoRoute) and (reach := error.range):
-            offers[f"Set the range to {parsecs(reach)}"] = partial(
-                self.edit_ship, "Set the range", range=reach
-            )
+        trip = self.session.trip
+        offers: dict[str, Callable[[], object]] = {}
+        if isinstance(error, routing.NoRoute) and error.range:
+            offers |= self._range_offer(error.range)
         free = Trip(stops=trip.stops, round_trip=trip.round_trip, by=trip.by)
         if trip_edits.waits_at_start(trip):
             offers["Remove the layover"] = partial(self.ask, trip_edits.leaving_at_once(trip))

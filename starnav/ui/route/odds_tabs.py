@@ -1,14 +1,17 @@
 """The tabs that weigh a route: Options and Forecast."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
 from starnav.model import Plan
 from starnav.model.calendar import date_text, day_end, day_of, understood
 from starnav.routing.report import compare
+from starnav.routing.report.deadlines import margin_text
+from starnav.routing.report.traits import traits
+from starnav.rules import Book
 from starnav.ui.route.plots import ArrivalPlot, Option, TradeOffPlot
 from starnav.ui.route.state import RouteState
-from starnav.ui.widgets.basic import button, column, icon_button, label, row
+from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, row
 from starnav.ui.widgets.controls import Picker
 from starnav.ui.widgets.dates import Dated, DateInput
 
@@ -34,21 +37,40 @@ class OptionsTab(QWidget):
         self.drives = button(
             "Which drive?", state.window.commands["compare_drives"].trigger, "engine-outline"
         )
-        scale = row(label("Speed", "muted"), self.slider, label("Safety", "muted"))
-        self.setLayout(column(self.plot, scale, self.partial, row(self.drives, None, self.shading), margin=6))
+        self._scale = boxed(row(label("Speed", "muted"), self.slider, label("Safety", "muted")))
+        self._riskless = label(
+            "No route is riskier than another, so there is nothing to weigh.", "muted", wrap=True
+        )
+        self._riskless.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._book: Book | None = None
+        tools = row(self.drives, None, self.shading)
+        self.setLayout(column(self.plot, self._riskless, self._scale, self.partial, tools, margin=6))
+
+    def _follow_book(self, book: Book) -> None:
+        if book is self._book:
+            return
+        self._book = book
+        risky = traits(book).mishaps
+        self.plot.setVisible(risky)
+        self._scale.setVisible(risky)
+        self._riskless.setVisible(not risky)
+        self.drives.setVisible(bool(book.drive))
+        shadings = {key: name for key, name in _SHADINGS.items() if risky or key != "risk"}
+        self.shading.offer(shadings, self._state.reach.shading)
 
     def _show_shading(self) -> None:
         self.shading.choose(self._state.reach.shading or None)
 
     def show_plan(self, plan: Plan) -> None:
         details, best = self._state.details, self._state.details.best
+        self._follow_book(book := self._state.navigator.book)
         cards = self._state.navigator.cards
         names = {id(cards[prefer]): prefer.capitalize() for prefer in ("balanced", "safest", "fastest")}
         routes = list(plan.options)
         if plan.route not in routes:
             routes = sorted([*routes, plan.route], key=lambda route: route.expected_hours)
         options = [Option(r, names.get(id(r), ""), details.in_time(r), r is best) for r in routes]
-        self.plot.show_options(options, plan.route)
+        self.plot.show_options(book, options, plan.route)
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, len(routes) - 1)
             self.slider.setValue(routes.index(plan.route))
@@ -76,16 +98,26 @@ class ForecastTab(QWidget):
         self._grid.setVerticalSpacing(1)
         self._grid.setColumnMinimumWidth(2, 8)
         self._grid.setColumnStretch(2, 1)
-        self.figures = {}
-        for number, name in enumerate(compare.FORECAST_HEADINGS):
-            side, line = divmod(number, 4)
-            self.figures[name] = label()
-            self._grid.addWidget(label(name, "muted"), line, 3 * side)
-            self._grid.addWidget(self.figures[name], line, 3 * side + 1, Qt.AlignmentFlag.AlignRight)
+        self.figures: dict[str, QLabel] = {}
         top = row(self.deadline.widget, self.verdict, self.take_best)
         top.setStretch(0, 1)
         top.setStretch(1, 1)
-        self.setLayout(column(top, self.plot, self._grid, margin=6))
+        layout = column(top, self.plot, self._grid, None, margin=6)
+        layout.setStretchFactor(self.plot, 100)
+        self.setLayout(layout)
+
+    def _show_headings(self, headings: list[str]) -> None:
+        if headings == list(self.figures):
+            return
+        while (item := self._grid.takeAt(0)) and (widget := item.widget()):
+            widget.hide()
+            widget.deleteLater()
+        self.figures = {}
+        for number, name in enumerate(headings):
+            side, line = divmod(number, (len(headings) + 1) // 2)
+            self.figures[name] = label()
+            self._grid.addWidget(label(name, "muted"), line, 3 * side)
+            self._grid.addWidget(self.figures[name], line, 3 * side + 1, Qt.AlignmentFlag.AlignRight)
 
     def _show_deadline(self, *, afresh: bool = False) -> None:
         """What is being typed is left alone, unless there is news."""
@@ -118,12 +150,21 @@ class ForecastTab(QWidget):
         self._show_deadline()
         self.take_best.setVisible(details.best not in (None, plan.route))
         odds = details.forecast
-        self.plot.show_forecast(odds, hours)
-        texts = compare.forecast_figures(odds) if odds else ["…"] * len(self.figures)
+        book = self._state.navigator.book
+        dice = traits(book).dice
+        self.plot.setVisible(dice)
+        self.plot.show_forecast(odds if dice else None, hours)
+        self._show_headings(compare.forecast_headings(book))
+        texts = compare.forecast_figures(odds, book) if odds else ["…"] * len(self.figures)
         for figure, text in zip(self.figures.values(), texts, strict=True):
             figure.setText(text)
-        if (by := plan.trip.by) is not None:
+        arrival = plan.departs + plan.route.expected_hours
+        by = plan.trip.by
+        if not dice:
+            margin = "" if by is None else f", {margin_text(by - arrival)}"
+            self.verdict.setText(f"Arrives {date_text(settings, arrival)}{margin}")
+        elif by is not None:
             share = compare.rough(odds.deadline_chance(by - plan.departs)) if odds else "…"
             self.verdict.setText(f"{share} by {understood(settings, by, end_of_day=True)}")
         else:
-            self.verdict.setText(f"Expected {date_text(settings, plan.departs + plan.route.expected_hours)}")
+            self.verdict.setText(f"Expected {date_text(settings, arrival)}")

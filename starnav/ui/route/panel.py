@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -17,9 +18,11 @@ from PySide6.QtWidgets import (
 )
 
 from starnav.model import Place, Trip
-from starnav.model.words import counted, duration, parsecs
-from starnav.routing.report import behind
+from starnav.model.words import duration, parsecs
+from starnav.routing.report import behind, compare
+from starnav.routing.report.traits import capital, jumps, traits
 from starnav.routing.trip import ship_trips, trip_edits
+from starnav.rules import Rules
 from starnav.ui.core import theme
 from starnav.ui.route import menus
 from starnav.ui.route.cards import Cards
@@ -27,10 +30,10 @@ from starnav.ui.route.legs import LegTable
 from starnav.ui.route.navigator import Problem
 from starnav.ui.route.odds_tabs import ForecastTab, OptionsTab
 from starnav.ui.route.search import SearchField
-from starnav.ui.route.ship_row import DrivePicker, ShipPicker, ShipRow, WhatIf
+from starnav.ui.route.ship_row import BookName, DrivePicker, ShipPicker, ShipRow, WhatIf
 from starnav.ui.route.state import RouteState
 from starnav.ui.route.trip_tabs import LimitsTab, StopsTab, limit_count
-from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, row, scrolling
+from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, literal, row, scrolling, tip
 
 _GRACE_MS = 200  # a replan that ends sooner does not make the panel blink
 _STYLE = f"""
@@ -109,7 +112,10 @@ class RoutePanel(QWidget):
         grid.setSpacing(4)
         self.ship_name = ShipPicker(self._session)
         grid.addWidget(label("Ship", "muted"), 0, 0)
-        grid.addWidget(self.ship_name, 0, 1, 1, 2)
+        self.book_name = BookName(self._session)
+        ship_line = row(self.ship_name, self.book_name)
+        ship_line.setStretch(0, 1)
+        grid.addLayout(ship_line, 0, 1, 1, 2)
         for line, (name, field, tool) in enumerate(
             (("From", self.start, self.from_ship), ("To", self.end, self.swap)), 1
         ):
@@ -148,6 +154,7 @@ class RoutePanel(QWidget):
     def _buttons(self) -> QBoxLayout:
         commands = self.state.window.commands
         self.roll = button("Roll", self.state.roll, "dice-d20", primary=True)
+        self._roll_icons = {True: self.roll.icon(), False: QIcon()}  # by whether the book has dice
         self.export = button("Export", lambda: commands["export_itinerary"].trigger())
         self.true_map = QCheckBox("True map")
         self.true_map.setToolTip("Plan with the secrets. Off: on what the crew knows.")
@@ -156,8 +163,10 @@ class RoutePanel(QWidget):
         self.saved.setDefaultAction(commands["saved_routes"])
         self.tabs.setCornerWidget(self.saved)
         rolling: list[QWidget] = [self.roll]
+        self.own_dice: QCheckBox | None = None
         if action := commands.get("throw_by_throw"):
             rolling.append(own_dice := QCheckBox("My dice"))
+            self.own_dice = own_dice
             own_dice.setChecked(action.isChecked())
             own_dice.setToolTip("Roll stops at each throw, for you to type a real die or pick the result")
             own_dice.clicked.connect(action.trigger)
@@ -188,10 +197,12 @@ class RoutePanel(QWidget):
             index = self.legs.model().index(legs[0] if legs else -1, 0)
             self.legs.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
         span = "–".join(str(leg + 1) for leg in sorted({*legs[:1], *legs[-1:]}))
-        self.roll.setText(f"Roll leg {span}" if len(legs) == 1 else f"Roll {span}".strip())
-        self.roll.setToolTip(
-            "Roll the selected legs" if legs else "Roll every leg. Select some to roll only those."
-        )
+        book = self._navigator.book
+        verb, leg = menus.fly_word(book), book.words.leg
+        self.roll.setText(literal(f"{verb} {leg} {span}" if len(legs) == 1 else f"{verb} {span}".strip()))
+        self.roll.setIcon(self._roll_icons[traits(book).dice])
+        every = f"{verb} every {leg}. Select some to {verb.lower()} only those."
+        self.roll.setToolTip(tip(f"{verb} the selected {leg}s" if legs else every))
         self.space.setEnabled(bool(legs))
 
     def _show_plan(self, *, there: bool) -> None:
@@ -218,6 +229,16 @@ class RoutePanel(QWidget):
         self.warning.hide()
         self.secrets.hide()
 
+    def _show_tabs(self) -> None:
+        """With no mishaps there is nothing to weigh, and with no dice nothing to forecast."""
+        book = self._navigator.book
+        has = traits(book)
+        self.tabs.setTabVisible(1, has.mishaps or bool(book.drive))
+        self.tabs.setTabText(0, f"{capital(book.words.leg)}s")
+        self.tabs.setTabText(2, "Forecast" if has.dice else "Arrival")
+        if self.own_dice:
+            self.own_dice.setVisible(has.dice)
+
     def _show_question(self) -> None:
         trip, names, private = self._session.trip, self._navigator.stop_names(), self._session.as_players
         self.start.settle(names[0] if names else "")
@@ -227,6 +248,8 @@ class RoutePanel(QWidget):
         self.true_map.setChecked(self._navigator.true_map)
         self.true_map.setVisible(not private)
         self.saved.setVisible(not private)
+        self.drive.refresh()
+        self._show_tabs()
         self.stops.refresh()
         self.limits.refresh()
         limits = limit_count(replace(trip, avoid=(), stop_tag="") if private else trip)
@@ -238,6 +261,7 @@ class RoutePanel(QWidget):
 
     def refresh(self) -> None:
         self._show_question()
+        self._show_selection()
         plan = self._session.plan
         if not plan:
             if not (self._navigator.job.busy and self.cards.isVisibleTo(self)):
@@ -254,18 +278,18 @@ class RoutePanel(QWidget):
         flown = ship_trips.flown(self._session.campaign, self._session.shown, plan.trip)
         self.flown.setText(behind.flown_text(self._session.shown, flown))
         self.flown.setVisible(bool(flown))
-        size = f"{counted(len(route.legs), 'jump')} · {parsecs(route.distance)}"
-        self.totals.setText(f"{size} · {duration(route.planned_hours)} planned")
+        book = self._navigator.book
+        size = f"{jumps(book, len(route.legs))} · {parsecs(route.distance)}"
+        time = duration(route.planned_hours)
+        self.totals.setText(f"{size} · {time} planned" if traits(book).dice else f"{size} · {time}")
         self.space.setVisible(len(menus.usable_spaces(self.state)) > 1)
         self._show_selection()
         for tab in (self.options, self.forecast):
             if tab.isVisibleTo(self):
                 tab.show_plan(plan)
         notes = self.state.details.notes
-        limping = []
-        if plan.ship.drive_dead and any(leg.space == "fold" for leg in route.legs):
-            limping.append("The T-Drive is dead, so the ship limps on by foldspace.")
-        for widget, texts in ((self.warning, limping), (self.secrets, [])):
+        limping = compare.limping(Rules(chart.settings, plan.ship), route)
+        for widget, texts in ((self.warning, [limping] if limping else []), (self.secrets, [])):
             texts += [note.text for note in notes if note.role == widget.property("role")]
             widget.setText(" ".join(texts))
             widget.setVisible(bool(texts))

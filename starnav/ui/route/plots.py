@@ -9,10 +9,12 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from starnav.model import Route
-from starnav.model.words import HOURS_PER_YEAR, chance, duration
+from starnav.model.words import HOURS_PER_YEAR
 from starnav.render.styles import DARK, pen, risk_color, tint
 from starnav.routing.forecast import BAD, TYPICAL, Forecast
-from starnav.routing.report.compare import rough
+from starnav.routing.report.compare import rough, summary
+from starnav.routing.report.traits import capital
+from starnav.rules import Book
 from starnav.ui.core import theme
 from starnav.ui.route.cards import Align, resized
 from starnav.ui.widgets.basic import tip
@@ -129,8 +131,10 @@ class TradeOffPlot(Plot):
         self._values: list[tuple[float, float]] = []
         self._chosen: Route | None = None
         self._over: Option | None = None
+        self._book: Book | None = None
 
-    def show_options(self, options: list[Option], chosen: Route) -> None:
+    def show_options(self, book: Book, options: list[Option], chosen: Route) -> None:
+        self._book = book
         self.options, self._chosen = options, chosen
         # On a long trip every option is all but sure of some mishap, and only their number tells them apart.
         crowded = min(option.route.mishap for option in options) > 0.9
@@ -141,7 +145,8 @@ class TradeOffPlot(Plot):
             Axis(low, high, lambda n: f"{round(n, 3):g}") if crowded else Axis(low, min(high, 1.02), _percent)
         )
         self.axes = _time_axis(*_around(hours, max(hours) / 200 + 0.01)), up
-        self.caption = f"{'Expected mishaps' if crowded else 'Mishap chance'} against expected time"
+        risk = f"Expected {book.words.mishap}s" if crowded else f"{capital(book.words.mishap)} chance"
+        self.caption = f"{risk} against expected time"
         self.update()
 
     @property
@@ -182,9 +187,8 @@ class TradeOffPlot(Plot):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._hover(option := self._nearest(event))
         text = ""
-        if option:
-            route = option.route
-            text = f"{duration(route.expected_hours)}, {chance(route.mishap)} mishap"
+        if option and self._book:
+            text = summary(self._book, option.route)
             text += "" if option.in_time is None else f", {rough(option.in_time)} in time"
         QToolTip.showText(event.globalPosition().toPoint(), tip(text), self)
 

@@ -12,6 +12,7 @@ from starnav.model import (
     player_view,
 )
 from starnav.model.places import current
+from starnav.rules import book_of
 
 
 class Question(NamedTuple):
@@ -30,7 +31,11 @@ class Question(NamedTuple):
     def planner_and_trip(self) -> tuple["routing.Planner", Trip]:
         """A planner for the chosen map, and the trip as it stands on that map."""
         chart = self.chart
-        stops = tuple(replace(stop, place=current(chart, stop.place)) for stop in self.trip.stops)
+        ways = book_of(chart.settings).ways  # a leg that was fixed to another book's way is free again
+        stops = tuple(
+            replace(stop, place=current(chart, stop.place), space=stop.space if stop.space in ways else None)
+            for stop in self.trip.stops
+        )
         # What was deleted, or is secret, cannot be avoided; it stays in the trip in case it comes back.
         avoid = tuple(name for name in self.trip.avoid if routing.can_avoid(chart, name))
         return routing.Planner(chart, self.ship, self.departs), replace(self.trip, stops=stops, avoid=avoid)

@@ -9,6 +9,7 @@ from starnav.errors import StarnavError
 from starnav.model import Route, Trip
 from starnav.model.words import chance, duration
 from starnav.progress import Progress
+from starnav.routing.report.traits import capital, traits
 from starnav.ui.core import jobs
 from starnav.ui.route.navigator import Navigator
 
@@ -34,7 +35,8 @@ class ReachMap(QObject):
 
     @property
     def measure(self) -> Measure:
-        return self.shading or ("risk" if self._navigator.prefer == "safest" else "time")
+        safest = self._navigator.prefer == "safest" and traits(self._navigator.book).mishaps
+        return self.shading or ("risk" if safest else "time")
 
     @property
     def _origin(self) -> Trip:
@@ -55,6 +57,8 @@ class ReachMap(QObject):
         return self.found.route_to(star) if self.found else None
 
     def _refresh(self) -> None:
+        if self.shading == "risk" and not traits(self._navigator.book).mishaps:
+            self.shading = None
         basis = self._navigator.figures_key, self._origin, self.measure
         if basis != self._basis:
             self._basis, self.found, self._sought = basis, None, False
@@ -86,7 +90,11 @@ class ReachMap(QObject):
 
     def _show(self) -> None:
         if self.shading and self.found:
-            what, words = ("Expected time", duration) if self.shading == "time" else ("Mishap chance", chance)
+            book = self._navigator.book
+            what = f"{capital(book.words.mishap)} chance"
+            words = duration if self.shading == "time" else chance
+            if self.shading == "time":
+                what = "Expected time" if traits(book).dice else "Time"
             caption = f"{what} from {self._navigator.stop_names()[0]}"
             self._canvas.set_shading(self.found.xy, self.found.values, caption, words)
         else:

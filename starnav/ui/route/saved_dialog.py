@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
 from starnav.model import Campaign, SavedRoute
-from starnav.model.words import chance, duration
-from starnav.routing.report import saved
+from starnav.routing.report import compare, saved
+from starnav.rules import Book
 from starnav.ui.core import jobs, theme
 from starnav.ui.core.theme import icon
 from starnav.ui.route.state import RouteState
@@ -19,14 +19,14 @@ def _states(campaign: Campaign) -> list[tuple[SavedRoute, str]]:
     return [(record, saved.outdated(campaign, record)) for record in saved.in_order(campaign)]
 
 
-def _described(record: SavedRoute, change: str) -> str:
+def _described(book: Book, record: SavedRoute, change: str) -> str:
     lines = [record.name or "Route"]
     if route := record.route:
-        figures = f"{duration(route.expected_hours)}, {chance(route.mishap)} mishap"
-        lines.append(
-            f"{route.stops[0]} to {route.stops[-1]}: {figures}" + ", on the true map" * record.true_map
-        )
-    return "\n".join(lines + [f"Outdated. {change}"] * bool(change))
+        basis = ", on the true map" if record.true_map else ""
+        lines.append(f"{route.stops[0]} to {route.stops[-1]}: {compare.summary(book, route)}{basis}")
+    if change:
+        lines.append(f"Outdated. {change}")
+    return "\n".join(lines)
 
 
 class SavedRoutesDialog(Dialog):
@@ -87,7 +87,7 @@ class SavedRoutesDialog(Dialog):
         self.routes.clear()
         for record, change in states:
             mark = icon("alert-outline", theme.WARNING) if change else icon("bookmark-outline")
-            item = QListWidgetItem(mark, _described(record, change), self.routes)
+            item = QListWidgetItem(mark, _described(self._state.navigator.book, record, change), self.routes)
             item.setData(_ID, record.id)
             item.setForeground(QColor(theme.WARNING if change else theme.TEXT))
             if record.id == wanted or self.routes.count() == 1:

@@ -94,7 +94,8 @@ class RouteState(QObject):
                 "Refit the ship": partial(self.navigator.refit, drive),
                 "Keep its drive": partial(self.navigator.try_drive, None),
             }
-            self.session.notify(f"Type {drive} is only a what-if. The dice roll for the real ship.", offers)
+            name = self.navigator.drive_name(drive)
+            self.session.notify(f"{name} is only a what-if. The dice roll for the real ship.", offers)
         elif not (legs or self.legs) and self._is_being_flown(plan):
             by_throw = self.window.commands["throw_by_throw"].isChecked()
             if by_throw:

@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from starnav.model import Feature, Place, Route, Star
 from starnav.model.places import current
-from starnav.model.words import chance, counted, duration
 from starnav.render.styles import pen
+from starnav.routing.report.compare import summary
+from starnav.routing.report.traits import jumps
 from starnav.routing.trip import trip_edits
 from starnav.ui.map.tool import Pointer
 from starnav.ui.route.menus import leg_at
@@ -147,8 +148,8 @@ class RouteTool(WindowTool):
         if not (isinstance(feature, Star) and feature.id == self._over and (route := self.preview)):
             return ""
         best = "Fastest" if self._state.reach.measure == "time" else "Safest"
-        figures = f"{duration(route.expected_hours)}, {chance(route.mishap)} mishap"
-        return f"{best} from {route.start.name}: {counted(len(route.legs), 'jump')}, {figures}"
+        book = self._state.navigator.book
+        return f"{best} from {route.start.name}: {jumps(book, len(route.legs))}, {summary(book, route)}"
 
     def paint(self, painter: QPainter) -> None:
         if self._drag and self._target:

@@ -10,16 +10,17 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from starnav.model import Campaign, Feature, Place, Trip
-from starnav.model.chart import SPACE_NAMES
 from starnav.model.places import title
 from starnav.model.words import duration
+from starnav.routing.report.traits import capital, traits
 from starnav.routing.trip import trip_edits
 from starnav.routing.trip.limits import ZONES
+from starnav.rules import Book, book_of
 from starnav.ui.core.session import Session
 from starnav.ui.core.theme import icon
 from starnav.ui.route import search
 from starnav.ui.route.state import RouteState
-from starnav.ui.widgets.basic import button, column, icon_button, row
+from starnav.ui.widgets.basic import button, column, icon_button, literal, row
 from starnav.ui.widgets.draft_form import DraftForm
 from starnav.ui.widgets.fields import Entered, Field, each, number, tick
 from starnav.ui.widgets.inputs import Input
@@ -116,9 +117,8 @@ class StopsTab(QWidget):
                 if stop.layover_hours and (self._waits(index) or not index)
                 else ""
             )
-            lines.append(
-                "  ·  ".join(filter(None, [name, wait, stop.space and f"by {SPACE_NAMES[stop.space]}"]))
-            )
+            way = self._state.navigator.book.ways.get(stop.space or "")
+            lines.append("  ·  ".join(filter(None, [name, wait, f"by {way.name}" if way else ""])))
         items = [self.stops.item(line) for line in range(self.stops.count())]
         if list(enumerate(lines)) != [(item.data(_INDEX), item.text()) for item in items]:
             with QSignalBlocker(self.stops):
@@ -174,12 +174,16 @@ class _TagSearch(_Search):
         super().pick(value)
 
 
-def _limit_fields(session: Session) -> list[Field]:
+def _limit_fields(session: Session, book: Book) -> list[Field]:
     def for_gm(campaign: Campaign, trips: Sequence[Trip]) -> bool:
         return not session.as_players  # these may name secrets
 
     def can_hide(campaign: Campaign, trips: Sequence[Trip]) -> bool:
-        return trips[0].unseen or not {"void", "charged"}.isdisjoint(campaign.settings.spaces)
+        ways = book.campaign_ways(campaign.settings)
+        return trips[0].unseen or any(book.ways[key].exposed != "never" for key in ways)
+
+    def can_go_wrong(campaign: Campaign, trips: Sequence[Trip]) -> bool:
+        return traits(book).mishaps or trips[0].max_mishap is not None
 
     def zone_tick(zone: str, *, beside: bool) -> Field:
         def put(trip: Trip, entered: Entered) -> Trip:
@@ -191,11 +195,11 @@ def _limit_fields(session: Session) -> list[Field]:
 
     what = "star, region, faction or tag"
     return [
-        tick("lanes_only", "Lanes only", Trip),
+        tick("lanes_only", literal(f"{capital(book.words.lane)}s only"), Trip),
         tick("unseen", "Stay unseen", Trip, when=can_hide, beside=True),
         number(
             "max_mishap",
-            "Mishap up to",
+            f"{capital(book.words.mishap)} up to",
             Trip,
             low=0.01,
             high=100,
@@ -204,7 +208,8 @@ def _limit_fields(session: Session) -> list[Field]:
             none="Any",
             get=lambda trip: trip.max_mishap and 100 * trip.max_mishap,
             put=lambda trip, percent, _: replace(trip, max_mishap=percent and percent / 100),
-            tip="The highest mishap chance to accept",
+            tip=f"The highest {book.words.mishap} chance to accept",
+            when=can_go_wrong,
         ),
         Field(
             "stop_tag",
@@ -231,7 +236,8 @@ class LimitsTab(QWidget):
     def __init__(self, state: RouteState) -> None:
         super().__init__()
         self._session = state.session
-        self.form = DraftForm(self._session, _limit_fields(self._session), while_typing=False)
+        self._book = state.navigator.book
+        self.form = DraftForm(self._session, _limit_fields(self._session, self._book), while_typing=False)
         self.form.grid.setVerticalSpacing(4)
         self.form.changed.connect(lambda: self._session.set_trip(self.form.draft(Trip)))
         self.avoided = _list("Avoided", self._allow)
@@ -250,6 +256,9 @@ class LimitsTab(QWidget):
     def refresh(self) -> None:
         trip = self._session.trip
         campaign = self._session.shown
+        if (book := book_of(campaign.settings)) is not self._book:
+            self._book = book
+            self.form.set_fields(_limit_fields(self._session, book))
         self.form.present(trip)
         keys = [key for key in trip.avoid if key not in ZONES and not self._session.as_players]
         self.avoided.clear()

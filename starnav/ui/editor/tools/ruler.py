@@ -3,9 +3,11 @@
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from starnav.model import Campaign, Change, Place, places
-from starnav.model.chart import SPACE_NAMES
+from starnav.errors import StarnavError
+from starnav.model import Campaign, Change, Course, Leg, Place, places
 from starnav.model.words import LY_PER_PARSEC, chance, duration, parsecs, signed
+from starnav.routing.report.traits import capital, traits
+from starnav.rules import Rules, relay
 from starnav.ui.editor.tools.drawing import DRAG, DrawingTool, apart
 from starnav.ui.map.tool import Pointer
 from starnav.ui.widgets.basic import button
@@ -15,24 +17,43 @@ _LISTED = 5  # hazards
 
 def relays(campaign: Campaign, a: Place, b: Place) -> bool:
     ends = [campaign.stars.get(place.star or "") for place in (a, b)]
-    return "void" in campaign.settings.spaces and a.star != b.star and all(s and s.beacon for s in ends)
+    return relay.exists(campaign.settings) and a.star != b.star and all(s and s.beacon for s in ends)
+
+
+def _way_line(rules: Rules, leg: Leg) -> str:
+    book = rules.book
+    name = book.way(leg.space).name
+    if book.drive and book.way_key(leg.space) == book.main_way:
+        name = capital(rules.stats.brief(book.drive)) or name
+    lane = f", on a {book.words.lane}" if leg.charted else ""
+    if barred := rules.leg_barred(leg):
+        return f"{name}{lane}: {barred}"
+    # Where the dice decide most of the time, the planned hours alone would say nothing.
+    time = duration(leg.planned_hours) if leg.planned_hours else f"about {duration(leg.expected_hours)}"
+    risk = f", {book.words.mishap} {chance(leg.mishap)}" if traits(book).mishaps else ""
+    return f"{name}{lane}: {time}{risk}"
 
 
 def reading(campaign: Campaign, a: Place, b: Place) -> str:
-    from starnav.routing import Planner
-    from starnav.rules import Rules, relay
-
-    planner, ship, length = Planner(campaign), campaign.ship, places.distance(campaign, a, b)
-    spaces = Rules(campaign.settings, ship).spaces
-    legs = [planner.leg(a, b, space) for space in spaces]
+    length = places.distance(campaign, a, b)
     lines = [f"{parsecs(length)}  ·  {length * LY_PER_PARSEC:,.1f} light years"]
-    if ship.range and length > ship.range + 1e-9:
-        lines.append(f"Beyond the ship's range of {parsecs(ship.range)}")
-    for leg in legs:
-        way = f"Type {ship.drive} drive" if leg.space == "t-space" else SPACE_NAMES[leg.space]
-        lane = ", on a lane" if leg.charted else ""
-        lines.append(f"{way}{lane}: {duration(leg.planned_hours)}, mishap {chance(leg.mishap)}")
-    keys = {key for leg in legs or [planner.leg(a, b, "t-space")] for key in leg.hazards}
+    try:
+        lines += _flight_lines(campaign, a, b, length)
+    except StarnavError as error:  # a formula in a GM's book can fail for an unusual leg
+        lines.append(str(error))
+    return "\n".join(lines)
+
+
+def _flight_lines(campaign: Campaign, a: Place, b: Place, length: float) -> list[str]:
+    from starnav.routing import Planner
+
+    planner, rules = Planner(campaign), Rules(campaign.settings, campaign.ship)
+    legs = [planner.leg(a, b, space) for space in rules.spaces]
+    lines = []
+    if rules.range and not rules.in_range(legs[0] if legs else Course(distance=length)):
+        lines.append(f"Beyond the ship's range of {parsecs(rules.range)}")
+    lines += [_way_line(rules, leg) for leg in legs]
+    keys = {key for leg in legs or [planner.leg(a, b, rules.book.main_way)] for key in leg.hazards}
     crossed = sorted(
         (campaign.hazards[key] for key in keys), key=lambda h: (not h.impassable, h.penalty, h.id)
     )
@@ -46,7 +67,7 @@ def reading(campaign: Campaign, a: Place, b: Place) -> str:
         time, loss = relay.hours(campaign.settings, length), relay.loss_chance(campaign.settings)
         wait = duration(time) if time >= 1 / 60 else f"{max(round(time * 3600), 1)} s"
         lines.append(f"Relayed message: {wait}, lost {chance(loss)}")
-    return "\n".join(lines)
+    return lines
 
 
 class RulerTool(DrawingTool):
@@ -96,8 +117,6 @@ class RulerTool(DrawingTool):
             self._measure((self._ends[0], self.canvas.place_at(pointer)))
 
     def _roll(self) -> None:
-        from starnav.rules import relay
-
         if self._ends:
             lost, throw = relay.roll_loss(self.session.campaign.settings)
             fate = "is weakened or swallowed on the way" if lost else "gets through"

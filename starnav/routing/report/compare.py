@@ -12,23 +12,12 @@ from starnav.model.words import chance, counted, duration, parsecs, signed
 from starnav.progress import Progress, unwatched
 from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.planner import Planner
+from starnav.routing.report import costs
 from starnav.routing.report.traits import capital, jump_word, jumps, money, traits
 from starnav.routing.trip.limits import NoRoute
 from starnav.rules import Book, Rules, Stats, book_of, naming
 from starnav.rules.declared import StatOption
 
-# Only until the command line asks `leg_headings` and `forecast_headings`.
-LEG_HEADINGS = ("Distance", "Planned", "Penalty", "Roll", "Mishap")
-FORECAST_HEADINGS = (
-    "Arrives",
-    "Typical",
-    "1 in 10 over",
-    "Hull damage",
-    "Mishap",
-    "Meltdown",
-    "Diverted",
-    "Lost",
-)
 _LEG_KEYS = (
     "space",
     "distance",
@@ -54,11 +43,13 @@ def route_json(
             {"from": leg.start.name, "to": leg.end.name}
             | {key: getattr(leg, key) for key in _LEG_KEYS}
             | {"hazards": hazard_names(campaign, [leg]), "seen_by": watcher_names(campaign, [leg])}
+            | costs.leg_json(leg)
             for leg in route.legs
         ],
         "distance": route.distance,
         "planned_hours": route.planned_hours,
         "expected_hours": route.expected_hours,
+        "cost": route.cost,
         "mishap": route.mishap,
         "expected_mishaps": route.expected_mishaps,
     } | {key: getattr(odds, key) for key in ("meltdown", "arrives", "diverted", "lost", "expected_damage")}
@@ -106,10 +97,13 @@ def _sighting(campaign: Campaign, legs: Iterable[Leg]) -> str:
 
 def remarks(campaign: Campaign, leg: Leg) -> list[str]:
     """What sets a leg apart from a plain jump through clear space."""
+    book = book_of(campaign.settings)
     star = campaign.stars.get(leg.end.star or "")
     said = [
         _other_way(campaign, leg),
-        book_of(campaign.settings).words.lane if leg.charted else "",
+        "gate" if leg.is_gate else book.words.lane if leg.charted else "",
+        f"{signed(leg.modifier)} for the {book.words.lane}" if leg.modifier and not leg.is_gate else "",
+        f"toll {money(book, leg.toll)}" if leg.toll else "",
         "the rest of a leg already rolled" if leg.rolled else "",
         *hazard_names(campaign, [leg]),
         sighting(campaign, leg),
@@ -149,6 +143,8 @@ def differences(campaign: Campaign, route: Route, other: Route) -> str:
     book = book_of(campaign.settings)
     gap = route.expected_hours - other.expected_hours
     said = [f"{duration(abs(gap))} {'longer' if gap > 0 else 'sooner'}"] if abs(gap) >= 1 / 60 else []
+    if abs(dearer := route.cost - other.cost) >= 0.005:
+        said.append(f"{money(book, abs(dearer))} {'more' if dearer > 0 else 'less'}")
     mine, theirs = ([key for leg in each.legs for key in leg.hazards] for each in (route, other))
     for verb, these, those in (("avoids", theirs, mine), ("crosses", mine, theirs)):
         if found := names(campaign, (key for key in these if key not in those)):
@@ -160,7 +156,12 @@ def differences(campaign: Campaign, route: Route, other: Route) -> str:
     exposed, was_exposed = (any(leg.exposed for leg in each.legs) for each in (route, other))
     if exposed != was_exposed:
         said.append("can be seen" if exposed else "stays unseen")
-    lanes, other_lanes = (sum(leg.charted for leg in each.legs) for each in (route, other))
+    gates, other_gates = (sum(leg.is_gate for leg in each.legs) for each in (route, other))
+    if gates != other_gates:
+        said.append(counted(gates, "gate") if gates else "no gates")
+    lanes, other_lanes = (
+        sum(leg.charted and not leg.is_gate for leg in each.legs) for each in (route, other)
+    )
     if lanes != other_lanes:
         lane = book.words.lane
         on_lanes = f"{counted(lanes, book.words.leg)} on {f'a {lane}' if lanes == 1 else f'{lane}s'}"
@@ -193,9 +194,10 @@ def in_time_text(book: Book, p: float) -> str:
 
 
 def summary(book: Book, route: Route) -> str:
-    """Such as "12 d 4 h, 37% mishap"."""
+    """Such as "12 d 4 h, 37% mishap", with the cost if there is any."""
     time = duration(route.expected_hours)
-    return f"{time}, {chance(route.mishap)} {book.words.mishap}" if traits(book).mishaps else time
+    risk = f"{chance(route.mishap)} {book.words.mishap}" if traits(book).mishaps else ""
+    return ", ".join(filter(None, [time, risk, money(book, route.cost) if route.cost else ""]))
 
 
 def best_chance(chances: Sequence[float]) -> int | None:
@@ -203,7 +205,7 @@ def best_chance(chances: Sequence[float]) -> int | None:
     return chances.index(max(chances)) if max(chances, default=0) >= 0.01 else None
 
 
-def route_figures(book: Book, route: Route) -> dict[str, str]:
+def route_figures(book: Book, route: Route, *, priced: bool = False) -> dict[str, str]:
     """A route in a line, by heading."""
     has = traits(book)
     figures = {
@@ -213,6 +215,8 @@ def route_figures(book: Book, route: Route) -> dict[str, str]:
     if has.mishaps:
         figures[f"Any {book.words.mishap}"] = chance(route.mishap)
         figures["How many"] = f"{route.expected_mishaps:.1f}"
+    if priced:
+        figures["Cost"] = money(book, route.cost)
     return figures
 
 
@@ -221,8 +225,9 @@ def totals(
 ) -> list[list[str]]:
     """Headings, then a row of figures for each ship on its route."""
     book = book_of(campaign.settings)
-    headings = list(route_figures(book, Route(start=Place())))
-    rows = [headings, *(list(route_figures(book, route).values()) for _, route in flights)]
+    priced = any(route.cost for _, route in flights)
+    headings = list(route_figures(book, Route(start=Place()), priced=priced))
+    rows = [headings, *(list(route_figures(book, route, priced=priced).values()) for _, route in flights)]
     if time_left is None:
         return rows
     chances = [Forecast(campaign.settings, *flight).deadline_chance(time_left) for flight in flights]
@@ -349,6 +354,6 @@ def forecast_headings(book: Book) -> list[str]:
     return [heading for heading, _ in _forecast_columns(book)]
 
 
-def forecast_figures(odds: Forecast, book: Book | None = None) -> list[str]:
+def forecast_figures(odds: Forecast, book: Book) -> list[str]:
     """Under `forecast_headings`."""
-    return [figure(odds) for _, figure in _forecast_columns(book or book_of(Settings()))]
+    return [figure(odds) for _, figure in _forecast_columns(book)]

@@ -58,7 +58,7 @@ def _planner(campaign: Campaign, saved: SavedRoute, ship: Ship) -> Planner:
 
 
 def _same_figures(old: Leg, new: Leg) -> bool:
-    figures = ("distance", "expected_hours", "mishap", "exposed")
+    figures = ("distance", "expected_hours", "mishap", "exposed", "cost")
     return all(math.isclose(getattr(old, name), getattr(new, name), abs_tol=1e-6) for name in figures)
 
 
@@ -71,8 +71,8 @@ def outdated(campaign: Campaign, saved: SavedRoute) -> str:
     if foreign := [leg.space for leg in old.legs if leg.space not in (*book.ways, USUAL_SPACE)]:
         return f"{book.title} has no {naming.way_name(campaign.settings, foreign[0])}."
     try:
-        new = planner.reassess(old)
-        obstacles = planner.obstacles(old)
+        new = planner.reassess(old, saved.trip)
+        obstacles = planner.obstacles(old, saved.trip)
     except BookError as error:
         return str(error)
     for before, after in zip(old.places, new.places, strict=True):
@@ -91,10 +91,10 @@ def reopened(campaign: Campaign, saved: SavedRoute, ship: Ship) -> Plan:
     planner = _planner(campaign, saved, ship)
     if not saved.route:
         route = planner.plan(saved.trip).route
-    elif obstacles := planner.obstacles(saved.route):
+    elif obstacles := planner.obstacles(saved.route, saved.trip):
         raise StarnavError(f"“{saved.name}” cannot be flown any more. {' '.join(obstacles)}")
     else:
-        route = planner.reassess(saved.route)
+        route = planner.reassess(saved.route, saved.trip)
     return Plan(
         trip=saved.trip,
         ship=ship,

@@ -64,4 +64,7 @@ def jumps(book: Book, count: int) -> str:
 def money(book: Book, amount: float) -> str:
     """Such as "1,000 cr". A book's own money is written out."""
     unit = "cr" if book.words.money == Words().money else book.words.money
-    return f"{amount:,.2f}".removesuffix(".00").replace("-", "−") + f" {unit}"
+    figure = (
+        f"{amount:,.0f}" if abs(amount) >= 100 else f"{round(amount, 2):g}"
+    )  # only small sums show a fraction
+    return f"{figure} {unit}".replace("-", "−", 1) if amount < 0 else f"{figure} {unit}"

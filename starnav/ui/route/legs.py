@@ -27,6 +27,10 @@ from starnav.ui.widgets.basic import tip
 _SHORT = {"distance": "Dist.", "time": "Time", "penalty": "Pen."}
 
 
+def _plain_lane(leg: Leg) -> bool:
+    return leg.charted and not leg.is_gate and not leg.penalty
+
+
 def _details(rules: Rules, leg: Leg, remarks: str) -> str:
     planned = duration(leg.planned_hours)
     lines = [
@@ -88,7 +92,7 @@ class LegTable(QTreeWidget):
     def _remarks(self, chart: Campaign, leg: Leg) -> str:
         said = compare.remarks(chart, leg)
         # Most lanes have nothing else to say, so the word takes the empty penalty cell and saves a line.
-        if leg.charted and not leg.penalty and "penalty" in self._columns:
+        if _plain_lane(leg) and "penalty" in self._columns:
             said.remove(book_of(chart.settings).words.lane)
         return " · ".join(said)
 
@@ -121,7 +125,7 @@ class LegTable(QTreeWidget):
 
     def _item(self, number: int, leg: Leg, remarks: str) -> QTreeWidgetItem:
         cells = dict(zip(self._columns, compare.leg_figures(self._rules, leg), strict=True))
-        if leg.charted and cells.get("penalty") == "":
+        if _plain_lane(leg) and "penalty" in cells:
             cells["penalty"] = self._rules.book.words.lane
         colors = {
             "penalty": QColor(theme.WARNING if leg.penalty else theme.MUTED),

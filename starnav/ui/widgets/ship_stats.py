@@ -6,9 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
-
-from starnav.model import Campaign, Settings, Ship
+from starnav.model import Campaign, Ship
 from starnav.model.words import duration
 from starnav.rules import Book, BookError, Stats, book_of
 from starnav.rules.declared import Stat, StatOption
@@ -106,14 +104,6 @@ def stat_field(book: Book, key: str) -> Field:
 def stat_fields(book: Book) -> dict[str, Field]:
     """By key, in the book's order. Each has its stat's group as its section."""
     return {key: stat_field(book, key) for key in book.stats}
-
-
-# These two stay only until the Ships panel and the quick roll ask `stat_fields`.
-STATS = {field.name: field._replace(section="") for field in stat_fields(book_of(Settings())).values()}
-
-
-def with_chart_age(ship: Ship, days: float, campaign: Campaign) -> Ship:
-    return replace(ship, charts_dated=campaign.settings.now - 24 * days)
 
 
 def _true_ships(campaign: Campaign, ids: frozenset[str]) -> list[Ship]:

@@ -61,7 +61,7 @@ def test_a_change_of_book_changes_every_word_and_undo_brings_them_back(gm, book)
     said += reading(campaign, find_place(campaign, "Aster"), find_place(campaign, "Mid"))
     assert book_of(campaign.settings).title in said
     assert [word for word in DARK_WORDS if word in said.lower()] == []
-    while gm.session.document.history:
+    for _ in range(len(gm.session.document.history)):
         gm.session.undo()
     gm.settle()
     assert everything_said(gm) == before
@@ -75,7 +75,7 @@ def test_a_book_with_no_dice_shows_no_risk(gm):
     assert "mishap" not in everything_said(gm).lower()
     assert gm.state.reach.shading is None
     assert not gm.window.commands["compare_drives"].isVisible()
-    gm.state.change_trip(by=gm.plan.departs + 24 * 8)
+    gm.state.change_trip(by=gm.plan.departs + 24 * 15)
     gm.tab("Arrival")
     assert "1 d early" in gm.text
     assert "In time yes" in gm.text

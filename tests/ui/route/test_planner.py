@@ -55,7 +55,7 @@ def test_a_leg_explains_its_number(gm):
     view = gm.panel.legs.viewport()
     at = gm.panel.legs.visualItemRect(gm.panel.legs.topLevelItem(1)).center()
     QApplication.sendEvent(view, QHelpEvent(QEvent.Type.ToolTip, at, view.mapToGlobal(at)))
-    assert "Roll 18 or more: save 15, Trained pilot +2, Hazards −5" in QToolTip.text()
+    assert "Roll 18 or more on d20: save 15, Trained pilot +2, Hazards −5" in QToolTip.text()
     QToolTip.hideText()
 
 
@@ -391,6 +391,6 @@ def test_a_campaign_reopens_on_the_voyage_under_way(planning):
 def test_the_selected_leg_and_the_keyboards_place_outlast_new_figures(gm):
     gm.click((2.2, 3.4))
     gm.click((2.2, 3.4))
-    gm.state.navigator.edit_ship("Change the save", save=9)
+    gm.state.navigator.set_stat("Change the save", "save", 9)
     assert gm.stops == LANES
     assert (gm.panel.legs.chosen, gm.panel.legs.currentIndex().row()) == ([1], 1)

@@ -33,8 +33,10 @@ def _column(campaign: Campaign, book: Book | None, course: Course, drive: str | 
             if choice.name == drive:
                 rules = Rules(rules.settings, choice.ship)
         check = rules.check(course)
-        figures = {(False, caption): figure for caption, figure in odds_rows(rules, course)}
-        figures[False, "To roll"] = f"{check.brief} on {check.dice}" if check else "No check"
+        figures = {(False, "To roll"): f"{check.brief} on {check.dice}" if check else "No check"}
+        if check and check.later:
+            figures[False, "Adding"] = ", ".join(check.later)
+        figures |= {(False, caption): figure for caption, figure in odds_rows(rules, course)[1:]}
         if book.fuel:
             figures[False, "Fuel"] = f"{rules.burn(course):,}"
         figures |= {(True, caption): figure for caption, figure in band_rows(rules, course)}
@@ -89,6 +91,8 @@ class Sample(QWidget):
         self.table.setRootIsDecorated(False)
         self.table.setHeaderLabels(["", "Before", "Now"])
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
+        self.table.setColumnWidth(0, 125)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(
             column(label("A sample leg", "heading"), self._ship, self._form, self.note, self.table)

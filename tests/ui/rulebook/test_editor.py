@@ -257,3 +257,8 @@ def test_an_edit_that_would_end_a_voyage_waits_for_the_gms_word(author):
     assert gm.book.name == "dark-stars" and not gm.session.campaign.voyages["v"].over
     gm.press("Play by it anyway")
     assert gm.book.name == "plain" and gm.session.campaign.voyages["v"].over
+
+
+def test_a_throw_that_waits_on_another_says_so(author):
+    odds = author("cepheus").odds
+    assert (odds["To roll"][1], odds["Adding"][1]) == ("8+ on 2d6", "Effect")

@@ -2,9 +2,9 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
-from starnav.cli.common import FILE, Number, check_output, force_option, printable
-from starnav.cli.common import space_list as space_list
+from starnav.cli.common import FILE, Number, check_output, force_option, named_way, printable, rules_option
 from starnav.errors import StarnavError
 from starnav.generate import Recipe, contents, generate
 from starnav.generate import recipe as limits
@@ -34,9 +34,8 @@ from starnav.generate import recipe as limits
 @click.option("--factions", type=click.IntRange(0, limits.MAX_FACTIONS), help="Default: to suit the size.")
 @click.option("--lanes/--no-lanes", default=True, help="Chart a network of lanes. Default: yes.")
 @click.option("--secrets", is_flag=True, help="Hide some stars, hazards and watch posts from the crew.")
-@click.option(
-    "--spaces", callback=space_list, metavar="LIST", help="Of t-space (the default), void, charged."
-)
+@rules_option
+@click.option("--spaces", metavar="LIST", help="The rulebook's ways to travel. Default: its usual ones.")
 @click.option("--name", help="The campaign's name. Default: a generated one.")
 @click.option("-o", "--output", type=FILE, required=True, help="A .starnav or .geojson file.")
 @force_option
@@ -48,6 +47,8 @@ def command(output: Path, force: bool, **options: Any) -> None:
       starnav generate --stars 440 --shape rift --seed 7 -o rift.starnav
     """
     from starnav.formats import geojson
+    from starnav.model import Campaign, Settings
+    from starnav.rules import open_book, using
     from starnav.store.writing import write_files
 
     as_text = output.suffix.lower() in (".geojson", ".json")
@@ -55,8 +56,19 @@ def command(output: Path, force: bool, **options: Any) -> None:
         raise StarnavError(f"Cannot tell the format of {output}. End its name in .starnav or .geojson.")
     check_output(output, force)
     given = {key: value for key, value in options.items() if value is not None}
+    if "rules" in given:
+        given["rules"] = open_book(given["rules"]).text
+    spaces = given.pop("spaces", None)
     recipe = Recipe(**{"seed": limits.new_seed(), **given})
+    if spaces is not None:
+        empty = Campaign(using(Settings(), recipe.book))
+        ways = tuple(named_way(empty, name, "--spaces") for name in spaces.split(","))
+        recipe = replace(recipe, spaces=ways)
     campaign = generate(recipe)
     write_files({output: geojson.dumps(campaign) if as_text else campaign})
     counts = contents(campaign)
-    click.echo(printable(f"Wrote {campaign.settings.name} to {output}: {counts}. Seed {recipe.seed}."))
+    click.echo(
+        printable(
+            f"Wrote {campaign.settings.name} to {output}: {counts}. Played by {recipe.book.title}. Seed {recipe.seed}."
+        )
+    )

@@ -30,6 +30,7 @@ from starnav.model.campaign import TABLES
 from starnav.model.places import hex_label, sector_at, snapped
 from starnav.model.references import HangsOn, Reference, marks, refers, retargeted, targets
 from starnav.model.words import counted
+from starnav.rules import Book, book_of, with_book
 
 # These tell of one campaign's play, and would be wrong in another.
 _OF_PLAY = {
@@ -62,7 +63,7 @@ def joined(
     join = _Join(base)
     for index, part in enumerate(parts):
         with reading(part.source):
-            moved = layout.moved(index, part.campaign)
+            moved = _under(book_of(base.settings), layout.moved(index, part.campaign))
             join.add(moved, report.log(part.source), whole=into is None and index == 0)
     if len(parts) > 1 or base.sectors:
         join.tie_loose_lanes(report.log())
@@ -81,6 +82,13 @@ def joined(
     return into.applied(change), layout.placements, change
 
 
+def _under(book: Book, part: Campaign) -> Campaign:
+    """So that a hazard of another book's main way applies in this one's."""
+    if not part.hazards or book_of(part.settings).text == book.text:
+        return part
+    return part.applied(with_book(part, book.text))
+
+
 def tied_lanes(campaign: Campaign) -> list[Record]:
     """What to put so that waiting lanes join the sectors now beside them: new lanes, and those sectors."""
     join = _Join(campaign)
@@ -90,11 +98,14 @@ def tied_lanes(campaign: Campaign) -> list[Record]:
 
 def _with_settings(base: Campaign, parts: list[Part]) -> Settings:
     """The base's own, with the spaces and the notes of the maps that join it."""
-    settings = base.settings
+    settings, book = base.settings, book_of(base.settings)
     for other in (part.campaign.settings for part in parts):
         texts = {key: (getattr(settings, key), getattr(other, key)) for key in ("notes", "gm_notes")}
         notes = {key: f"{ours}\n\n{new}".strip() for key, (ours, new) in texts.items() if new not in ours}
-        settings = replace(settings, spaces=tuple(dict.fromkeys(settings.spaces + other.spaces)), **notes)
+        settings = replace(settings, **notes)
+        ways = book.campaign_ways(settings)
+        if gained := [way for way in book.campaign_ways(other) if way not in ways]:
+            settings = replace(settings, spaces=tuple(dict.fromkeys([*settings.spaces, *ways, *gained])))
     if base.ships and any(part.campaign.ships for part in parts):
         settings = replace(settings, active_ship=base.ship.id)  # a newcomer must not take the control
     return settings

@@ -14,13 +14,13 @@ from starnav.formats.source import Ids, Options, Part, Source, plain, shown
 from starnav.model import Campaign, Hazard, Record, Sector, Settings, Star, hexes
 from starnav.model.editing import surveys
 from starnav.progress import Progress
+from starnav.rules import hazard_penalty
 
 _PLACED = ("system", "blackhole")
 _OWN_KEYS = ("name", "parent", "parententity", "attributes", "image", "creator")
 _PLOT_LISTS = ("enemies", "friends", "complications", "things", "places")
 # What anyone can tell from orbit. The rest (who is really there, and what is going on) stays with the GM.
 _EVIDENT = ("atmosphere", "temperature", "biosphere", "population", "techlevel", "description")
-_BLACK_HOLE_PENALTY = -5
 
 
 def _words(key: str) -> str:
@@ -210,7 +210,7 @@ def _system(entity: _Entity, cell: hexes.Hex, secret: bool, ids: Ids, sector: st
         name=entity.name,
         polygons=(((*outline, outline[0]),),),
         preset="black_hole",
-        penalty=_BLACK_HOLE_PENALTY,
+        penalty=hazard_penalty(Settings(rules=SwnExport.game_book), "black_hole"),
         secret=secret,
     )
     return [star, hazard]

@@ -17,7 +17,7 @@ _DETOUR = 5  # how much more a hop through a hazard costs
 _CHUNK = 5000  # making more points at once would hold the window's thread up
 
 
-def _neighbours(rng: Generator, xy: Array) -> tuple[Array, Array]:
+def neighbours(rng: Generator, xy: Array) -> tuple[Array, Array]:
     """Pairs of stars whose lanes would not cross."""
     if len(xy) < 4:
         a, b = np.triu_indices(len(xy), 1)
@@ -28,8 +28,17 @@ def _neighbours(rng: Generator, xy: Array) -> tuple[Array, Array]:
     return a[a < b], b[a < b]
 
 
-def _graph(size: int, a: Array, b: Array, weights: Array) -> csr_array:
+def graph(size: int, a: Array, b: Array, weights: Array) -> csr_array:
     return csr_array((weights, (a.astype(np.int32), b.astype(np.int32))), shape=(size, size))
+
+
+def hop_lengths(sky: Sky, a: Array, b: Array) -> Array:
+    """As the rules measure them: in hexes, where the map has those."""
+    offset = np.abs(sky.xyz[a] - sky.xyz[b])
+    if not sky.columns:
+        return np.linalg.norm(offset, axis=1)
+    columns = offset[:, 0] / hexes.COLUMN_STEP
+    return np.maximum(columns, offset[:, 1] + columns / 2).round()
 
 
 def chart_lanes(
@@ -37,12 +46,9 @@ def chart_lanes(
 ) -> list[tuple[int, int]]:
     """Pairs of stars at most `jump` apart, none of them `barred`."""
     size = len(sky.xyz)
-    a, b = _neighbours(rng, sky.xy)
-    offset = np.abs(sky.xyz[a] - sky.xyz[b])
-    length = np.linalg.norm(offset, axis=1)
-    columns = offset[:, 0] / hexes.COLUMN_STEP
-    steps = np.maximum(columns, offset[:, 1] + columns / 2).round() if sky.columns else length
-    usable = (steps <= jump) & ~barred[a] & ~barred[b]
+    a, b = neighbours(rng, sky.xy)
+    length = np.linalg.norm(sky.xyz[a] - sky.xyz[b], axis=1)
+    usable = (hop_lengths(sky, a, b) <= jump) & ~barred[a] & ~barred[b]
     a, b, cost = a[usable], b[usable], length[usable] ** 1.5
     if not len(a) or not len(hubs):
         return []
@@ -53,7 +59,7 @@ def chart_lanes(
 
     # Each star belongs to its nearest hub. Two hubs are linked by the cheapest hop across their border.
     away, previous, home = dijkstra(
-        _graph(size, a, b, cost), directed=False, indices=hubs, return_predecessors=True, min_only=True
+        graph(size, a, b, cost), directed=False, indices=hubs, return_predecessors=True, min_only=True
     )
     total = away[a] + cost + away[b]
     hops = np.flatnonzero(home[a] != home[b])
@@ -64,7 +70,7 @@ def chart_lanes(
     # Weighted by rank, the spanning tree's weights say which links it took.
     ranks = np.arange(1.0, len(hops) + 1)
     kept = rng.random(len(hops)) < 2 * _LOOPS * (1 - ranks / (len(hops) + 1)) + _LOOPS / 2
-    kept[minimum_spanning_tree(_graph(size, pairs[:, 0], pairs[:, 1], ranks)).data.astype(int) - 1] = True
+    kept[minimum_spanning_tree(graph(size, pairs[:, 0], pairs[:, 1], ranks)).data.astype(int) - 1] = True
 
     lanes = list(zip(a[hops[kept]].tolist(), b[hops[kept]].tolist(), strict=True))
     onward = previous.tolist()

@@ -8,8 +8,10 @@ from msgspec import Meta
 
 from starnav.errors import StarnavError
 from starnav.model.base import Value, checked
-from starnav.model.chart import Space
-from starnav.model.settings import Grid
+from starnav.model.chart import USUAL_SPACE, Space
+from starnav.model.settings import Grid, Settings
+from starnav.rules import Book
+from starnav.rules.trial import named_or_read
 
 Shape = Literal["even", "clusters", "rift", "spiral"]
 
@@ -46,8 +48,11 @@ class Recipe(Value, frozen=True, kw_only=True):
     factions: Annotated[int, Meta(ge=0, le=MAX_FACTIONS)] | None = None
     lanes: bool = True
     secrets: bool = False
-    spaces: Annotated[tuple[Space, ...], Meta(min_length=1)] = ("t-space",)
+    spaces: Annotated[tuple[Space, ...], Meta(min_length=1)] = (
+        USUAL_SPACE,
+    )  # the default: the book's usual ways
     name: str = ""
+    rules: str = Settings().rules  # a built-in book's name, or a book's text
 
     def check(self) -> None:
         checked(self)
@@ -55,14 +60,24 @@ class Recipe(Value, frozen=True, kw_only=True):
             raise StarnavError("The number of hazards must be a finite number.")
         if self.depth and self.grid == "hex":
             raise StarnavError("A hex map is flat. Choose the free grid to give the map depth.")
-        if "fold" in self.spaces:
-            raise StarnavError("Foldspace is everywhere already. Choose among t-space, void and charged.")
+        for way in map(self.book.way, self.spaces):
+            if way.fallback:
+                others = ", ".join(key for key in self.book.ways if key != self.book.fallback_way)
+                raise StarnavError(f"{way.name} is everywhere already. Choose among {others}.")
         if self.hazards > MAX_HAZARDS:
             raise StarnavError(f"That makes {self.hazards:,} hazards, and the limit is {MAX_HAZARDS:,}.")
 
     @property
+    def book(self) -> Book:
+        return named_or_read(self.rules)
+
+    @property
+    def ways(self) -> tuple[Space, ...]:
+        return self.book.campaign_ways(Settings(spaces=self.spaces)) or (self.book.main_way,)
+
+    @property
     def hazards(self) -> int:
-        """How many T-Space hazards. A small map needs more than its share to offer a choice of routes."""
+        """How many in the main way. A small map needs more than its share to offer a choice of routes."""
         rate = max(1, 50 / math.sqrt(self.stars)) if self.hazards_per_100 is None else self.hazards_per_100
         return round(self.stars * rate / 100)
 

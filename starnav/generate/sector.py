@@ -7,21 +7,24 @@ from operator import attrgetter
 
 import numpy as np
 import shapely
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from numpy.random import Generator
 
 from starnav.generate.factions import faction_color, territories
 from starnav.generate.hazards import place_hazards
 from starnav.generate.lanes import chart_lanes
 from starnav.generate.names import Names
+from starnav.generate.outfit import deal_tags, outfit, supply_fuel
 from starnav.generate.recipe import Recipe
 from starnav.generate.sky import Array, Sky, scatter
-from starnav.model import Campaign, Hazard, Lane, Record, Sector, Settings, Ship, Star, Territory
-from starnav.model.chart import SPACE_NAMES, Body
+from starnav.model import Campaign, Hazard, Lane, Record, Sector, Settings, Star, Territory
+from starnav.model.chart import Body
 from starnav.model.geometry import shape
 from starnav.model.places import place_of
 from starnav.model.words import LY_PER_PARSEC
 from starnav.progress import Progress
+from starnav.rules import Rules, using
+from starnav.rules.uses import uses_of
 
 # Brighter than the real sky, which is three quarters red dwarfs.
 _BODIES: dict[Body, float] = {
@@ -85,12 +88,13 @@ def _stars(rng: Generator, sky: Sky, names: Names, ids: Iterator[str], progress:
 
 
 def _post_lookouts(rng: Generator, recipe: Recipe, sky: Sky, stars: list[Star], hubs: Array) -> None:
-    if "void" in recipe.spaces:
+    uses = uses_of(recipe.book, recipe.ways)
+    if uses.beacons:
         lit = rng.random(len(stars)) < 0.55
         lit[hubs] = True
         for i in np.flatnonzero(lit).tolist():
             stars[i] = replace(stars[i], beacon=stars[i].body != "black_hole")
-    if "charged" in recipe.spaces:
+    if uses.watch_posts:
         # The rules' 1,000 light years would see the whole map, and leave nowhere to hide.
         for i in sky.spread(hubs, math.ceil(len(stars) / _STARS_PER_POST)).tolist():
             sight = float(round(rng.uniform(0.5, 0.9) * recipe.jump * LY_PER_PARSEC))
@@ -111,21 +115,33 @@ def _factions(
         stars[capital] = replace(seat, faction=name, tags=(*seat.tags, "capital"), notes=f"Seat of {name}.")
 
 
-def _hide_some(rng: Generator, stars: list[Star], pairs: list[tuple[int, int]]) -> None:
-    """Only stars that nothing on the crew's map points to."""
-    charted = {end for pair in pairs for end in pair}
+def _hide_some(rng: Generator, stars: list[Star], needed: set[int]) -> None:
+    """Only stars that nothing on the crew's map points to, and that the ship can do without."""
     for i in np.flatnonzero(rng.random(len(stars)) < 0.08).tolist():
-        if i not in charted and stars[i].body != "black_hole" and "starport" not in stars[i].tags:
+        if i not in needed and stars[i].body != "black_hole" and "starport" not in stars[i].tags:
             stars[i] = replace(stars[i], secret=True)
 
 
 def build(recipe: Recipe, progress: Progress) -> Campaign:
     # Each stage has dice of its own, so that changing one option leaves the rest of the map alone.
-    stages = ("ids", "sky", "stars", "hubs", "hazards", "lanes", "factions", "posts", "secrets")
+    stages: tuple[str, ...] = (
+        "ids",
+        "sky",
+        "stars",
+        "hubs",
+        "hazards",
+        "lanes",
+        "factions",
+        "posts",
+        "secrets",
+    )
+    stages += ("ship", "fuel", "tags")
     dice = dict(zip(stages, np.random.default_rng(recipe.seed).spawn(len(stages)), strict=True))
     names, ids = Names(recipe.seed), _ids(dice["ids"])
     name, ship_name = names.styled("sector"), names.styled("ship")
     name = recipe.name.strip() or name
+    book = recipe.book
+    settings = using(Settings(name=name, grid=recipe.grid, spaces=recipe.ways, **asdict(book.calendar)), book)
     sky = scatter(dice["sky"], recipe)
     progress(0.1)
     stars = _stars(dice["stars"], sky, names, ids, progress)
@@ -133,14 +149,14 @@ def build(recipe: Recipe, progress: Progress) -> Campaign:
 
     hazards: list[Hazard] = []
     barred = np.zeros(recipe.stars, bool)
-    for hazard, i in place_hazards(dice["hazards"], recipe, sky, names, ids):
+    for hazard, i in place_hazards(dice["hazards"], recipe, settings, sky, names, ids):
         progress(0.55)
         hazards.append(hazard)
         if hazard.preset == "black_hole":
             barred[i] = True
             stars[i] = replace(stars[i], name=hazard.name.split()[0], body="black_hole", zone="red", tags=())
     # A secret hazard bends no lane: the bend would give it away.
-    dangers = [shape(h.polygons) for h in hazards if "t-space" in h.spaces and not h.secret]
+    dangers = [shape(h.polygons) for h in hazards if book.main_way in h.spaces and not h.secret]
 
     order = dice["hubs"].permutation(recipe.stars)
     order = order[~barred[order]]
@@ -148,7 +164,12 @@ def build(recipe: Recipe, progress: Progress) -> Campaign:
     for i in hubs.tolist():
         stars[i] = replace(stars[i], zone="", tags=("fuel", "starport"))
     progress(0.65)
-    pairs = chart_lanes(dice["lanes"], sky, hubs, recipe.jump, dangers, barred) if recipe.lanes else []
+    ship, reach, links = outfit(dice["ship"], recipe, settings, sky, barred)
+    progress(0.7)
+    if links:
+        supply_fuel(dice["fuel"], Rules(settings, ship), stars, hubs, links)
+    deal_tags(dice["tags"], book, stars)
+    pairs = chart_lanes(dice["lanes"], sky, hubs, reach, dangers, barred) if recipe.lanes else []
     progress(0.8)
     capitals = sky.spread(sky.busiest(hubs, recipe.jump), recipe.faction_count)
     for territory in _factions(dice["factions"], sky, capitals, stars, names, ids):
@@ -156,7 +177,8 @@ def build(recipe: Recipe, progress: Progress) -> Campaign:
         records.append(territory)
     _post_lookouts(dice["posts"], recipe, sky, stars, hubs)
     if recipe.secrets:
-        _hide_some(dice["secrets"], stars, pairs)
+        stepping_stones = np.flatnonzero(links.counts(len(stars)) > 1).tolist() if links else []
+        _hide_some(dice["secrets"], stars, {*stepping_stones, *(end for pair in pairs for end in pair)})
     records += [*stars, *hazards, *(Lane(id=next(ids), a=stars[a].id, b=stars[b].id) for a, b in pairs)]
 
     # The ship starts at the hub nearest the middle that is in clear space, if any is.
@@ -164,10 +186,7 @@ def build(recipe: Recipe, progress: Progress) -> Campaign:
     near = hubs[np.argsort(np.linalg.norm(sky.xy[hubs] - middle, axis=1), kind="stable")[:30]]
     tree = shapely.STRtree([shape(hazard.polygons) for hazard in hazards])
     home = min(near, key=lambda i: len(tree.query(shapely.Point(sky.xy[i]), predicate="within")))
-    ship = Ship(
-        id=next(ids), name=ship_name, range=float(recipe.jump), place=place_of(Campaign(), stars[home])
-    )
-    spaces = tuple(space for space in SPACE_NAMES if space in recipe.spaces)
-    settings = Settings(name=name, grid=recipe.grid, spaces=spaces, active_ship=ship.id)
+    ship = replace(ship, id=next(ids), name=ship_name, place=place_of(Campaign(), stars[home]))
+    settings = replace(settings, active_ship=ship.id)
     progress(0.95)
     return Campaign.of(sorted([settings, ship, *records], key=attrgetter("id")))

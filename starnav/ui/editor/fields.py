@@ -20,13 +20,13 @@ from starnav.model import (
     hexes,
 )
 from starnav.model.base import MAX_COORDINATE
-from starnav.model.chart import BODY_NAMES, HAZARD_NAMES, SPACE_NAMES, Space
+from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
 from starnav.model.editing import features, regions
 from starnav.model.lookup import find_star, folded, hexes_named
 from starnav.model.places import address, title
-from starnav.rules import hazard_penalty, house
+from starnav.rules import Book, hazard_penalty
+from starnav.ui.editor.book_fields import fuel_fields, hazard_fields, lookout_fields
 from starnav.ui.editor.sector_fields import SECTOR_FIELDS
-from starnav.ui.widgets.controls import PENALTIES
 from starnav.ui.widgets.dates import date
 from starnav.ui.widgets.fields import (
     Entered,
@@ -36,15 +36,13 @@ from starnav.ui.widgets.fields import (
     number,
     only_one,
     section,
-    space_tick,
     text,
     tick,
-    with_spaces,
 )
 from starnav.ui.widgets.inputs import Box, Buttons, Choice, Color, Line, Reading
 
-ASK_FOR_DATES = "dates"  # the noun of the button that brings out `begins` and `ends`
-_crossovers = with_spaces("void", "charged")
+# By its noun, each button that stands in for some fields until they are wanted.
+UNFOLDS = {"dates": ("begins", "ends")}
 
 
 def _position(kind: type[Feature], axes: str = "xy", **more: Any) -> list[Field]:
@@ -109,29 +107,12 @@ def _end(name: str, title_: str, noun: str) -> Field:
     return Field(name, title_, Lane, Line, show, put, only_one, noun=noun)
 
 
-def _put_watch(star: Star, entered: Entered) -> Star:
-    if entered.value:
-        return replace(star, watch_ly=star.watch_ly or float(house(entered.campaign.settings, "watch_ly")))
-    return replace(star, watch_ly=None, watch_secret=False)
-
-
-def _watching(campaign: Campaign, stars: Sequence[Star]) -> bool:
-    return "charged" in campaign.settings.spaces and all(star.watch_ly for star in stars)
-
-
 def _put_preset(hazard: Hazard, entered: Entered) -> Hazard:
     """The penalty follows the kind, unless the GM has set one of their own."""
     old, new = (
         hazard_penalty(entered.campaign.settings, preset) for preset in (hazard.preset, entered.value)
     )
     return replace(hazard, preset=entered.value, penalty=new if hazard.penalty == old else hazard.penalty)
-
-
-def _space(space: Space) -> Field:
-    def when(campaign: Campaign, hazards: Sequence[Hazard]) -> bool:
-        return space in campaign.settings.spaces and _crossovers(campaign, hazards)
-
-    return space_tick(space, f"Applies in {SPACE_NAMES[space]}", Hazard, when=when)
 
 
 def _dates(kind: type[Hazard | Lane]) -> list[Field]:
@@ -150,7 +131,7 @@ def _dates(kind: type[Hazard | Lane]) -> list[Field]:
             kind,
             partial(Buttons, {"Begin or end on a date…": ""}),
             put=lambda feature, entered: feature,
-            noun=ASK_FOR_DATES,
+            noun="dates",
         ),
         date("begins", "Begins", kind, none="Always there", put=partial(put, "begins"), noun="beginning"),
         date("ends", "Ends", kind, none="Never", end_of_day=True, put=partial(put, "ends"), noun="end date"),
@@ -168,113 +149,92 @@ def _percent(share: float) -> str:
     return f"{share:.0%}"
 
 
-_EFFECTS = {"": "None", "nebula": "Nebula", "null_field": "Null field"}
 _OPACITIES = {tenths / 10: _percent(tenths / 10) for tenths in range(1, 11)}
 
-# A section is named after its kind of feature.
-FIELDS = [
-    text("name", "Name", Feature, when=lambda _, selected: len(set(map(type, selected))) == 1),
-    tick("secret", "Secret: hidden from players", Feature, noun="secrecy"),
-    *section(
-        "Star",
-        Field("body", "Kind", Star, partial(Choice, BODY_NAMES)),
+
+def fields_for(book: Book) -> list[Field]:
+    """A section is named after its kind of feature."""
+    return [
+        text("name", "Name", Feature, when=lambda _, selected: len(set(map(type, selected))) == 1),
+        tick("secret", "Secret: hidden from players", Feature, noun="secrecy"),
+        *section(
+            "Star",
+            Field("body", "Kind", Star, partial(Choice, BODY_NAMES)),
+            Field(
+                "x",
+                "Hex",
+                Star,
+                Line,
+                lambda campaign, stars: address(campaign, stars[0]),
+                _put_hex,
+                lambda campaign, stars: campaign.is_hex and len(stars) == 1,
+            ),
+            *_position(Star, "xyz", when=lambda campaign, stars: not campaign.is_hex),
+            Field("zone", "Zone", Star, partial(Choice, {"": "None", "amber": "Amber", "red": "Red"})),
+            text("faction", "Faction", Star),
+            *fuel_fields(book),
+            _tags("tags", "Tags", "With commas between"),
+            _tags("gm_tags", "GM's tags", "Players never see these"),
+            *lookout_fields(book),
+        ),
+        *section(
+            "Hazard",
+            Field("preset", "Kind", Hazard, partial(Choice, HAZARD_NAMES), put=_put_preset),
+            *hazard_fields(book),
+            *_dates(Hazard),
+        ),
+        *section(
+            "Territory",
+            Field("color", "Colour", Territory, Color),
+            Field(
+                "name",
+                "",
+                Territory,
+                partial(Buttons, {"Turn into a hazard": ""}),
+                noun="kind",
+                put=lambda territory, entered: regions.as_hazard(territory),
+            ),
+        ),
+        *section(
+            "Label",
+            number("size", "Height (pc)", Label, low=0.001, high=MAX_COORDINATE, step=0.1),
+            *_position(Label),
+            Field("color", "Colour", Label, Color),
+        ),
+        *section("Sector", *SECTOR_FIELDS),
+        *section(
+            "Backdrop",
+            *_position(Backdrop),
+            _picture_size("width"),
+            _picture_size("height"),
+            Field("opacity", "Opacity", Backdrop, partial(Choice, _OPACITIES, _percent)),
+        ),
+        *section(
+            "Lane",
+            _end("a", "From", "start"),
+            _end("b", "To", "end"),
+            Field("color", "Colour", Lane, Color),
+            *_dates(Lane),
+        ),
+        *notes(Feature),
         Field(
-            "x",
-            "Hex",
+            "facts",
+            "Facts",
             Star,
-            Line,
-            lambda campaign, stars: address(campaign, stars[0]),
-            _put_hex,
-            lambda campaign, stars: campaign.is_hex and len(stars) == 1,
+            partial(Box, "One a line, as in\nUWP: A788899-C"),
+            each(lambda star: "\n".join(map(_fact_line, star.facts))),
+            _put_facts,
+            only_one,
+            tip="Players can read these",
         ),
-        *_position(Star, "xyz", when=lambda campaign, stars: not campaign.is_hex),
-        Field("zone", "Zone", Star, partial(Choice, {"": "None", "amber": "Amber", "red": "Red"})),
-        text("faction", "Faction", Star),
-        _tags("tags", "Tags", "With commas between"),
-        _tags("gm_tags", "GM's tags", "Players never see these"),
-        tick("beacon", "Beacon, for Void Space", Star, when=with_spaces("void")),
-        tick(
-            "watch_ly",
-            "Watch post, over Charged Space",
-            Star,
-            noun="watch post",
-            put=_put_watch,
-            show=each(lambda star: star.watch_ly is not None),
-            when=with_spaces("charged"),
-        ),
-        number("watch_ly", "Sight (ly)", Star, low=0.01, high=MAX_COORDINATE, when=_watching),
-        tick("watch_secret", "The watch post is secret", Star, noun="watch post", when=_watching),
-    ),
-    *section(
-        "Hazard",
-        Field("preset", "Kind", Hazard, partial(Choice, HAZARD_NAMES), put=_put_preset),
-        Field("penalty", "Penalty", Hazard, partial(Choice, PENALTIES), tip="On the navigation check"),
-        tick("impassable", "Impassable", Hazard, noun="passability"),
-        _space("t-space"),
-        _space("void"),
-        _space("charged"),
         Field(
-            "effect",
-            "Effect",
-            Hazard,
-            partial(Choice, _EFFECTS),
-            when=_crossovers,
-            tip="No ship comes back inside a nebula, or crosses over in a null field",
-        ),
-        *_dates(Hazard),
-    ),
-    *section(
-        "Territory",
-        Field("color", "Colour", Territory, Color),
-        Field(
-            "name",
+            "facts",
             "",
-            Territory,
-            partial(Buttons, {"Turn into a hazard": ""}),
-            noun="kind",
-            put=lambda territory, entered: regions.as_hazard(territory),
+            Star,
+            partial(Reading, "muted"),
+            lambda campaign, stars: "Players can read these facts.",
+            when=only_one,
+            noun="who reads facts",
+            indented=True,
         ),
-    ),
-    *section(
-        "Label",
-        number("size", "Height (pc)", Label, low=0.001, high=MAX_COORDINATE, step=0.1),
-        *_position(Label),
-        Field("color", "Colour", Label, Color),
-    ),
-    *section("Sector", *SECTOR_FIELDS),
-    *section(
-        "Backdrop",
-        *_position(Backdrop),
-        _picture_size("width"),
-        _picture_size("height"),
-        Field("opacity", "Opacity", Backdrop, partial(Choice, _OPACITIES, _percent)),
-    ),
-    *section(
-        "Lane",
-        _end("a", "From", "start"),
-        _end("b", "To", "end"),
-        Field("color", "Colour", Lane, Color),
-        *_dates(Lane),
-    ),
-    *notes(Feature),
-    Field(
-        "facts",
-        "Facts",
-        Star,
-        partial(Box, "One a line, as in\nUWP: A788899-C"),
-        each(lambda star: "\n".join(map(_fact_line, star.facts))),
-        _put_facts,
-        only_one,
-        tip="Players can read these",
-    ),
-    Field(
-        "facts",
-        "",
-        Star,
-        partial(Reading, "muted"),
-        lambda campaign, stars: "Players can read these facts.",
-        when=only_one,
-        noun="who reads facts",
-        indented=True,
-    ),
-]
+    ]

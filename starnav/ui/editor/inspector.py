@@ -1,9 +1,11 @@
 """The form for whatever is selected, one feature or many."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+import msgspec
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFormLayout, QWidget
@@ -11,11 +13,13 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from starnav.model import Campaign, Star
 from starnav.model.editing.features import NOUNS, picked
 from starnav.model.words import counted
+from starnav.rules import book_of
 from starnav.ui.core import jobs
 from starnav.ui.core.session import MANY
-from starnav.ui.editor.fields import ASK_FOR_DATES, FIELDS
+from starnav.ui.editor.fields import UNFOLDS, fields_for
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import boxed, column, label, scrolling
+from starnav.ui.widgets.fields import Field
 from starnav.ui.widgets.form import Values, values_of
 from starnav.ui.widgets.record_form import RecordForm
 
@@ -25,24 +29,27 @@ _NOTHING = (
     "S for stars, L for lanes, H for hazards, T for territories, X for labels. V selects."
 )
 
-_DATE_BUTTONS = {index for index, field in enumerate(FIELDS) if field.noun == ASK_FOR_DATES}
-_DATE_BOXES = {
-    index for index, field in enumerate(FIELDS) if field.name in ("begins", "ends")
-} - _DATE_BUTTONS
-
 
 class Summary(NamedTuple):
     ids: frozenset[str]
     counts: dict[str, str]  # "Star": "3 stars"
     values: Values
     only: Any  # the feature, if there is just one
+    unusual: frozenset[tuple[type, str]] = frozenset()  # the folded fields that some feature has set
 
 
-def summarise(shown: Campaign, ids: frozenset[str], *, as_players: bool) -> Summary:
+def _any_sets(features: Sequence[Any], kind: type[Any], name: str) -> bool:
+    usual = next(field.default for field in msgspec.structs.fields(kind) if field.name == name)
+    return any(type(feature) is kind and getattr(feature, name) != usual for feature in features)
+
+
+def summarise(fields: Sequence[Field], shown: Campaign, ids: frozenset[str], *, as_players: bool) -> Summary:
     selected = picked(shown, ids)
     counts = {kind.__name__: counted(n, *NOUNS[kind]) for kind, n in Counter(map(type, selected)).items()}
-    values = values_of(FIELDS, shown, selected, as_players=as_players)
-    return Summary(ids, counts, values, selected[0] if len(selected) == 1 else None)
+    values = values_of(fields, shown, selected, as_players=as_players)
+    folded = [(f.kind, name) for f in fields for name in UNFOLDS.get(f.noun, ())]
+    unusual = frozenset((kind, name) for kind, name in folded if _any_sets(selected, kind, name))
+    return Summary(ids, counts, values, selected[0] if len(selected) == 1 else None, unusual)
 
 
 class Inspector(QWidget):
@@ -52,20 +59,36 @@ class Inspector(QWidget):
         # The map draws a large selection first, rather than share the interpreter with the summing up.
         self._later = QTimer(self, singleShot=True, interval=150)
         self._later.timeout.connect(self._summarise)
-        self.form = RecordForm(window.session, FIELDS, picked)
+        self._make_form()
         self.heading, self._help = label(role="heading", wrap=True), label(_NOTHING, "muted", wrap=True)
         self._decoded, self._facts = QFormLayout(), ()
-        page = boxed(column(self.heading, self._help, self.form, self._decoded, None, margin=8))
-        self.setLayout(column(scrolling(page)))
+        self._page = column(self.heading, self._help, self.form, self._decoded, None, margin=8)
+        self.setLayout(column(scrolling(boxed(self._page))))
         self.setFocusProxy(self.form.inputs[0].widget)
-        self.form.stored.connect(lambda field: window.canvas.fit() if field.wide else None)
-        self._dating: frozenset[str] = frozenset()  # the selection whose date boxes the GM has asked for
-        for index in _DATE_BUTTONS:
-            self.form.inputs[index].finished.connect(partial(self._ask_for_dates, index))
         self._session.selection_changed.connect(self._reselect)
         self._session.changed.connect(self._refresh)
         window.panels["inspector"].visibilityChanged.connect(self._reselect)
         self._refresh()
+
+    def _make_form(self) -> None:
+        self._book = book_of(self._session.campaign.settings)
+        self.form = RecordForm(self._session, fields_for(self._book), picked)
+        self.form.stored.connect(lambda field: self._window.canvas.fit() if field.wide else None)
+        self._unfolded: dict[int, frozenset[str]] = {}  # by button: the selection that it was pressed for
+        self._folds: dict[int, list[int]] = {}  # each button, and the fields that it stands in for
+        for button, field in enumerate(self.form.fields):
+            if fold := UNFOLDS.get(field.noun):
+                later = enumerate(self.form.fields[button + 1 :], button + 1)
+                self._folds[button] = [i for i, f in later if f.kind is field.kind and f.name in fold]
+                self.form.inputs[button].finished.connect(partial(self._unfold, button))
+
+    def _replace_form(self) -> None:
+        old = self.form
+        self._make_form()
+        self._page.replaceWidget(old, self.form)
+        self.setFocusProxy(self.form.inputs[0].widget)
+        old.hide()
+        old.deleteLater()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -73,16 +96,20 @@ class Inspector(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def _ask_for_dates(self, button: int) -> None:
-        self._dating = self._session.selection
+    def _unfold(self, button: int) -> None:
+        self._unfolded[button] = self._session.selection
         self._refresh()
         self.form.inputs[button + 1].widget.setFocus()
 
-    def _in_use(self, ids: frozenset[str], values: Values) -> Values:
-        """Most hazards and lanes have no dates, so one button stands in for their boxes."""
-        dated = any(values[index].hours is not None for index in _DATE_BOXES & values.keys())
-        hidden = _DATE_BUTTONS if dated or ids == self._dating else _DATE_BOXES
-        return {index: value for index, value in values.items() if index not in hidden}
+    def _in_use(self, summary: Summary) -> Values:
+        """Most hazards and lanes have no dates or tolls, so one button stands in for a group of boxes."""
+        hidden: set[int] = set()
+        for button, folded in self._folds.items():
+            fields = [self.form.fields[index] for index in folded]
+            if any((field.kind, field.name) in summary.unusual for field in fields):
+                self._unfolded[button] = summary.ids  # so that emptying a box does not take it away
+            hidden.update([button] if self._unfolded.get(button) == summary.ids else folded)
+        return {index: value for index, value in summary.values.items() if index not in hidden}
 
     def _reselect(self) -> None:
         self.form.finish()
@@ -92,8 +119,12 @@ class Inspector(QWidget):
         session = self._session
         self._job.cancel()
         self._later.stop()
+        if book_of(session.campaign.settings) is not self._book:
+            self._replace_form()
         if len(session.selection) <= MANY:
-            self._show(summarise(session.shown, session.selection, as_players=session.as_players))
+            self._show(
+                summarise(self.form.fields, session.shown, session.selection, as_players=session.as_players)
+            )
             return
         if session.selection is not self.form.ids:
             self._show(Summary(session.selection, {"": counted(len(session.selection), "object")}, {}, None))
@@ -102,13 +133,17 @@ class Inspector(QWidget):
 
     def _summarise(self) -> None:
         work = partial(
-            summarise, self._session.shown, self._session.selection, as_players=self._session.as_players
+            summarise,
+            self.form.fields,
+            self._session.shown,
+            self._session.selection,
+            as_players=self._session.as_players,
         )
         self._job.start(lambda _: work(), self._show)
 
     def _show(self, summary: Summary) -> None:
-        ids, counts, values, only = summary
-        self.form.present(ids, self._in_use(ids, values), counts if len(counts) > 1 else {})
+        ids, counts, _, only, _ = summary
+        self.form.present(ids, self._in_use(summary), counts if len(counts) > 1 else {})
         self.heading.setText(NOUNS[type(only)][0].capitalize() if only else ", ".join(counts.values()))
         self.heading.setVisible(bool(counts))
         self._help.setVisible(not counts)

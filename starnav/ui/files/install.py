@@ -12,6 +12,7 @@ from starnav.document import Document, load
 from starnav.files import file_stem
 from starnav.model import Campaign, Settings
 from starnav.model.settings import Grid
+from starnav.rules import with_book
 from starnav.store.backups import backups, made_at, reason_for
 from starnav.store.header import SUFFIX
 from starnav.ui.core import jobs, theme
@@ -40,11 +41,20 @@ class Campaigns(QObject):
         self.session.changed.connect(self._show_title)
         self._show_state()
 
-    def new(self, grid: Grid) -> None:
+    def new(self, grid: Grid, rules: str = "") -> None:
+        """`rules` is a book's name or text. Any but the usual one brings its ship and its calendar."""
         before = self.session.document
-        start_campaign(self.window, Campaign(Settings(name="New sector", grid=grid)))
+        campaign = Campaign(Settings(name="New sector", grid=grid))
+        if rules not in ("", campaign.settings.rules):
+            campaign = campaign.applied(with_book(campaign, rules, ship=True, calendar=True))
+        start_campaign(self.window, campaign)
         if self.session.document is not before and "star" in self.window.tools:
             self.window.use_tool("star")
+
+    def ask_new(self) -> None:
+        from starnav.ui.files.new_map import NewMap
+
+        basic.show_once(self.window, NewMap, self.window, self.new)
 
     def open(self) -> None:
         if paths := basic.ask_open(self.window, "Open", _OPEN_FILTER, many=True):
@@ -197,6 +207,7 @@ def install(window: MainWindow) -> None:
             toolbar=True,
         ),
         Command("new_free", "New free map", "File", partial(files.new, "free"), group=10),
+        Command("new_map", "New map for another game…", "File", files.ask_new, group=10),
         Command("open", "Open…", "File", files.open, "Ctrl+O", "folder-open-outline", 11, toolbar=True),
         *(
             Command(

@@ -1,34 +1,36 @@
 """The New Sector dialog. What the preview shows is the very campaign that Create opens."""
 
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from starnav.errors import StarnavError
 from starnav.generate import Recipe, contents, generate
 from starnav.generate import recipe as limits
 from starnav.model import Campaign, player_view
-from starnav.model.chart import SPACE_NAMES, Space
+from starnav.model.chart import Space
 from starnav.model.words import parsecs
 from starnav.progress import Progress
 from starnav.render import DARK, extent
 from starnav.render.styles import tint
+from starnav.rules import Rules
 from starnav.ui.core import jobs
 from starnav.ui.map.thumbnail import thumbnail
 from starnav.ui.shell.campaigns import start_campaign
 from starnav.ui.shell.window import MainWindow
-from starnav.ui.widgets.basic import Dialog, boxed, button, column, label, row
+from starnav.ui.widgets.basic import Dialog, boxed, button, column, label, literal, row
+from starnav.ui.widgets.book_choice import BookChoice
 from starnav.ui.widgets.controls import MIXED
 from starnav.ui.widgets.draft_form import DraftForm
-from starnav.ui.widgets.fields import Field, each, number, space_tick, tick
-from starnav.ui.widgets.inputs import Buttons, Choice, Line, Tick
+from starnav.ui.widgets.fields import Entered, Field, each, number, tick
+from starnav.ui.widgets.inputs import Buttons, Choice, Input, Line, Tick
 
 # At the usual density the first three fill 8x10, 16x20 and 32x40 hexes.
 SIZES = {"Subsector": 28, "Quadrant": 110, "Sector": 440, "Domain": 1800, "Galaxy": 20_000}
-SPACES: tuple[Space, ...] = ("void", "charged")
 _SETTLE_MS = 60
 
 
@@ -38,7 +40,51 @@ def _summary(campaign: Campaign) -> str:
     if blocks := campaign.sectors.values():
         columns, rows = max(s.column + s.columns for s in blocks), max(s.row + s.rows for s in blocks)
         size = f"{columns - 1:,} × {rows - 1:,} hexes"
-    return f"{size}: {contents(campaign)}. The ship's range is {parsecs(campaign.ship.range or 0)}."
+    reach = Rules(campaign.settings, campaign.ship).range
+    ship = "" if reach is None else f" The ship's range is {parsecs(reach)}."
+    return f"{size}: {contents(campaign)}.{ship}"
+
+
+def _other_ways(recipe: Recipe) -> tuple[tuple[Space, str, bool], ...]:
+    """Each one's key and name, and whether it is on."""
+    book = recipe.book
+    keys = [key for key in book.ways if key not in (book.main_way, book.fallback_way)]
+    return tuple((key, book.ways[key].name, key in recipe.ways) for key in keys)
+
+
+def _put_ways(recipe: Recipe, entered: Entered) -> Recipe:
+    return replace(recipe, spaces=(recipe.book.main_way, *entered.value))
+
+
+def _put_book(recipe: Recipe, entered: Entered) -> Recipe:
+    if entered.value == recipe.rules:
+        return recipe
+    return replace(recipe, rules=entered.value, spaces=Recipe().spaces)
+
+
+class _WayTicks(Input):
+    """A tick for each of `_other_ways`. Its value is the keys of those that are on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._layout = column()
+        self.widget = boxed(self._layout)
+        self._ticks: dict[Space, QCheckBox] = {}
+
+    def show(self, value: Any) -> None:
+        for old in self._ticks.values():
+            old.hide()
+            old.deleteLater()
+        self._ticks = {}
+        for key, name, on in value:
+            self._ticks[key] = box = QCheckBox(literal(name))
+            box.setAccessibleName(name)
+            box.setChecked(on)
+            box.clicked.connect(self._picked)
+            self._layout.addWidget(box)
+
+    def value(self) -> list[Space]:
+        return [key for key, box in self._ticks.items() if box.isChecked()]
 
 
 _SIZE_NAMES = {stars: name for name, stars in SIZES.items()}
@@ -81,7 +127,16 @@ FIELDS = [
     ),
     Field("lanes", "With", Recipe, partial(Tick, "Lanes")),
     tick("secrets", "A few secrets", Recipe, indented=True),
-    *(space_tick(space, SPACE_NAMES[space], Recipe, indented=True) for space in SPACES),
+    Field(
+        "spaces",
+        "",
+        Recipe,
+        _WayTicks,
+        each(_other_ways),
+        _put_ways,
+        lambda _, recipes: _other_ways(recipes[0]),
+        indented=True,
+    ),
 ]
 
 
@@ -114,7 +169,9 @@ class NewSector(Dialog):
         self._settle.timeout.connect(self._start)
         self.preview, self.summary = Preview(), label(role="muted", wrap=True)
         self.create_button = button("Create", self._create, primary=True)
-        self.form = DraftForm(window.session, FIELDS)
+        books = partial(BookChoice, window.session.campaign.settings)
+        book = Field("rules", "Rulebook", Recipe, books, put=_put_book, alt_key="R")
+        self.form = DraftForm(window.session, [FIELDS[0], book, *FIELDS[1:]])
         self.form.present(Recipe(seed=limits.new_seed()))
         self.form.changed.connect(self._changed)
         controls = boxed(column(self.form, None, row(None, button("Cancel", self.close), self.create_button)))

@@ -26,10 +26,11 @@ from starnav.errors import StarnavError
 from starnav.formats import Imported, Loaded, Options, Report, Source, opened, read_map, source_of
 from starnav.formats.catalogue import Catalogue
 from starnav.formats.starlist import StarList
-from starnav.model import player_view
+from starnav.model import Settings, player_view
 from starnav.model.base import Value
 from starnav.progress import Progress
 from starnav.render import DARK
+from starnav.rules import book_of
 from starnav.store.header import is_store
 from starnav.ui.core import jobs
 from starnav.ui.importing.choosing import ask_maps
@@ -38,6 +39,7 @@ from starnav.ui.map.thumbnail import thumbnail
 from starnav.ui.shell.campaigns import start_campaign
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import Dialog, boxed, button, column, icon_button, label, literal, row
+from starnav.ui.widgets.book_choice import BookChoice
 from starnav.ui.widgets.draft_form import DraftForm
 from starnav.ui.widgets.fields import Field, number
 from starnav.ui.widgets.inputs import Choice
@@ -47,7 +49,7 @@ Given = Path | str  # a file, or pasted text
 _MOST_RUNS = 20  # of line numbers to a remark
 _MOST_LINES = 300  # more would stall the window as they are laid out
 
-
+_ITS_OWN = "The map's own"
 _UNITS = {None: "As the headings say", "pc": "Parsecs", "ly": "Light years"}
 _DECIMALS = {None: "As the numbers show", ".": "Point: 1.5", ",": "Comma: 1,5"}
 
@@ -56,6 +58,7 @@ class _Choices(Value, frozen=True):
     units: Any = None  # a key of _UNITS
     decimal: Any = None  # a key of _DECIMALS
     radius: float | None = None
+    rules: str = ""  # as in Options
 
 
 class _Preview(NamedTuple):
@@ -97,12 +100,12 @@ class _Map(QWidget):
 
 
 class ReportDialog(Dialog):
-    def __init__(self, parent: QWidget, report: Report, text: str) -> None:
+    def __init__(self, parent: QWidget, done: str, report: Report, text: str) -> None:
         super().__init__(parent, "Import report", 620, 340)
         self.text = QPlainTextEdit(text.partition("\n\n")[2], readOnly=True)  # the heading has the counts
         copy = button("Copy it all", lambda: QApplication.clipboard().setText("\n".join(report.text())))
         close = button("Close", self.close, primary=True)
-        heading = label(f"Imported {report.summary}", "heading", wrap=True)
+        heading = label(done, "heading", wrap=True)
         self.setLayout(column(heading, self.text, row(copy, None, close), margin=12))
         close.setDefault(True)
         close.setFocus()
@@ -119,6 +122,8 @@ class ImportDialog(Dialog):
         self.setAcceptDrops(True)
         self.setLayout(column(row(self._choices(), self._results()), self._foot(), margin=12))
         (self.add_to if isinstance(given[0], str) else self.as_new).setChecked(True)
+        self.form.present()
+        self.add_to.toggled.connect(lambda: self.form.present())
         self.add_to.toggled.connect(self._read)
         self.finished.connect(self.job.cancel)
         window.session.changed.connect(self._campaign_changed)
@@ -131,7 +136,12 @@ class ImportDialog(Dialog):
         def has_stars(*_: object) -> bool:
             return any(isinstance(source, StarList | Catalogue) for source in self.sources)
 
+        def is_new(*_: object) -> bool:
+            return not self.add_to.isChecked()
+
+        books = partial(BookChoice, self.main.session.campaign.settings, {"": _ITS_OWN})
         return [
+            Field("rules", "Rulebook", _Choices, books, when=is_new),
             Field("units", "Units", _Choices, partial(Choice, _UNITS), when=has_tables),
             Field("decimal", "Decimals", _Choices, partial(Choice, _DECIMALS), when=has_tables),
             number(
@@ -283,6 +293,7 @@ class ImportDialog(Dialog):
             units=choices.units,
             decimal=choices.decimal,
             radius=choices.radius,
+            rules=choices.rules if into is None else "",
             positions=dict(self.sectors.positions),
         )
 
@@ -302,6 +313,9 @@ class ImportDialog(Dialog):
         self.report.setPlainText(preview.report)
         if not imported.change:
             self.name.setPlaceholderText(imported.campaign.settings.name)
+            if not self.form.draft(_Choices).rules:
+                own = f"{_ITS_OWN}: {book_of(imported.campaign.settings).title}"
+                self.form.widget("rules").setItemText(0, own)
         self.sectors.show_placements(imported.placements)
         self.placing.setVisible(any(placement.by != "map" for placement in imported.placements))
         warned = "Some of it was left out or guessed at: see the report." if imported.report.warnings else ""
@@ -333,10 +347,14 @@ class ImportDialog(Dialog):
         self.accept()
         window = self.main
 
+        done = f"Imported {report.summary}"
+        if not change and campaign.settings.rules != Settings().rules:
+            done += f". The rulebook is {book_of(campaign.settings).title}"
+
         def show_report() -> None:
-            ReportDialog(window, report, preview.report).show()
+            ReportDialog(window, done, report, preview.report).show()
 
         if report.warnings:
             show_report()
         else:
-            session.notify(f"Imported {report.summary}.", {"Show the report": show_report})
+            session.notify(f"{done}.", {"Show the report": show_report})

@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 from starnav.document import Document
 from starnav.model import Backdrop, Campaign, Feature, Label, Sector, Territory, hexes
 from starnav.model.editing.features import NOUNS
+from starnav.rules import built_in
 from starnav.ui.editor import inspector
-from starnav.ui.editor.fields import FIELDS
+from starnav.ui.editor.fields import fields_for
 from tests.model.drawn import ASTER, BRUME, CINDER, box, lane, star
 from tests.ui.editor.driver import Filler
 
@@ -22,7 +23,9 @@ def select(gm, *ids):
 def test_every_field_of_every_feature_can_be_edited():
     by_hand = {"id", "polygons", "image", "loose_lanes"}
     for kind in NOUNS:
-        offered = {field.name for field in FIELDS if field.kind in (Feature, kind)}
+        offered = {
+            field.name for field in fields_for(built_in("dark-stars")) if field.kind in (Feature, kind)
+        }
         assert offered == set(kind.__struct_fields__) - by_hand
 
 

@@ -76,3 +76,13 @@ def test_enter_creates_the_sector(opened):
     window, dialog = opened
     type_in(titled(dialog.form, "Stars"), "12\r")
     assert len(window.session.campaign.stars) == 12
+
+
+def test_another_book_drops_the_ways_that_it_lacks(opened, qtbot):
+    window, dialog = opened
+    qtbot.keyClick(dialog.form.widget("spaces").findChild(QCheckBox), Qt.Key.Key_Space)
+    pick(titled(dialog.form, "Rulebook"), "Spike drive")
+    assert not dialog.form.widget("spaces").isVisible()
+    qtbot.mouseClick(dialog.create_button, Qt.MouseButton.LeftButton)
+    settings = window.session.campaign.settings
+    assert (settings.rules, settings.spaces) == ("spike-drive", dialog.recipe().ways)

@@ -6,6 +6,7 @@ from starnav import load
 from starnav.model import Campaign, Settings, Star
 from starnav.ui.importing.dialog import ImportDialog, ReportDialog
 from tests.formats.samples import CSV, EAST_TAB, TAB, XML, lanes_of
+from tests.ui.widgets.driver import pick
 
 HOME = Campaign.of([Settings(name="Home", grid="free"), Star(id="home", name="Home", x=-5, y=0)])
 
@@ -114,3 +115,17 @@ def test_a_column_that_may_hide_stars_is_asked_about(qtbot, window, file, choose
     qtbot.keyClicks(dialog.tables[0].choices[3], "Kn")
     stars = ready(qtbot, window).preview.imported.campaign.stars.values()
     assert {star.name: star.secret for star in stars} == {"Open": False, "Base": True}
+
+
+def test_the_maps_own_book_is_named_and_another_can_be_chosen(qtbot, window, file, click):
+    window.session.import_requested.emit([file("west.tab", TAB)])
+    dialog = ready(qtbot, window)
+    books = dialog.form.widget("rules")
+    assert books.currentText() == "The map's own: Classic jump"
+    pick(books, "Plain travel")
+    click(dialog.add_to)
+    assert not books.isVisible()
+    assert ready(qtbot, window).preview.imported.campaign.settings.rules == "dark-stars"
+    click(dialog.as_new)
+    click(ready(qtbot, window).import_button)
+    assert load(window.session.document.path).settings.rules == "plain"

@@ -16,6 +16,9 @@ from starnav.model.editing.features import picked
 from starnav.model.geometry import hex_area, polygons_of
 from starnav.model.words import parsecs
 from starnav.render import index
+from starnav.rules import hazard_penalty
+from starnav.rules.uses import campaign_uses, usual_hazard_ways
+from starnav.ui.editor.book_fields import PENALTY_TIP
 from starnav.ui.editor.edits import select_result
 from starnav.ui.editor.naming import rename
 from starnav.ui.editor.tools.drawing import DASHES, DRAG, DrawingTool, apart
@@ -253,10 +256,8 @@ class TerritoryTool(RegionTool):
 
 
 def usual_hazard(campaign: Campaign, preset: HazardKind) -> dict[str, Any]:
-    """The fields of a new hazard. It applies in T-Space, or in whatever the campaign has instead."""
-    from starnav.rules import hazard_penalty
-
-    spaces = ("t-space",) if "t-space" in campaign.settings.spaces else campaign.settings.spaces
+    """The fields of a new hazard."""
+    spaces = usual_hazard_ways(campaign.settings)
     return {"preset": preset, "penalty": hazard_penalty(campaign.settings, preset), "spaces": spaces}
 
 
@@ -267,12 +268,12 @@ class HazardTool(RegionTool):
     def options(self) -> list[QWidget]:
         shapes, secret = super().options()
         self.preset, self.penalty = Picker("Kind of hazard", HAZARD_NAMES), Picker("Penalty", PENALTIES)
-        self.penalty.setToolTip(tip("Penalty on the navigation check"))
+        self.penalty.setToolTip(tip(PENALTY_TIP))
         self.impassable = QCheckBox("Impassable")
         self.impassable.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.impassable.toggled.connect(self.penalty.setDisabled)
         self.preset.currentIndexChanged.connect(self._use_preset)
-        self.session.changed.connect(self._follow_house)
+        self.session.changed.connect(self._follow_book)
         for picker in (self.preset, self.penalty):
             picker.activated.connect(lambda: self.canvas.setFocus())
         self._use_preset()
@@ -285,7 +286,12 @@ class HazardTool(RegionTool):
         self._usual_penalty = self._usual()["penalty"]
         self.penalty.choose(self._usual_penalty)
 
-    def _follow_house(self) -> None:
+    def activate(self) -> None:
+        super().activate()
+        self._follow_book()
+
+    def _follow_book(self) -> None:
+        self.penalty.setVisible(bool(campaign_uses(self.session.campaign.settings).penalties))
         if self._usual()["penalty"] != self._usual_penalty:
             self._use_preset()
 

@@ -1,0 +1,47 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from starnav import load
+from starnav.model import Campaign, Settings
+from starnav.rules import book_of, built_in
+from starnav.ui.files.new_map import NewMap
+from tests.ui.widgets.driver import pick, titled
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window(Campaign(Settings(rules="plain")), features=["files"])
+
+
+@pytest.fixture
+def dialog(window):
+    window.commands["new_map"].trigger()
+    return window.findChild(NewMap)
+
+
+def test_the_keystroke_gives_dark_stars_whatever_is_open(window):
+    window.commands["new_hex"].trigger()
+    assert window.session.campaign == Campaign(Settings(name="New sector"))
+
+
+def test_another_book_brings_its_ship_and_calendar(window, dialog, qtbot):
+    pick(titled(dialog.form, "Rulebook"), "Classic jump")
+    pick(titled(dialog.form, "Grid"), "Free")
+    qtbot.mouseClick(dialog.create_button, Qt.MouseButton.LeftButton)
+    made = load(window.session.document.path)
+    assert (made.settings.rules, made.settings.start_year, made.is_hex) == ("classic-jump", 1105, False)
+    assert [ship.name for ship in made.ships.values()] == ["Trader"]
+
+
+def test_a_book_from_a_file_is_checked(window, dialog, qtbot, tmp_path, choose_files):
+    path, before = tmp_path / "mine.toml", window.session.document
+    path.write_text('name = "mine"\n')
+    choose_files(path)
+    pick(titled(dialog.form, "Rulebook"), "From a file…")
+    qtbot.mouseClick(dialog.create_button, Qt.MouseButton.LeftButton)
+    assert "mine.toml" in dialog.form.problem and window.session.document is before
+    path.write_text(text := built_in("plain").text.replace('"plain"', '"mine"'))
+    choose_files(path)
+    pick(titled(dialog.form, "Rulebook"), "From a file…")
+    qtbot.mouseClick(dialog.create_button, Qt.MouseButton.LeftButton)
+    assert book_of(window.session.campaign.settings).text == text

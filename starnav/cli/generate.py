@@ -67,8 +67,5 @@ def command(output: Path, force: bool, **options: Any) -> None:
     campaign = generate(recipe)
     write_files({output: geojson.dumps(campaign) if as_text else campaign})
     counts = contents(campaign)
-    click.echo(
-        printable(
-            f"Wrote {campaign.settings.name} to {output}: {counts}. Played by {recipe.book.title}. Seed {recipe.seed}."
-        )
-    )
+    wrote = f"Wrote {campaign.settings.name} to {output}: {counts}"
+    click.echo(printable(f"{wrote}. The rulebook is {recipe.book.title}. Seed {recipe.seed}."))

@@ -112,7 +112,9 @@ def _coerced(value: Any, kind: inspect.Type, name: str) -> Any:
             return [_coerced(item.strip(), kind.item_type, name) for item in value.split(",")]
         case inspect.VarTupleType() if isinstance(value, list):
             return [_coerced(item, kind.item_type, name) for item in value]
-    return value.strip().replace("−", "-") if isinstance(value, str) and name == "penalty" else value
+    if isinstance(value, str) and name in ("penalty", "modifier"):
+        return value.strip().replace("−", "-").removeprefix("+")
+    return value
 
 
 def check_inner_keys(data: Any, value: Any) -> None:

@@ -1,7 +1,7 @@
 """Several maps as one: no id used twice, and with the lanes that cross between sectors."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -118,11 +118,16 @@ def _identity(record: Record) -> list[object]:
     return [type(record), *(getattr(record, key, None) for key in (*keys, *others))]
 
 
+def _passage(lane: Lane) -> Hashable:
+    """What two lanes share if one repeats the other. A gate repeats no lane, nor a one-way its opposite."""
+    return (lane.a, lane.b) if lane.one_way else frozenset((lane.a, lane.b)), lane.hours is None
+
+
 class _Present(NamedTuple):
     """What a newcomer could clash with."""
 
     ids: set[str]
-    routes: set[frozenset[str]]
+    routes: set[Hashable]
     spots: set[tuple[float, float, float]]
 
     def add(self, records: Iterable[Record]) -> None:
@@ -131,7 +136,7 @@ class _Present(NamedTuple):
             if isinstance(record, Star):
                 self.spots.add((record.x, record.y, record.z))
             elif isinstance(record, Lane):
-                self.routes.add(frozenset((record.a, record.b)))
+                self.routes.add(_passage(record))
 
 
 class _Join:
@@ -199,7 +204,7 @@ class _Join:
                 record = replace(record, place=replace(record.place, star=renamed[record.place.star]))
             other = (self.added.get(record.id) or self.base.get(record.id)) if record.id in there else None
             same = other and _identity(other) == _identity(record) and _outline(other) == _outline(record)
-            if same or (isinstance(record, Lane) and frozenset((record.a, record.b)) in routes):
+            if same or (isinstance(record, Lane) and _passage(record) in routes):
                 repeats += 1
                 continue
             if other:
@@ -233,10 +238,11 @@ class _Join:
             for ends in sector.loose_lanes:
                 cells = [(sector.column + c - 1, sector.row + r - 1) for c, r in (ends[:2], ends[2:])]
                 a, b = (stars.get(cell) for cell in cells)
-                if a and b and frozenset((a.id, b.id)) not in routes and a is not b:
-                    routes.add(frozenset((a.id, b.id)))
-                    key = self._ids.make(f"lane {sorted((a.id, b.id))}")
-                    self.added[key] = Lane(id=key, a=a.id, b=b.id)
+                lane = Lane(id="new", a=a.id, b=b.id) if a and b and a is not b else None
+                if lane and _passage(lane) not in routes:
+                    routes.add(_passage(lane))
+                    key = self._ids.make(f"lane {sorted((lane.a, lane.b))}")
+                    self.added[key] = replace(lane, id=key)
                     tied += 1
                 elif not all(sector_at(campaign, *cell) for cell in cells):
                     waiting.append(ends)

@@ -1,12 +1,21 @@
 """Format versions. Version n is what the first n steps make; a released step never changes."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
 
+import msgspec
 from sqlite_utils import Database
 
 from starnav.model import upgrades
+from starnav.model.upgrades.fuel import Facts, Tags
 from starnav.store.header import APPLICATION_ID
+
+
+class _World(msgspec.Struct):
+    facts: Facts = ()
+    tags: Tags = ()
 
 
 def _create_records(db: Database) -> None:
@@ -35,6 +44,23 @@ def _upgrade_to_format_2(db: Database) -> None:
         for key, record in of_one_kind.items()
     ]
     records.insert_all(rows, replace=True)
+    _tag_fuel(db)
+
+
+def _tag_fuel(db: Database) -> None:
+    def worlds() -> Iterator[tuple[str, Facts, Tags]]:
+        query = "SELECT id, data FROM records WHERE json_extract(data, '$.type') = 'star' AND instr(data, 'UWP')"
+        decoder = msgspec.json.Decoder(_World)
+        for key, data in db.execute(query):
+            with suppress(msgspec.DecodeError):  # reading the campaign says what is wrong, and where
+                world = decoder.decode(data)
+                yield key, world.facts, world.tags
+
+    as_json = cache(json.dumps)
+    db.conn.executemany(
+        "UPDATE records SET data = json_set(data, '$.tags', json(?)) WHERE id = ?",
+        ((as_json(tags), key) for key, tags in upgrades.with_fuel_tags(worlds()).items()),
+    )
 
 
 STEPS: list[Callable[[Database], None]] = [_create_records, _upgrade_to_format_2]

@@ -8,7 +8,7 @@ from starnav.errors import StarnavError
 from starnav.formats import Loaded, Options, geojson, read_map, source_of
 from starnav.model import Campaign, Hazard, Settings, Ship, player_view
 from starnav.model.world_codes import fuel_tags
-from starnav.rules import Rules, book_of, built_in, with_book
+from starnav.rules import Rules, book_of, built_in, read_book, using
 from tests.formats.samples import CSV, TAB, collection, feature, hazard, said, swn
 
 MINE = """name = "mine"  # the baron is a traitor
@@ -28,7 +28,7 @@ def text(content):
 
 def under(book, *records):
     campaign = Campaign.of(records)
-    return campaign.applied(with_book(campaign, book))
+    return campaign.applied(campaign.edit("", [using(campaign.settings, read_book(book))]))
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,6 @@ def test_an_own_book_travels_whole_and_players_get_no_comments():
 
 def test_a_way_that_the_book_has_lost_does_not_spoil_an_export():
     campaign = under(MINE.replace("slip", "skip"), Ship(spaces=("slip",)), Settings(spaces=("warp", "slip")))
-    campaign = campaign.applied(campaign.edit("", [replace(campaign.ship, spaces=("slip",))]))
     again = read_map([text(geojson.dumps(campaign).decode())]).campaign
     assert Rules(again.settings, again.ship).spaces == Rules(campaign.settings, campaign.ship).spaces != ()
 
@@ -93,7 +92,7 @@ def test_a_way_that_the_book_has_lost_does_not_spoil_an_export():
     ("document", "problem"),
     [
         (collection(rules="clasic-jump"), "“starnav” member: “rules”.*classic-jump"),
-        (collection(own_rules=MINE.replace("24", '"1 / 0"')), "“own_rules”: ways.warp"),
+        (collection(own_rules=MINE.replace("24", '"1 / 0"')), "“own_rules”: .*ways.warp"),
         (collection(spaces=["viod"]), "“starnav” member: “spaces” has “viod”"),
         (collection(ships=[{"spaces": ["warp"]}]), "starnav.ships, item 1: “spaces” has “warp”"),
         (collection(hazard(*RING, spaces=["viod"])), "feature 1.*“viod”.*t-space, void"),

@@ -61,6 +61,7 @@ class _Reader:
         self.unnamed: list[tuple[int, Record, Any]] = []
         self.grid: str | None = None
         self.settings = Settings()
+        self.is_format_1 = False
 
     def say(self, level: Level, text: str) -> None:
         self.log.add(level, text, self.number)
@@ -98,7 +99,15 @@ class _Reader:
             name = re.search(rb'"name"\s*:\s*"([^"\\]+)"', features[self.number - 1])
             called = f" ({shown(name[1].decode())})" if name else ""
             raise StarnavError(f"feature {self.number}{called}: {error}") from error
-        return Campaign.of([replace(self.settings, grid=self.grid), *self.records])
+        return Campaign.of([replace(self.settings, grid=self.grid), *self.records, *self._refuelled()])
+
+    def _refuelled(self) -> list[Star]:
+        """The worlds of an old file that gain fuel tags."""
+        if not self.is_format_1:
+            return []
+        stars = {record.id: record for record in self.records if isinstance(record, Star) and record.facts}
+        gained = upgrades.with_fuel_tags((key, star.facts, star.tags) for key, star in stars.items())
+        return [replace(stars[key], tags=tags) for key, tags in gained.items()]
 
     def _head(self, title: str, head: dict[str, Any]) -> None:
         version = head.pop("version", None)
@@ -112,7 +121,8 @@ class _Reader:
         for name, items in lists.items():
             if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
                 raise StarnavError(f"starnav.{name} is not a list of objects")
-        if number == "1":
+        self.is_format_1 = number == "1"
+        if self.is_format_1:
             upgrades.to_format_2(head, lists)
         try:
             settings = record_of(Settings, {"name": title} | head | {"id": Settings().id}, self.say)

@@ -137,14 +137,22 @@ def secrecy_flipped(campaign: Campaign, ids: Collection[str]) -> Change:
     return revised(campaign, label, features, lambda feature: replace(feature, secret=hide))
 
 
-def lane_between(campaign: Campaign, a: str, b: str) -> Lane | None:
-    ends = {a, b}
-    return next((ln for ln in campaign.lanes.values() if ln.a in ends and ends == {ln.a, ln.b}), None)
+def lane_like(campaign: Campaign, new: Lane) -> Lane | None:
+    """One that leaves no use for `new`. A gate and a lane can lie side by side, and so can two opposites."""
+
+    def serves(lane: Lane) -> bool:
+        opposite = lane.one_way and new.one_way and lane.a == new.b
+        return not opposite and (lane.hours is None) == (new.hours is None)
+
+    ends = {new.a, new.b}
+    between = (lane for lane in campaign.lanes.values() if lane.a in ends and lane.b in ends)
+    return next(filter(serves, between), None)
 
 
-def joined(campaign: Campaign, a: str, b: str, *, secret: bool = False) -> Change:
-    lane = Lane(id=new_id(), a=a, b=b, secret=secret)
-    return campaign.edit(f"Add lane {named(campaign, [lane])}", [lane] if a != b else [])
+def joined(campaign: Campaign, a: str, b: str, **fields: Any) -> Change:
+    lane = Lane(id=new_id(), a=a, b=b, **fields)
+    noun = "lane" if lane.hours is None else "gate"
+    return campaign.edit(f"Add {noun} {named(campaign, [lane])}", [lane] if a != b else [])
 
 
 def scaled(backdrop: Backdrop, fixed: XY, factor: float) -> Backdrop:

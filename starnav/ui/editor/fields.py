@@ -26,6 +26,7 @@ from starnav.model.lookup import find_star, folded, hexes_named
 from starnav.model.places import address, title
 from starnav.rules import Book, hazard_penalty
 from starnav.ui.editor.book_fields import fuel_fields, hazard_fields, lookout_fields
+from starnav.ui.editor.lane_fields import lane_fields
 from starnav.ui.editor.sector_fields import SECTOR_FIELDS
 from starnav.ui.widgets.dates import date
 from starnav.ui.widgets.fields import (
@@ -42,7 +43,7 @@ from starnav.ui.widgets.fields import (
 from starnav.ui.widgets.inputs import Box, Buttons, Choice, Color, Line, Reading
 
 # By its noun, each button that stands in for some fields until they are wanted.
-UNFOLDS = {"dates": ("begins", "ends")}
+UNFOLDS = {"dates": ("begins", "ends"), "passage": ("one_way", "hours", "toll", "modifier")}
 
 
 def _position(kind: type[Feature], axes: str = "xy", **more: Any) -> list[Field]:
@@ -92,19 +93,6 @@ def _put_hex(star: Star, entered: Entered) -> Star:
     wanted = {folded(entered.value), folded(f"{here} {entered.value.strip()}")}
     moved = [replace(star, x=x, y=y) for x, y in sorted(spots)]
     return next((there for there in moved if folded(address(entered.shown, there)) in wanted), moved[0])
-
-
-def _end(name: str, title_: str, noun: str) -> Field:
-    def put(lane: Lane, entered: Entered) -> Lane:
-        lane = replace(lane, **{name: find_star(entered.shown, entered.value).id})
-        if lane.a == lane.b:
-            raise StarnavError("A lane joins two different stars.")
-        return lane
-
-    def show(campaign: Campaign, lanes: Sequence[Lane]) -> str:
-        return title(campaign, campaign.stars[getattr(lanes[0], name)])
-
-    return Field(name, title_, Lane, Line, show, put, only_one, noun=noun)
 
 
 def _put_preset(hazard: Hazard, entered: Entered) -> Hazard:
@@ -211,9 +199,7 @@ def fields_for(book: Book) -> list[Field]:
         ),
         *section(
             "Lane",
-            _end("a", "From", "start"),
-            _end("b", "To", "end"),
-            Field("color", "Colour", Lane, Color),
+            *lane_fields(book),
             *_dates(Lane),
         ),
         *notes(Feature),

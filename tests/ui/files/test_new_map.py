@@ -41,7 +41,7 @@ def test_a_book_from_a_file_is_checked(window, dialog, qtbot, tmp_path, choose_f
     qtbot.mouseClick(dialog.create_button, Qt.MouseButton.LeftButton)
     assert "mine.toml" in dialog.form.problem and window.session.document is before
     path.write_text(text := built_in("plain").text.replace('"plain"', '"mine"'))
-    choose_files(path)
-    pick(titled(dialog.form, "Rulebook"), "From a file…")
+    pick(titled(dialog.form, "Rulebook"), "Plain travel")
+    qtbot.keyClick(titled(dialog.form, "Rulebook"), Qt.Key.Key_End)
     qtbot.mouseClick(dialog.create_button, Qt.MouseButton.LeftButton)
     assert book_of(window.session.campaign.settings).text == text

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QCheckBox, QToolButton
 
 from starnav import load
 from starnav.formats.geojson import dumps
@@ -8,7 +8,7 @@ from starnav.generate import generate
 from starnav.generate.recipe import MAX_STARS
 from starnav.model import Campaign
 from starnav.ui.generating.dialog import NewSector
-from tests.ui.widgets.driver import titled, type_in
+from tests.ui.widgets.driver import pick, titled, type_in
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def test_the_preview_follows_the_form_and_create_opens_that_map(opened, qtbot):
     qtbot.keyClick(titled(dialog.form, "Size"), Qt.Key.Key_Up)
     qtbot.keyClick(titled(dialog.form, "Grid"), Qt.Key.Key_Down)
     qtbot.keyClick(titled(dialog.form, "Depth"), Qt.Key.Key_PageUp)
-    qtbot.keyClick(titled(dialog.form, "Void Space"), Qt.Key.Key_Space)
+    qtbot.keyClick(dialog.form.widget("spaces").findChild(QCheckBox), Qt.Key.Key_Space)
     qtbot.keyClicks(titled(dialog.form, "Name"), "<b>Mine</b>")
     second = picture()
     assert second != first and "28 stars" in dialog.summary.text()

@@ -25,6 +25,14 @@ def apart(a: QPointF, b: QPointF) -> float:
     return (a - b).manhattanLength()
 
 
+def option(caption: str, hint: str = "") -> QCheckBox:
+    """A tick for a strip. A click on it leaves the keyboard with the map."""
+    box = QCheckBox(caption)
+    box.setToolTip(tip(hint))
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return box
+
+
 class Strip(QFrame):
     """A tool's options, in the top left corner of the map."""
 
@@ -60,9 +68,7 @@ class DrawingTool(WindowTool):
         return []
 
     def secret_option(self) -> QCheckBox:
-        self.secret = QCheckBox("Secret")
-        self.secret.setToolTip(tip("Hidden from players until you reveal it"))
-        self.secret.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.secret = option("Secret", "Hidden from players until you reveal it")
         return self.secret
 
     def activate(self) -> None:

@@ -1,15 +1,18 @@
 """Charting lanes."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
-from starnav.model import Star
-from starnav.model.editing.features import joined, lane_between, named
+from starnav.model import Lane, Star
+from starnav.model.editing.features import joined, lane_like, named
 from starnav.model.places import distance
 from starnav.model.words import parsecs
 from starnav.ui.editor.edits import select_result
-from starnav.ui.editor.tools.drawing import DASHES, DRAG, DrawingTool, apart
+from starnav.ui.editor.lane_fields import GATE_TIP, USUAL_GATE_HOURS
+from starnav.ui.editor.tools.drawing import DASHES, DRAG, DrawingTool, apart, option
 from starnav.ui.map.tool import Pointer
 
 
@@ -19,7 +22,9 @@ class LaneTool(DrawingTool):
     hint = "Drag from one star to another, or click stars in a chain. Esc or a click on empty space ends it."
 
     def options(self) -> list[QWidget]:
-        return [self.secret_option()]
+        self.one_way = option("One-way", "It counts only in the direction in which you draw it")
+        self.gate = option("Gate", f"{GATE_TIP}. Set its time in the Inspector")
+        return [self.one_way, self.gate, self.secret_option()]
 
     def cancel(self) -> None:
         self._from = ""
@@ -47,14 +52,20 @@ class LaneTool(DrawingTool):
             self._join(previous, end.id)
 
     def _join(self, a: str, b: str) -> None:
-        shown, secret = self.session.shown, self.secret.isChecked()
+        shown = self.session.shown
         if a not in shown.stars:
             return
-        if lane := lane_between(shown, a, b):
+        fields: dict[str, Any] = {
+            "secret": self.secret.isChecked(),
+            "one_way": self.one_way.isChecked(),
+            "hours": USUAL_GATE_HOURS if self.gate.isChecked() else None,
+        }
+        if lane := lane_like(shown, Lane(id="new", a=a, b=b, **fields)):
             self.session.select([lane.id])
-            self.session.notify(f"{named(shown, [lane])} is already a lane.")
+            noun = "lane" if lane.hours is None else "gate"
+            self.session.notify(f"{named(shown, [lane])} is already a {noun}.")
         else:
-            select_result(self.window, self.session.submit(lambda map_: joined(map_, a, b, secret=secret)))
+            select_result(self.window, self.session.submit(lambda map_: joined(map_, a, b, **fields)))
 
     def key_press(self, event: QKeyEvent) -> bool:
         if ends := bool(self._from) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -21,7 +21,7 @@ from starnav.rules.uses import campaign_uses, usual_hazard_ways
 from starnav.ui.editor.book_fields import PENALTY_TIP
 from starnav.ui.editor.edits import select_result
 from starnav.ui.editor.naming import rename
-from starnav.ui.editor.tools.drawing import DASHES, DRAG, DrawingTool, apart
+from starnav.ui.editor.tools.drawing import DASHES, DRAG, DrawingTool, apart, option
 from starnav.ui.map.tool import Pointer
 from starnav.ui.shell.keys import in_local_words
 from starnav.ui.widgets.basic import boxed, icon_button, row, tip
@@ -269,8 +269,7 @@ class HazardTool(RegionTool):
         shapes, secret = super().options()
         self.preset, self.penalty = Picker("Kind of hazard", HAZARD_NAMES), Picker("Penalty", PENALTIES)
         self.penalty.setToolTip(tip(PENALTY_TIP))
-        self.impassable = QCheckBox("Impassable")
-        self.impassable.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.impassable = option("Impassable")
         self.impassable.toggled.connect(self.penalty.setDisabled)
         self.preset.currentIndexChanged.connect(self._use_preset)
         self.session.changed.connect(self._follow_book)

@@ -1,0 +1,38 @@
+"""Format 1 tagged a Traveller world "fuel", "refined fuel" and "gas giant". Now every source has a tag."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from starnav.model.world_codes import fuel_tags
+
+Facts = tuple[tuple[str, str], ...]
+Tags = tuple[str, ...]
+
+_NEW = ("unrefined fuel", "water")
+
+
+def with_fuel_tags(stars: Iterable[tuple[str, Facts, Tags]]) -> dict[str, Tags]:
+    """By id, all the tags of each star that gains one. None is taken away, and none is moved.
+
+    A tag that the import gave and the GM then took off stays off, and a world that has lost "fuel" gains
+    nothing. If no world at all has "fuel", the map was never tagged, and gets every tag.
+    """
+    worlds = []
+    for key, facts, tags in stars:
+        codes = dict(facts)
+        if "UWP" in codes and (due := fuel_tags(codes["UWP"], codes.get("PBG", ""))):
+            worlds.append((key, tags, due))
+    was_tagged = any("fuel" in _folded(tags) for tags in {tags for _, tags, _ in worlds})
+
+    @cache
+    def gained(tags: Tags, due: Tags) -> Tags:
+        held = _folded(tags)
+        if was_tagged and "fuel" not in held:
+            return ()
+        return tuple(tag for tag in due if tag not in held and (tag in _NEW or not was_tagged))
+
+    return {key: tags + more for key, tags, due in worlds if (more := gained(tags, due))}
+
+
+def _folded(tags: Tags) -> set[str]:
+    return {tag.casefold() for tag in tags}

@@ -49,7 +49,9 @@ def _upgrade_to_format_2(db: Database) -> None:
 
 def _tag_fuel(db: Database) -> None:
     def worlds() -> Iterator[tuple[str, Facts, Tags]]:
-        query = "SELECT id, data FROM records WHERE json_extract(data, '$.type') = 'star' AND instr(data, 'UWP')"
+        query = (
+            "SELECT id, data FROM records WHERE json_extract(data, '$.type') = 'star' AND instr(data, 'UWP')"
+        )
         decoder = msgspec.json.Decoder(_World)
         for key, data in db.execute(query):
             with suppress(msgspec.DecodeError):  # reading the campaign says what is wrong, and where

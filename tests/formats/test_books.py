@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from msgspec.structs import replace
 
 from starnav import load
 from starnav.errors import StarnavError

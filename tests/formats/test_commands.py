@@ -5,6 +5,8 @@ from starnav.formats import limits
 from starnav.formats.columns import ROLES
 from starnav.formats.geojson.layout import KINDS, LISTS
 from starnav.model import Settings
+from starnav.model.plan import Refuel
+from starnav.model.voyage import Payment
 from starnav.paths import DOCS
 from tests.formats.samples import CSV, EAST_TAB, TAB
 
@@ -47,5 +49,7 @@ def test_the_manual_has_every_limit_role_and_property():
         if name.isupper():
             assert (f"{limit // 10**6} MB" if "BYTES" in name else f"{limit:,}") in importing, name
     assert [role for role in ROLES if f"`{role}`" not in importing] == []
-    fields = {field for kind in (Settings, *KINDS.values()) for field in kind.__struct_fields__}
+    fields = {
+        field for kind in (Settings, *KINDS.values(), Refuel, Payment) for field in kind.__struct_fields__
+    }
     assert [name for name in [*fields, *LISTS] if f"`{name}`" not in formats] == []

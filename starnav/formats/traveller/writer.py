@@ -1,8 +1,9 @@
 """A hex map as T5 tab files with their XML, one pair for each sector."""
 
+import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
@@ -17,8 +18,9 @@ from starnav.formats.traveller.codes import t5_codes
 from starnav.formats.traveller.metadata import SUBSECTORS, Metadata
 from starnav.formats.traveller.sector import LABEL_SIZES, ZONES, inside, subsector_of
 from starnav.formats.traveller.worlds import FACTS
-from starnav.model import Campaign, Feature, Hazard, Label, Sector, Star, hexes
+from starnav.model import Campaign, Feature, Hazard, Label, Lane, Sector, Star, hexes
 from starnav.model.places import title
+from starnav.model.words import counted
 
 F = TypeVar("F", bound=Feature)
 
@@ -32,6 +34,8 @@ def files(path: Path, campaign: Campaign, *, gm: bool = False) -> dict[Path, byt
     if not campaign.is_hex:
         raise StarnavError("Traveller's files hold only hex maps. Export a free map as GeoJSON or CSV.")
     writer, written = _Writer(campaign, gm=gm), dict[Path, bytes]()
+    if warning := lost_from_lanes(campaign.lanes.values()):
+        logging.getLogger("starnav").warning("%s.", warning)
     for at in writer.positions:
         name, stem = writer.name(at), path.stem
         if len(writer.positions) > 1:
@@ -41,6 +45,18 @@ def files(path: Path, campaign: Campaign, *, gm: bool = False) -> dict[Path, byt
         written[path.with_name(stem + path.suffix)] = writer.tab(at)
         written[path.with_name(f"{stem}.xml")] = writer.xml(at)
     return written
+
+
+def lost_from_lanes(lanes: Collection[Lane]) -> str:
+    """A sentence with no full stop. It is empty if Traveller's routes hold all that these lanes do."""
+    counts = {
+        "one-way lane": sum(lane.one_way for lane in lanes),
+        "gate": sum(lane.hours is not None for lane in lanes),
+        "toll": sum(bool(lane.toll) for lane in lanes),
+        "lane modifier": sum(bool(lane.modifier) for lane in lanes),
+    }
+    lost = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+    return f"Traveller's files have only plain two-way routes, so these are lost: {lost}" if lost else ""
 
 
 def _line(text: str) -> str:
@@ -115,6 +131,8 @@ class _Writer:
             if hiding:
                 row.append("yes" if star.secret else "")
             rows.append(row)
+        if lost := lost_from_lanes([lane for lane, _ in self.lanes[at]]):
+            rows.insert(0, [f"# {lost}."])
         if self.gm:
             rows.insert(0, [f"# {GM_COPY}"])
         return "".join("\t".join(map(_line, row)) + "\n" for row in rows).encode()

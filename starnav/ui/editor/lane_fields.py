@@ -93,12 +93,13 @@ def lane_fields(book: Book) -> list[Field]:
             noun="what a gate is",
             indented=True,
         ),
-        number("toll", "Toll", Lane, step=100, wording=f"{{}} {book.words.money}", none="None", tip="For each use"),
+        number(
+            "toll", f"Toll ({book.words.money})", Lane, low=0.01, step=100, none="None", tip="For each use"
+        ),
         number(
             "modifier",
             "Modifier",
             Lane,
-            none="None",
             when=_has_a_throw,
             tip="It helps (+) or hinders (−) the throw that a hazard's penalty would",
         ),

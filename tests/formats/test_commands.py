@@ -17,7 +17,7 @@ def test_import_reports_and_info_counts(cli, write, tmp_path):
     assert "a.csv, line 6: its x, y or z is missing" in result.stdout
     counts = {"name": "Mine", "grid": "free", "stars": 4, "lanes": 0, "hazards": 0}
     assert json.loads(cli("info", tmp_path / "a.starnav", "--json").stdout).items() >= counts.items()
-    assert cli("info", tmp_path / "a.csv").stdout.split()[4:6] == ["Stars", "4"]
+    assert cli("info", tmp_path / "a.csv").stdout.splitlines()[3].split() == ["Stars", "4"]
 
 
 def test_a_campaign_is_a_source_too_and_geojson_an_output(cli, write, tmp_path):

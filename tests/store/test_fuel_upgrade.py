@@ -45,13 +45,15 @@ def test_the_gms_own_changes_stand(upgraded):
         (RICH, OLD),
         (RICH, ("naïve", "fuel", "Water")),
         (RICH, ("blockaded",)),
+        (RICH[:1], OLD[:2]),
         (RICH[:1], ("fuel",)),
         ((), ("fuel",)),
     ) == [
         (*OLD, "unrefined fuel", "water"),
         ("naïve", "fuel", "Water", "unrefined fuel"),
         ("blockaded",),
-        ("fuel", "unrefined fuel", "water"),
+        (*OLD[:2], "unrefined fuel", "water"),
+        ("fuel",),
         ("fuel",),
     ]
 

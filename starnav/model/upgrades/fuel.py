@@ -15,13 +15,15 @@ def with_fuel_tags(stars: Iterable[tuple[str, Facts, Tags]]) -> dict[str, Tags]:
     """By id, all the tags of each star that gains one. None is taken away, and none is moved.
 
     A tag that the import gave and the GM then took off stays off, and a world that has lost "fuel" gains
-    nothing. If no world at all has "fuel", the map was never tagged: those with a PBG too get every tag.
+    nothing. If no world at all has "fuel", the map was never tagged: it gets every tag.
     """
     worlds = []
     for key, facts, tags in stars:
         codes = dict(facts)
-        if "UWP" in codes and (due := fuel_tags(codes["UWP"], codes.get("PBG", ""))):
-            worlds.append((key, tags, due, "PBG" in codes))
+        due = fuel_tags(codes["UWP"], codes.get("PBG", "")) if "UWP" in codes else ()
+        # A UWP with no PBG was typed by the GM, unless the star has the tags that an import gave.
+        if due and ("PBG" in codes or set(due) <= {*tags, *_NEW}):
+            worlds.append((key, tags, due))
     was_tagged = any("fuel" in _folded(tags) for tags in {world[1] for world in worlds})
 
     @cache
@@ -31,11 +33,7 @@ def with_fuel_tags(stars: Iterable[tuple[str, Facts, Tags]]) -> dict[str, Tags]:
             return ()
         return tuple(tag for tag in due if tag not in held and (tag in _NEW or not was_tagged))
 
-    return {
-        key: tags + more
-        for key, tags, due, has_pbg in worlds
-        if (was_tagged or has_pbg) and (more := gained(tags, due))
-    }
+    return {key: tags + more for key, tags, due in worlds if (more := gained(tags, due))}
 
 
 def _folded(tags: Tags) -> set[str]:

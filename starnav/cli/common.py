@@ -14,6 +14,7 @@ from starnav.errors import StarnavError
 from starnav.files import refuse_device
 from starnav.model import Campaign, Ship, checked
 from starnav.model.chart import SPACE_NAMES, Space
+from starnav.model.direction import left_to_right
 from starnav.model.lookup import folded
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -186,11 +187,23 @@ def printable(text: object) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in str(text))
 
 
-def echo_table(rows: Sequence[Sequence[object]], align: str = "") -> None:
+def echoed(text: object) -> str:
+    """The same, where a right-to-left name must not turn round what stands beside it."""
+    return left_to_right(printable(text))
+
+
+def table_lines(rows: Sequence[Sequence[object]], align: str = "") -> list[str]:
     """Columns padded to fit. `align` has a "<" or ">" for each column; the rest go left."""
     from tabulate import tabulate  # type: ignore[import-untyped]
 
     cells = [[printable(cell) for cell in row] for row in rows]
-    if cells:
-        sides = ["right" if side == ">" else "left" for side in align]
-        click.echo(tabulate(cells, tablefmt="plain", colalign=sides, disable_numparse=True))
+    if not cells:
+        return []
+    sides = ["right" if side == ">" else "left" for side in align]
+    table = tabulate(cells, tablefmt="plain", colalign=sides, disable_numparse=True)
+    return [left_to_right(line) for line in table.split("\n")]  # after padding, as the marks take no room
+
+
+def echo_table(rows: Sequence[Sequence[object]], align: str = "") -> None:
+    for line in table_lines(rows, align):
+        click.echo(line)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from starnav.cli.common import chosen_ship, echo_json, json_option, map_argument, printable
+from starnav.cli.common import chosen_ship, echo_json, echoed, json_option, map_argument
 
 if TYPE_CHECKING:
     from starnav.routing.report.races import Runner
@@ -46,4 +46,4 @@ def command(map_path: Path, ship_name: str, rival_name: str, star: str, as_json:
         return
     last = met.text if met else races.no_interception(campaign, ship, rival)
     for line in (race.text, race.ship.text, race.rival.text, last):
-        click.echo(printable(line))
+        click.echo(echoed(line))

@@ -5,16 +5,18 @@ from typing import Any
 import click
 
 from starnav import routing
-from starnav.cli.common import chosen_ship, echo_json, echo_table, printable
+from starnav.cli.common import chosen_ship, echo_json, echo_table, echoed, printable, table_lines
 from starnav.cli.planning import asked_trip, visible
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Plan, Route, player_view
+from starnav.model import Campaign, Leg, Plan, Route, player_view
 from starnav.model.arrays import star_arrays
 from starnav.model.places import address, title
+from starnav.model.plan import Prefer
 from starnav.model.words import chance, duration, parsecs
 from starnav.routing.forecast import BAD, TYPICAL, Forecast
-from starnav.routing.planner import PREFERENCES
-from starnav.routing.report import behind, compare, outlook
+from starnav.routing.planner import PREFERENCES, cards_of
+from starnav.routing.report import behind, compare, costs, outlook
+from starnav.routing.report.chokes import choke_lines
 from starnav.routing.report.deadlines import deadline_text
 from starnav.routing.report.traits import capital, jumps, traits
 from starnav.routing.trip import ship_trips
@@ -34,26 +36,29 @@ def _rules_line(chart: Campaign, plan: Plan) -> str:
     return printable(". ".join(filter(None, [f"Rules: {rules.book.title}", rules.description])))
 
 
+def _legs(chart: Campaign, rules: Rules, route: Route) -> None:
+    book, rows = rules.book, []
+    for number, leg in enumerate(route.legs, 1):
+        remarks = ", ".join(filter(None, [*compare.remarks(chart, leg), costs.tank_text(book, leg)]))
+        rows.append([number, leg.start.name, leg.end.name, *compare.leg_figures(rules, leg), remarks])
+    headings = compare.leg_headings(book)
+    head, *lines = table_lines([["Leg", "From", "To", *headings, ""], *rows], "><<" + ">" * len(headings))
+    click.echo(head)
+    for leg, line in zip(route.legs, lines, strict=True):
+        for text in costs.before_leg(book, leg):
+            click.echo(f"     {echoed(text)}")
+        click.echo(line)
+
+
 def _route(chart: Campaign, plan: Plan, spread: bool) -> None:
     route, rules = plan.route, Rules(chart.settings, plan.ship)
     book, has = rules.book, traits(rules.book)
     basis = "the true map" if plan.true_map else "what the crew knows"
     size = f"{jumps(book, len(route.legs))}, {parsecs(route.distance)}"
-    click.echo(printable(f"{route.stops[0]} to {route.stops[-1]}: {size}, planned on {basis}"))
+    click.echo(echoed(f"{route.stops[0]} to {route.stops[-1]}: {size}, planned on {basis}"))
     click.echo(_rules_line(chart, plan) + "\n")
     if route.legs:
-        rows = [
-            [
-                number,
-                leg.start.name,
-                leg.end.name,
-                *compare.leg_figures(rules, leg),
-                ", ".join(compare.remarks(chart, leg)),
-            ]
-            for number, leg in enumerate(route.legs, 1)
-        ]
-        headings = compare.leg_headings(book)
-        echo_table([["Leg", "From", "To", *headings, ""], *rows], "><<" + ">" * len(headings))
+        _legs(chart, rules, route)
         click.echo()
     odds = Forecast(chart.settings, plan.ship, route)
     figures = [("Planned time" if has.dice else "Time", duration(route.planned_hours))]
@@ -67,31 +72,51 @@ def _route(chart: Campaign, plan: Plan, spread: bool) -> None:
         figures.append((capital(book.words.mishap), chance(route.mishap)))
     if has.can_fail and not spread:
         figures.append(("Arrives", chance(odds.arrives)))
+    if route.cost:
+        figures.append(("Cost", costs.cost_text(book, route)))
     if (by := plan.trip.by) is not None:
         left = by - plan.departs
         when = f"within {duration(left)}, by" if left >= 0 else "by"
-        in_time = compare.rough(odds.deadline_chance(left))
+        in_time = compare.in_time_text(book, odds.deadline_chance(left))
         figures.append((f"Arrives {when} {deadline_text(chart.settings, by)}", in_time))
     echo_table(figures)
 
 
+def _stops(route: Route) -> str:
+    def stop(leg: Leg) -> str:
+        return f"{leg.start.name} ({leg.refuel.name.lower()})" if leg.refuel else leg.start.name
+
+    return " > ".join([*map(stop, route.legs), route.stops[-1]])
+
+
+def _cards(chart: Campaign, plan: Plan) -> dict[Prefer, Route]:
+    """Without those aims that make no difference."""
+    every = cards_of(plan)
+    usual = PREFERENCES if traits(book_of(chart.settings)).mishaps else PREFERENCES[:1]
+    cards = {aim: every[aim] for aim in usual}
+    others = {aim: route for aim, route in every.items() if aim not in PREFERENCES}
+    return cards | {aim: route for aim, route in others.items() if route != cards["fastest"]}
+
+
 def _options(chart: Campaign, plan: Plan) -> None:
-    options = list(plan.options)
-    cards = {prefer: routing.pick(options, prefer) for prefer in PREFERENCES}
+    cards = _cards(chart, plan)
+    options = [*plan.options, *(route for route in plan.others if route in cards.values())]
     headings, *totals = compare.totals(chart, [(plan.ship, r) for r in options], plan.time_left)
     rows = [
         [
             number,
             ", ".join(name for name, card in cards.items() if card == route),
             *figures,
-            compare.why(chart, route, options),
+            compare.why(chart, route, plan.options),
         ]
         for number, (route, figures) in enumerate(zip(options, totals, strict=True), 1)
     ]
     click.echo(_rules_line(chart, plan) + "\n")
     echo_table([["Option", "", *headings, "Why"], *rows], "><" + ">" * len(headings))
     click.echo()
-    echo_table([[number, " > ".join(route.stops)] for number, route in enumerate(options, 1)], ">")
+    echo_table([[number, _stops(route)] for number, route in enumerate(options, 1)], ">")
+    if any(leg.refuel for route in options for leg in route.legs):
+        click.echo("\nIt refuels where a source is in brackets.")
     if not plan.complete:
         click.echo("\nThe map is large, so some options between these may be missing.")
 
@@ -123,12 +148,13 @@ def answer(campaign: Campaign, plan: Plan, options: dict[str, Any], as_json: boo
     chart = campaign if plan.true_map else player_view(campaign)
     spread = options["forecast"]
     if not as_json and (flown := ship_trips.flown(campaign, chart, plan.trip)):
-        click.echo(printable(behind.flown_text(chart, flown)) + "\n")
+        click.echo(echoed(behind.flown_text(chart, flown)) + "\n")
     if options["drives"]:
         _drives(chart, plan, options, as_json)
     elif as_json and options["options"]:
-        routes = [_json(chart, plan, route, spread) for route in plan.options]
-        echo_json({"rules": book_of(chart.settings).name, "options": routes, "complete": plan.complete})
+        listed = {"options": plan.options, "others": plan.others}
+        routes = {key: [_json(chart, plan, route, spread) for route in each] for key, each in listed.items()}
+        echo_json({"rules": book_of(chart.settings).name, **routes, "complete": plan.complete})
     elif as_json:
         echo_json(_json(chart, plan, plan.route, spread))
     elif options["options"]:
@@ -149,15 +175,9 @@ def choke_points(campaign: Campaign, options: dict[str, Any], as_json: bool) -> 
     names = {key: [place.name for place in places] for key, places in found._asdict().items()}
     if as_json:
         echo_json({"rules": book_of(chart.settings).name, **names})
-    elif not found.blockade:
-        click.echo("No blockade can work: the ship can get there without calling at any other star.")
-    else:
-        echo_table(
-            [
-                ("Every route passes", ", ".join(names["must_pass"]) or "no one star"),
-                ("Fewest to blockade", ", ".join(names["blockade"])),
-            ]
-        )
+        return
+    for line in choke_lines(found, deep_space=options["deep_space"]):
+        click.echo(echoed(line))
 
 
 def reach(campaign: Campaign, options: dict[str, Any], as_json: bool) -> None:

@@ -35,7 +35,7 @@ def admit(
     from starnav.routing.trip import ship_trips
 
     voting = request.options and "options" in request.kind.uses
-    plan = ship_trips.situated(campaign, plan)
+    plan = ship_trips.situated(campaign, replace(plan, options=plan.options + plan.others, others=()))
     flown = tuple(ship_trips.flown(campaign, shown, plan.trip))
     if not request.gm and starts_astray(campaign, plan):
         raise StarnavError(

@@ -1,6 +1,6 @@
 """What an itinerary says, as a handout."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -24,20 +24,32 @@ from starnav.export.handout import (
 )
 from starnav.export.leg_table import LegTable, Stage
 from starnav.export.ships import ship_line
-from starnav.model import Feature, Place, Plan, Route, Star
+from starnav.model import Feature, Lane, Place, Plan, Route, Star
 from starnav.model.calendar import date_text
 from starnav.model.places import title
-from starnav.model.words import chance, duration, parsecs
+from starnav.model.words import chance, counted, duration, parsecs
 from starnav.render import Layers
 from starnav.render.viewport import bounds_of
 from starnav.routing import Planner
 from starnav.routing.forecast import Forecast
-from starnav.routing.report import behind, compare, crew_routes, outlook
+from starnav.routing.report import behind, compare, costs, crew_routes, outlook
 from starnav.routing.report.deadlines import deadline_text
-from starnav.routing.report.traits import capital, jumps, traits
+from starnav.routing.report.traits import capital, jumps, money, traits
 from starnav.rules import Rules, printed_tables
 
 _MOST_OPTIONS = 6  # more than a crew can vote on
+# The best by each of these is always offered.
+_MEASURES: tuple[Callable[[Route], float], ...] = (
+    lambda route: route.expected_hours,
+    lambda route: route.risk,
+    lambda route: route.cost,
+    lambda route: len(route.legs),
+)
+
+
+def _kind(feature: Feature) -> str:
+    is_gate = isinstance(feature, Lane) and feature.hours is not None
+    return "gate" if is_gate else type(feature).__name__.lower()
 
 
 class Itinerary:
@@ -55,7 +67,7 @@ class Itinerary:
         stages, hour = [], self.plan.departs
         pairs = zip(self.route.legs, (self.copy.believed or self.route).legs, strict=True)
         for number, (leg, believed) in enumerate(pairs, 1):
-            stages.append(Stage(number, leg, hour, hour + leg.planned_hours, believed))
+            stages.append(Stage(number, leg, hour + leg.waiting_hours, hour + leg.planned_hours, believed))
             hour += leg.planned_hours + leg.layover_hours
         return stages
 
@@ -64,7 +76,9 @@ class Itinerary:
         """The plan among a spread of the others, fastest first."""
         others = [option for option in self.plan.options if option != self.route]
         if len(others) >= _MOST_OPTIONS:
-            others = [others[i * (len(others) - 1) // (_MOST_OPTIONS - 2)] for i in range(_MOST_OPTIONS - 1)]
+            aims = (min(others, key=measure) for measure in _MEASURES)
+            spread = (others[i * (len(others) - 1) // (_MOST_OPTIONS - 2)] for i in range(_MOST_OPTIONS - 1))
+            others = list(dict.fromkeys([*aims, *spread]))[: _MOST_OPTIONS - 1]
         return sorted([self.route, *others], key=lambda route: (route.expected_hours, route.mishap))
 
     def date(self, hours: float) -> str:
@@ -94,7 +108,10 @@ class Itinerary:
         if self.copy.request.options and len(self.options) > 1:
             sections.append(self._ballot())
         elif self.copy.request.options:
-            first.insert(min(3, len(first) - 1), Note("", cell("There is no other route to vote on.")))
+            first.insert(
+                2 + bool(self.stages or self.copy.flown),
+                Note("", cell("There is no other route to vote on.")),
+            )
         if self.gm and (tables := list(self._tables())):
             sections.append(tables)
         title = f"{self.origin.name} → {self.route.stops[-1]}"
@@ -130,11 +147,17 @@ class Itinerary:
             *self._risks(odds),
         ]
         if (by := self.plan.trip.by) is not None:
-            in_time = compare.rough(odds.deadline_chance(by - self.plan.departs))
+            in_time = compare.in_time_text(self.book, odds.deadline_chance(by - self.plan.departs))
             facts.append(Fact("In time", in_time, f"by {deadline_text(self.settings, by)}"))
         elif has.disasters:
             damage = f"mean hull damage {odds.expected_damage:.1f}" if has.damage else ""
             facts.append(Fact(capital(self.book.words.disaster), chance(odds.meltdown), damage))
+        if route.cost:
+            stops = sum(leg.refuel is not None for leg in route.legs)
+            detail = counted(stops, "refuelling") if stops else ""
+            facts.append(
+                Fact("Still to pay" if self.behind else "Cost", money(self.book, route.cost), detail)
+            )
         return Facts(facts)
 
     def _map(self, others: list[Route], description: str) -> Picture:
@@ -147,6 +170,8 @@ class Itinerary:
     def _legs(self) -> Iterator[Block]:
         table = LegTable(self.copy, self.rules, self.stages, self.date)
         yield table.grid()
+        if cost := costs.cost_text(self.book, self.route):
+            yield Note("Cost still to pay" if self.behind else "Total cost", cell(cost))
         key = table.key()
         if self.behind:
             where = f"{self.route.start.name} on {self._after(0)}"
@@ -162,12 +187,17 @@ class Itinerary:
             yield Heading("Ports of call")
             yield from (Note(title(self.campaign, star), cell(star.notes)) for star in noted)
 
+    def _timely(self, share: float) -> str:
+        if self.has.dice:
+            return f"{compare.rough(share)} in time"
+        return "in time" if share > 0.5 else "late"
+
     def _ballot(self) -> list[Block]:
-        rows = []
+        rows, priced = [], any(route.cost for route in self.options)
         for letter, route in zip("ABCDEF", self.options, strict=False):
             odds, deadline = Forecast(self.settings, self.plan.ship, route), self.plan.time_left
             why = compare.differences(self.campaign, route, self.route) or "the route in this itinerary"
-            timely = "" if deadline is None else f"{compare.rough(odds.deadline_chance(deadline))} in time"
+            timely = "" if deadline is None else self._timely(odds.deadline_chance(deadline))
             way = f"Via {', '.join(route.stops[1:-1])}" if len(route.legs) > 1 else "Direct"
             row = [
                 cell(Text(letter, "strong")),
@@ -179,6 +209,8 @@ class Itinerary:
                 row.append(
                     cell(chance(route.mishap), Text(f"{route.expected_mishaps:.1f} expected", "muted"))
                 )
+            if priced:
+                row.append(cell(money(self.book, route.cost)))
             rows.append([*row, []])
         columns = [
             Column("#", 28, centred=True),
@@ -188,6 +220,8 @@ class Itinerary:
         ]
         if self.has.mishaps:
             columns.append(Column(capital(self.book.words.mishap), 94))
+        if priced:
+            columns.append(Column("Cost", 90))
         columns.append(Column("Votes", 60, blank=True))
         others = [option for option in self.options if option != self.route]
         picture = self._map(others, "A map of the options")
@@ -207,7 +241,7 @@ class Itinerary:
         features += [self.campaign.stars[key] for leg in legs for key in leg.seen_by]
         found = []
         for each in {feature.id: feature for feature in features}.values():
-            said = [f"Secret {type(each).__name__.lower()}." if each.secret or each in used else ""]
+            said = [f"Secret {_kind(each)}." if each.secret or each in used else ""]
             if isinstance(each, Star):
                 said.append("Secret watch post." if each.watch_secret and each.watch_ly else "")
                 said.append(f"Tags: {', '.join(each.gm_tags)}." if each.gm_tags else "")

@@ -9,8 +9,8 @@ from starnav.export.handout import Cell, Column, Grid, Text, cell, joined
 from starnav.model import Leg
 from starnav.model.places import address, title
 from starnav.model.words import chance, duration, parsecs, signed
-from starnav.routing.report import compare
-from starnav.routing.report.traits import capital, jump_word, traits
+from starnav.routing.report import compare, costs
+from starnav.routing.report.traits import capital, jump_word, money, traits
 from starnav.rules import Check, Rules, naming
 
 
@@ -37,6 +37,7 @@ class LegTable:
         self.campaign, self.flown, self.stages = copy.campaign, copy.flown, stages
         self.rules, self.book, self.date = rules, rules.book, date
         self.checks = [check for stage in stages if (check := check_of(rules, stage.leg))]
+        self.refuels = any(stage.leg.refuel for stage in stages)
 
     def _name(self, stage: Stage) -> Cell:
         leg, star = stage.leg, self.campaign.stars.get(stage.leg.end.star or "")
@@ -53,7 +54,13 @@ class LegTable:
         ways = book.campaign_ways(settings)
         mixed = ways != (book.main_way,) or (leg.space in book.ways and leg.space != book.main_way)
         way = naming.way_name(settings, leg.space) if mixed else ""
-        texts = cell(joined(way, f"Charted {book.words.lane}" if leg.charted else ""))
+        lane = f"Charted {book.words.lane}" if leg.charted else ""
+        if leg.charted and leg.modifier:
+            lane += f" ({signed(leg.modifier)})"
+        texts = cell(
+            Text("Gate", "strong") if leg.is_gate else joined(way, lane),
+            f"toll {money(book, leg.toll)}" if leg.toll else "",
+        )
         for hazard in (self.campaign.hazards[key] for key in leg.hazards):
             effect = "impassable" if hazard.impassable else signed(hazard.penalty)
             text = f"{title(self.campaign, hazard)} ({effect}{', secret' if hazard.secret else ''})"
@@ -77,21 +84,39 @@ class LegTable:
         risk, believed = chance(stage.leg.mishap), chance(stage.believed.mishap)
         return cell(risk, Text(f"crew: {believed}" if believed != risk else "", "secret"))
 
+    def _refuelling(self, stage: Stage) -> Cell:
+        true, believed = (costs.refuel_terms(self.book, leg) for leg in (stage.leg, stage.believed))
+        return cell(
+            true or Text("no", "muted"),
+            Text(f"crew: {believed or 'no'}" if believed != true else "", "secret"),
+        )
+
+    def _departure(self, stage: Stage) -> Cell:
+        port = stage.leg.port_hours
+        return cell(self.date(stage.departs), Text(f"{duration(port)} in port" if port else "", "muted"))
+
+    def _arrival(self, stage: Stage) -> Cell:
+        return cell(self.date(stage.arrives), Text(costs.tank_text(self.book, stage.leg), "muted"))
+
     def _length(self, stage: Stage) -> Cell:
         return cell(parsecs(stage.leg.distance), Text(duration(stage.arrives - stage.departs), "muted"))
 
     def _columns(self) -> dict[str, tuple[Column, Callable[[Stage], Cell]]]:
         book, has = self.book, traits(self.book)
         number = 6 + 9 * max(2, len(str(len(self.stages))))
+        dates = 86 if len(self.date(0)) > 8 or any(s.leg.port_hours for s in self.stages) else 68
         mishap = capital(book.words.mishap)
         columns: dict[str, tuple[Column, Callable[[Stage], Cell]]] = {
             "number": (Column("#", number, centred=True), lambda s: cell(Text(str(s.number), "strong"))),
             "leg": (Column("Leg", 180), self._name),
-            "departs": (Column("Depart", 86), lambda stage: cell(self.date(stage.departs))),
-            "arrives": (Column("Arrive", 86), lambda stage: cell(self.date(stage.arrives))),
+            "refuel": (Column("Refuel first", 128), self._refuelling),
+            "departs": (Column("Depart", dates), self._departure),
+            "arrives": (Column("Arrive", 92 if book.fuel else dates), self._arrival),
             "length": (Column(capital(jump_word(book)), 60), self._length),
-            "course": (Column("Course", 112), self._course),
+            "course": (Column("Course", 96 if self.refuels else 112), self._course),
         }
+        if not self.refuels:
+            del columns["refuel"]
         if has.checks:
             columns["roll"] = Column("Roll", 56, centred=True), self._roll
         if has.mishaps:
@@ -110,6 +135,8 @@ class LegTable:
     def key(self) -> str:
         """How to read it."""
         said = ["Dates are as planned."] if traits(self.book).dice else []
+        if self.refuels:
+            said.append("The ship refuels at the star that a leg starts from, before it departs.")
         if self.checks:
             dice = " or ".join(dict.fromkeys(str(check.dice) for check in self.checks))
             later = " and ".join(dict.fromkeys(source for check in self.checks for source in check.later))

@@ -28,6 +28,7 @@ _LEG_KEYS = (
     "mishap",
     "notes",
 )
+_FUEL_KEYS = ("refuel_source", "refuel_amount", "refuel_hours", "refuel_cost", "fuel_left")
 
 
 def document(itinerary: Itinerary) -> dict[str, Any]:
@@ -67,13 +68,17 @@ def rows(itinerary: Itinerary) -> list[list[Any]]:
     """A heading, then a row for each leg."""
     whole = document(itinerary)
     keys = [*_LEG_KEYS, *(["crew_mishap", "gm_notes"] if itinerary.gm else [])]
+    # New columns come last, so that a sheet that counts columns still reads the others.
+    later = [*(_FUEL_KEYS if itinerary.book.fuel else ()), *(("toll", "cost") if whole["cost"] else ())]
 
     def row(number: int | str, leg: dict[str, Any]) -> list[Any]:
         cells = [_flat(leg.get(key)) for key in keys]
-        return [number, *cells, leg.get("result", ""), whole["copy"], whole["rules"]]
+        leg = leg | {f"refuel_{key}": value for key, value in (leg.get("refuel") or {}).items()}
+        more = [_flat(leg.get(key)) for key in later]
+        return [number, *cells, leg.get("result", ""), whole["copy"], whole["rules"], *more]
 
     return [
-        ["leg", *keys, "result", "copy", "rules"],
+        ["leg", *keys, "result", "copy", "rules", *later],
         *(row("flown", leg) for leg in whole["flown"]),
         *(row(number, leg) for number, leg in enumerate(whole["legs"], 1)),
     ]

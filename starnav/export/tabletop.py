@@ -16,7 +16,7 @@ from starnav.export.handout import GM_MARK, joined, lines_of, one_line
 from starnav.export.lettering import stamp_gm
 from starnav.export.webpage import template
 from starnav.formats.uwp import described
-from starnav.model import Star, hexes
+from starnav.model import Plan, Star, hexes
 from starnav.model.chart import BODY_NAMES
 from starnav.model.lookup import folded
 from starnav.model.places import address, title
@@ -103,7 +103,7 @@ def _inert(text: str) -> str:
     return re.sub(r"@(?=\w+\[)|\[(?=\[)", "\\g<0>\u200b", text)
 
 
-def _page(copy: Copy, star: Star, sort: int) -> dict[str, Any]:
+def _star_page(copy: Copy, star: Star, sort: int) -> dict[str, Any]:
     facts = [
         ("Position", address(copy.campaign, star)),
         ("Kind", BODY_NAMES[star.body]),
@@ -119,8 +119,21 @@ def _page(copy: Copy, star: Star, sort: int) -> dict[str, Any]:
         notes=lines_of(star.notes),
         gm_notes=lines_of(star.gm_notes),
     )
+    return _page(copy, one_line(title(copy.campaign, star)) or address(copy.campaign, star), content, sort)
+
+
+def _itinerary_page(copy: Copy, plan: Plan) -> dict[str, Any]:
+    from starnav.export.itinerary import Itinerary
+
+    # Without the rule tables, which are no part of the trip.
+    handout = Itinerary(copy._replace(request=replace(copy.request, options=False)), plan).handout()
+    content = template("journal-itinerary.html").render(handout=handout, blocks=handout.sections[0])
+    return _page(copy, one_line(f"Itinerary: {handout.title}"), content, 0)
+
+
+def _page(copy: Copy, name: str, content: str, sort: int) -> dict[str, Any]:
     return {
-        "name": one_line(title(copy.campaign, star)) or address(copy.campaign, star),
+        "name": name,
         "type": "text",
         "sort": sort,
         "text": {"content": _inert(content), "format": 1},
@@ -131,13 +144,15 @@ def _page(copy: Copy, star: Star, sort: int) -> dict[str, Any]:
 
 
 def journal(copy: Copy) -> dict[str, Any]:
-    """A page for each star in the picture."""
+    """The itinerary of the route, if one is drawn, and a page for each star in the picture."""
     left, bottom, right, top = lattice(copy).bounds
     stars = [s for s in copy.campaign.stars.values() if left <= s.x <= right and bottom <= s.y <= top]
     stars.sort(key=lambda star: (folded(title(copy.campaign, star)), star.id))
+    pages = [_itinerary_page(copy, copy.plan)] if copy.plan else []
+    pages += [_star_page(copy, star, 100 * number) for number, star in enumerate(stars, 1)]
     return {
         "name": _name(copy),
-        "pages": [_page(copy, star, 100 * number) for number, star in enumerate(stars, 1)],
+        "pages": pages,
         "ownership": {"default": _NOBODY if copy.request.gm else _OBSERVER},
         "_stats": _STATS,
     }

@@ -72,6 +72,6 @@ def test_a_script_for_a_traveller_file_is_told_what_to_add(cli, tmp_path, flag):
 def test_choke_points(route):
     found = answer(route(chain(), "--choke-points", "--json"))
     assert (found["must_pass"], found["blockade"]) == (["Port01", "Port02"], ["Port01"])
-    assert "Port01, Port02" in route(chain(), "--choke-points").stdout
-    assert "No blockade can work" in route(chain(), "--choke-points", "--range", 6).stdout
+    assert "Port01 and Port02" in route(chain(), "--choke-points").stdout
+    assert "leaves no choke point" in route(chain(), "--choke-points", "--range", 6).stdout
     assert route(chain(), "--choke-points", "--options").exit_code == 2

@@ -1,7 +1,7 @@
 """What `starnav fly` prints."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import asdict
@@ -11,7 +11,7 @@ from starnav.model import CalendarEvent, Campaign, Place, Plan
 from starnav.model.voyage import LogEntry
 from starnav.routing.report.compare import route_json
 from starnav.routing.report.deadlines import standing
-from starnav.voyage import log, status
+from starnav.voyage import fuel, log, purse, status
 from starnav.voyage.flight import Barred, Flight
 
 
@@ -34,16 +34,33 @@ def _spot(campaign: Campaign, place: Place) -> dict[str, Any]:
     return {"name": log.place_name(campaign, place), "position": [place.x, place.y, place.z]}
 
 
-def _leg(campaign: Campaign, entry: LogEntry) -> dict[str, Any]:
+def _cost(entries: Sequence[LogEntry]) -> float:
+    return -math.fsum(purse.totals(entries).values()) + 0.0
+
+
+def _with_calls(flown: Sequence[LogEntry]) -> Iterator[tuple[LogEntry, list[LogEntry]]]:
+    """Each leg, and the entries of its time in port, its refuelling and its layover."""
+    for leg in (entry for entry in flown if entry.kind == "leg"):
+        yield leg, [entry for entry in flown if entry.leg == leg.leg and entry.kind != "leg"]
+
+
+def _leg(campaign: Campaign, entry: LogEntry, stops: list[LogEntry]) -> dict[str, Any]:
+    """As in `route`, its hours take in the time in port and the refuelling before it."""
+    whole = [*(stop for stop in stops if stop.number < entry.number), entry]
+    refuel = next((each.refuel for each in whole if each.refuel), None)
     ends = {"from": entry.start, "to": entry.goal}
     course = "space", "distance", "charted", "band", "fate"
-    costs = "planned_hours", "outside_hours", "ship_hours", "hull_damage", "engine_damage"
+    times = "planned_hours", "outside_hours", "ship_hours"
     return {
         **{key: log.place_name(campaign, place) for key, place in ends.items() if place},
-        **{key: getattr(entry, key) for key in course + costs},
+        **{key: getattr(entry, key) for key in (*course, "hull_damage", "engine_damage")},
+        **{key: math.fsum(getattr(each, key) for each in whole) for key in times},
+        "refuel": refuel and {key: getattr(refuel, key) for key in ("source", "amount", "cost", "hours")},
+        "fuel_left": entry.fuel_left,
+        "cost": _cost([entry, *stops]),
         **({"ends_at": _spot(campaign, entry.end)} if entry.end and entry.end != entry.goal else {}),
         "events": [{"key": event.key, "name": event.name, "text": event.text} for event in entry.events],
-        "rolls": [asdict(throw) for throw in entry.throws if throw.dice],
+        "rolls": [asdict(throw) for each in whole for throw in each.throws if throw.dice],
     }
 
 
@@ -58,7 +75,11 @@ def as_json(flight: Flight) -> dict[str, Any]:
         "ship_hours": math.fsum(entry.ship_hours for entry in flown),
         "hull": flight.ship.hull if flight.book.has_hull else None,
         "engine_damage": flight.ship.engine_damage,
-        "legs": [_leg(flight.campaign, entry) for entry in legs],
+        "fuel_left": flight.tank.aboard if flight.tank else None,
+        "cost": _cost(flown),
+        "purse": purse.balance(flight.campaign, flight.ship),
+        "legs": [_leg(flight.campaign, entry, stops) for entry, stops in _with_calls(flown)],
+        **({"stranded": True} if fuel.is_stranded(flight.campaign, flight.ship) else {}),
         **({"barred": barred} if barred else {}),
         **({"events_due": due} if due else {}),
     }
@@ -91,4 +112,5 @@ def lines(flight: Flight) -> Iterator[str]:
     if deadline := standing(flight.campaign, flight.ship, gm=True):
         yield deadline.text
     yield from status.condition(flight.campaign, flight.ship)
+    yield from filter(None, [status.stranded_text(flight.campaign, flight.ship)])
     yield f"Rules: {flight.book.title}"

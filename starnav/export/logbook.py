@@ -26,7 +26,7 @@ from starnav.model.words import counted, duration, parsecs
 from starnav.render import Layers
 from starnav.render.viewport import bounds_of
 from starnav.rules import book_of
-from starnav.voyage import log
+from starnav.voyage import log, purse
 
 
 def _totals(copy: Copy, entries: Sequence[LogEntry]) -> Facts:
@@ -45,6 +45,13 @@ def _totals(copy: Copy, entries: Sequence[LogEntry]) -> Facts:
     )
 
 
+def _account(copy: Copy, entries: Sequence[LogEntry]) -> list[Block]:
+    book = book_of(copy.campaign.settings)
+    if not (balance := purse.balance_text(book, entries)):
+        return []
+    return [Note("Account", cell(Text(balance, "strong"), joined(*purse.account_lines(book, entries))))]
+
+
 def _totals_by_ship(copy: Copy) -> list[Block]:
     """Ships fly side by side, so their days do not add up."""
     logs = [log_of(copy.campaign, ship) for ship in logged_ships(copy.campaign)]
@@ -53,6 +60,7 @@ def _totals_by_ship(copy: Copy) -> list[Block]:
         if len(logs) > 1:
             blocks.append(Heading(entries[-1].ship_name or "Unnamed ship"))
         blocks.append(_totals(copy, entries))
+        blocks += _account(copy, entries)
     return blocks
 
 

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from starnav.model.base import Count, GmOnly, Hours, Public, Record, Value
 from starnav.model.chart import Feature, Place, Space
-from starnav.model.plan import Leg, Trip
+from starnav.model.plan import Leg, Refuel, Trip
 from starnav.model.references import HangsOn
 from starnav.model.ship import Held
 
@@ -87,6 +87,7 @@ class Voyage(Record, frozen=True, kw_only=True):
     leaves: GmOnly[Hours | None] = None  # once it is over: when a ship without the crew is to set out next
     seed: GmOnly[str] = ""
     thrown: GmOnly[Count] = 0
+    called: GmOnly[bool] = False  # the time in port and the refuelling of that leg are in the log
     # From the first throw of a leg: the leg on the true map, and its dice.
     leg: GmOnly[Leg | None] = None
     resolution: GmOnly[Resolution | None] = None
@@ -128,6 +129,9 @@ class LogEntry(Feature, frozen=True, kw_only=True):
     # Until its ship next reaches a star, a crew has only its own clock to go by, and the campaign's
     # calendar keeps to that. Till then, this is the hour at which they believe that the entry began.
     reckoned: GmOnly[Hours | None] = None
+    gate: Public[bool] = False
+    refuel: Public[Refuel | None] = None
+    fuel_left: Public[int | None] = None  # after a leg or a refuelling, in a book with fuel
     payments: Public[tuple[Payment, ...]] = ()
     daily_cost: Public[float] = 0.0  # paid for each of its days aboard
     overwrote: GmOnly[Held] = ()  # the stats that it changed, such as the fuel aboard, as they were before

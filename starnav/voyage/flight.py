@@ -3,30 +3,30 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import takewhile
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Course, Leg, Place, Route, Settings, Ship, Stop, Trip, new_id, timeline
+from starnav.model import Campaign, Course, Leg, Place, Route, Settings, Ship, Stop, Trip, new_id
 from starnav.model.chart import Space
 from starnav.model.events import CalendarEvent, events_between
-from starnav.model.places import current, distance, point
+from starnav.model.places import current, distance
 from starnav.model.secrecy.ships import future_entries
-from starnav.model.ship import overwritten
 from starnav.model.tracks import log_of
-from starnav.model.voyage import How, LogEntry, Resolution, Voyage
+from starnav.model.voyage import How, LogEntry, Voyage
+from starnav.model.words import counted, duration
 from starnav.progress import Progress, unwatched
 from starnav.routing import Planner
 from starnav.routing.trip.ship_trips import rest_of_voyage
 from starnav.routing.trip.trip_edits import onward, way
-from starnav.rules import Resolver, Rules, Stats
+from starnav.rules import Resolver, Stats
 from starnav.rules.dice import Roller
-from starnav.rules.resolver import Ask, Offer
-from starnav.voyage import provisions
-from starnav.voyage.diversions import offered_place
-from starnav.voyage.legs import HALFWAY, covering, hazard_names, leg_entry
-from starnav.voyage.logbook import Logbook
+from starnav.rules.resolver import Ask, Offer, Option
+from starnav.voyage import fuel, provisions
+from starnav.voyage.legs import HALFWAY, covering
+from starnav.voyage.logbook import refuelling_reason
+from starnav.voyage.passage import Passage
 
 
 class Barred(NamedTuple):
@@ -35,6 +35,7 @@ class Barred(NamedTuple):
     leg: Leg
     reasons: list[str]
     flyable: bool = True  # the GM can have it flown all the same
+    fuel_short: int = 0  # how much more fuel would lift the bar
 
 
 class Halt(NamedTuple):
@@ -64,7 +65,7 @@ def _ageing(settings: Settings, ship: Ship) -> Ship:
     return ship
 
 
-class Flight(Logbook):
+class Flight(Passage):
     """The dice roll on the campaign that it is given, which must be the true map."""
 
     @staticmethod
@@ -124,14 +125,44 @@ class Flight(Logbook):
             return Barred(voyage.legs[voyage.at], [str(error)], flyable=False)
 
     def _next_question(self, voyage: Voyage) -> Question:
-        if not voyage.resolution:
-            leg = self._leg()
-            if self._wrecked:
-                return Barred(leg, ["The ship has no hull left."])
-            if reasons := self._planner().obstacles(Route(start=leg.start, legs=(leg,))):
-                return Barred(leg, reasons, flyable=not self._rules().odds(leg).endless)
+        if call := self.call_due:
+            return self._question_past(call)
+        if not voyage.resolution and (barred := self._barred(voyage.legs[voyage.at])):
+            return barred
         leg, resolver, resolution = self._dice()
         return resolver.ask(resolution) or Clear(leg)
+
+    def _question_past(self, call: fuel.Call) -> Question:
+        """Nothing is spent in port until the leg's first die, or on a leg that turns out to be barred."""
+        dice, tank = call.source and call.source.dice, self.tank
+        ahead = Flight(self.campaign, self.ship)
+        ahead._make_call((dice.low, "picked") if dice else None)
+        question = ahead._next_question(ahead._flying)
+        if isinstance(question, Barred) and question.fuel_short:
+            return question._replace(fuel_short=question.fuel_short + call.amount)
+        if isinstance(question, Barred) or not (dice and tank and call.source):
+            return question
+        hours = {n: tank.hours(call.source.key, call.amount, n) for n in range(dice.low, dice.high + 1)}
+        options = tuple(Option(total, total, duration(time)) for total, time in hours.items())
+        return Ask(refuelling_reason(call.source), "pilot", dice, options)
+
+    def _barred(self, planned: Leg) -> Barred | None:
+        leg, rules = self._leg(), self._rules()
+        if self._wrecked:
+            return Barred(leg, ["The ship has no hull left."])
+        tank, burn = rules.tank, rules.burn(leg)
+        # With a full tank, what the planner finds is all that refuelling cannot mend.
+        fuelled = tank.holding(tank.size, unrefined=tank.unrefined) if tank else self.ship
+        route = Route(start=leg.start, legs=(replace(leg, gate_hours=planned.gate_hours),))
+        if reasons := Planner(self.campaign, fuelled, self.true_hour).obstacles(route):
+            return Barred(leg, reasons, flyable=not rules.odds(leg).endless)
+        if tank and burn > tank.aboard:
+            needs = f"The {self.book.words.leg} takes {counted(burn, tank.unit)} of fuel"
+            if burn > tank.size:
+                return Barred(leg, [f"{needs}, and the tank holds {tank.size:,}."])
+            reason = f"{needs}, and the ship has {f'{tank.aboard:,}' if tank.aboard else 'none'}."
+            return Barred(leg, [reason], fuel_short=burn - tank.aboard)
+        return None
 
     @property
     def offer(self) -> Offer | None:
@@ -172,6 +203,10 @@ class Flight(Logbook):
         """Give the next throw its total, or make the next choice."""
         if not isinstance(ask := self.question, Ask):
             raise StarnavError("No throw is due.")
+        if (call := self.call_due) and call.source and (dice := call.source.dice):
+            self._make_call((dice.checked(total, ask.reason), how))
+            return
+        self._make_call()
         leg, resolver, resolution = self._dice()
         resolution = resolver.answer(resolution, total, how)
         self._update(thrown=self._flying.thrown + bool(ask.dice))
@@ -197,8 +232,13 @@ class Flight(Logbook):
                     self.carry_on()
                 case _:
                     return
-            at = (self.voyage or voyage).at
-            if reach == "throw" or (reach == "leg" and at != first) or self.due_since(today):
+            now = self.voyage or voyage
+            at, leaving = now.at, now.called and not now.halted
+            if (
+                reach == "throw"
+                or (reach == "leg" and at != first)
+                or (self.due_since(today) and not leaving)
+            ):
                 return
             progress(at / len(voyage.legs))
 
@@ -208,6 +248,7 @@ class Flight(Logbook):
 
     def depart(self) -> None:
         """Start the next leg, whatever bars it."""
+        self._make_call()
         leg, _, resolution = self._dice()
         self._advance(leg, resolution)
 
@@ -241,15 +282,8 @@ class Flight(Logbook):
         leg = self._true_leg(*self._rest(), way)
         self._advance(leg, Resolver(self._rules(), leg).start())
 
-    def stop(self) -> None:
-        """End the voyage where the ship is. The log keeps what has been thrown."""
-        if voyage := self.under_way:
-            if voyage.resolution and voyage.resolution.throws:
-                self.note("Jump called off", throws=voyage.resolution.throws, secret=True)
-            self._update(over=True, leg=None, resolution=None, halted=None)
-
     def can_rewind(self, entry: LogEntry) -> bool:
-        """Whether the voyage can go back to this interruption: only its own legs and layovers come after."""
+        """Whether the voyage can go back to this interruption: only its own legs and stops come after."""
         voyage, log = self.voyage, log_of(self.campaign, self.ship.id)
         if (
             not voyage
@@ -260,7 +294,7 @@ class Flight(Logbook):
         ):
             return False
         since = takewhile(lambda later: later.number >= entry.number, reversed(log))
-        return all(e.voyage == voyage.id and (e.kind == "leg" or e.planned_hours) for e in since)
+        return all(e.voyage == voyage.id and (e.kind == "leg" or e.planned_hours or e.refuel) for e in since)
 
     def rewind(self, entry: LogEntry) -> None:
         """Go back to an interruption that the ship carried on from, and wait there."""
@@ -282,7 +316,7 @@ class Flight(Logbook):
         self.put(replace(self.ship, place=first.start or first.end or self.ship.place))
         if voyage:
             at = first.leg if first.voyage == voyage.id else 0
-            self._update(over=True, at=at, leg=None, resolution=None, halted=None)
+            self._update(over=True, at=at, called=False, leg=None, resolution=None, halted=None)
             self._update(clock=first.began, leaves=first.began)
 
     def _take_back(self, entry: LogEntry, left: Space) -> None:
@@ -294,94 +328,7 @@ class Flight(Logbook):
             self.put(provisions.with_limp(self.campaign.settings, self.ship, limping=False))
 
     @property
-    def _wrecked(self) -> bool:
-        return self.book.has_hull and not self.ship.hull
-
-    @property
-    def _flying(self) -> Voyage:
-        if not (voyage := self.under_way):
-            raise StarnavError(f"{self.ship.name or 'The ship'} is not on a voyage.")
-        return voyage
-
-    @property
     def _halted(self) -> LogEntry:
         if not isinstance(question := self.question, Halt):
             raise StarnavError("No leg is interrupted.")
         return question.entry
-
-    def _update(self, **fields: Any) -> None:
-        if voyage := self.voyage:
-            self.put(replace(voyage, **fields))
-
-    def _rules(self) -> Rules:
-        # Charts are as old as they were when the route began, which is what its odds assumed.
-        return Rules(replace(self.campaign.settings, now=self._flying.began), self.ship)
-
-    @property
-    def chart(self) -> Campaign:
-        """The true map on the date of the next leg."""
-        return timeline.map_as_of(self.campaign, self.true_hour)
-
-    def _planner(self) -> Planner:
-        return Planner(self.campaign, self.ship, self.true_hour)
-
-    def _true_leg(self, start: Place, end: Place, space: Space) -> Leg:
-        return self._planner().leg(current(self.campaign, start), current(self.campaign, end), space)
-
-    def _leg(self) -> Leg:
-        """The leg that is next, or under way, as it is on the true map."""
-        voyage = self._flying
-        planned = voyage.legs[voyage.at]
-        return voyage.leg or self._true_leg(planned.start, planned.end, planned.space)
-
-    def _dice(self) -> tuple[Leg, Resolver, Resolution]:
-        voyage, leg = self._flying, self._leg()
-        resolver = Resolver(self._rules(), leg, hazard_names(self.campaign, leg))
-        return leg, resolver, voyage.resolution or resolver.start()
-
-    def _rest(self) -> tuple[Place, Place]:
-        voyage = self._flying
-        leg, halted = voyage.legs[voyage.at], self.campaign.log.get(voyage.halted or "")
-        return (halted and halted.end) or leg.start, leg.end
-
-    def _cut(self, entry: LogEntry, share: float) -> LogEntry:
-        a, b = entry.start or Place(), entry.goal or Place()
-        along = (start + share * (end - start) for start, end in ((a.x, b.x), (a.y, b.y), (a.z, b.z)))
-        spot = point(self.campaign, *along)
-        fate = "stopped" if entry.fate == "arrives" else entry.fate
-        return replace(covering(entry, share), spot=spot, end=spot, fate=fate)
-
-    def _advance(self, leg: Leg, resolution: Resolution) -> None:
-        if resolution.todo:
-            self._update(leg=leg, resolution=resolution, halted=None)
-            return
-        voyage = self._flying
-        entry = replace(
-            leg_entry(self._rules(), leg, resolution),
-            start=leg.start,
-            goal=leg.end,
-            end=leg.end,
-            hazards=leg.hazards,
-            exposed=leg.exposed,
-            seen_by=leg.seen_by,
-        )
-        if resolution.tally.interrupted:
-            entry = self._cut(entry, HALFWAY)
-        if entry.fate == "diverted" and (offer := Resolver(self._rules(), leg).offer(resolution)):
-            luck = f"{voyage.seed}/{voyage.thrown}/place"
-            entry = replace(entry, end=offered_place(self.campaign, leg.start, offer, luck))
-        if leg.space == self.book.fallback_way and leg.space != voyage.legs[voyage.at].space:
-            sound = provisions.with_limp(self.campaign.settings, self.ship, limping=False)
-            entry = replace(entry, overwrote=overwritten(sound, self.ship))
-        entry = self.write(entry)
-        self._update(leg=None, resolution=None, halted=entry.id)
-        if entry.fate == "lost":
-            self.stop()
-        elif entry.fate == "arrives":
-            self._next()
-
-    def _next(self) -> None:
-        voyage = self._flying
-        if hours := voyage.legs[voyage.at].layover_hours:
-            self.note("Layover", hours, planned_hours=hours)
-        self._update(at=voyage.at + 1, halted=None, over=voyage.at + 1 == len(voyage.legs))

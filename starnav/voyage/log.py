@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from starnav.model import Campaign, Place, Settings, Ship
 from starnav.model.calendar import date_text
 from starnav.model.places import current, title
+from starnav.model.plan import Refuel
 from starnav.model.table import Derived
 from starnav.model.timeline import along
 from starnav.model.tracks import log_of, logged_ships, still_to_come, track
@@ -15,7 +16,7 @@ from starnav.model.voyage import LogEntry, Throw, Who
 from starnav.model.words import counted, duration, parsecs, signed
 from starnav.rules import Book, book_of, naming
 from starnav.rules.rulebook import NO_ROLL
-from starnav.voyage import provisions
+from starnav.voyage import provisions, purse
 
 _UNEVENTFUL = (NO_ROLL, "on_time")
 Tone = Literal["", "good", "warning", "danger"]
@@ -146,15 +147,38 @@ def damage_text(hull: int, engine: int) -> str:
     )
 
 
+def fuel_amount(book: Book, amount: int) -> str:
+    """The log may have been written under another book, which had fuel where this one has none."""
+    return counted(amount, book.fuel.unit if book.fuel else "unit")
+
+
+def refuel_text(book: Book, refuel: Refuel) -> str:
+    """ "2 parsecs (Gas giant)"."""
+    return fuel_amount(book, refuel.amount) + (f" ({refuel.name})" if refuel.name else "")
+
+
+def terms_text(book: Book, refuel: Refuel) -> str:
+    """ "20,000 cr", or "free, 4 d"."""
+    price = purse.money(book, refuel.cost) if refuel.cost else "free"
+    return f"{price}, {duration(refuel.hours)}" if refuel.hours else price
+
+
+def _fuel_facts(book: Book, entry: LogEntry) -> Iterator[str]:
+    if entry.refuel:
+        yield f"Took on {refuel_text(book, entry.refuel)}"
+    elif entry.fuel_left is not None:
+        yield f"Fuel left: {fuel_amount(book, entry.fuel_left)}" if entry.fuel_left else "Tank empty"
+
+
 def _facts(campaign: Campaign, entry: LogEntry) -> list[str]:
-    way = ""
+    book, way = book_of(campaign.settings), ""
     if entry.kind == "leg":
-        book = book_of(campaign.settings)
         space = (
             f" in {naming.way_name(campaign.settings, entry.space)}" if entry.space != book.main_way else ""
         )
         names = [title(campaign, campaign.hazards[key]) for key in entry.hazards if key in campaign.hazards]
-        way = parsecs(entry.distance) + space + (f" on a {book.words.lane}" if entry.charted else "")
+        lane = " by gate" if entry.gate else f" on a {book.words.lane}" if entry.charted else ""
+        way = parsecs(entry.distance) + space + lane
         way += f" through {', '.join(sorted(names))}" if names else ""
     watchers = sorted(title(campaign, campaign.stars[key]) for key in entry.seen_by if key in campaign.stars)
     elsewhere = entry.kind == "leg" and entry.end and entry.end != entry.goal
@@ -164,6 +188,8 @@ def _facts(campaign: Campaign, entry: LogEntry) -> list[str]:
         "Exposed to sensors" if entry.exposed and not watchers else "",
         damage_text(entry.hull_damage, entry.engine_damage),
         f"Ends at {place_name(campaign, entry.end)}" if elsewhere and entry.end else "",
+        *_fuel_facts(book, entry),
+        *purse.account_lines(book, [entry]),
     )
     return [fact for fact in facts if fact]
 
@@ -233,7 +259,7 @@ def mishaps_text(book: Book, legs: Sequence[LogEntry]) -> str:
 
 
 def summary(campaign: Campaign, flown: list[LogEntry]) -> list[str]:
-    """A run of entries in all: where it ends, its time, and its harm."""
+    """A run of entries in all: where it ends, its time, its harm and its cost."""
     legs = [entry for entry in flown if entry.kind == "leg"]
     if not legs:
         return []
@@ -249,4 +275,5 @@ def summary(campaign: Campaign, flown: list[LogEntry]) -> list[str]:
         f"{verb[legs[-1].fate]} {end}, {date}",
         _time_taken(flown),
         ", ".join(filter(None, counts)),
+        *filter(None, [" · ".join(purse.account_lines(book, flown))]),
     ]

@@ -6,17 +6,23 @@ from typing import Any
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Course, Delta, Record, Ship, new_id, timeline
+from starnav.model import Campaign, Change, Course, Delta, Place, Record, Ship, new_id, timeline
 from starnav.model.change import merged
 from starnav.model.places import current
+from starnav.model.plan import Refuel
 from starnav.model.ship import overwritten, restored
 from starnav.model.timeline import unnoticed_hours, untold
-from starnav.model.voyage import LogEntry, Resolution, Voyage
+from starnav.model.tracks import log_of
+from starnav.model.voyage import How, Item, LogEntry, Payment, Resolution, Throw, Voyage
+from starnav.model.words import counted
 from starnav.rules import Book, Resolver, Rules, book_of
 from starnav.rules.dice import Roller
-from starnav.voyage import provisions
+from starnav.rules.fuel import Source, Tank
+from starnav.voyage import fuel, provisions, purse
 from starnav.voyage.legs import hull_lost
 from starnav.voyage.log import entries, sentence_case
+
+MOST_MONEY = 1e15
 
 
 def true_ship(campaign: Campaign, seen: Campaign, ship: Ship) -> Ship:
@@ -24,6 +30,10 @@ def true_ship(campaign: Campaign, seen: Campaign, ship: Ship) -> Ship:
     if ship.id in seen.ships:
         return campaign.ships[ship.id]
     return replace(ship, id=new_id()) if campaign.get(ship.id) else ship
+
+
+def refuelling_reason(source: Source) -> str:
+    return f"Time to refuel ({source.name})"
 
 
 def _counted(entry: LogEntry) -> float:
@@ -110,11 +120,79 @@ class Logbook:
             engine_damage=dice.tally.engine,
         )
 
+    def pay(self, name: str, amount: float) -> None:
+        """Income, or below zero, spending."""
+        if not 0 < abs(amount) <= MOST_MONEY:
+            raise StarnavError(f"Give a sum above 0, and up to {MOST_MONEY:,.0f}.")
+        item: Item = "income" if amount > 0 else "spending"
+        self.note(name or purse.ITEMS[item], payments=(Payment(item=item, amount=amount),))
+
+    @property
+    def tank(self) -> Tank | None:
+        return Rules(self.campaign.settings, self.ship).tank
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """Those that the ship can refuel from, where it is."""
+        return fuel.sources_at(self.campaign, self.tank, self.ship.place)
+
+    def refuel(self, source: str, amount: int, roller: Roller) -> None:
+        """From the source with that key, at the book's price and in its time."""
+        found = next((each for each in self.sources if each.key == source), None)
+        if not found:
+            raise StarnavError("The ship cannot take on that fuel where it is.")
+        self._room_for(amount)
+        throw = roller.throw(found.dice, refuelling_reason(found)) if found.dice else None
+        self._call(fuel.Call(source=found, amount=amount), throw)
+
+    def receive_fuel(self, amount: int, cost: float, hours: float, *, unrefined: bool) -> None:
+        """Fuel that the book does not provide for, such as a rescuer's."""
+        tank = self._room_for(amount)
+        refuel = Refuel(source="", amount=amount, hours=hours, cost=cost)
+        self._take_on(refuel, fuel.filled(tank, amount, unrefined=unrefined), "Refuelling", hours)
+
+    def _room_for(self, amount: int) -> Tank:
+        if not (tank := self.tank):
+            raise StarnavError(f"{self.book.title} has no fuel.")
+        if not 1 <= amount <= (room := tank.size - tank.aboard):
+            raise StarnavError(
+                f"The tank has room for {counted(room, tank.unit)}." if room else "The tank is full."
+            )
+        return tank
+
+    def _call(self, call: fuel.Call, throw: tuple[int, How] | None) -> None:
+        """`throw` is that of the source's dice, if it has any."""
+        source, tank = call.source, self.tank
+        if not source or not tank:
+            self.note("In port", call.port_hours, planned_hours=call.port_hours)
+            return
+        total, how = throw or (0, "rolled")
+        thrown = Throw(
+            reason=refuelling_reason(source), who="pilot", dice=str(source.dice), value=total, how=how
+        )
+        refuel = fuel.quoted(source, call.amount)
+        self._take_on(
+            refuel,
+            fuel.filled(tank, call.amount, unrefined=source.unrefined),
+            "In port and refuelling" if call.port_hours else "Refuelling",
+            call.port_hours + tank.hours(source.key, call.amount, total),
+            planned_hours=call.port_hours + refuel.hours,
+            throws=(thrown,) if source.dice else (),
+        )
+
+    def _take_on(self, refuel: Refuel, filled: Ship, name: str, hours: float, **fields: Any) -> None:
+        was = overwritten(self.ship, filled)
+        self.put(filled)
+        left = self.tank.aboard if self.tank else None
+        payments = purse.paid("fuel", refuel.cost)
+        self.note(name, hours, refuel=refuel, fuel_left=left, payments=payments, overwrote=was, **fields)
+
     def write(self, entry: LogEntry) -> LogEntry:
         """Date a new entry, and do what it says to the ship and the clocks."""
         log, now, ship = entries(self.campaign), self.clock, self.ship
         if voyage := self.under_way:
-            entry = replace(entry, voyage=voyage.id, leg=voyage.at)
+            daily_cost = Rules(self.campaign.settings, ship).daily_cost
+            entry = replace(entry, voyage=voyage.id, leg=voyage.at, daily_cost=daily_cost)
         entry = replace(
             entry,
             number=log[-1].number + 1 if log else 1,
@@ -131,7 +209,19 @@ class Logbook:
         """Give an entry other times or another end."""
         old = self.campaign.log[entry.id]
         entry = replace(entry, reckoned=old.began if old.reckoned is None else old.reckoned)
-        return self._enter(entry, entry.ship_hours - _counted(old), entry.ship_hours - old.ship_hours)
+        entry = self._enter(entry, entry.ship_hours - _counted(old), entry.ship_hours - old.ship_hours)
+        self._follow_on(entry, old.spot)
+        return entry
+
+    def _follow_on(self, entry: LogEntry, spot: Place | None) -> None:
+        """What was logged at the `spot` stays there. Anything else follows the leg's end."""
+        since = [later for later in log_of(self.campaign, entry.ship) if later.number > entry.number]
+        if all(later.end == spot for later in since):
+            return
+        for later in since:
+            reckoned = None if entry.reckoned is None else entry.reckoned + entry.ship_hours
+            entry = replace(later, began=entry.ended, reckoned=reckoned, end=entry.end)
+            self.put(entry)
 
     def erase(self, entry: LogEntry) -> None:
         """Take back the latest entry, with its time, its damage, its fuel and its money."""

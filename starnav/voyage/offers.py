@@ -4,7 +4,7 @@ import dataclasses
 
 from msgspec.structs import replace
 
-from starnav.model import Campaign, Change, Hazard, Lane, Leg, Route, Ship, Star, new_id
+from starnav.model import Campaign, Change, Hazard, Lane, Leg, Place, Route, Ship, Star, new_id
 from starnav.model.table import Derived, Table
 from starnav.model.voyage import LogEntry
 from starnav.routing import Planner
@@ -17,6 +17,12 @@ _secret_lanes: Derived[Lane, list[Lane]] = Derived(
 )
 
 
+def secret_lane(campaign: Campaign, a: Place, b: Place) -> Lane | None:
+    return next(
+        (lane for lane in _secret_lanes(campaign.lanes) if {lane.a, lane.b} == {a.star, b.star}), None
+    )
+
+
 def charting(campaign: Campaign, entry: LogEntry) -> Change | None:
     """The change that makes a finished leg a lane that the crew knows, where it is not one already."""
     way = book_of(campaign.settings).ways.get(entry.space)
@@ -27,7 +33,7 @@ def charting(campaign: Campaign, entry: LogEntry) -> Change | None:
         return None
     if lane_ends(campaign.lanes).isdisjoint([(a, b), (b, a)]):
         return campaign.edit("Chart a lane", [Lane(id=new_id(), a=a, b=b)])
-    secret = next((lane for lane in _secret_lanes(campaign.lanes) if {lane.a, lane.b} == {a, b}), None)
+    secret = secret_lane(campaign, entry.start, entry.goal)
     return campaign.edit("Chart a lane", [replace(secret, secret=False)]) if secret else None
 
 

@@ -7,7 +7,8 @@ from starnav.rules.steps import Amount, Result, Roll
 
 
 def has_dice(book: Book) -> bool:
-    return any(isinstance(step, Roll | Amount) for step in book.steps.values())
+    fuel_dice = bool(book.fuel and any(source.dice for source in book.fuel.sources.values()))
+    return fuel_dice or any(isinstance(step, Roll | Amount) for step in book.steps.values())
 
 
 def has_tables(book: Book) -> bool:

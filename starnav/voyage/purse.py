@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from starnav.model import Campaign, Ship
 from starnav.model.tracks import log_of
-from starnav.model.voyage import Item, LogEntry
+from starnav.model.voyage import Item, LogEntry, Payment
 from starnav.rules import Book
+from starnav.rules.declared import Words
 
 ITEMS: dict[Item, str] = {
     "income": "Income",
@@ -17,6 +18,11 @@ ITEMS: dict[Item, str] = {
     "drive": "Drives",
     "spending": "Other spending",
 }
+
+
+def paid(item: Item, amount: float) -> tuple[Payment, ...]:
+    """What is free leaves no line, or a campaign with no money would show an account."""
+    return (Payment(item=item, amount=-amount),) if amount else ()
 
 
 def totals(entries: Iterable[LogEntry]) -> dict[Item, float]:
@@ -35,9 +41,10 @@ def balance(campaign: Campaign, ship: Ship) -> float | None:
 
 
 def money(book: Book, amount: float) -> str:
-    """ "20,000 credits". Only a small sum shows its fraction."""
+    """ "20,000 cr", as a plan has it. Only a small sum shows its fraction."""
+    unit = "cr" if book.words.money == Words().money else book.words.money
     figure = f"{abs(amount):,.0f}" if abs(amount) >= 100 else f"{round(abs(amount), 2):g}"
-    return f"{'−' if amount < 0 and figure != '0' else ''}{figure} {book.words.money}"
+    return f"{'−' if amount < 0 and figure != '0' else ''}{figure} {unit}"
 
 
 def balance_text(book: Book, log: Iterable[LogEntry]) -> str:
@@ -50,5 +57,5 @@ def balance_text(book: Book, log: Iterable[LogEntry]) -> str:
 
 
 def account_lines(book: Book, entries: Iterable[LogEntry]) -> list[str]:
-    """ "Fuel 20,000 credits", for each item."""
+    """ "Fuel 20,000 cr", for each item."""
     return [f"{ITEMS[item]} {money(book, abs(amount))}" for item, amount in totals(entries).items()]

@@ -3,9 +3,9 @@
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Change, Ship
 from starnav.model.ship import overwritten
-from starnav.model.voyage import Payment
 from starnav.rules import Rules
 from starnav.voyage.logbook import Logbook
+from starnav.voyage.purse import paid
 
 
 def refit(campaign: Campaign, ship: Ship, drive: str) -> Change:
@@ -20,6 +20,6 @@ def refit(campaign: Campaign, ship: Ship, drive: str) -> Change:
         raise StarnavError(f"{logbook.book.title} has no drive called “{drive}”.")
     logbook.put(choice.ship)
     if choice.price and not choice.fitted:
-        payment = Payment(item="drive", amount=-choice.price)
-        logbook.note(f"{choice.name} fitted", payments=(payment,), overwrote=overwritten(before, choice.ship))
+        payments = paid("drive", choice.price)
+        logbook.note(f"{choice.name} fitted", payments=payments, overwrote=overwritten(before, choice.ship))
     return logbook.change(f"Fit {choice.name}")

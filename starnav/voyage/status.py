@@ -5,8 +5,9 @@ from starnav.model.calendar import moment_text
 from starnav.model.events import events_between
 from starnav.model.places import address
 from starnav.model.tracks import log_of, span
+from starnav.model.voyage import LogEntry
 from starnav.rules import Rules
-from starnav.voyage import provisions
+from starnav.voyage import fuel, provisions, purse
 from starnav.voyage.log import damage_text, place_name, sentence_case
 
 
@@ -25,14 +26,22 @@ def hull_text(rules: Rules) -> str:
 
 
 def condition(campaign: Campaign, ship: Ship) -> list[str]:
-    """What the book keeps count of: "Hull 52 of 60", and the like."""
+    """Its hull, its fuel, its purse and the like, as far as the book and the campaign have them."""
     rules = Rules(campaign.settings, ship)
     book, parts = rules.book, [hull_text(rules)]
     if provisions.has_engine_damage(book):
         parts.append(damage_text(0, ship.engine_damage))
     if (key := provisions.limp_stat(book)) and rules.stats[key]:
         parts.append(sentence_case(rules.stats.brief(key) or book.stats[key].label))
+    parts += [fuel.tank_text(rules.tank), purse.balance_text(book, log_of(campaign, ship.id))]
     return [part for part in parts if part]
+
+
+def stranded_text(campaign: Campaign, ship: Ship) -> str:
+    """Empty unless it is."""
+    if not fuel.is_stranded(campaign, ship):
+        return ""
+    return "Stranded: there is no fuel to be had here, and too little aboard to reach a star."
 
 
 def own_date(campaign: Campaign, ship: Ship) -> str:
@@ -55,11 +64,18 @@ def event_text(campaign: Campaign, event: CalendarEvent) -> str:
     return f"{text} (secret)" if event.secret else text
 
 
+def _is_planned(entry: LogEntry) -> bool:
+    """A leg, or the time in port that goes with one."""
+    return entry.kind == "leg" or bool(entry.planned_hours)
+
+
 def just_due(campaign: Campaign, ship: Ship) -> list[CalendarEvent]:
     """The events that have fallen due since a crew began the latest leg of their voyage."""
     voyage = campaign.voyage_of(ship)
     if not voyage or not timeline.carries_crew(ship):
         return []
-    legs = [entry for entry in log_of(campaign, ship.id) if entry.voyage == voyage.id and entry.kind == "leg"]
-    since = span(legs[-1])[0] if legs else voyage.began
+    flown = [entry for entry in log_of(campaign, ship.id) if entry.voyage == voyage.id]
+    legs = [entry for entry in flown if entry.kind == "leg"]
+    latest = [entry for entry in flown if legs and entry.leg == legs[-1].leg and _is_planned(entry)]
+    since = span(latest[0])[0] if latest else voyage.began
     return events_between(campaign.events, since, min(voyage.clock, campaign.settings.now))

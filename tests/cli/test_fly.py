@@ -7,6 +7,7 @@ from starnav.model import Ship
 from starnav.store.database import Store, StoreError, write_campaign
 from starnav.voyage import log
 from starnav.voyage.flight import Flight, Halt
+from tests.voyage.books import under
 from tests.voyage.maps import LEG, flown, line_map, region
 
 
@@ -36,6 +37,9 @@ def test_typed_dice_on_the_true_map_change_no_file(fly, stored):
         "ship_hours": 2 * LEG + 48,
         "hull": 51,
         "engine_damage": 0,
+        "fuel_left": None,
+        "cost": 0,
+        "purse": None,
     }
     assert [(leg["band"], len(leg["rolls"])) for leg in legs] == [("meltdown", 2), ("major_setback", 4)]
     assert path.read_bytes() == before
@@ -144,3 +148,13 @@ def test_a_misjump_by_another_book_is_stored_as_over(fly, stored):
     )
     after = load(path)
     assert after.voyage_of(after.ship).over and "overdue" not in dict(after.ship.stats)
+
+
+def test_fuel_and_cost_are_reported_as_route_has_them(cli, fly, stored):
+    path = stored(under("classic-jump", stats={"port_days": 1, "daily_cost": 100}))
+    routed = json.loads(cli("route", path, "Aster", "Cinder", "--json").stdout)
+    result = fly(path, "--commit")
+    for key in ("cost", "refuel", "fuel_left", "planned_hours"):
+        assert [leg[key] for leg in result["legs"]] == [leg[key] for leg in routed["legs"]]
+    assert (result["cost"], result["purse"], result["fuel_left"]) == (21_500, -21_500, 0)
+    assert dict(load(path).ship.stats)["fuel"] == 0

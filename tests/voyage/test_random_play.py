@@ -1,38 +1,63 @@
-"""Three ships played at random: two with crew, and a public rival."""
+"""Three ships played at random: two with crew, and a public rival, under every rulebook."""
 
+import math
 import random
 from contextlib import closing
 from itertools import pairwise
 
 import pytest
+from msgspec.structs import replace
 
 from starnav.cli import calendar_report
 from starnav.document import Document, load
-from starnav.model import CalendarEvent, Campaign, Place, Ship, Stop, Trip, player_view, timeline
+from starnav.model import (
+    CalendarEvent,
+    Campaign,
+    Course,
+    Lane,
+    Place,
+    Ship,
+    Stop,
+    Trip,
+    player_view,
+    timeline,
+)
 from starnav.model.places import place_of
+from starnav.model.secrecy.ships import is_astray
 from starnav.model.tracks import log_of, track
 from starnav.render.scene import Scene
-from starnav.routing import Planner
+from starnav.routing import NoRoute, Planner
+from starnav.rules import Rules
+from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask
+from starnav.voyage import purse
 from starnav.voyage.advance import advanced, leaving
-from starnav.voyage.flight import Flight, Halt
-from tests.voyage.maps import line_map, region
+from starnav.voyage.flight import Barred, Flight, Halt
+from tests.voyage.books import BOOKS, FUELLED_DARK_STARS, under
+from tests.voyage.maps import region
+
+DAILY_COST, TOLL = 12, 250
 
 
-def start():
+def start(book):
     ships = [
         Ship(id=key, name=key, crew=key != "rival", place=Place(star="a"), hull=9999, full_hull=9999)
         for key in ("ship", "tender", "rival")
     ]
     events = [CalendarEvent(id=f"event{n}", at=400 * n, secret=n % 2 == 0) for n in range(1, 6)]
-    return line_map(*ships, *events, region(0.5, 1.5, begins=300, ends=1500))
+    hazard, lane = region(0.5, 1.5, begins=300, ends=1500), Lane(id="l", a="b", b="c", toll=TOLL)
+    return under(book, *ships, *events, hazard, lane, stats={"daily_cost": DAILY_COST, "port_days": 0.5})
 
 
 def set_out(flight, rng):
     campaign = flight.campaign
     stars = [star for star in "abc" if star != flight.ship.place.star]
     places = [flight.ship.place, *(place_of(campaign, campaign.stars[key]) for key in rng.sample(stars, 2))]
-    legs = [Planner(campaign).leg(a, b, "t-space") for a, b in pairwise(places)]
+    planner = Planner(campaign, flight.ship)
+    try:
+        legs = planner.route(places[0], places[-1], rng.choice(["fastest", "cheapest"]), places[1:-1]).legs
+    except NoRoute:
+        legs = [planner.leg(a, b) for a, b in pairwise(places)]
     trip = Trip(stops=(Stop(place=places[0]), Stop(place=places[-1])), by=flight.clock + 400)
     flight.set_out(legs, rng.randrange(10**6), trip)
 
@@ -47,7 +72,9 @@ def step(campaign, rng):
     if luck < 0.3 and backs:
         flight.rewind(rng.choice(backs))
         return flight.change("Go back"), True
-    if luck < 0.35:
+    if luck > 0.95:
+        flight.pay("Trade", rng.uniform(-900, 900))
+    elif luck < 0.35:
         flight.note("Shore leave", rng.uniform(0, 50))
     elif luck < 0.45 and not question and not flight.ship.crew:
         return leaving(campaign, flight.ship, flight.clock + rng.uniform(0, 100)), False
@@ -55,6 +82,11 @@ def step(campaign, rng):
         set_out(flight, rng)
     elif isinstance(question, Halt) and question.entry.fate == "diverted":
         flight.come_out(place_of(campaign, campaign.stars["b"]), rng.uniform(0, 50))
+    elif isinstance(question, Barred) and question.fuel_short and flight.sources:
+        flight.refuel(rng.choice(flight.sources).key, question.fuel_short, Roller(rng.randrange(99)))
+    elif isinstance(question, Barred):
+        flight.stop()
+        flight.put(replace(flight.ship, place=place_of(campaign, campaign.stars["a"])))
     elif isinstance(question, Ask) and not question.dice:
         flight.answer(1, "picked")
     else:
@@ -80,21 +112,58 @@ def check_agreement(campaign):
     assert view == player_view(Campaign.of(campaign.records()))
     assert all(entry.ended <= now + 1e-6 for entry in view.log.values())
     printed = {ship["name"]: ship["position"] for ship in calendar_report.today(campaign)["ships"]}
+    astray = {ship.name for ship in campaign.ships.values() if is_astray(campaign, ship)}
     for shown in (campaign, view, timeline.as_of(campaign, now)):
-        assert {ship.name: [at.x, at.y, at.z] for ship, at in Scene(shown).ships} == printed
+        drawn = {ship.name: [at.x, at.y, at.z] for ship, at in Scene(shown).ships}
+        assert drawn == {name: at for name, at in printed.items() if shown is not view or name not in astray}
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_dates_keep_their_order_and_every_copy_agrees(seed, tmp_path):
+def check_accounts(campaign):
+    """The tank and the purse, worked out afresh from what each log says was done."""
+    view = player_view(campaign)
+    for chart in (campaign, view):
+        for ship in chart.ships.values():
+            rules, entries = Rules(chart.settings, ship), log_of(chart, ship.id)
+            if tank := rules.tank:
+                aboard = tank.size
+                for entry in entries:
+                    aboard += entry.refuel.amount if entry.refuel else 0
+                    if entry.kind == "leg":
+                        aboard -= rules.burn(Course(distance=distance_of(campaign.log[entry.id])))
+                    assert 0 <= aboard <= tank.size and entry.fuel_left in (None, aboard)
+                assert tank.aboard == aboard
+            true = [campaign.log[entry.id] for entry in entries]
+            traded = sum(entry.payments[0].amount for entry in true if entry.name == "Trade")
+            bought = sum(entry.refuel.cost for entry in true if entry.refuel)
+            days = sum(entry.ship_hours for entry in true if entry.voyage) / 24
+            tolls = TOLL * sum(entry.charted for entry in true)
+            balance = purse.balance(chart, ship) or 0
+            assert math.isclose(balance, traded - bought - tolls - DAILY_COST * days, abs_tol=1e-6)
+
+
+def distance_of(entry):
+    return entry.distance / entry.share
+
+
+PLAYS = [
+    *(pytest.param("dark-stars", seed, id=f"dark-stars-{seed}") for seed in range(2, 12)),
+    *(pytest.param(book, seed, id=f"{book}-{seed}") for book in BOOKS for seed in range(2)),
+    *(pytest.param(FUELLED_DARK_STARS, seed, id=f"fuelled-{seed}") for seed in range(3)),
+]
+
+
+@pytest.mark.parametrize(("book", "seed"), PLAYS)
+def test_dates_keep_their_order_and_every_copy_agrees(book, seed, tmp_path):
     rng, path = random.Random(seed), tmp_path / "play.starnav"
-    with closing(Document.create(path, start())) as document:
+    with closing(Document.create(path, start(book))) as document:
         for _ in range(80):
             before = document.campaign
             change, went_back = step(before, rng)
             document.apply(change)
             check_dates(before, document.campaign, went_back)
             check_agreement(document.campaign)
+            check_accounts(document.campaign)
         assert load(path) == document.campaign and len(document.campaign.log) > 10
         while document.position:
             document.undo()
-        assert load(path) == start()
+        assert load(path) == start(book)

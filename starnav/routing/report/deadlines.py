@@ -99,6 +99,8 @@ def standing(
     if lost or not (route := _route(chart, ship, departs, ahead, progress)):
         return Standing(trip.by, date, None, None, f"Due at {goal} by {date}")
     left = trip.by - departs
+    if voyage and not voyage.over and voyage.called and ahead.route and route.legs:
+        left += route.legs[0].port_hours  # they are in the leg's figures, and have already been spent
     chance = Planner(chart, ship, departs).forecast(route).deadline_chance(left)
     text = f"{compare.rough(chance)} to reach {goal} by {date}"
     certain = not traits(book_of(campaign.settings)).dice

@@ -13,11 +13,11 @@ from starnav.model.lookup import find_place
 from starnav.model.places import current
 from starnav.model.secrecy.ships import future_entries
 from starnav.model.timeline import position
-from starnav.rules import Book, Stats
+from starnav.rules import Book, Stats, book_of
 from starnav.ui.widgets.fields import Entered, Field, notes, number, section, space_tick, text, tick
 from starnav.ui.widgets.inputs import Buttons, Line, Reading
 from starnav.ui.widgets.ship_stats import MOST_DAYS, stat_fields
-from starnav.voyage import provisions
+from starnav.voyage import provisions, purse
 from starnav.voyage.log import sentence_case
 
 _CONDITION = "Condition"
@@ -34,6 +34,14 @@ def _rolled_ahead(campaign: Campaign, found: Sequence[Ship]) -> bool:
 def _today(campaign: Campaign, found: Sequence[Ship]) -> str:
     place = position(campaign, found[0], campaign.settings.now)
     return place.name if place else ""
+
+
+def _has_purse(campaign: Campaign, found: Sequence[Ship]) -> bool:
+    return purse.balance(campaign, found[0]) is not None
+
+
+def _purse(campaign: Campaign, found: Sequence[Ship]) -> str:
+    return purse.money(book_of(campaign.settings), purse.balance(campaign, found[0]) or 0)
 
 
 def _crew_matters(campaign: Campaign, found: Sequence[Ship]) -> bool:
@@ -63,6 +71,15 @@ _IDENTITY = [
         tip="A star's name or hex. For empty space, @0407 on a hex map, or @x,y,z.",
     ),
     Field("place", "Today", Ship, partial(Reading, "muted"), _today, when=_rolled_ahead),
+    Field(
+        "stats",
+        "Purse",
+        Ship,
+        partial(Reading, "muted"),
+        _purse,
+        when=_has_purse,
+        tip="The sum of its log. Voyage > Income or spending adds to it.",
+    ),
 ]
 _ROLE = [
     tick(

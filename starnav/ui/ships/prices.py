@@ -1,14 +1,18 @@
 """The price list at the foot of the Ships panel, in a book that sells drives."""
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from starnav.model.words import signed
-from starnav.rules import Book, book_of
+from starnav.rules import Book, Stats, book_of
 from starnav.rules.declared import Stat, StatOption
 from starnav.ui.core.session import Session
-from starnav.ui.widgets.basic import boxed, column, label
+from starnav.ui.widgets.basic import boxed, button, column, label, tip
 from starnav.ui.widgets.ship_stats import option_speed
 from starnav.voyage.log import sentence_case
+from starnav.voyage.logbook import true_ship
+from starnav.voyage.refit import refit
 
 
 def _figures(stat: Stat, option: StatOption) -> str:
@@ -26,15 +30,26 @@ class PriceList(QWidget):
         self._session = session
         self._book: Book | None = None
         self._table = QWidget()
+        self.fit: dict[str, QPushButton] = {}  # by the key of the drive
         self._layout = column(label("Drive prices", "heading"), self._table)
         self.setLayout(self._layout)
         session.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        book = book_of(self._session.shown.settings)
-        if book is self._book:
-            return
+        shown = self._session.shown
+        if (book := book_of(shown.settings)) is not self._book:
+            self._rebuild(book)
+        fitted = Stats(shown.settings, shown.ship)[book.drive] if self.fit else None
+        for key, widget in self.fit.items():
+            widget.setEnabled(key != fitted and (bool(shown.ships) or not self._session.campaign.ships))
+
+    def _buy(self, name: str) -> None:
+        shown = self._session.shown
+        self._session.submit(lambda campaign: refit(campaign, true_ship(campaign, shown, shown.ship), name))
+
+    def _rebuild(self, book: Book) -> None:
+        self.fit = {}
         self._book, stat = book, book.stats.get(book.drive)
         if not stat or all(option.price is None for option in stat.options.values()):
             self.hide()
@@ -56,4 +71,9 @@ class PriceList(QWidget):
         for down, cells in enumerate(lines):
             for across, cell in enumerate(cells):
                 grid.addWidget(label(cell, "" if down else "muted"), down, across)
+        for down, (key, option) in enumerate(stat.options.items(), 1):
+            if option.price is not None:
+                self.fit[key] = button("Fit", partial(self._buy, option.name))
+                self.fit[key].setToolTip(tip(f"Fit {option.name}, and pay for it from the purse"))
+                grid.addWidget(self.fit[key], down, 3)
         return grid

@@ -40,7 +40,8 @@ def install(window: MainWindow) -> None:
     def ask(dialog: str) -> None:
         from starnav.ui.voyage import log_dialogs
 
-        getattr(log_dialogs, dialog)(control()).show()
+        with session.reporting():
+            getattr(log_dialogs, dialog)(control()).show()
 
     window.add_panel("voyage", "Voyage", "rocket-launch", voyage_panel, RIGHT, "Ctrl+2")
     window.add_panel("log", "Log", "book-open-page-variant", log_panel, LEFT, "Ctrl+L")
@@ -70,6 +71,8 @@ def install(window: MainWindow) -> None:
     for key, text, icon, dialog in (
         ("repair", "Repair the ship…", "wrench", "RepairDialog"),
         ("hop", "In-system hop…", "orbit", "HopDialog"),
+        ("refuel", "Refuel…", "gas-station", "RefuelDialog"),
+        ("money", "Income or spending…", "cash", "MoneyDialog"),
         ("log_event", "Log an event…", "pencil-plus", "EventDialog"),
     ):
         window.add_command(Command(key, text, "Voyage", partial(ask, dialog), icon=icon, group=30))
@@ -99,6 +102,7 @@ def install(window: MainWindow) -> None:
         wanted = dict.fromkeys((_BY_THROW, "set_out", "roll_throw", "quick_roll"), dice) | {
             "rule_tables": provisions.has_tables(book),
             "repair": provisions.has_repairs(book),
+            "refuel": bool(book.fuel),
             "hop": bool(book.extras.hop),
         }
         for key, shown in wanted.items():

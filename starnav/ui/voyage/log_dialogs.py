@@ -1,9 +1,10 @@
-"""Small forms that add to a ship's log: repairs, in-system hops and other events."""
+"""Small forms that add to a ship's log: repairs, in-system hops, fuel, money and other events."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QDialogButtonBox
 
+from starnav.errors import StarnavError
 from starnav.model.base import Value
 from starnav.model.words import HOURS_PER_YEAR
 from starnav.rules import book_of
@@ -12,9 +13,9 @@ from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.widgets.basic import Dialog, column
 from starnav.ui.widgets.draft_form import DraftForm
 from starnav.ui.widgets.fields import Field, number, tick
-from starnav.ui.widgets.inputs import Choice, Line
-from starnav.voyage import provisions
-from starnav.voyage.logbook import Logbook, hop_dice
+from starnav.ui.widgets.inputs import Choice, Line, Reading
+from starnav.voyage import fuel, log, provisions
+from starnav.voyage.logbook import MOST_MONEY, Logbook, hop_dice
 
 _UNITS = {1: "hours", 24: "days", HOURS_PER_YEAR: "years"}
 
@@ -50,6 +51,20 @@ class _Hop(Value, frozen=True):
 
 class _Event(Value, frozen=True):
     name: str = ""
+
+
+class _Refuel(Value, frozen=True):
+    source: str  # empty for fuel from anywhere else
+    amount: int
+    total: int | None = None
+    cost: float = 0
+    unrefined: bool = False
+
+
+class _Money(Value, frozen=True):
+    name: str = ""
+    amount: float = 0
+    sign: int = 1
 
 
 class _LogDialog(Dialog):
@@ -121,6 +136,78 @@ class HopDialog(_LogDialog):
     def write(self, logbook: Logbook) -> None:
         hop = self.form.draft(_Hop)
         logbook.hop(hop.whither.strip(), Roller(typed=[hop.hours] if hop.hours else []))
+
+
+class RefuelDialog(_LogDialog):
+    def __init__(self, control: VoyageControl) -> None:
+        shown = control.session.shown
+        seen = Logbook(shown, shown.ship)
+        book, tank = seen.book, seen.tank
+        if not tank or not (room := tank.size - tank.aboard):
+            raise StarnavError("The tank is full.")
+        self._sources = {source.key: source for source in seen.sources}
+        names = {key: source.name for key, source in self._sources.items()} | {"": "Somewhere else"}
+        by_hand = [
+            number("cost", "Costs", _Refuel, low=0, high=MOST_MONEY),
+            *span_fields("Takes"),
+        ]
+        if book.fuel and book.fuel.unrefined:
+            by_hand.append(tick("unrefined", "It is unrefined", _Refuel, indented=True))
+        wording = f"{{}} of {room:,}"
+        fields = [
+            Field("source", "From", _Refuel, partial(Choice, names)),
+            number("amount", log.sentence_case(f"{tank.unit}s"), _Refuel, low=1, high=room, wording=wording),
+            Field(
+                "source",
+                "",
+                _Refuel,
+                partial(Reading, "muted"),
+                self._terms,
+                when=self._by_book,
+                indented=True,
+            ),
+            number("total", "Your dice", _Refuel, low=1, high=1e9, none="Roll for me", when=self._has_dice),
+            *(field._replace(when=lambda *_: not self._by_book()) for field in by_hand),
+        ]
+        super().__init__(control, "Refuel", "Refuel", fields)
+        self.form.present(_Refuel(next(iter(names)), room), Span())
+
+    def _by_book(self, *_: object) -> bool:
+        return bool(self.form.draft(_Refuel).source)
+
+    def _has_dice(self, *_: object) -> bool:
+        return self._by_book() and bool(self._sources[self.form.draft(_Refuel).source].dice)
+
+    def _terms(self, *_: object) -> str:
+        draft = self.form.draft(_Refuel)
+        source = self._sources[draft.source]
+        terms = log.terms_text(self._book, fuel.quoted(source, draft.amount))
+        return log.sentence_case(f"{terms} on average, by {source.dice}" if source.dice else terms)
+
+    def write(self, logbook: Logbook) -> None:
+        draft = self.form.draft(_Refuel)
+        if draft.source:
+            logbook.refuel(draft.source, draft.amount, Roller(typed=[draft.total] if draft.total else []))
+        else:
+            logbook.receive_fuel(
+                draft.amount, draft.cost, self.form.draft(Span).hours, unrefined=draft.unrefined
+            )
+
+
+class MoneyDialog(_LogDialog):
+    def __init__(self, control: VoyageControl) -> None:
+        unit = log.sentence_case(book_of(control.session.shown.settings).words.money)
+        fields = [
+            Field("name", "What", _Money, partial(Line, "Opening funds, freight, a bribe")),
+            number("amount", unit, _Money, low=0, high=MOST_MONEY),
+            Field("sign", "In or out", _Money, partial(Choice, {1: "received", -1: "spent"}), beside=True),
+        ]
+        super().__init__(control, "Income or spending", "Log it", fields)
+        self.form.present(_Money())
+
+    def write(self, logbook: Logbook) -> None:
+        draft = self.form.draft(_Money)
+        logbook.pay(draft.name.strip(), draft.sign * draft.amount)
 
 
 class EventDialog(_LogDialog):

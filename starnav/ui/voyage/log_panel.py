@@ -119,7 +119,9 @@ class LogPanel(QWidget):
         self.secret = QCheckBox("Hidden from the crew")
         self.secret.clicked.connect(self._set_secret)
         self.delete = icon_button(
-            "delete-outline", "Delete this entry. The ship and the date stay.", self._delete
+            "delete-outline",
+            "Delete this entry, and any money in it. The ship and the date stay.",
+            self._delete,
         )
         self._for_gm = boxed(row(self.secret, None, self.delete))
         self._below = boxed(column(self.detail, self.form, self._for_gm))

@@ -19,9 +19,9 @@ from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.voyage.log_view import LogView, Offers
 from starnav.ui.voyage.prompts import Prompts
 from starnav.ui.voyage.schedule import Schedule
-from starnav.ui.widgets.basic import boxed, button, column, label, row
+from starnav.ui.widgets.basic import boxed, button, column, label, put_text, row
 from starnav.ui.widgets.controls import Picker
-from starnav.voyage import log, offers, status
+from starnav.voyage import log, offers, purse, status
 from starnav.voyage.flight import Flight
 
 MOST_CARDS = 40  # laying out more would stall the window; the Log panel has them all
@@ -51,18 +51,27 @@ class VoyagePanel(QWidget):
         self.ships.activated.connect(self._choose_ship)
         self.date, self.state = label(role="heading"), label(role="muted", wrap=True)
         self.date.setMinimumWidth(1)
+        self.stranded = label(role="danger", wrap=True)
         self.unnoticed = label(role="secret", wrap=True)
         self.tell = button("Tell them", lambda: control.act("Tell the crew the date", Flight.tell_crew))
         self._slip = boxed(row(self.unnoticed, self.tell))
         self._slip.layout().setStretchFactor(self.unnoticed, 1)  # type: ignore[union-attr]
-        self.tools = {key: QToolButton() for key in ("repair", "hop", "log_event")}
+        self.tools = {key: QToolButton() for key in ("repair", "hop", "refuel", "money", "log_event")}
         for key, tool in self.tools.items():
             tool.setDefaultAction(control.window.commands[key])
         self.story, self.prompts = LogView(), Prompts(control)
         self.schedule = Schedule(control)
         top = row(self.date, None, *self.tools.values())
         layout = column(
-            self.ships, top, self.state, self._slip, self.schedule, self.story, self.prompts, margin=8
+            self.ships,
+            top,
+            self.state,
+            self.stranded,
+            self._slip,
+            self.schedule,
+            self.story,
+            self.prompts,
+            margin=8,
         )
         layout.setStretchFactor(self.story, 1)
         self.setLayout(layout)
@@ -90,8 +99,10 @@ class VoyagePanel(QWidget):
         self.ships.offer({each.id: title(shown, each) for each in listed}, ship.id)
         self.ships.setVisible(len(shown.ships) > 1)
         self.date.setText(date_text(shown.settings, shown.settings.now, time=True))
-        for tool in self.tools.values():
-            tool.setVisible(tool.defaultAction().isVisible())
+        in_use = {"money": purse.balance(shown, ship) is not None}
+        for key, tool in self.tools.items():
+            tool.setVisible(tool.defaultAction().isVisible() and in_use.get(key, True))
+        put_text(self.stranded, status.stranded_text(shown, ship))
         state = (
             ship.name if len(shown.ships) == 1 else "",
             *status.condition(shown, ship),

@@ -11,19 +11,32 @@ from starnav.model.secrecy import screens
 from starnav.model.voyage import How, LogEntry
 from starnav.model.words import counted, duration, parsecs
 from starnav.rules import Book
+from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask
 from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.voyage.diversion import Diversion
 from starnav.ui.voyage.log_view import Offers
 from starnav.ui.widgets.basic import boxed, button, column, label, literal, put_text, row, tip
 from starnav.ui.widgets.die_box import DieBox
-from starnav.voyage import log, offers, provisions
+from starnav.voyage import fuel, log, offers, provisions, purse
 from starnav.voyage.flight import Barred, Clear, Flight, Halt
+
+_MOST_SOURCES = 4
+_MOST_OFFERS = _MOST_SOURCES + 5
 
 
 def _needs(book: Book, ask: Ask) -> str:
     needs = f"Needs {ask.needed} or {'less' if ask.under else 'more'}"
     return f"{needs}, for a {book.words.target} of {ask.target}."
+
+
+def _call_text(book: Book, call: fuel.Call) -> str:
+    parts = [f"spends {duration(call.port_hours)} in port"] if call.port_hours else []
+    if call.source:
+        refuel = fuel.quoted(call.source, call.amount)
+        price = f" for {purse.money(book, refuel.cost)}" if refuel.cost else ""
+        parts.append(f"takes on {log.refuel_text(book, refuel)}{price}")
+    return f"First the ship {' and '.join(parts)}."
 
 
 def _offered(flight: Flight, entry: LogEntry) -> str:
@@ -76,7 +89,7 @@ class Prompts(QWidget):
         self.diversion = Diversion(control)
 
         # What they say and do depends on the question.
-        self.buttons = [button("", partial(self._press, i), primary=i == 0) for i in range(4)]
+        self.buttons = [button("", partial(self._press, i), primary=i == 0) for i in range(_MOST_OFFERS)]
         self._actions: list[Callable[[], object]] = []
         self._forms = self._throwing, self._spot, self.diversion
         texts = self.leg, self.heading, self.detail
@@ -119,6 +132,8 @@ class Prompts(QWidget):
                 self._offer(
                     {f"Fly the {word}": partial(self._control.roll, "leg"), "Stop": self._control.stop}
                 )
+            if not isinstance(question, Barred) and (call := flight.call_due):
+                where += f"\n{_call_text(flight.book, call)}"
         put_text(self.leg, where)
         for form in self._forms:
             form.setVisible(form in self._wanted)
@@ -234,10 +249,20 @@ class Prompts(QWidget):
             self._offer(actions | {"Stop": self._control.stop})
             return
         actions["Fly it anyway"] = anyway
-        actions |= self._limp(flight)
+        actions |= self._limp(flight) | self._refuelling(flight, barred.fuel_short)
         if secrets := offers.secret_bars(flight.chart, flight.ship, barred.leg):
             actions["Reveal what bars it, and replan"] = partial(self._control.replan, *secrets)
         self._offer(actions)
+
+    def _refuelling(self, flight: Flight, amount: int) -> Offers:
+        if not amount:
+            return {}
+        found: Offers = {}
+        for source in flight.sources[:_MOST_SOURCES]:
+            take = partial(Flight.refuel, source=source.key, amount=amount, roller=Roller())
+            terms = log.terms_text(flight.book, fuel.quoted(source, amount))
+            found[f"{source.name}: {terms}"] = partial(self._control.act, "Refuel", take)
+        return found | {"Refuel by hand…": self._control.window.commands["refuel"].trigger}
 
     def _limp(self, flight: Flight) -> Offers:
         way = flight.book.ways.get(flight.book.fallback_way or "")

@@ -15,6 +15,7 @@ from starnav.routing.planner import Planner
 from starnav.routing.report import costs
 from starnav.routing.report.traits import capital, jump_word, jumps, money, traits
 from starnav.routing.trip.limits import NoRoute
+from starnav.routing.trip.trip_edits import way
 from starnav.rules import Book, Rules, Stats, book_of, naming
 from starnav.rules.declared import StatOption
 
@@ -72,8 +73,7 @@ def watcher_names(campaign: Campaign, legs: Iterable[Leg]) -> list[str]:
 
 
 def _seen_by_all(book: Book, leg: Leg) -> bool:
-    way = book.ways.get(leg.space)
-    return leg.exposed and way is not None and way.exposed == "always"
+    return leg.exposed and leg.space in book.ways and book.ways[leg.space].exposed == "always"
 
 
 def _other_way(campaign: Campaign, leg: Leg) -> str:
@@ -124,12 +124,12 @@ def cautions(campaign: Campaign, route: Route) -> list[str]:
 def limping(rules: Rules, route: Route) -> str:
     """A sentence, where the ship has only the book's fallback way left."""
     book = rules.book
-    way = book.ways.get(book.fallback_way or "")
-    if not way or not way.fallback or not rules.stats[way.fallback.stat]:
+    slow = book.ways.get(book.fallback_way or "")
+    if not slow or not slow.fallback or not rules.stats[slow.fallback.stat]:
         return ""
     if all(leg.space != book.fallback_way for leg in route.legs):
         return ""
-    return f"{book.stats[way.fallback.stat].label}, so the ship limps on by {way.name.lower()}."
+    return f"{book.stats[slow.fallback.stat].label}, so the ship limps on by {slow.name.lower()}."
 
 
 def few(names: Sequence[str]) -> str:
@@ -166,6 +166,8 @@ def differences(campaign: Campaign, route: Route, other: Route) -> str:
         lane = book.words.lane
         on_lanes = f"{counted(lanes, book.words.leg)} on {f'a {lane}' if lanes == 1 else f'{lane}s'}"
         said.append(on_lanes if lanes else f"no {lane}s")
+    if way(route) == way(other) and costs.fuelling(route) != costs.fuelling(other):
+        said.append("same stops, other fuel")
     if len(said) < 2 and len(route.legs) != len(other.legs):
         said.append(f"{jumps(book, len(route.legs))}, not {len(other.legs)}")
     if len(said) < 2 and (stops := [name for name in route.stops if name not in other.stops]):

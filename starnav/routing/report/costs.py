@@ -63,6 +63,11 @@ def cost_text(book: Book, route: Route) -> str:
     return f"{money(book, route.cost)}: {', '.join(items)}" if items else ""
 
 
+def fuelling(route: Route) -> tuple[object, ...]:
+    """What tells apart two routes that go the same way."""
+    return tuple(leg.refuel and (leg.refuel.source, leg.refuel.amount) for leg in route.legs)
+
+
 def leg_json(leg: Leg) -> dict[str, Any]:
     """A leg's fuel and money, as `--json` gives them."""
     refuel = leg.refuel and {key: getattr(leg.refuel, key) for key in ("source", "amount", "cost", "hours")}

@@ -6,13 +6,18 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Feature, Hazard, Lane, Plan, Route, Trip, player_view
+from starnav.model import Campaign, Feature, Hazard, Lane, Leg, Plan, Route, Ship, Star, Trip, player_view
 from starnav.model.places import current, title
+from starnav.model.plan import Prefer
 from starnav.model.secrecy import known_ship
 from starnav.progress import Progress, unwatched
 from starnav.routing.planner import Planner
+from starnav.routing.search.choice import pick
 from starnav.routing.trip.limits import can_avoid, regions_avoided
 from starnav.routing.trip.trip_edits import way
+from starnav.rules import Rules
+
+_OTHER_AIMS: tuple[Prefer, ...] = ("cheapest", "fewest-jumps")
 
 
 class SecretRoute(StarnavError):
@@ -28,23 +33,67 @@ class SecretRoute(StarnavError):
         )
 
 
+class SecretFuel(SecretRoute):
+    """The route takes on fuel that only the GM's own tags put at these stars."""
+
+    def __init__(self, campaign: Campaign, stars: Sequence[Star]) -> None:
+        super().__init__(campaign, stars)
+        names = ", ".join(title(campaign, star) for star in stars)
+        self.args = (
+            f"This route takes on fuel that the crew does not know of, at {names}. "
+            "Move its tag from the GM's tags to the public ones, or plan on what the crew knows.",
+        )
+
+
+def _carries(lane: Lane, leg: Leg) -> bool:
+    """Whether a lane between the leg's two stars is of its kind, and leads its way."""
+    return (lane.hours is not None) == leg.is_gate and (not lane.one_way or lane.a == leg.start.star)
+
+
 def secrets_used(campaign: Campaign, route: Route) -> list[Feature]:
-    """The secret stars that a route stops at, then the lanes that it takes and the crew's map lacks."""
+    """The secret stars that a route stops at, then the lanes and gates on it that the crew's map lacks."""
     stars = [star for place in route.places if (star := campaign.stars.get(place.star or ""))]
     used: dict[str, Feature] = {star.id: star for star in stars if star.secret}
-    charted = {frozenset((leg.start.star, leg.end.star)) for leg in route.legs if leg.charted}
     ends = {star.id for star in stars}
-    lanes: dict[frozenset[str], list[Lane]] = {}
+    lanes: dict[frozenset[str | None], list[Lane]] = {}
     for lane in campaign.lanes.values():
-        if lane.a in ends and (pair := frozenset((lane.a, lane.b))) in charted:
-            lanes.setdefault(pair, []).append(lane)
-    # Of two lanes between the same stars, a known one is enough.
-    hidden = [
-        min(twins, key=lambda lane: lane.id)
-        for pair, twins in lanes.items()
-        if not pair.isdisjoint(used) or all(lane.secret for lane in twins)
-    ]
-    return [*used.values(), *sorted(hidden, key=lambda lane: lane.id)]
+        if lane.a in ends and lane.b in ends:
+            lanes.setdefault(frozenset((lane.a, lane.b)), []).append(lane)
+    hidden: dict[str, Lane] = {}
+    for leg in route.legs:
+        pair = frozenset((leg.start.star, leg.end.star))
+        twins = [lane for lane in lanes.get(pair, ()) if (leg.charted or leg.is_gate) and _carries(lane, leg)]
+        # Of two lanes between the same stars, a known one is enough.
+        if twins and (not pair.isdisjoint(used) or all(lane.secret for lane in twins)):
+            lane = min(twins, key=lambda lane: lane.id)
+            hidden[lane.id] = lane
+    return [*used.values(), *(hidden[key] for key in sorted(hidden))]
+
+
+def secret_fuel(campaign: Campaign, ship: Ship, route: Route) -> list[Star]:
+    """The stars at which a route refuels from a source that their public tags do not give."""
+    if not (tank := Rules(campaign.settings, ship).tank):
+        return []
+    found: dict[str, Star] = {}
+    for leg in route.legs:
+        if leg.refuel and (star := campaign.stars.get(leg.start.star or "")) and star.gm_tags:
+            known, true = (
+                {source.key for source in tank.sources_at(tags)}
+                for tags in (star.tags, star.tags + star.gm_tags)
+            )
+            if leg.refuel.source in true - known:
+                found[star.id] = star
+    return list(found.values())
+
+
+def _bare(trip: Trip) -> Trip:
+    """Without the limits that could tell the crew something."""
+    return Trip(
+        stops=trip.stops,
+        round_trip=trip.round_trip,
+        deep_space=trip.deep_space,
+        fuel_sources=trip.fuel_sources,
+    )
 
 
 def _crew_options(view: Campaign, plan: Plan, progress: Progress) -> Sequence[Route]:
@@ -52,9 +101,10 @@ def _crew_options(view: Campaign, plan: Plan, progress: Progress) -> Sequence[Ro
     avoid = tuple(key for key in plan.trip.avoid if can_avoid(view, key))
     trip = replace(plan.trip, avoid=avoid)
     planner = Planner(view, known_ship(view, plan.ship))
-    for asked in (trip, Trip(stops=trip.stops, round_trip=trip.round_trip)):
+    for asked in (trip, _bare(trip)):
         with suppress(StarnavError):
-            cards = planner.plan(asked, progress=progress).options
+            found = planner.plan(asked, cards=True, progress=progress)
+            cards = found.options + found.others
             if way(plan.route) in map(way, cards):
                 return cards  # nothing beats a card, so the slow search for the rest can add nothing
             return planner.plan(asked, options=True, progress=progress).options
@@ -79,18 +129,22 @@ def secrets_skirted(campaign: Campaign, plan: Plan, progress: Progress = unwatch
         return []
     view = player_view(campaign)
     truth = Planner(campaign, plan.ship, plan.departs)
-    believed = Planner(view, known_ship(view, plan.ship)).reassess(plan.route)
-    true = truth.reassess(plan.route)
+    believed = Planner(view, known_ship(view, plan.ship)).reassess(plan.route, plan.trip)
+    true = truth.reassess(plan.route, plan.trip)
     ruled_out = secret & regions_avoided(campaign, plan.trip)
     skirted: dict[str, Hazard] = {}
-    for option in _crew_options(view, plan, progress):
+    offered = _crew_options(view, plan, progress)
+    # The crew would find its cheapest or its shortest route for itself, however other routes beat it.
+    if offered and not ruled_out and way(believed) in (way(pick(offered, aim)) for aim in _OTHER_AIMS):
+        return []
+    for option in offered:
         # Between equals, only a search that knew the secrets can have been swayed by them.
         tie = _figures(option) == _figures(believed)
         looks_better = _as_good(option, believed) and (plan.true_map or not tie)
         looks_faster = option.expected_hours <= believed.expected_hours
         if way(option) == way(believed) or not (looks_better or (ruled_out and looks_faster)):
             continue
-        real = truth.reassess(option)
+        real = truth.reassess(option, plan.trip)
         spoilt = looks_better and (not _as_good(real, true) or bool(truth.obstacles(real)))
         for hazard in secret_hazards(campaign, real):
             if spoilt or hazard.id in ruled_out:
@@ -101,7 +155,7 @@ def secrets_skirted(campaign: Campaign, plan: Plan, progress: Progress = unwatch
 def crew_plan(
     campaign: Campaign, plan: Plan, *, options: bool = True, progress: Progress = unwatched
 ) -> Plan:
-    """The same route with the crew's figures. Of the trip, only the stops and the deadline remain.
+    """The same route with the crew's figures. Of the trip, the GM's own limits are left out.
 
     Options that were found on the true map are replaced by those that the crew would find with no
     constraints: which routes were on offer, or what the GM ruled out, would tell them something.
@@ -109,33 +163,40 @@ def crew_plan(
     ship = campaign.ships.get(plan.ship.id, plan.ship)
     if used := secrets_used(campaign, plan.route) + ([ship] if ship.secret else []):
         raise SecretRoute(campaign, used)
+    if stars := secret_fuel(campaign, plan.ship, plan.route):
+        raise SecretFuel(campaign, stars)
     view = player_view(campaign)
     ship = known_ship(view, plan.ship)
     planner = Planner(view, ship)
     stops = tuple(replace(s, place=current(view, s.place), space=None) for s in plan.trip.stops)
-    trip = Trip(stops=stops, round_trip=plan.trip.round_trip, by=plan.trip.by)
-    route = planner.reassess(plan.route)
-    offered: tuple[Route, ...] = (route,)
-    complete = False
+    trip = replace(_bare(plan.trip), stops=stops, by=plan.trip.by)
+    route = planner.reassess(plan.route, trip)
+    copy = Plan(trip=trip, ship=ship, route=route, options=(route,), complete=False, departs=plan.departs)
+
+    def known(routes: Sequence[Route]) -> tuple[Route, ...]:
+        """The GM may have hidden something since they were found."""
+        kept = (
+            r for r in routes if not secrets_used(campaign, r) and not secret_fuel(campaign, plan.ship, r)
+        )
+        return tuple(planner.reassess(each, trip) for each in kept)
+
     if options and plan.true_map and len(stops) > 1:
         found = planner.plan(trip, options=True, progress=progress)
-        offered, complete = found.options, found.complete
-    elif options and not plan.true_map:
-        # The GM may have hidden something since they were found.
-        offered = tuple(planner.reassess(o) for o in plan.options if not secrets_used(campaign, o))
-        complete = plan.complete
-    return Plan(trip=trip, ship=ship, route=route, options=offered, complete=complete, departs=plan.departs)
+        return replace(copy, options=found.options, others=found.others, complete=found.complete)
+    if options and not plan.true_map:
+        return replace(copy, options=known(plan.options), others=known(plan.others), complete=plan.complete)
+    return copy
 
 
 def crew_route(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> Route | None:
     """For the players' screen. None if the crew would not find the route: its detour outlines a secret."""
     copy = crew_plan(campaign, plan, options=plan.true_map, progress=progress)
-    return copy.route if way(copy.route) in map(way, copy.options) else None
+    return copy.route if way(copy.route) in map(way, copy.options + copy.others) else None
 
 
 def true_route(campaign: Campaign, plan: Plan) -> Route:
     """The plan's route with the odds that the dice will use."""
-    return Planner(campaign, plan.ship, plan.departs).reassess(plan.route)
+    return Planner(campaign, plan.ship, plan.departs).reassess(plan.route, plan.trip)
 
 
 def secret_hazards(campaign: Campaign, route: Route) -> list[Hazard]:

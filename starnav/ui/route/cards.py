@@ -1,11 +1,11 @@
-"""The three cards: fastest, balanced and safest."""
+"""The cards: one for each aim that has a route of its own."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from starnav.model import Plan, Route
@@ -13,10 +13,11 @@ from starnav.model.calendar import from_today
 from starnav.model.plan import Prefer
 from starnav.model.words import chance, duration
 from starnav.render.styles import DARK, risk_color
-from starnav.routing.planner import PREFERENCES
+from starnav.routing.planner import AIMS, PREFERENCES
 from starnav.routing.report import compare
+from starnav.routing.report.costs import fuelling
 from starnav.routing.report.deadlines import deadline_text
-from starnav.routing.report.traits import capital, jump_word, traits
+from starnav.routing.report.traits import capital, jump_word, jumps, money, traits
 from starnav.routing.trip.trip_edits import way
 from starnav.rules import Book
 from starnav.ui.core import theme
@@ -27,6 +28,8 @@ from starnav.ui.widgets.basic import column, label, tip
 Align = Qt.AlignmentFlag
 Cell = tuple[str, str | QColor]
 _PAD = 9
+_NAME_SHARE = 0.19  # of a card's width
+_MOST_IN_FULL = 3  # cards
 _GAP = 7  # the least between two figures
 
 
@@ -37,17 +40,19 @@ class Column(NamedTuple):
     width: float  # against the others
 
 
-def _columns(book: Book, plan: Plan) -> list[Column]:
+def _columns(book: Book, plan: Plan, *, priced: bool) -> list[Column]:
     has, words = traits(book), book.words
     mean = "The mean time, with the delays that the dice may bring"
     columns = [Column("time", "Expected", mean, 1.2) if has.dice else Column("time", "Time", "All told", 1.2)]
     if has.mishaps:
-        columns += [
-            Column("risk", f"Any {words.mishap}", f"The chance of at least one {words.mishap}", 1.25),
-            Column("count", "How many", f"The average number of {words.mishap}s", 1.15),
-        ]
+        heading = capital(words.mishap) if priced else f"Any {words.mishap}"
+        columns.append(Column("risk", heading, f"The chance of at least one {words.mishap}", 1.25))
     else:
         columns.append(Column("jumps", f"{capital(jump_word(book))}s", "How many there are", 0.9))
+    if priced:
+        columns.append(Column("cost", "Cost", "Fuel, tolls and running costs", 1.35))
+    elif has.mishaps:
+        columns.append(Column("count", "How many", f"The average number of {words.mishap}s", 1.15))
     if plan.trip.by is not None:
         meaning = "The chance of arriving by the deadline, which the Forecast tab sets"
         columns.append(
@@ -60,7 +65,15 @@ class Grid(NamedTuple):
     """What all the cards share, so that their figures line up."""
 
     columns: Sequence[Column] = ()
-    names: float = 0  # the width of the widest card's name
+    compact: bool = False  # there are so many cards that only the chosen one gives its reasons
+
+
+def _identity(route: Route) -> object:
+    return way(route), fuelling(route)
+
+
+def aim_name(book: Book, aim: Prefer) -> str:
+    return f"Fewest {jump_word(book)}s" if aim == "fewest-jumps" else aim.capitalize()
 
 
 def resized(font: QFont, factor: float = 0.9, *, bold: bool = False) -> QFont:
@@ -73,7 +86,7 @@ def resized(font: QFont, factor: float = 0.9, *, bold: bool = False) -> QFont:
 def _paint_cells(painter: QPainter, line: QRectF, grid: Grid, cells: Sequence[Cell]) -> None:
     """Right-aligned in columns that all the cards share. A figure too wide for its own is set smaller."""
     font = painter.font()
-    left = line.left() + max(line.width() * 0.19, grid.names)
+    left = line.left() + line.width() * _NAME_SHARE
     widths = [column.width for column in grid.columns]
     unit = (line.right() - left) / (sum(widths) or 1)
     for (text, color), share in zip(cells, widths, strict=True):
@@ -120,8 +133,14 @@ class Card(QAbstractButton):
         self._fit()
 
     def _fit(self) -> None:
-        lines = 3 if self.caution else 2
-        self.setFixedHeight(lines * self.fontMetrics().height() + 14)
+        self.setFixedHeight((1 + len(self._lines)) * self.fontMetrics().height() + 14)
+
+    @property
+    def _lines(self) -> list[tuple[str, str]]:
+        """Those under its figures, each with its colour. A caution is never left out."""
+        why = [(self.why, theme.TEXT if self.isChecked() else theme.MUTED)]
+        caution = [(self.caution, theme.WARNING)] if self.caution else []
+        return caution if self.grid.compact and not self.isChecked() else why + caution
 
     def show_figures(self, grid: Grid, cells: list[Cell], why: str, caution: str) -> None:
         self.grid = grid
@@ -130,6 +149,14 @@ class Card(QAbstractButton):
         figures = ", ".join(f"{c.heading} {text}" for c, (text, _) in zip(grid.columns, cells, strict=True))
         self.setAccessibleDescription(f"{figures}. {why}. {caution}".strip())
         self.update()
+
+    def _room_for_name(self, line: QRectF) -> float:
+        """Up to where the first figure begins."""
+        if not self.cells:
+            return line.width()
+        share = self.grid.columns[0].width / sum(column.width for column in self.grid.columns)
+        figure = QFontMetrics(resized(self.font(), 1, bold=True)).horizontalAdvance(self.cells[0][0])
+        return line.width() * (_NAME_SHARE + (1 - _NAME_SHARE) * share) - figure - _GAP
 
     def paintEvent(self, event: QPaintEvent) -> None:
         on, lit = self.isChecked(), self.underMouse() or self.hasFocus()
@@ -142,27 +169,26 @@ class Card(QAbstractButton):
             line = QRectF(_PAD, 6, self.width() - 2 * _PAD, self.fontMetrics().height())
             painter.setFont(resized(self.font(), 1, bold=True))
             painter.setPen(QColor(theme.ACCENT if on else theme.TEXT))
-            painter.drawText(line, Align.AlignVCenter, self.text())
+            room = self._room_for_name(line)
+            name = self.text()
+            if painter.fontMetrics().horizontalAdvance(name) > room:
+                name = name.partition(" ")[0]  # "Fewest" will do: its reasons say of what
+            painter.drawText(line, Align.AlignVCenter, name)
             painter.setFont(resized(self.font(), 1, bold=on))
             _paint_cells(painter, line, self.grid, self.cells)
             painter.setFont(resized(self.font()))
-            painter.setPen(QColor(theme.TEXT if on else theme.MUTED))
-            why = self.why  # the last reasons are the least, so they give way whole; the tooltip has them
-            while why.count("; ") > 1 and painter.fontMetrics().horizontalAdvance(why) > line.width():
-                why = why.rpartition("; ")[0]
-            why = painter.fontMetrics().elidedText(why, Qt.TextElideMode.ElideRight, int(line.width()))
-            painter.drawText(
-                line.translated(0, line.height() + 2), Align.AlignVCenter | Qt.TextFlag.TextSingleLine, why
-            )
-            painter.setPen(QColor(theme.WARNING))
-            caution = painter.fontMetrics().elidedText(
-                self.caution, Qt.TextElideMode.ElideRight, int(line.width())
-            )
-            painter.drawText(
-                line.translated(0, 2 * line.height() + 2),
-                Align.AlignVCenter | Qt.TextFlag.TextSingleLine,
-                caution,
-            )
+            metrics = painter.fontMetrics()
+            for number, (text, color) in enumerate(self._lines, 1):
+                # The last reasons are the least, so they give way whole; the tooltip has them.
+                shown = text
+                while shown.count("; ") > 1 and metrics.horizontalAdvance(shown) > line.width():
+                    shown = shown.rpartition("; ")[0]
+                painter.setPen(QColor(color))
+                painter.drawText(
+                    line.translated(0, number * line.height() + 2),
+                    Align.AlignVCenter | Qt.TextFlag.TextSingleLine,
+                    metrics.elidedText(shown, Qt.TextElideMode.ElideRight, int(line.width())),
+                )
 
 
 class Cards(QWidget):
@@ -170,14 +196,16 @@ class Cards(QWidget):
         super().__init__()
         self._navigator, self._details = navigator, details
         self._headings = Headings()
-        self.cards = {prefer: Card(prefer.capitalize()) for prefer in PREFERENCES}
-        self.other = Card("Chosen")  # a route that is none of the three
+        self.cards = {prefer: Card(aim_name(navigator.book, prefer)) for prefer in AIMS}
+        self.other = Card("Chosen")  # a route that is on no other card
         self.due = label(wrap=True)
         self.due.hide()
         layout = column(self._headings, *self.cards.values(), self.other, self.due)
         layout.setSpacing(3)
         self.setLayout(layout)
         self.other.hide()
+        for prefer in AIMS[len(PREFERENCES) :]:
+            self.cards[prefer].hide()
         self.other.clicked.connect(self.refresh)
         for prefer, card in self.cards.items():
             card.clicked.connect(partial(navigator.choose, prefer))
@@ -190,16 +218,27 @@ class Cards(QWidget):
             "time": (duration(route.expected_hours), theme.TEXT),
             "risk": (chance(route.mishap), risk_color(DARK, route.mishap)),
             "count": (f"{route.expected_mishaps:.1f}", theme.TEXT),
+            "cost": (money(book, route.cost), theme.TEXT),
             "jumps": (str(len(route.legs)), theme.TEXT),
             "due": (f"★{in_time}", theme.GOOD) if best else (in_time, theme.TEXT),
         }
         return [cells[column.key] for column in self._headings.grid.columns]
 
+    def _chosen(self, plan: Plan) -> object:
+        """A route that is under way has the fuel that the ship has, so it goes by its stops alone."""
+        if any(leg.rolled for leg in plan.route.legs):
+            cards = self._navigator.cards.values()
+            return _identity(next((r for r in cards if way(r) == way(plan.route)), plan.route))
+        return _identity(plan.route)
+
     def _show_card(self, card: Card, plan: Plan, route: Route, also: list[Prefer]) -> None:
         """`also` names the cards that would have had the same route."""
         chart, best = self._navigator.chart, self._details.best
-        on = way(route) == way(plan.route)
+        on = _identity(route) == self._chosen(plan)
         reasons = compare.why(chart, route, plan.options)
+        if card is self.cards["fewest-jumps"]:
+            count = f"{jumps(self._navigator.book, len(route.legs))}, not {len(plan.options[0].legs)}"
+            reasons = "; ".join(dict.fromkeys([count, *reasons.split("; ")]))
         if on:
             route = plan.route  # the same way, less any dice that are thrown already
         if len(also) == 1:
@@ -208,25 +247,29 @@ class Cards(QWidget):
         stops = " › ".join(route.stops) if len(route.legs) < 20 else ""
         card.setChecked(on)
         card.setToolTip(tip("\n".join(filter(None, [why, caution, stops]))))
-        is_best = best is not None and way(best) == way(route)
+        is_best = best is not None and _identity(best) == _identity(route)
         card.show_figures(self._headings.grid, self._cells(route, best=is_best), why, caution)
 
     def refresh(self) -> None:
         if not (plan := self._navigator.session.plan):
             return
-        self._headings.show_grid(Grid(_columns(self._navigator.book, plan)))
-        routes = self._navigator.cards
-        # Cards with one route are one card. The balanced one gives way, as its name says the least.
+        book, routes = self._navigator.book, self._navigator.cards
+        # Cards with one route are one card. Of the first three, balanced gives way: its name says the least.
         twins: dict[object, list[Prefer]] = {}
-        for prefer in sorted(routes, key=lambda prefer: prefer == "balanced"):
-            twins.setdefault(way(routes[prefer]), []).append(prefer)
+        for prefer in sorted(routes, key=lambda prefer: (prefer not in PREFERENCES, prefer == "balanced")):
+            twins.setdefault(_identity(routes[prefer]), []).append(prefer)
+        apart = self._chosen(plan) not in twins
+        columns = _columns(book, plan, priced=any(route.cost for route in (plan.route, *routes.values())))
+        self._headings.show_grid(Grid(columns, compact=len(twins) > _MOST_IN_FULL))
         for first, *also in twins.values():
-            self.cards[first].setText("Best" if len(twins) == 1 else first.capitalize())
-            self._show_card(self.cards[first], plan, routes[first], also)
+            self.cards[first].setText("Best" if len(twins) == 1 else aim_name(book, first))
+            self._show_card(
+                self.cards[first], plan, routes[first], [aim for aim in also if aim in PREFERENCES]
+            )
         for prefer, card in self.cards.items():
             card.setVisible(any(names[0] == prefer for names in twins.values()))
-        self.other.setVisible(way(plan.route) not in twins)
-        if way(plan.route) not in twins:
+        self.other.setVisible(apart)
+        if apart:
             self._show_card(self.other, plan, plan.route, [])
         self._show_due(plan)
 

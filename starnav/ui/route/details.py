@@ -24,6 +24,10 @@ class Note(NamedTuple):
     role: str
 
 
+def _figures(route: Route) -> tuple[float, float, float]:
+    return route.expected_hours, route.mishap, route.cost
+
+
 def _gm_notes(campaign: Campaign, plan: Plan, record: SavedRoute | None) -> list[Note]:
     notes = []
     if record and (change := saved.outdated(campaign, record)):
@@ -31,27 +35,31 @@ def _gm_notes(campaign: Campaign, plan: Plan, record: SavedRoute | None) -> list
     notes += [Note(change, "secret") for change in outlook.changes_ahead(campaign, plan)[:_MOST_CHANGES]]
     true = crew_routes.true_route(campaign, plan)
     if plan.true_map:
-        if used := crew_routes.secrets_used(campaign, true) + list(
-            crew_routes.secret_hazards(campaign, true)
-        ):
-            notes.append(
-                Note(f"Unknown to the crew: {compare.few([title(campaign, f) for f in used])}.", "secret")
-            )
+        used = [
+            *crew_routes.secrets_used(campaign, true),
+            *crew_routes.secret_hazards(campaign, true),
+        ]
+        unknown = [title(campaign, feature) for feature in used]
+        unknown += [
+            f"the fuel at {title(campaign, s)}" for s in crew_routes.secret_fuel(campaign, plan.ship, true)
+        ]
+        if unknown:
+            notes.append(Note(f"Unknown to the crew: {compare.few(unknown)}.", "secret"))
         return notes
     book = book_of(campaign.settings)
     truth = "True odds" if traits(book).dice else "True time"
     said = []
     if hazards := crew_routes.secret_hazards(campaign, true):
         said.append(f"Secret on the way: {compare.few([title(campaign, hazard) for hazard in hazards])}.")
-    if said or (true.expected_hours, true.mishap) != (plan.route.expected_hours, plan.route.mishap):
+    if said or _figures(true) != _figures(plan.route):
         said.insert(0, f"{truth}: {compare.summary(book, true)}.")
     known = {key for leg in plan.route.legs for key in leg.seen_by}
     if posts := compare.names(
         campaign, (key for leg in true.legs for key in leg.seen_by if key not in known)
     ):
         said.append(f"Secretly watched from {compare.few(posts)}.")
-    said += routing.Planner(campaign, plan.ship, plan.departs).obstacles(true)[:1]
-    return notes + [Note(" ".join(said), "secret")] * bool(said)
+    said += routing.Planner(campaign, plan.ship, plan.departs).obstacles(true, plan.trip)[:1]
+    return [*notes, Note(" ".join(said), "secret")] if said else notes
 
 
 class PlanDetails(QObject):

@@ -69,7 +69,9 @@ class DrivesDialog(Dialog):
         self.table.clear()
         self.fit.setEnabled(False)
         if ready:
-            aim = navigator.prefer if traits(navigator.book).mishaps else "best"
+            aim = navigator.prefer
+            if aim == "balanced" and not traits(navigator.book).mishaps:
+                aim = "fastest"
             names = navigator.stop_names()
             self.heading.setText(f"{names[0]} to {names[-1]}: the {aim} route with each drive")
             self.job.start(partial(_compared, question, navigator.prefer), self._show)

@@ -61,6 +61,16 @@ def install(window: MainWindow) -> None:
             "shade_time", "Shade by travel time", "Route", partial(shade, "time"), group=40, checkable=True
         ),
         Command("shade_risk", "Shade by risk", "Route", partial(shade, "risk"), group=40, checkable=True),
+        Command(
+            "choke_points",
+            "Mark the choke points",
+            "Route",
+            state.chokes.mark,
+            "",
+            "skull-crossbones-outline",
+            40,
+            checkable=True,
+        ),
         Command("compare_drives", "Which drive?", "Route", compare_drives, "", "engine-outline", 45),
         Command("saved_routes", "Saved routes…", "Route", saved_routes, "", "bookmark-outline", 45),
     ):
@@ -71,15 +81,17 @@ def install(window: MainWindow) -> None:
         commands["true_map"].setChecked(navigator.on_true_map)
         for measure in ("time", "risk"):
             commands[f"shade_{measure}"].setChecked(state.reach.shading == measure)
+        commands["choke_points"].setChecked(state.chokes.wanted and not window.session.as_players)
         book = navigator.book
         commands["roll_route"].setText(fly_word(book))
         for key, wanted in (("compare_drives", bool(book.drive)), ("shade_risk", traits(book).mishaps)):
             commands[key].setVisible(wanted)
-        for key in ("true_map", "saved_routes"):
+        for key in ("true_map", "saved_routes", "choke_points"):
             commands[key].setEnabled(not window.session.as_players)
 
     navigator.changed.connect(show_state)
     state.reach.changed.connect(show_state)
+    state.chokes.changed.connect(show_state)
     window.add_tool(RouteTool(state))
     window.add_panel("route", "Route", "routes", panel, shortcut="Ctrl+1")
     window.context_menus.append(partial(add_map_entries, state))

@@ -1,5 +1,7 @@
 """The chosen route, leg by leg."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import (
     QEvent,
     QItemSelectionModel,
@@ -16,19 +18,31 @@ from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QToolTip, QTree
 from starnav.model import Campaign, Leg, Plan, Settings, Ship
 from starnav.model.words import duration, signed
 from starnav.render.styles import DARK, risk_color
-from starnav.routing.report import compare
-from starnav.routing.report.traits import traits
+from starnav.routing.report import compare, costs
+from starnav.routing.report.traits import capital, money, traits
 from starnav.routing.trip.trip_edits import way
 from starnav.rules import Rules, book_of
 from starnav.ui.core import theme
 from starnav.ui.route.cards import Align, resized
 from starnav.ui.widgets.basic import tip
 
-_SHORT = {"distance": "Dist.", "time": "Time", "penalty": "Pen."}
+_SHORT = {"distance": "Dist.", "time": "Time", "penalty": "Pen.", "tank": "Tank"}
 
 
 def _plain_lane(leg: Leg) -> bool:
     return leg.charted and not leg.is_gate and not leg.penalty
+
+
+def _columns(rules: Rules, legs: Sequence[Leg]) -> dict[str, str]:
+    """The tank takes the room of any column that says nothing on this route."""
+    columns = compare.leg_columns(rules.book)
+    if not rules.book.fuel:
+        return columns
+    blank = {
+        "penalty": not any(leg.penalty for leg in legs),
+        "roll": not any(map(rules.check, legs)),
+    }
+    return {key: heading for key, heading in columns.items() if not blank.get(key)} | {"tank": "Fuel left"}
 
 
 def _details(rules: Rules, leg: Leg, remarks: str) -> str:
@@ -36,7 +50,10 @@ def _details(rules: Rules, leg: Leg, remarks: str) -> str:
     lines = [
         f"{leg.start.name} to {leg.end.name}",
         f"Planned {planned}, expected {duration(leg.expected_hours)}" if traits(rules.book).dice else planned,
+        *costs.before_leg(rules.book, leg),
         remarks,
+        capital(costs.tank_text(rules.book, leg)),
+        f"Costs {money(rules.book, leg.cost)}" if leg.cost else "",
     ]
     if not leg.rolled and (check := rules.check(leg)):
         modifiers = "".join(f", {source} {signed(amount)}" for source, amount in check.modifiers)
@@ -102,7 +119,7 @@ class LegTable(QTreeWidget):
 
     def show_plan(self, chart: Campaign, plan: Plan) -> None:
         old, self._plan = self._plan, plan
-        self._show_columns(compare.leg_columns(book_of(chart.settings)))
+        self._show_columns(_columns(Rules(chart.settings, plan.ship), plan.route.legs))
         rows = [(leg, self._remarks(chart, leg)) for leg in plan.route.legs]
         if old and rows == self._rows and (old.ship, self._rules.settings) == (plan.ship, chart.settings):
             return
@@ -124,9 +141,12 @@ class LegTable(QTreeWidget):
             self.verticalScrollBar().setValue(scrolled)
 
     def _item(self, number: int, leg: Leg, remarks: str) -> QTreeWidgetItem:
-        cells = dict(zip(self._columns, compare.leg_figures(self._rules, leg), strict=True))
+        book = self._rules.book
+        figures = dict(zip(compare.leg_columns(book), compare.leg_figures(self._rules, leg), strict=True))
+        figures["tank"] = "–" if leg.fuel_left is None else str(leg.fuel_left)
+        cells = {key: figures[key] for key in self._columns}
         if _plain_lane(leg) and "penalty" in cells:
-            cells["penalty"] = self._rules.book.words.lane
+            cells["penalty"] = book.words.lane
         colors = {
             "penalty": QColor(theme.WARNING if leg.penalty else theme.MUTED),
             "mishap": risk_color(DARK, leg.mishap),
@@ -137,7 +157,8 @@ class LegTable(QTreeWidget):
             item.setTextAlignment(column, Align.AlignTop | Align.AlignRight)
             if key in colors:
                 item.setForeground(column, colors[key])
-        item.setSizeHint(0, QSize(0, self.fontMetrics().height() * (2 if remarks else 1) + 9))
+        lines = 1 + bool(remarks) + len(costs.before_leg(book, leg))
+        item.setSizeHint(0, QSize(0, self.fontMetrics().height() * lines + 9))
         return item
 
     def viewportEvent(self, event: QEvent) -> bool:
@@ -150,13 +171,23 @@ class LegTable(QTreeWidget):
     def drawRow(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
-        super().drawRow(painter, option, index)
         leg, remarks = self._rows[index.row()]
-        row: QRect = option.rect
+        # What is done before the flight stands above it.
+        before = costs.before_leg(self._rules.book, leg)
+        height = self.fontMetrics().height()
+        lowered = QStyleOptionViewItem(option)
+        row: QRect = option.rect.adjusted(0, height * len(before), 0, 0)
+        lowered.rect = row
+        super().drawRow(painter, lowered, index)
         painter.save()
         if "mishap" in self._columns:
             painter.fillRect(QRect(0, row.top() + 2, 3, row.height() - 4), risk_color(DARK, leg.mishap))
         painter.setFont(resized(self.font()))
+        painter.setPen(QColor(theme.ACCENT))
+        for number, text in enumerate(before):
+            line = QRect(8, option.rect.top() + number * height + 2, self.viewport().width() - 12, height)
+            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, line.width())
+            painter.drawText(line, Align.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
         painter.setPen(QColor(theme.WARNING if leg.hazards or leg.exposed else theme.MUTED))
         indent = 8 + self.fontMetrics().horizontalAdvance(f"{index.row() + 1}  ")
         line = row.adjusted(indent, 0, -4, -4)

@@ -1,6 +1,5 @@
 """Keeps `session.plan` the answer to `session.trip` on today's map, or None while there is none."""
 
-import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -16,15 +15,14 @@ from starnav.model import Campaign, Change, Plan, Route, SavedRoute, Ship, Star,
 from starnav.model.places import current, title
 from starnav.model.plan import Prefer
 from starnav.model.secrecy import screens
-from starnav.model.words import parsecs
 from starnav.progress import Progress
-from starnav.routing.planner import PREFERENCES
+from starnav.routing.report.costs import fuelling
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.routing.trip.dependencies import moves_routes, ship_terms
 from starnav.rules import Book, BookError, Stats, book_of
 from starnav.rules.declared import StatValue
-from starnav.rules.travel import TOLERANCE
 from starnav.ui.core import jobs
+from starnav.ui.route.offers import remedies
 from starnav.ui.route.question import Question
 
 if TYPE_CHECKING:
@@ -62,9 +60,10 @@ def _joins(route: Route, trip: Trip) -> bool:
 
 def _search(question: Question, held: Route | None, whole: bool, progress: Progress) -> Answer:
     planner, trip = question.planner_and_trip()
-    kept = planner.reassess(held) if held and _joins(held, trip) and not planner.obstacles(held) else None
-    plan = planner.plan(trip, options=whole, progress=progress)
-    return Answer(plan, {prefer: routing.pick(plan.options, prefer) for prefer in PREFERENCES}, kept)
+    can_keep = held and _joins(held, trip) and not planner.obstacles(held, trip)
+    kept = planner.reassess(held, trip) if held and can_keep else None
+    plan = planner.plan(trip, options=whole, cards=True, progress=progress)
+    return Answer(plan, routing.cards_of(plan), kept)
 
 
 class Navigator(QObject):
@@ -216,7 +215,11 @@ class Navigator(QObject):
         self.refresh()
 
     def refit(self, drive: StatValue) -> None:
-        self.set_stat("Change the drive", self.book.drive, drive)
+        """A drive with a price is paid for from the ship's purse."""
+        from starnav.voyage.refit import refit  # the first screen does without the voyage code
+
+        ship, name = self.session.shown.ship, self.drive_name(drive)
+        self.session.submit(lambda campaign: refit(campaign, campaign.ships.get(ship.id, ship), name))
         self.try_drive(None)
 
     def _edited(self, change: Change | None) -> None:
@@ -278,40 +281,25 @@ class Navigator(QObject):
             self._start(whole=True)
         self._publish()
 
-    def _range_offer(self, reach: float) -> Offers:
-        """None where the book allows no such range."""
-        if not (key := self.book.range):
-            return {}
-        stats = Stats(self.session.shown.settings, self.ship)
-        stat = stats.declared(key)
-        value = math.ceil(reach - TOLERANCE) if stat.kind == "whole" else reach
-        if value > stats.limits(key)[1]:
-            return {}
-        label = f"Set the {stat.label.lower()}"
-        amount = parsecs(value) if stat.unit == "pc" else f"{value:g}"
-        return {f"{label} to {amount}": partial(self.set_stat, label, key, value)}
-
     def _failed(self, error: StarnavError) -> None:
         trip = self.session.trip
-        offers: dict[str, Callable[[], object]] = {}
-        if isinstance(error, routing.NoRoute) and error.range:
-            offers |= self._range_offer(error.range)
-        free = Trip(stops=trip.stops, round_trip=trip.round_trip, by=trip.by)
-        if trip_edits.waits_at_start(trip):
-            offers["Remove the layover"] = partial(self.ask, trip_edits.leaving_at_once(trip))
-        elif free != replace(trip, earlier=()):
-            offers["Lift the limits"] = partial(self.ask, free)
-        private = self.session.as_players and (trip.avoid or trip.stop_tag)
+        offers = {
+            caption: partial(self.ask, remedy)
+            if isinstance(remedy, Trip)
+            else partial(self.set_stat, *remedy)
+            for caption, remedy in remedies(self.session.shown.settings, self.ship, trip, error).items()
+        }
+        private = self.session.as_players and (trip.avoid or trip.tags_to_stop_at)
         self._answer, self.problem = None, Problem("There is no route." if private else str(error), offers)
         self._publish()
 
     def _chosen(self, answer: Answer) -> Route:
-        options = answer.plan.options
-        if self._picked:
-            wanted = trip_edits.way(self._picked)
-            for route in (*([answer.kept] if answer.kept and self._held else []), *options):
-                if trip_edits.way(route) == wanted:
-                    return route
+        if picked := self._picked:
+            kept = [answer.kept] if answer.kept and self._held else []
+            routes = (*kept, *answer.plan.options, *answer.plan.others)
+            if same := [route for route in routes if trip_edits.way(route) == trip_edits.way(picked)]:
+                alike = (route for route in same if route in kept or fuelling(route) == fuelling(picked))
+                return next(alike, same[0])
         return answer.cards[self.prefer]
 
     def _publish(self) -> None:

@@ -5,16 +5,25 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
 from starnav.model import Plan
 from starnav.model.calendar import date_text, day_end, day_of, understood
+from starnav.model.plan import Prefer
 from starnav.routing.report import compare
 from starnav.routing.report.deadlines import margin_text
 from starnav.routing.report.traits import traits
 from starnav.rules import Book
+from starnav.ui.route.cards import aim_name
 from starnav.ui.route.plots import ArrivalPlot, Option, TradeOffPlot
 from starnav.ui.route.state import RouteState
 from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, row
 from starnav.ui.widgets.controls import Picker
 from starnav.ui.widgets.dates import Dated, DateInput
 
+_NAMING_ORDER: tuple[Prefer, ...] = (
+    "fewest-jumps",
+    "cheapest",
+    "balanced",
+    "safest",
+    "fastest",
+)  # the last wins
 _SHADINGS = {None: "No shading", "time": "Shade by time", "risk": "Shade by risk"}
 
 
@@ -65,7 +74,7 @@ class OptionsTab(QWidget):
         details, best = self._state.details, self._state.details.best
         self._follow_book(book := self._state.navigator.book)
         cards = self._state.navigator.cards
-        names = {id(cards[prefer]): prefer.capitalize() for prefer in ("balanced", "safest", "fastest")}
+        names = {id(cards[prefer]): aim_name(book, prefer) for prefer in _NAMING_ORDER}
         routes = list(plan.options)
         if plan.route not in routes:
             routes = sorted([*routes, plan.route], key=lambda route: route.expected_hours)

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from starnav.model import Place, Trip
 from starnav.model.words import duration, parsecs
-from starnav.routing.report import behind, compare
+from starnav.routing.report import behind, compare, costs
 from starnav.routing.report.traits import capital, jumps, traits
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.rules import Rules
@@ -27,15 +27,17 @@ from starnav.ui.core import theme
 from starnav.ui.route import menus
 from starnav.ui.route.cards import Cards
 from starnav.ui.route.legs import LegTable
+from starnav.ui.route.limits_tab import LimitsTab, limit_count
 from starnav.ui.route.navigator import Problem
 from starnav.ui.route.odds_tabs import ForecastTab, OptionsTab
 from starnav.ui.route.search import SearchField
 from starnav.ui.route.ship_row import BookName, DrivePicker, ShipPicker, ShipRow, WhatIf
 from starnav.ui.route.state import RouteState
-from starnav.ui.route.trip_tabs import LimitsTab, StopsTab, limit_count
+from starnav.ui.route.stops_tab import StopsTab
 from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, literal, row, scrolling, tip
 
 _GRACE_MS = 200  # a replan that ends sooner does not make the panel blink
+_MOST_OFFERS = 4
 _STYLE = f"""
 Message {{ background: {theme.BASE}; border: 1px solid {theme.BORDER}; border-radius: 6px }}
 QTabWidget::pane {{ border: 1px solid {theme.BORDER}; top: -1px }}
@@ -52,9 +54,10 @@ class Message(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.heading, self.text = label(role="heading"), label(wrap=True)
-        self.offers = [button("", partial(self._take, number)) for number in range(2)]
+        self.offers = [button("", partial(self._take, number)) for number in range(_MOST_OFFERS)]
         self._runs: list[Callable[[], object]] = []
-        self.setLayout(column(None, self.heading, self.text, row(*self.offers, None), None, margin=12))
+        lines = row(*self.offers[:2], None), row(*self.offers[2:], None)
+        self.setLayout(column(None, self.heading, self.text, *lines, None, margin=12))
 
     def _take(self, number: int) -> None:
         self._runs[number]()
@@ -64,7 +67,7 @@ class Message(QFrame):
         self.text.setText(problem.text)
         texts, self._runs = list(problem.offers), list(problem.offers.values())
         for number, offer in enumerate(self.offers):
-            offer.setText(texts[number] if number < len(texts) else "")
+            offer.setText(literal(texts[number]) if number < len(texts) else "")
             offer.setVisible(number < len(texts))
 
 
@@ -90,7 +93,12 @@ class RoutePanel(QWidget):
         self.setTabOrder(self.start, self.end)
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
         self._grace.timeout.connect(self._show_no_plan)
-        for signal in (state.navigator.changed, state.details.changed, self.tabs.currentChanged):
+        for signal in (
+            state.navigator.changed,
+            state.details.changed,
+            state.chokes.changed,
+            self.tabs.currentChanged,
+        ):
             signal.connect(self.refresh)
         state.legs_changed.connect(self._show_selection)
         # What was on show may be a secret now, or belong to another campaign, so there is no grace for it.
@@ -134,12 +142,16 @@ class RoutePanel(QWidget):
         self.space.setToolTip("Fix the space of the selected legs")
         self.space.setMenu(spaces := QMenu(self.space))
         spaces.aboutToShow.connect(lambda: menus.add_spaces(spaces, self.state, self.state.legs))
-        foot = row(self.totals, self.space)
+        self.chokes = QToolButton()
+        self.chokes.setDefaultAction(self.state.window.commands["choke_points"])
+        self.cost = label(wrap=True)
+        self.cost.setContentsMargins(8, 0, 4, 3)
+        foot = row(self.totals, self.space, self.chokes)
         foot.setContentsMargins(8, 2, 2, 2)
         foot.setStretch(0, 1)
         self.flown = label(role="muted", wrap=True)
         self.flown.setContentsMargins(8, 3, 4, 3)
-        page = column(self.flown, self.legs, foot)
+        page = column(self.flown, self.legs, foot, self.cost)
         page.setSpacing(0)
         self.options, self.forecast = OptionsTab(self.state), ForecastTab(self.state)
         self.stops, self.limits = StopsTab(self.state), LimitsTab(self.state)
@@ -248,11 +260,14 @@ class RoutePanel(QWidget):
         self.true_map.setChecked(self._navigator.true_map)
         self.true_map.setVisible(not private)
         self.saved.setVisible(not private)
+        self.chokes.setVisible(not private)
         self.drive.refresh()
         self._show_tabs()
         self.stops.refresh()
         self.limits.refresh()
-        limits = limit_count(replace(trip, avoid=(), stop_tag="") if private else trip)
+        limits = limit_count(
+            self._navigator.book, replace(trip, avoid=(), stop_tag="", stop_tags=()) if private else trip
+        )
         for index, name, count in (
             (3, "Stops", max(len(names) - 2, 0) + trip.round_trip),
             (4, "Limits", limits),
@@ -282,6 +297,8 @@ class RoutePanel(QWidget):
         size = f"{jumps(book, len(route.legs))} · {parsecs(route.distance)}"
         time = duration(route.planned_hours)
         self.totals.setText(f"{size} · {time} planned" if traits(book).dice else f"{size} · {time}")
+        self.cost.setText(costs.cost_text(book, route))
+        self.cost.setVisible(bool(route.cost))
         self.space.setVisible(len(menus.usable_spaces(self.state)) > 1)
         self._show_selection()
         for tab in (self.options, self.forecast):
@@ -289,7 +306,8 @@ class RoutePanel(QWidget):
                 tab.show_plan(plan)
         notes = self.state.details.notes
         limping = compare.limping(Rules(chart.settings, plan.ship), route)
-        for widget, texts in ((self.warning, [limping] if limping else []), (self.secrets, [])):
-            texts += [note.text for note in notes if note.role == widget.property("role")]
+        for widget, first in ((self.warning, limping), (self.secrets, self.state.chokes.text)):
+            noted = (note.text for note in notes if note.role == widget.property("role"))
+            texts = list(filter(None, [first, *noted]))
             widget.setText(" ".join(texts))
             widget.setVisible(bool(texts))

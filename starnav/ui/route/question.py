@@ -11,8 +11,20 @@ from starnav.model import (
     Trip,
     player_view,
 )
+from starnav.model.lookup import folded
 from starnav.model.places import current
-from starnav.rules import book_of
+from starnav.rules import Book, book_of
+
+
+def known_sources(book: Book, trip: Trip) -> tuple[str, ...] | None:
+    """The keys of the trip's sources of fuel. A choice that was made under another book is no limit."""
+    if not book.fuel or trip.fuel_sources is None:
+        return None
+    asked = set(map(folded, trip.fuel_sources))
+    known = tuple(
+        key for key, source in book.fuel.sources.items() if asked & {folded(key), folded(source.name)}
+    )
+    return known if known or not asked else None
 
 
 class Question(NamedTuple):
@@ -38,4 +50,6 @@ class Question(NamedTuple):
         )
         # What was deleted, or is secret, cannot be avoided; it stays in the trip in case it comes back.
         avoid = tuple(name for name in self.trip.avoid if routing.can_avoid(chart, name))
-        return routing.Planner(chart, self.ship, self.departs), replace(self.trip, stops=stops, avoid=avoid)
+        sources = known_sources(book_of(chart.settings), self.trip)
+        trip = replace(self.trip, stops=stops, avoid=avoid, fuel_sources=sources)
+        return routing.Planner(chart, self.ship, self.departs), trip

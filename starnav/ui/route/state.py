@@ -13,6 +13,7 @@ from starnav.model.places import current
 from starnav.progress import Progress
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.ui.core import jobs
+from starnav.ui.route.choke_map import ChokeMap
 from starnav.ui.route.details import PlanDetails
 from starnav.ui.route.following import Follower
 from starnav.ui.route.navigator import Navigator
@@ -31,6 +32,7 @@ class RouteState(QObject):
         self.navigator = Navigator(self.session)
         self.details = PlanDetails(self.navigator)
         self.reach = ReachMap(self.navigator, window.canvas)
+        self.chokes = ChokeMap(self.navigator, window.canvas)
         self.legs: list[int] = []  # those selected, of the chosen route
         self._way: object = None  # the route that they belong to
         self.session.plan_changed.connect(self._keep_legs)
@@ -43,7 +45,7 @@ class RouteState(QObject):
 
     @property
     def busy(self) -> bool:
-        return self.navigator.job.busy or self.details.busy or self.reach.job.busy
+        return self.details.busy or any(part.job.busy for part in (self.navigator, self.reach, self.chokes))
 
     def select_legs(self, legs: list[int]) -> None:
         if legs != self.legs:

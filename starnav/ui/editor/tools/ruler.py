@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Change, Course, Leg, Place, places
 from starnav.model.words import LY_PER_PARSEC, chance, duration, parsecs, signed
-from starnav.routing.report.traits import capital, traits
+from starnav.routing.report.costs import fuel_amount
+from starnav.routing.report.traits import capital, money, traits
 from starnav.rules import Rules, relay
 from starnav.ui.editor.tools.drawing import DRAG, DrawingTool, apart
 from starnav.ui.map.tool import Pointer
@@ -20,6 +21,10 @@ def relays(campaign: Campaign, a: Place, b: Place) -> bool:
     return relay.exists(campaign.settings) and a.star != b.star and all(s and s.beacon for s in ends)
 
 
+def _toll(rules: Rules, leg: Leg) -> str:
+    return f", toll {money(rules.book, leg.toll)}" if leg.toll else ""
+
+
 def _way_line(rules: Rules, leg: Leg) -> str:
     book = rules.book
     name = book.way(leg.space).name
@@ -31,7 +36,8 @@ def _way_line(rules: Rules, leg: Leg) -> str:
     # Where the dice decide most of the time, the planned hours alone would say nothing.
     time = duration(leg.planned_hours) if leg.planned_hours else f"about {duration(leg.expected_hours)}"
     risk = f", {book.words.mishap} {chance(leg.mishap)}" if traits(book).mishaps else ""
-    return f"{name}{lane}: {time}{risk}"
+    fuel = f", burns {fuel_amount(book, rules.burn(leg))}" if book.fuel else ""
+    return f"{name}{lane}: {time}{risk}{fuel}{_toll(rules, leg)}"
 
 
 def reading(campaign: Campaign, a: Place, b: Place) -> str:
@@ -53,6 +59,8 @@ def _flight_lines(campaign: Campaign, a: Place, b: Place, length: float) -> list
     if rules.range and not rules.in_range(legs[0] if legs else Course(distance=length)):
         lines.append(f"Beyond the ship's range of {parsecs(rules.range)}")
     lines += [_way_line(rules, leg) for leg in legs]
+    if (gate := planner.leg(a, b, gate=True)).is_gate:
+        lines.append(f"Gate: {duration(gate.planned_hours)}{_toll(rules, gate)}")
     keys = {key for leg in legs or [planner.leg(a, b, rules.book.main_way)] for key in leg.hazards}
     crossed = sorted(
         (campaign.hazards[key] for key in keys), key=lambda h: (not h.impassable, h.penalty, h.id)

@@ -28,8 +28,8 @@ from starnav.ui.widgets.basic import column, label, tip
 Align = Qt.AlignmentFlag
 Cell = tuple[str, str | QColor]
 _PAD = 9
-_NAME_SHARE = 0.19  # of a card's width
 _MOST_IN_FULL = 3  # cards
+NEARLY_SURE = 0.9  # a chance of some mishap
 _GAP = 7  # the least between two figures
 
 
@@ -40,11 +40,16 @@ class Column(NamedTuple):
     width: float  # against the others
 
 
-def _columns(book: Book, plan: Plan, *, priced: bool) -> list[Column]:
+def _columns(book: Book, plan: Plan, routes: Sequence[Route]) -> list[Column]:
+    priced = any(route.cost for route in routes)
     has, words = traits(book), book.words
     mean = "The mean time, with the delays that the dice may bring"
     columns = [Column("time", "Expected", mean, 1.2) if has.dice else Column("time", "Time", "All told", 1.2)]
-    if has.mishaps:
+    count = f"The average number of {words.mishap}s"
+    if has.mishaps and priced and min(route.mishap for route in routes) > NEARLY_SURE:
+        # There is room for one measure of risk, and here only their number tells the routes apart.
+        columns.append(Column("count", f"{capital(words.mishap)}s", count, 1.1))
+    elif has.mishaps:
         heading = capital(words.mishap) if priced else f"Any {words.mishap}"
         columns.append(Column("risk", heading, f"The chance of at least one {words.mishap}", 1.25))
     else:
@@ -52,7 +57,7 @@ def _columns(book: Book, plan: Plan, *, priced: bool) -> list[Column]:
     if priced:
         columns.append(Column("cost", "Cost", "Fuel, tolls and running costs", 1.35))
     elif has.mishaps:
-        columns.append(Column("count", "How many", f"The average number of {words.mishap}s", 1.15))
+        columns.append(Column("count", "How many", count, 1.15))
     if plan.trip.by is not None:
         meaning = "The chance of arriving by the deadline, which the Forecast tab sets"
         columns.append(
@@ -66,6 +71,11 @@ class Grid(NamedTuple):
 
     columns: Sequence[Column] = ()
     compact: bool = False  # there are so many cards that only the chosen one gives its reasons
+
+    @property
+    def name_share(self) -> float:
+        """Of a card's width."""
+        return 0.27 if self.compact and len(self.columns) <= 3 else 0.19
 
 
 def _identity(route: Route) -> object:
@@ -86,7 +96,7 @@ def resized(font: QFont, factor: float = 0.9, *, bold: bool = False) -> QFont:
 def _paint_cells(painter: QPainter, line: QRectF, grid: Grid, cells: Sequence[Cell]) -> None:
     """Right-aligned in columns that all the cards share. A figure too wide for its own is set smaller."""
     font = painter.font()
-    left = line.left() + line.width() * _NAME_SHARE
+    left = line.left() + line.width() * grid.name_share
     widths = [column.width for column in grid.columns]
     unit = (line.right() - left) / (sum(widths) or 1)
     for (text, color), share in zip(cells, widths, strict=True):
@@ -137,10 +147,10 @@ class Card(QAbstractButton):
 
     @property
     def _lines(self) -> list[tuple[str, str]]:
-        """Those under its figures, each with its colour. A caution is never left out."""
+        """Those under its figures, each with its colour."""
         why = [(self.why, theme.TEXT if self.isChecked() else theme.MUTED)]
         caution = [(self.caution, theme.WARNING)] if self.caution else []
-        return caution if self.grid.compact and not self.isChecked() else why + caution
+        return [] if self.grid.compact and not self.isChecked() else why + caution
 
     def show_figures(self, grid: Grid, cells: list[Cell], why: str, caution: str) -> None:
         self.grid = grid
@@ -150,13 +160,25 @@ class Card(QAbstractButton):
         self.setAccessibleDescription(f"{figures}. {why}. {caution}".strip())
         self.update()
 
+    def _paint_name(self, painter: QPainter, line: QRectF) -> None:
+        """A card with no room for its caution has a mark in its place."""
+        mark = " ⚠" if self.caution and not self._lines else ""
+        width = painter.fontMetrics().horizontalAdvance
+        name = self.text()
+        if width(name + mark) > self._room_for_name(line):
+            name = name.partition(" ")[0]  # "Fewest" will do: its reasons say of what
+        painter.drawText(line, Align.AlignVCenter, name)
+        painter.setPen(QColor(theme.WARNING))
+        painter.drawText(line.adjusted(width(name), 0, 0, 0), Align.AlignVCenter, mark)
+
     def _room_for_name(self, line: QRectF) -> float:
         """Up to where the first figure begins."""
         if not self.cells:
             return line.width()
         share = self.grid.columns[0].width / sum(column.width for column in self.grid.columns)
         figure = QFontMetrics(resized(self.font(), 1, bold=True)).horizontalAdvance(self.cells[0][0])
-        return line.width() * (_NAME_SHARE + (1 - _NAME_SHARE) * share) - figure - _GAP
+        own = self.grid.name_share
+        return line.width() * (own + (1 - own) * share) - figure - _GAP
 
     def paintEvent(self, event: QPaintEvent) -> None:
         on, lit = self.isChecked(), self.underMouse() or self.hasFocus()
@@ -169,11 +191,7 @@ class Card(QAbstractButton):
             line = QRectF(_PAD, 6, self.width() - 2 * _PAD, self.fontMetrics().height())
             painter.setFont(resized(self.font(), 1, bold=True))
             painter.setPen(QColor(theme.ACCENT if on else theme.TEXT))
-            room = self._room_for_name(line)
-            name = self.text()
-            if painter.fontMetrics().horizontalAdvance(name) > room:
-                name = name.partition(" ")[0]  # "Fewest" will do: its reasons say of what
-            painter.drawText(line, Align.AlignVCenter, name)
+            self._paint_name(painter, line)
             painter.setFont(resized(self.font(), 1, bold=on))
             _paint_cells(painter, line, self.grid, self.cells)
             painter.setFont(resized(self.font()))
@@ -259,7 +277,7 @@ class Cards(QWidget):
         for prefer in sorted(routes, key=lambda prefer: (prefer not in PREFERENCES, prefer == "balanced")):
             twins.setdefault(_identity(routes[prefer]), []).append(prefer)
         apart = self._chosen(plan) not in twins
-        columns = _columns(book, plan, priced=any(route.cost for route in (plan.route, *routes.values())))
+        columns = _columns(book, plan, [plan.route, *routes.values()])
         self._headings.show_grid(Grid(columns, compact=len(twins) > _MOST_IN_FULL))
         for first, *also in twins.values():
             self.cards[first].setText("Best" if len(twins) == 1 else aim_name(book, first))

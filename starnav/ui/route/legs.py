@@ -13,7 +13,14 @@ from PySide6.QtCore import (
     Qt,
 )
 from PySide6.QtGui import QColor, QHelpEvent, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QToolTip, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QSizePolicy,
+    QStyleOptionViewItem,
+    QToolTip,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from starnav.model import Campaign, Leg, Plan, Settings, Ship
 from starnav.model.words import duration, signed
@@ -70,6 +77,8 @@ class LegTable(QTreeWidget):
         super().__init__()
         self.setAccessibleName("Legs")
         self.setRootIsDecorated(False)
+        # It scrolls by itself, so it takes the room that is left and never makes its tab scroll too.
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setAllColumnsShowFocus(True)
         self.setFrameShape(self.Shape.NoFrame)
         self.setSelectionMode(self.SelectionMode.ContiguousSelection)
@@ -186,7 +195,10 @@ class LegTable(QTreeWidget):
         painter.setPen(QColor(theme.ACCENT))
         for number, text in enumerate(before):
             line = QRect(8, option.rect.top() + number * height + 2, self.viewport().width() - 12, height)
-            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, line.width())
+            shown = text
+            if painter.fontMetrics().horizontalAdvance(text) > line.width():
+                shown = text.replace(f" at {leg.start.name}", "", 1)  # the row above names it
+            shown = painter.fontMetrics().elidedText(shown, Qt.TextElideMode.ElideRight, line.width())
             painter.drawText(line, Align.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
         painter.setPen(QColor(theme.WARNING if leg.hazards or leg.exposed else theme.MUTED))
         indent = 8 + self.fontMetrics().horizontalAdvance(f"{index.row() + 1}  ")

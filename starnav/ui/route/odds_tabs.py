@@ -74,11 +74,11 @@ class OptionsTab(QWidget):
         details, best = self._state.details, self._state.details.best
         self._follow_book(book := self._state.navigator.book)
         cards = self._state.navigator.cards
-        names = {id(cards[prefer]): aim_name(book, prefer) for prefer in _NAMING_ORDER}
+        names = {cards[prefer]: aim_name(book, prefer) for prefer in _NAMING_ORDER}
         routes = list(plan.options)
         if plan.route not in routes:
             routes = sorted([*routes, plan.route], key=lambda route: route.expected_hours)
-        options = [Option(r, names.get(id(r), ""), details.in_time(r), r is best) for r in routes]
+        options = [Option(r, names.get(r, ""), details.in_time(r), r is best) for r in routes]
         self.plot.show_options(book, options, plan.route)
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, len(routes) - 1)

@@ -16,7 +16,7 @@ from starnav.routing.report.compare import rough, summary
 from starnav.routing.report.traits import capital
 from starnav.rules import Book
 from starnav.ui.core import theme
-from starnav.ui.route.cards import Align, resized
+from starnav.ui.route.cards import NEARLY_SURE, Align, resized
 from starnav.ui.widgets.basic import tip
 
 
@@ -137,7 +137,7 @@ class TradeOffPlot(Plot):
         self._book = book
         self.options, self._chosen = options, chosen
         # On a long trip every option is all but sure of some mishap, and only their number tells them apart.
-        crowded = min(option.route.mishap for option in options) > 0.9
+        crowded = min(option.route.mishap for option in options) > NEARLY_SURE
         self._values = [(r.expected_hours, r.expected_mishaps if crowded else r.mishap) for r, *_ in options]
         hours, risks = zip(*self._values, strict=True)
         low, high = _around(risks, 0.1 if crowded else 0.01)

@@ -15,7 +15,7 @@ from starnav.ui.widgets.controls import Picker
 from starnav.ui.widgets.fields import Field
 from starnav.ui.widgets.ship_stats import ShipForm, option_speed, stat_field
 
-_BOOK_WIDTH = 130
+_WIDEST_NAME = 130  # pixels, for a book's or a drive's
 
 
 def _name(ship: Ship) -> str:
@@ -73,6 +73,7 @@ class DrivePicker(Picker):
         super().__init__("", {})
         self._navigator = navigator
         self._book: Book | None = None
+        self.setMaximumWidth(_WIDEST_NAME)
         self.activated.connect(lambda: navigator.try_drive(self.currentData()))
 
     def refresh(self) -> None:
@@ -85,6 +86,7 @@ class DrivePicker(Picker):
         if book is not self._book:
             self._book = book
             self.offer({key: option.name for key, option in stat.options.items()}, drive)
+            self.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
             self.setAccessibleName(f"{stat.label} to plan with")
         self.choose(drive)
         speed = option_speed(stat, stat.options[str(drive)]) or stat.label
@@ -105,7 +107,7 @@ class BookName(QLabel):
 
     def _refresh(self) -> None:
         title = " ".join(book_of(self._session.shown.settings).title.splitlines())
-        self.setText(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, _BOOK_WIDTH))
+        self.setText(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, _WIDEST_NAME))
         self.setToolTip(tip(f"Planned by the rulebook “{title}”"))
 
 

@@ -10,8 +10,9 @@ from starnav.routing.report.crew_routes import (
     secrets_used,
     true_route,
 )
+from starnav.rules import with_book
 from tests.routing.crossing import crossing, edited
-from tests.routing.worlds import World, lane, trip_of
+from tests.routing.worlds import World, drawn, lane, star, trip_of
 
 
 def true_plan(campaign, prefer="safest", **constraints):
@@ -80,3 +81,38 @@ def test_the_crews_plan_is_that_of_a_map_that_never_had_the_secrets(seed):
         else:
             with pytest.raises(SecretRoute):
                 crew_plan(campaign, replace(plan, route=route))
+
+
+def by_classic_jump(campaign):
+    return campaign.applied(with_book(campaign, "classic-jump"))
+
+
+def test_fuel_from_a_gms_tag_is_refused_and_public_fuel_is_not():
+    def chart(**tags):
+        return by_classic_jump(drawn(star("Aster", 0), star("Mid", 2, **tags), star("Brume", 4)))
+
+    hidden = chart(tags=("gas giant",), gm_tags=("refined fuel",))
+    with pytest.raises(SecretRoute, match="fuel that the crew does not know of, at Mid"):
+        crew_plan(hidden, true_plan(hidden))
+    copy = crew_plan(hidden, true_plan(hidden, "cheapest"))
+    routes = (copy.route, *copy.options, *copy.others)
+    assert {leg.refuel.source for route in routes for leg in route.legs if leg.refuel} == {"gas_giant"}
+
+
+@pytest.mark.parametrize(
+    ("known", "secret"),
+    [({}, {"hours": 1.0}), ({"hours": 1.0, "one_way": True}, {"hours": 1.0}), ({"one_way": True}, {})],
+)
+def test_a_known_lane_of_another_kind_or_direction_does_not_cover_a_secret_one(known, secret):
+    hidden = replace(lane("Aster", "Mid"), secret=True, **secret)
+    campaign = crossing(hidden, replace(lane("Mid", "Aster"), **known), secrets=False)
+    assert secrets_used(campaign, true_plan(campaign, "fastest").route) == [hidden]
+
+
+def test_the_crews_copy_has_the_toll_that_the_crew_knows():
+    cheap = replace(lane("Aster", "Brume"), secret=True, hours=1.0, toll=7.0)
+    dear = replace(lane("Brume", "Aster"), hours=5.0, toll=900.0)
+    campaign = crossing(cheap, dear, secrets=False)
+    plan = true_plan(campaign, "fastest")
+    known = crew_plan(campaign, plan).route
+    assert [(route.cost, route.expected_hours) for route in (plan.route, known)] == [(7, 1), (900, 5)]

@@ -65,6 +65,7 @@ def test_a_change_of_book_changes_every_word_and_undo_brings_them_back(gm, book)
         gm.session.undo()
     gm.settle()
     assert everything_said(gm) == before
+    assert gm.panel.drive.width() > gm.panel.drive.fontMetrics().horizontalAdvance("Type 3")
 
 
 def test_a_book_with_no_dice_shows_no_risk(gm):

@@ -42,7 +42,7 @@ def test_one_click_plans_from_the_ship_and_edits_nothing(gm):
     gm.press("Safest")
     assert gm.stops == LANES
     assert "avoids Maw; 4 legs on lanes" in gm.text
-    assert [card.isChecked() for card in gm.panel.cards.cards.values()] == [False, False, True]
+    assert [card.isChecked() for card in gm.panel.cards.cards.values()] == [False, False, True, False, False]
 
 
 def test_the_main_job_fits_the_dock(gm):

@@ -159,6 +159,7 @@ def crew_plan(
 
     Options that were found on the true map are replaced by those that the crew would find with no
     constraints: which routes were on offer, or what the GM ruled out, would tell them something.
+    The copy's options take in the cheapest route and the one with the fewest jumps.
     """
     ship = campaign.ships.get(plan.ship.id, plan.ship)
     if used := secrets_used(campaign, plan.route) + ([ship] if ship.secret else []):
@@ -182,16 +183,16 @@ def crew_plan(
 
     if options and plan.true_map and len(stops) > 1:
         found = planner.plan(trip, options=True, progress=progress)
-        return replace(copy, options=found.options, others=found.others, complete=found.complete)
+        return replace(copy, options=found.options + found.others, complete=found.complete)
     if options and not plan.true_map:
-        return replace(copy, options=known(plan.options), others=known(plan.others), complete=plan.complete)
+        return replace(copy, options=known(plan.options + plan.others), complete=plan.complete)
     return copy
 
 
 def crew_route(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> Route | None:
     """For the players' screen. None if the crew would not find the route: its detour outlines a secret."""
     copy = crew_plan(campaign, plan, options=plan.true_map, progress=progress)
-    return copy.route if way(copy.route) in map(way, copy.options + copy.others) else None
+    return copy.route if way(copy.route) in map(way, copy.options) else None
 
 
 def true_route(campaign: Campaign, plan: Plan) -> Route:

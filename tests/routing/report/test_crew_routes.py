@@ -95,7 +95,7 @@ def test_fuel_from_a_gms_tag_is_refused_and_public_fuel_is_not():
     with pytest.raises(SecretRoute, match="fuel that the crew does not know of, at Mid"):
         crew_plan(hidden, true_plan(hidden))
     copy = crew_plan(hidden, true_plan(hidden, "cheapest"))
-    routes = (copy.route, *copy.options, *copy.others)
+    routes = (copy.route, *copy.options)
     assert {leg.refuel.source for route in routes for leg in route.legs if leg.refuel} == {"gas_giant"}
 
 

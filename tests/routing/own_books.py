@@ -64,6 +64,16 @@ start = ["throw"]
 {_CHECK % ("if(distance > 2.2, 8, 5)", "quick")}
 """
 
+# Long legs are cheap by the parsec, and the dice are the same for all.
+THRUST = f"""name = "thrust"
+{_RANGE}
+[ways.burn]
+name = "Burn"
+hours = "100 * distance / (1 + distance) + steps"
+start = ["throw"]
+{_CHECK % ("6", "quick")}
+"""
+
 # Several spaces, with a tank, and no limit on range but the ship's.
 FUELLED_DARK_STARS = (
     built_in("dark-stars").text
@@ -89,4 +99,10 @@ sun = { name = "Sun", tags = ["water"], hours = 30 }
 """
 )
 
-OWN = {"by-tag": BY_TAG, "by-steps": BY_STEPS, "curved": CURVED, "fuelled-dark-stars": FUELLED_DARK_STARS}
+OWN = {
+    "by-tag": BY_TAG,
+    "by-steps": BY_STEPS,
+    "curved": CURVED,
+    "thrust": THRUST,
+    "fuelled-dark-stars": FUELLED_DARK_STARS,
+}

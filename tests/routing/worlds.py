@@ -173,7 +173,7 @@ class World(random.Random):
 
 
 FUELLED = ("classic-jump", "cepheus", "spike-drive", "fuelled-dark-stars")
-UNFUELLED = ("dark-stars", "plain", "by-tag", "by-steps", "curved")
+UNFUELLED = ("dark-stars", "plain", "by-tag", "by-steps", "curved", "thrust")
 TAGS = ("refined fuel", "unrefined fuel", "gas giant", "water", "fuel", "reef")
 STATS = {
     "jump": [1, 2, 2, 3, 4],

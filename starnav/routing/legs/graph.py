@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import dijkstra
 from starnav.progress import Progress, unwatched
 from starnav.routing.legs.geometry import Flags, Floats, Ints
 from starnav.routing.legs.prices import Prices
+from starnav.routing.legs.tariff import Figures
 
 T = TypeVar("T")
 
@@ -60,8 +61,10 @@ class LegGraph:
         self.kinds = directed(kinds, self.tail, self.head)
         self.kinds_back = directed(kinds, self.head, self.tail)  # of the leg from head to tail
         self._costs: dict[tuple[Prices, bool], Floats] = {}
+        self._figures: dict[Hashable, Figures] = {}
         self.searches: dict[Hashable, Any] = {}  # `search.estimates` keeps its last few here
-        self.catalogues: dict[Hashable, Any] = {}  # and `search.fuel` its own
+        self.tie_breaks: dict[Prices, dict[int, tuple[float, ...]]] = {}  # by leg; `search.moves` fills it
+        self.catalogues: dict[Hashable, Any] = {}  # for `search.fuel`
 
     @cached_property
     def reverse(self) -> Ints:
@@ -73,7 +76,18 @@ class LegGraph:
     def costs(self, prices: Prices, *, back: bool = False) -> Floats:
         back = back and self.kinds_back is not self.kinds
         kinds = self.kinds_back if back else self.kinds
-        return remembered(self._costs, (prices, back), lambda: prices.costs(kinds, self.distance), 4)
+        tariff = prices.tariff
+
+        def priced() -> Floats:
+            if all(tariff.is_linear):
+                return prices.costs(kinds, self.distance)
+            # To ask the book about each length is the costly part, and it is the same for every aim.
+            figures = remembered(
+                self._figures, (tariff.key, back), lambda: tariff.figures(kinds, self.distance), 2
+            )
+            return prices.weigh(figures).min(axis=0)
+
+        return remembered(self._costs, (prices, back), priced, 4)
 
     def onward(self, prices: Prices, root: int, *, back: bool = False) -> Floats:
         """The costs, with no way on from a closed node. A route may still start or end at one."""

@@ -12,6 +12,7 @@ from starnav.routing.legs.geometry import Areas, Flags, Floats, Ints
 # Past either of these, legs are found as a search needs them.
 MAX_PAIRS = 5_000_000
 MAX_PAIRS_PER_STAR = 150
+_WITH_WEAK_BOUNDS = 1_500_000  # where time is not linear in distance, this many are still quicker to list
 MOST_LISTED = 12_000_000  # for the searches that cannot do without the list
 
 
@@ -33,8 +34,9 @@ def pairs_within(xyz: Floats, radius: float) -> int:
     return 2 * int(counts @ (counts - 1))
 
 
-def affordable(pairs: int, stars: int) -> bool:
-    return pairs <= min(MAX_PAIRS, MAX_PAIRS_PER_STAR * stars)
+def affordable(pairs: int, stars: int, *, is_linear: bool) -> bool:
+    most = max(MAX_PAIRS_PER_STAR * stars, 0 if is_linear else _WITH_WEAK_BOUNDS)
+    return pairs <= min(MAX_PAIRS, most)
 
 
 def _tree(xyz: Floats) -> cKDTree:

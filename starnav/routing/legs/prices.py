@@ -49,8 +49,10 @@ class Prices(NamedTuple):
         """The price per parsec and the fixed price of each kind, in the rows that are linear."""
         slope = self.per_hour * self.tariff.hourly
         fixed = self.weigh(self.tariff.table)
-        # A needless stop is never free, unless it might save money.
-        return slope, fixed if self.tariff.has_costs else fixed + _PARSECS_PER_LEG * slope
+        # A needless stop is never free. That would outweigh a saving, and only lines can hold it.
+        if self.tariff.has_costs or not all(self.tariff.is_linear):
+            return slope, fixed
+        return slope, fixed + _PARSECS_PER_LEG * slope
 
     def by_space(self, kinds: Ints, distance: Floats) -> list[Floats]:
         tariff = self.tariff

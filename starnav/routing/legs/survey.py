@@ -162,7 +162,7 @@ def obstacles(campaign: Campaign, rules: Rules, hop: Hop, *, any_range: bool = F
     if way.crossing:
         for place, around, effect, bar in (
             (a, at_start, "null_field", "a null field, where no ship can cross over"),
-            (b, at_end, "nebula", "a nebula, where no ship can come back to Real Space"),
+            (b, at_end, "nebula", f"a nebula, where no ship can come out of {way.name}"),
         ):
             found += [
                 f"{place.name} is inside {title(campaign, h)}, {bar}" for h in around if h.effect == effect

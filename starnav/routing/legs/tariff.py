@@ -41,6 +41,7 @@ class Tariff:
         self.quotes = quotes
         self.kinds = kinds
         self._unrefined = unrefined
+        self.key = quotes, kinds, unrefined  # it settles the figures
         self._port_hours = quotes.rules.port_hours
         self.most_risk = np.inf
         tank = quotes.rules.tank
@@ -91,6 +92,8 @@ class Tariff:
             return found
         if self._by_steps(row):
             distance = np.maximum(np.ceil(distance - TOLERANCE), 1)
+        elif self.quotes.only_time_varies(self.kinds.rows[row].space):
+            return self._timed(row, kinds, distance)
         lengths, length = _distinct(np.where(kinds % STATES == BARRED, 1, distance))
         pairs, pair = _distinct(length * self.kinds.size + kinds)
         priced = [
@@ -98,6 +101,20 @@ class Tariff:
             for i, number in (divmod(int(each), self.kinds.size) for each in pairs.tolist())
         ]
         return np.array(priced, float).reshape(-1, len(Figures._fields)).T.take(pair, axis=1)
+
+    def _timed(self, row: int, kinds: Ints, distance: Floats) -> Floats:
+        """Where the dice are the same at every distance, only the formula for the time is run for each."""
+        found = np.zeros((len(Figures._fields), len(kinds)))
+        for number in np.unique(kinds).tolist():
+            if kind := self._kinds[row].get(number):
+                legs = np.flatnonzero(kinds == number)
+                lengths, length = _distinct(distance[legs])
+                quote = self.quotes.quote(kind.course, 1.0)
+                found[:, legs] = np.array(self._entry(kind, quote._replace(hours=0.0)))[:, None]
+                found[0, legs] += quote.factor * np.take(
+                    self.quotes.times(kind.course, lengths.tolist()), length
+                )
+        return found
 
     def in_row(self, row: int, kinds: Ints, distance: Floats) -> Figures:
         return _figures(self._row(row, kinds, distance))

@@ -43,6 +43,7 @@ class Travel(NamedTuple):
     spaces: tuple[Space, ...]
     range: float | None
     heeds_beacons: bool
+    is_linear: bool  # time is, in every space
 
 
 def _state(book: Book, hazard: Hazard, space: Space, avoided: frozenset[str]) -> int:
@@ -65,7 +66,7 @@ class TripMap:
     """Nodes are the rows of the star arrays, then the trip's points in empty space, then any empty hexes."""
 
     def __init__(self, campaign: Campaign, travel: Travel, limits: Limits, points: Sequence[Place]) -> None:
-        book, spaces, reach, _ = travel
+        book, spaces, reach, _, self._is_linear = travel
         # Held so that their ids, in the cache's key, stay theirs. To hold the stars would make a cycle.
         self._tables = campaign.hazards, campaign.lanes, campaign.territories
         self._networks = _networks(campaign.stars)
@@ -325,7 +326,7 @@ class TripMap:
     @property
     def is_listed(self) -> bool:
         """Whether the legs are few enough to be worth listing."""
-        return self._lanes_only or affordable(self._pairs, len(self.xyz))
+        return self._lanes_only or affordable(self._pairs, len(self.xyz), is_linear=self._is_linear)
 
     def listed(self, progress: Progress) -> LegGraph:
         if self._lanes_only:

@@ -69,6 +69,11 @@ class _Total(float):
         return not other <= self
 
     def _summed(self) -> tuple[float, ...]:
+        before = self.before
+        if isinstance(before, _Total) and before.sums:  # the usual case, once routes have begun to tie
+            tail, head, _, name, moves = self.move
+            self.sums = tuple(map(add, before.sums, moves.tie_breaks(tail, head, name)))
+            return self.sums
         # A loop, since a route can have more legs than Python has stack.
         unsummed = []
         total: _Total | int = self

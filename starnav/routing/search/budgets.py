@@ -9,7 +9,7 @@ OPTION_LABELS = 20_000
 WEIGHTED_SUMS = 9  # the searches that stand in when one of those runs out
 
 # With fuel. A search may visit this many nodes before scipy counts the fuel too.
-FUEL_VISITS, FUEL_VISITS_A_STAR = 100, 0.02
+FUEL_VISITS, FUEL_VISITS_A_STAR = 200, 0.004
 FEW_FUEL_MOVES = 150_000  # it is quicker to list this many than to pick the stars in play
 FUEL_MOVES = 30_000_000  # the most that are ever listed
 ORDER_SUMS = 2e9  # for the best order of waypoints

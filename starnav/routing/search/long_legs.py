@@ -169,6 +169,9 @@ def between(trip_map: TripMap, prices: Prices, start: int, end: int, busy: Progr
         floor = ahead.least[start]
         bounded_to = -1.0
         slack = max(prices.lines()[1].min() / 8, floor / 4000, 1e-12)
+        growth = 1.6
+        if not all(prices.tariff.is_linear):  # then the bound may be far below the best route
+            slack, growth = max(slack, floor / 4, direct / 8 if direct < np.inf else 0), 4
         while True:
             limit = min(floor + slack, direct)
             if limit > bounded_to:
@@ -182,7 +185,7 @@ def between(trip_map: TripMap, prices: Prices, start: int, end: int, busy: Progr
             )
             if finder.arrived:
                 return _graph(trip_map, *finder.legs(), busy)
-            slack *= 1.6
+            slack *= growth
 
     return widening(bounds.ahead(direct), _FEW) or widening(bounds.ahead(direct, sharp=True), np.inf)
 

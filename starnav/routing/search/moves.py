@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from starnav.routing.legs.geometry import Floats
-from starnav.routing.legs.graph import LegGraph
+from starnav.routing.legs.graph import LegGraph, remembered
 from starnav.routing.legs.prices import Prices
 from starnav.routing.legs.trip_map import TripMap
 from starnav.routing.search.path import Path, Step
@@ -50,6 +50,7 @@ class StarMoves:
         self._heads = graph.head.data
         self._weights = graph.costs(prices).data
         self._shape = leg_shape(trip_map)
+        self._tie_breaks = remembered(graph.tie_breaks, prices, dict, 4)
 
     def is_goal(self, node: int) -> bool:
         return node == self._end
@@ -66,9 +67,11 @@ class StarMoves:
         return first + self._heads[first : self._starts[tail + 1]].tolist().index(head)
 
     def tie_breaks(self, tail: int, head: int, leg: int) -> tuple[float, ...]:
-        distance = self._graph.distance.item(leg)
-        others = _other_measures(self._prices, distance, *self._graph.kinds[:, leg].tolist())
-        return others + self._shape(tail, head, distance)
+        if not (found := self._tie_breaks.get(leg)):
+            distance = self._graph.distance.item(leg)
+            others = _other_measures(self._prices, distance, *self._graph.kinds[:, leg].tolist())
+            found = self._tie_breaks[leg] = others + self._shape(tail, head, distance)
+        return found
 
     def path(self, nodes: list[int]) -> Path:
         legs = np.array([self._leg(tail, head) for tail, head in pairwise(nodes)])

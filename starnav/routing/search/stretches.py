@@ -59,7 +59,8 @@ class StretchSearch:
         """`reach` stands in for the ship's range."""
         quotes, spaces = quotes_of(rules), usable_spaces(rules, limits)
         heeds_beacons = any(quotes.inputs(space).beacon for space in spaces)
-        travel = Travel(rules.book, spaces, reach or quotes.rules.range, heeds_beacons)
+        is_linear = all(quotes.inputs(space).by_distance == "linear" for space in spaces)
+        travel = Travel(rules.book, spaces, reach or quotes.rules.range, heeds_beacons, is_linear)
         self.trip_map = trip_map_of(campaign, travel, limits, places)
         self.tariff = tariff_of(quotes, self.trip_map.kinds)
         self._progress = progress

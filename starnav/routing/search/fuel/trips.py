@@ -84,7 +84,7 @@ class FuelSearch:
 
         try:
             return self._searched(
-                prices, fuel_free, budgets.FUEL_VISITS + budgets.FUEL_VISITS_A_STAR * len(to_go)
+                prices, fuel_free, budgets.FUEL_VISITS + budgets.FUEL_VISITS_A_STAR * self.catalogue.stars
             )
         except Wandering:
             self._has_wandered = True

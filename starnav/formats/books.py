@@ -20,7 +20,7 @@ def with_its_book(
         return campaign
     if book.text == book_of(campaign.settings).text:
         if chosen and not source:
-            report.log().note(f"it is played by {book.title}, as you asked")
+            report.log().note(f"the campaign is played by {book.title}, as you asked")
         return campaign
     # A stored campaign's dates would all read differently under another calendar.
     played = campaign.applied(with_book(campaign, book.text, ship=True, calendar=not stored))
@@ -29,7 +29,7 @@ def with_its_book(
     if not stored:
         gained.append(f"a calendar that starts in {played.settings.start_year}")
     extras = f", with {' and '.join(gained)}" if gained else ""
-    report.log().note(f"it is played by {book.title}, {why}{extras}")
+    report.log().note(f"the campaign is played by {book.title}, {why}{extras}")
     return played
 
 

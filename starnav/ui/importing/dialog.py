@@ -58,6 +58,9 @@ class _Choices(Value, frozen=True):
     units: Any = None  # a key of _UNITS
     decimal: Any = None  # a key of _DECIMALS
     radius: float | None = None
+
+
+class _Book(Value, frozen=True):
     rules: str = ""  # as in Options
 
 
@@ -122,8 +125,6 @@ class ImportDialog(Dialog):
         self.setAcceptDrops(True)
         self.setLayout(column(row(self._choices(), self._results()), self._foot(), margin=12))
         (self.add_to if isinstance(given[0], str) else self.as_new).setChecked(True)
-        self.form.present()
-        self.add_to.toggled.connect(lambda: self.form.present())
         self.add_to.toggled.connect(self._read)
         self.finished.connect(self.job.cancel)
         window.session.changed.connect(self._campaign_changed)
@@ -136,12 +137,7 @@ class ImportDialog(Dialog):
         def has_stars(*_: object) -> bool:
             return any(isinstance(source, StarList | Catalogue) for source in self.sources)
 
-        def is_new(*_: object) -> bool:
-            return not self.add_to.isChecked()
-
-        books = partial(BookChoice, self.main.session.campaign.settings, {"": _ITS_OWN})
         return [
-            Field("rules", "Rulebook", _Choices, books, when=is_new),
             Field("units", "Units", _Choices, partial(Choice, _UNITS), when=has_tables),
             Field("decimal", "Decimals", _Choices, partial(Choice, _DECIMALS), when=has_tables),
             number(
@@ -171,6 +167,10 @@ class ImportDialog(Dialog):
         self.files.setAccessibleName("Files")
         self.form = DraftForm(self.main.session, self._fields(), while_typing=False)
         self.form.present(_Choices())
+        books = partial(BookChoice, self.main.session.campaign.settings, {"": _ITS_OWN})
+        self.book = DraftForm(self.main.session, [Field("rules", "Rulebook", _Book, books)])
+        self.book.present(_Book())
+        self.book.changed.connect(self._read)
         self.sectors = SectorTable()
         self.placing = boxed(column(label("Sector positions", "heading"), self.sectors))
         self.placing.hide()
@@ -183,6 +183,7 @@ class ImportDialog(Dialog):
             label("Import", "heading"),
             self.as_new,
             self.name,
+            self.book,
             self.add_to,
             self.form,
             self.placing,
@@ -281,6 +282,7 @@ class ImportDialog(Dialog):
 
     def _read(self) -> None:
         self.name.setEnabled(self.as_new.isChecked())
+        self.book.setEnabled(self.as_new.isChecked())
         if not self.sources:
             return
         session, size, ratio = self.main.session, self.map.size(), self.devicePixelRatioF()
@@ -293,7 +295,7 @@ class ImportDialog(Dialog):
             units=choices.units,
             decimal=choices.decimal,
             radius=choices.radius,
-            rules=choices.rules if into is None else "",
+            rules=self.book.draft(_Book).rules if into is None else "",
             positions=dict(self.sectors.positions),
         )
 
@@ -313,9 +315,9 @@ class ImportDialog(Dialog):
         self.report.setPlainText(preview.report)
         if not imported.change:
             self.name.setPlaceholderText(imported.campaign.settings.name)
-            if not self.form.draft(_Choices).rules:
+            if not self.book.draft(_Book).rules:
                 own = f"{_ITS_OWN}: {book_of(imported.campaign.settings).title}"
-                self.form.widget("rules").setItemText(0, own)
+                self.book.widget("rules").setItemText(0, own)
         self.sectors.show_placements(imported.placements)
         self.placing.setVisible(any(placement.by != "map" for placement in imported.placements))
         warned = "Some of it was left out or guessed at: see the report." if imported.report.warnings else ""
@@ -333,6 +335,8 @@ class ImportDialog(Dialog):
         if not self.form.complete() or not (preview := self.preview):
             return
         campaign, report, _, change = preview.imported
+        if not change and not self.book.complete():
+            return
         session, before = self.main.session, self.main.session.document
         if change:
             if not session.apply(change):

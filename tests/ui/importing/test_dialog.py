@@ -120,11 +120,11 @@ def test_a_column_that_may_hide_stars_is_asked_about(qtbot, window, file, choose
 def test_the_maps_own_book_is_named_and_another_can_be_chosen(qtbot, window, file, click):
     window.session.import_requested.emit([file("west.tab", TAB)])
     dialog = ready(qtbot, window)
-    books = dialog.form.widget("rules")
+    books = dialog.book.widget("rules")
     assert books.currentText() == "The map's own: Classic jump"
     pick(books, "Plain travel")
     click(dialog.add_to)
-    assert not books.isVisible()
+    assert not books.isEnabled()
     assert ready(qtbot, window).preview.imported.campaign.settings.rules == "dark-stars"
     click(dialog.as_new)
     click(ready(qtbot, window).import_button)

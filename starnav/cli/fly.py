@@ -61,6 +61,19 @@ def _start(campaign: Campaign, options: dict[str, Any]) -> str | None:
     return place.star if place.star in chart.stars else f"@{place.x:.12f},{place.y:.12f},{place.z:.12f}"
 
 
+def _stats(campaign: Campaign, options: dict[str, Any]) -> tuple[str, ...]:
+    """A ship that is rolled ahead sets out with the fuel at the end of its log, which the crew cannot see."""
+    from starnav.model.secrecy.ships import future_entries
+    from starnav.rules import Stats
+
+    ship = campaign.ships.get(chosen_ship(visible(campaign, options), options).id)
+    if not ship or (ship.secret and not options["gm"]) or not future_entries(campaign, ship):
+        return options["stat"]
+    stats = Stats(campaign.settings, ship)
+    keys = (fuel.aboard, fuel.unrefined) if (fuel := stats.book.fuel) else ()
+    return (*(f"{key}={stats.text(key)}" for key in keys if key), *options["stat"])
+
+
 def _as_it_was(campaign: Campaign, own: Ship, fitted: Ship, flown: Ship) -> Ship:
     """The ship's options hold for one voyage. Its hull and its fuel stay as that voyage leaves them."""
     from starnav.rules import book_of
@@ -93,7 +106,8 @@ def _fly(campaign: Campaign, options: dict[str, Any]) -> tuple[Plan, "Flight"]:
 
     departure = _departure(campaign, options)
     before, campaign = campaign, campaign.applied(departure)
-    plan = planned(campaign, options | {"start": _start(campaign, options)}, all_options=options["options"])
+    asked = options | {"start": _start(campaign, options), "stat": _stats(campaign, options)}
+    plan = planned(campaign, asked, all_options=options["options"])
     own: Ship = true_ship(campaign, visible(campaign, options), plan.ship)
     fitted = chosen_ship(campaign, options | {"ship": own.id}) if own.id in campaign.ships else own
     flight, dice = Flight(before, own), Roller(typed=options["dice"])

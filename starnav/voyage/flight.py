@@ -25,7 +25,7 @@ from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask, Offer, Option
 from starnav.voyage import fuel, provisions
 from starnav.voyage.legs import HALFWAY, covering
-from starnav.voyage.logbook import refuelling_reason
+from starnav.voyage.logbook import REFUELLING
 from starnav.voyage.passage import Passage
 
 
@@ -143,8 +143,8 @@ class Flight(Passage):
         if isinstance(question, Barred) or not (dice and tank and call.source):
             return question
         hours = {n: tank.hours(call.source.key, call.amount, n) for n in range(dice.low, dice.high + 1)}
-        options = tuple(Option(total, total, duration(time)) for total, time in hours.items())
-        return Ask(refuelling_reason(call.source), "pilot", dice, options)
+        options = tuple(Option(total, total, f"takes {duration(time)}") for total, time in hours.items())
+        return Ask(REFUELLING, "pilot", dice, options)
 
     def _barred(self, planned: Leg) -> Barred | None:
         leg, rules = self._leg(), self._rules()

@@ -23,6 +23,7 @@ from starnav.voyage.legs import hull_lost
 from starnav.voyage.log import entries, sentence_case
 
 MOST_MONEY = 1e15
+REFUELLING = "Time to refuel"  # the name of a source's throw
 
 
 def true_ship(campaign: Campaign, seen: Campaign, ship: Ship) -> Ship:
@@ -30,10 +31,6 @@ def true_ship(campaign: Campaign, seen: Campaign, ship: Ship) -> Ship:
     if ship.id in seen.ships:
         return campaign.ships[ship.id]
     return replace(ship, id=new_id()) if campaign.get(ship.id) else ship
-
-
-def refuelling_reason(source: Source) -> str:
-    return f"Time to refuel ({source.name})"
 
 
 def _counted(entry: LogEntry) -> float:
@@ -142,7 +139,7 @@ class Logbook:
         if not found:
             raise StarnavError("The ship cannot take on that fuel where it is.")
         self._room_for(amount)
-        throw = roller.throw(found.dice, refuelling_reason(found)) if found.dice else None
+        throw = roller.throw(found.dice, REFUELLING) if found.dice else None
         self._call(fuel.Call(source=found, amount=amount), throw)
 
     def receive_fuel(self, amount: int, cost: float, hours: float, *, unrefined: bool) -> None:
@@ -167,9 +164,7 @@ class Logbook:
             self.note("In port", call.port_hours, planned_hours=call.port_hours)
             return
         total, how = throw or (0, "rolled")
-        thrown = Throw(
-            reason=refuelling_reason(source), who="pilot", dice=str(source.dice), value=total, how=how
-        )
+        thrown = Throw(reason=REFUELLING, who="pilot", dice=str(source.dice), value=total, how=how)
         refuel = fuel.quoted(source, call.amount)
         self._take_on(
             refuel,

@@ -158,3 +158,10 @@ def test_fuel_and_cost_are_reported_as_route_has_them(cli, fly, stored):
         assert [leg[key] for leg in result["legs"]] == [leg[key] for leg in routed["legs"]]
     assert (result["cost"], result["purse"], result["fuel_left"]) == (21_500, -21_500, 0)
     assert dict(load(path).ship.stats)["fuel"] == 0
+
+
+def test_a_rival_goes_on_with_the_fuel_at_the_end_of_its_log(cli, fly, stored):
+    path = stored(under("classic-jump", Ship(id="rival", name="Rival", crew=False)))
+    fly(path, "--ship", "Rival", "--commit")
+    back = json.loads(cli("fly", path, "@ship", "Brume", "--ship", "Rival", "--json").stdout)
+    assert back["fate"] == "arrives" and back["legs"][0]["refuel"]["amount"] == 2

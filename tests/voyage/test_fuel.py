@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
+from starnav.export import write_log
 from starnav.model import CalendarEvent, Lane, Ship, Star, player_view
 from starnav.routing import Planner
 from starnav.rules import Rules
@@ -41,7 +42,7 @@ def test_skimming_throws_its_die_and_taints_the_tank():
     flight, _ = begun(under("classic-jump", tags=["gas giant"]))
     flight.roll("leg")
     ask = flight.question
-    assert (ask.reason, str(ask.dice), ask.options[4].name) == ("Time to refuel (Gas giant)", "d6", "5 h")
+    assert (ask.reason, str(ask.dice), ask.options[4].name) == ("Time to refuel", "d6", "takes 5 h")
     with pytest.raises(StarnavError, match="gives 1 to 6"):
         flight.answer(7)
     flight.answer(5)
@@ -140,6 +141,15 @@ def test_an_event_that_falls_due_in_port_stops_the_rolling_after_that_leg():
     flight.roll("end", Roller(typed=[6, 1, 12, 12, 12, 20]))
     assert flight.ship.place.star == "b" and isinstance(flight.question, Ask)
     assert [event.id for event in status.just_due(flight.campaign, flight.ship)] == ["e"]
+
+
+def test_the_exported_log_names_its_book_and_keeps_the_account(qapp, tmp_path):
+    flight, _ = begun(under("classic-jump"))
+    flight.pay("Opening funds", 50_000)
+    flight.roll("end")
+    write_log(tmp_path / "log.md", flight.campaign)
+    text = (tmp_path / "log.md").read_text(encoding="utf-8")
+    assert all(part in text for part in ("Classic jump", "Purse 30,000 cr", "Fuel 20,000 cr", "0 misjumps"))
 
 
 def test_a_drive_is_paid_for_once_and_one_with_no_price_is_free():

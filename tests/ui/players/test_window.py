@@ -119,3 +119,11 @@ def test_full_screen_and_closing(both, qtbot):
     assert players.isVisible()
     window.close()
     assert not players.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("book", "text"), [("dark-stars", "Hull 60 of 60"), ("cepheus", "Fuel 2 of 2 parsecs"), ("plain", "")]
+)
+def test_it_shows_the_hull_and_the_fuel_where_the_book_has_them(both, book, text):
+    _, players = both([*OPEN, Settings(rules=book)])
+    assert players.condition.text() == text and players.condition.isVisible() == bool(text)

@@ -59,6 +59,7 @@ class Grid(NamedTuple):
     rows: Sequence[Sequence[Cell]]
     leading: int = 1
     prose: bool = False  # its cells are too long for a Markdown table
+    zoom: float = 1  # on paper, the largest at which its columns have room
 
 
 class Picture(NamedTuple):

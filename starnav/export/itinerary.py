@@ -74,7 +74,7 @@ class Itinerary:
     @cached_property
     def options(self) -> list[Route]:
         """The plan among a spread of the others, fastest first."""
-        others = [option for option in self.plan.options if option != self.route]
+        others = [option for option in self.plan.options + self.plan.others if option != self.route]
         if len(others) >= _MOST_OPTIONS:
             aims = (min(others, key=measure) for measure in _MEASURES)
             spread = (others[i * (len(others) - 1) // (_MOST_OPTIONS - 2)] for i in range(_MOST_OPTIONS - 1))
@@ -99,7 +99,8 @@ class Itinerary:
         first: list[Block] = [self._facts(), self._map([], "A map of the route")]
         if self.stages or self.copy.flown:
             first += self._legs()
-        if obstacles := Planner(self.campaign, self.plan.ship, self.plan.departs).obstacles(self.route):
+        planner = Planner(self.campaign, self.plan.ship, self.plan.departs)
+        if obstacles := planner.obstacles(self.route, self.plan.trip):
             first.append(Note("The way is barred", [Text(reason, "warning") for reason in obstacles]))
         if self.changes:
             first.append(Note("Changes on the way", [Text(change, "secret") for change in self.changes]))
@@ -225,7 +226,8 @@ class Itinerary:
         columns.append(Column("Votes", 60, blank=True))
         others = [option for option in self.options if option != self.route]
         picture = self._map(others, "A map of the options")
-        return [Heading("Options for the crew’s vote"), picture, Grid(columns, rows, leading=2)]
+        rules = Note("", cell(Text(rules_text(self.settings), "muted")))  # the sheet may be handed round alone
+        return [Heading("Options for the crew’s vote"), picture, Grid(columns, rows, leading=2), rules]
 
     @cached_property
     def changes(self) -> list[str]:

@@ -8,10 +8,12 @@ from starnav.export.gate import Copy
 from starnav.export.handout import Cell, Column, Grid, Text, cell, joined
 from starnav.model import Leg
 from starnav.model.places import address, title
+from starnav.model.plan import Refuel
+from starnav.model.voyage import LogEntry
 from starnav.model.words import chance, duration, parsecs, signed
 from starnav.routing.report import compare, costs
 from starnav.routing.report.traits import capital, jump_word, money, traits
-from starnav.rules import Check, Rules, naming
+from starnav.rules import Book, Check, Rules, naming
 
 
 class Stage(NamedTuple):
@@ -30,6 +32,15 @@ def _needed(check: Check | None) -> str:
     return check._replace(called="").brief if check else "none"
 
 
+def _refuel_lines(book: Book, refuel: Refuel) -> Cell:
+    """The source, and under it the amount, the time and the price."""
+    price = money(book, refuel.cost) if refuel.cost else "free"
+    terms = joined(
+        costs.fuel_amount(book, refuel.amount), duration(refuel.hours) if refuel.hours else "", price
+    )
+    return cell(refuel.name, Text(terms, "muted"))
+
+
 class LegTable:
     def __init__(
         self, copy: Copy, rules: Rules, stages: Sequence[Stage], date: Callable[[float], str]
@@ -37,7 +48,8 @@ class LegTable:
         self.campaign, self.flown, self.stages = copy.campaign, copy.flown, stages
         self.rules, self.book, self.date = rules, rules.book, date
         self.checks = [check for stage in stages if (check := check_of(rules, stage.leg))]
-        self.refuels = any(stage.leg.refuel for stage in stages)
+        self._taken = flown_legs.refuellings(self.campaign, self.flown)
+        self.refuels = bool(self._taken) or any(stage.leg.refuel for stage in stages)
 
     def _name(self, stage: Stage) -> Cell:
         leg, star = stage.leg, self.campaign.stars.get(stage.leg.end.star or "")
@@ -47,6 +59,7 @@ class LegTable:
         return cell(
             Text(f"{leg.start.name} → {leg.end.name}", "strong"),
             Text(joined(about, zone, layover), "warning" if zone else "muted"),
+            *(self._course(stage) if self.refuels else ()),
         )
 
     def _course(self, stage: Stage) -> Cell:
@@ -69,7 +82,7 @@ class LegTable:
             texts.append(Text(seen, "warning"))
         elif any(book.ways[key].exposed != "never" for key in ways):
             texts.append(Text("unseen", "muted"))
-        return texts or cell("Clear space")
+        return texts
 
     def _roll(self, stage: Stage) -> Cell:
         check = check_of(self.rules, stage.leg)
@@ -87,7 +100,7 @@ class LegTable:
     def _refuelling(self, stage: Stage) -> Cell:
         true, believed = (costs.refuel_terms(self.book, leg) for leg in (stage.leg, stage.believed))
         return cell(
-            true or Text("no", "muted"),
+            *(_refuel_lines(self.book, stage.leg.refuel) if stage.leg.refuel else [Text("no", "muted")]),
             Text(f"crew: {believed or 'no'}" if believed != true else "", "secret"),
         )
 
@@ -104,19 +117,18 @@ class LegTable:
     def _columns(self) -> dict[str, tuple[Column, Callable[[Stage], Cell]]]:
         book, has = self.book, traits(self.book)
         number = 6 + 9 * max(2, len(str(len(self.stages))))
-        dates = 86 if len(self.date(0)) > 8 or any(s.leg.port_hours for s in self.stages) else 68
         mishap = capital(book.words.mishap)
         columns: dict[str, tuple[Column, Callable[[Stage], Cell]]] = {
             "number": (Column("#", number, centred=True), lambda s: cell(Text(str(s.number), "strong"))),
-            "leg": (Column("Leg", 180), self._name),
-            "refuel": (Column("Refuel first", 128), self._refuelling),
-            "departs": (Column("Depart", dates), self._departure),
-            "arrives": (Column("Arrive", 92 if book.fuel else dates), self._arrival),
+            "leg": (Column("Leg", 188 if self.refuels else 180), self._name),
+            "refuel": (Column("Refuel first", 166), self._refuelling),
+            "departs": (Column("Depart", 86), self._departure),
+            "arrives": (Column("Arrive", 92 if book.fuel else 86), self._arrival),
             "length": (Column(capital(jump_word(book)), 60), self._length),
-            "course": (Column("Course", 96 if self.refuels else 112), self._course),
+            "course": (Column("Course", 112), lambda stage: self._course(stage) or cell("Clear space")),
         }
-        if not self.refuels:
-            del columns["refuel"]
+        # There is room for only one of the two. With refuelling, a leg's course goes under its name.
+        del columns["course" if self.refuels else "refuel"]
         if has.checks:
             columns["roll"] = Column("Roll", 56, centred=True), self._roll
         if has.mishaps:
@@ -125,12 +137,23 @@ class LegTable:
             columns["result"] = Column("Result", 54, blank=True), lambda stage: []
         return columns
 
+    def _flown_cells(self, entry: LogEntry) -> dict[str, Cell]:
+        cells = flown_legs.cells(self.campaign, entry, self.date)
+        taken = (
+            text for refuel in self._taken.get(entry.id, ()) for text in _refuel_lines(self.book, refuel)
+        )
+        cells["refuel"] = [Text(text, "muted") for text, _ in taken]
+        if self.refuels:
+            cells["leg"] = [*cells["leg"], *cells["course"]]
+        return cells
+
     def grid(self) -> Grid:
         columns = self._columns()
-        flown = (flown_legs.cells(self.campaign, entry, self.date) for entry in self.flown)
-        rows = [[cells.get(key, []) for key in columns] for cells in flown]
+        rows = [[cells.get(key, []) for key in columns] for cells in map(self._flown_cells, self.flown)]
         rows += [[make(stage) for _, make in columns.values()] for stage in self.stages]
-        return Grid([column for column, _ in columns.values()], rows, leading=2)
+        return Grid(
+            [column for column, _ in columns.values()], rows, leading=2, zoom=0.86 if self.refuels else 1
+        )
 
     def key(self) -> str:
         """How to read it."""

@@ -276,14 +276,15 @@ def _section(
             strips[place] = _picture(picture, width / zoom, tall if spare + give >= 0 else picture.least)
         return strips, spare + give
 
-    full, spare = set_at(1, 0)
+    largest = min((block.zoom for block in blocks if isinstance(block, Grid)), default=1)
+    full, spare = set_at(largest, 0)
     prose = any(isinstance(block, Grid) and block.prose for block in blocks)  # it may run on, as a book does
     if -0.6 * height < spare < 0 and not prose:
-        for zoom, squeeze in _FITS:
+        for zoom, squeeze in (fit for fit in _FITS if fit[0] <= largest):
             strips, spare = set_at(zoom, squeeze)
             if spare >= 0:
                 return zoom, [strips]
-    return 1, _paginated(full, height)
+    return largest, _paginated(full, height / largest)
 
 
 def typeset(handout: Handout, paper: str, progress: Progress = unwatched) -> Drawing:

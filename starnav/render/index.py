@@ -166,6 +166,11 @@ def _describe_lanes(lanes: list[Lane]) -> list[Any]:
 _KEY_SHIFT = 11  # what is left of a key fits a float exactly
 lane_columns = _columns(_describe_lanes)
 
+# Far quicker than `lane_lines`, which a map that is too small for its lanes and has no gates never needs.
+gate_count: Derived[Lane, int] = Derived(
+    lambda lanes: sum([lane.hours is not None for lane in lanes.values()])
+)
+
 
 class Lanes(NamedTuple):
     ids: NDArray[Any]

@@ -30,7 +30,7 @@ def drawn_rows(zoom: Zoom, rows: index.Rows) -> index.Rows:
 
 
 def any_drawn(zoom: Zoom) -> bool:
-    return zoom.room >= LANES_FROM or 0 < len(zoom.scene.lanes.gates) <= _FEW_GATES
+    return zoom.room >= LANES_FROM or 0 < index.gate_count(zoom.scene.campaign.lanes) <= _FEW_GATES
 
 
 def _color(style: Style, own: str, *, secret: bool, gate: bool) -> str:

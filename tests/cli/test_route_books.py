@@ -6,7 +6,7 @@ import pytest
 
 from starnav.document import Document
 from starnav.rules import BUILT_IN, built_in
-from tests.export.charts import chain, under
+from tests.export.charts import chain, changing, under
 
 DARK_STARS_WORDS = ("t-space", "t-drive", "meltdown", "d20", "hull", "save ")
 SECTOR = (
@@ -75,3 +75,47 @@ def test_choke_points(route):
     assert "Port01 and Port02" in route(chain(), "--choke-points").stdout
     assert "leaves no choke point" in route(chain(), "--choke-points", "--range", 6).stdout
     assert route(chain(), "--choke-points", "--options").exit_code == 2
+
+
+def test_the_report_and_the_options_show_refuelling_and_cost(route):
+    campaign = changing(under("classic-jump", chain()), "s1", tags=("refined fuel", "gas giant"))
+    text = route(campaign, "--prefer", "fastest").stdout
+    assert "Refuel at Port01: 2 parsecs, refined fuel, 20,000 cr" in text
+    assert "40,000 cr in fuel" in text
+    listed = route(campaign, "--options").stdout
+    assert "20,000 cr" in next(line for line in listed.splitlines() if "cheapest" in line)
+    assert "Port01 (gas giant)" in listed
+    assert answer(route(campaign, "--prefer", "cheapest", "--json"))["cost"] == 20_000
+
+
+def test_fuel_sources(route):
+    campaign = changing(under("classic-jump", chain()), "s1", tags=("refined fuel", "gas giant"))
+    found = answer(route(campaign, "--prefer", "cheapest", "--fuel-from", "Refined fuel", "--json"))
+    assert [leg["refuel"] and leg["refuel"]["source"] for leg in found["legs"]] == [
+        None,
+        "refined",
+        "refined",
+    ]
+    assert route(campaign, "--fuel-from", "none").exit_code == 1
+    assert route(campaign, "--fuel-from", "none", "--stat", "tank=6").exit_code == 0
+    assert "gas_giant" in route(campaign, "--fuel-from", "coal").output
+    assert "has no fuel" in route(chain(), "--fuel-from", "water").output
+
+
+def test_any_of_several_stop_tags_will_do(route):
+    campaign = changing(changing(chain(), "s1", tags=("inn",)), "s2", tags=("yard",))
+    assert route(campaign, "--stop-tag", "inn").exit_code == 1
+    assert route(campaign, "--stop-tag", "inn", "--stop-tag", "yard").exit_code == 0
+
+
+def test_deep_space_crosses_a_rift(route):
+    ship = "--stat", "jump=1", "--stat", "tank=2"
+    campaign = under("classic-jump", chain())
+    assert route(campaign, *ship, end="Port01").exit_code == 1
+    found = answer(route(campaign, *ship, "--deep-space", "--prefer", "fewest-jumps", "--json", end="Port01"))
+    assert [leg["fuel_left"] for leg in found["legs"]] == [1, 0]
+
+
+def test_a_right_to_left_name_does_not_turn_its_line_round(route):
+    lines = route(changing(chain(), "s1", name="נמל")).stdout.splitlines()
+    assert [line[0] for line in lines if "נמל" in line] == ["\u200e", "\u200e"]

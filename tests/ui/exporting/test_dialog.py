@@ -7,7 +7,7 @@ from starnav.export.handout import GM_MARK
 from starnav.export.request import FORMATS
 from starnav.ui.exporting.dialog import ExportDialog
 from starnav.ui.route.state import RouteState
-from tests.export.charts import chain, changing, flown, pdf_pages, plan_of
+from tests.export.charts import chain, changing, flown, pdf_pages, plan_of, under
 
 
 @pytest.fixture
@@ -89,6 +89,13 @@ def test_a_secret_route_can_be_replanned(open_window, qtbot):
     qtbot.waitUntil(dialog.save_button.isEnabled, timeout=20_000)
     assert window.session.campaign.lanes["lane"].secret
     assert not dialog.proof.copy.plan.route.legs[0].charted
+
+
+def test_secret_fuel_is_named_and_offers_only_to_replan(opened):
+    campaign = changing(under("classic-jump", chain()), "s1", tags=("gas giant",), gm_tags=("refined fuel",))
+    _, dialog = opened(campaign, plan=plan_of(campaign, true_map=True))
+    assert "Port01" in dialog.preview.problem.text()
+    assert (dialog.reveal_button.isVisible(), dialog.replan_button.isVisible()) == (False, True)
 
 
 def test_without_a_route_it_says_what_to_do(opened):

@@ -11,6 +11,7 @@ from starnav.document import Document
 from starnav.model import Campaign, Lane, Plan, Star, Stop, Trip, hexes
 from starnav.model.places import place_of
 from starnav.render import PRINT
+from starnav.rules import built_in, with_book
 from starnav.ui.map import view as map_view
 from starnav.ui.map.tool import Tool
 from tests.render.charts import busy_map, pixels, ring, route_through
@@ -295,3 +296,15 @@ def test_zoom_commands(window):
     assert canvas.view[:2] == pytest.approx((9, -16))
     window.commands["zoom_fit"].trigger()
     assert canvas.fitted
+
+
+def test_a_gms_own_way_gets_a_layer_under_its_name(open_window):
+    text = built_in("plain").text + '\n[ways.warp]\nname = "Warp & weft"\nhours = 1\n'
+    window = open_window(busy_map(), features=["view"])
+    switch = window.commands["layer_way_1"]
+    assert (switch.isVisible(), switch.text()) == (True, "Void Space")
+    window.session.apply(with_book(window.session.campaign, text))
+    assert (switch.isVisible(), switch.iconText()) == (True, "Warp & weft")
+    assert not window.commands["layer_way_2"].isVisible()
+    switch.trigger()
+    assert window.canvas.layers.ways_off == {1}

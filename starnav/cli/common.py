@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from starnav.errors import StarnavError
 from starnav.files import refuse_device
 from starnav.model import Campaign, Ship, checked
-from starnav.model.chart import SPACE_NAMES, Space
+from starnav.model.chart import Space
 from starnav.model.direction import left_to_right
 from starnav.model.lookup import folded
 
@@ -39,11 +39,6 @@ def stacked(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
         return function
 
     return decorate
-
-
-def space_list(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[str, ...] | None:
-    choice = click.Choice(list(SPACE_NAMES), case_sensitive=False)
-    return None if text is None else tuple(choice(name.strip(), param, ctx) for name in text.split(","))
 
 
 FILE = click.Path(path_type=Path)

@@ -226,7 +226,9 @@ class Itinerary:
         columns.append(Column("Votes", 60, blank=True))
         others = [option for option in self.options if option != self.route]
         picture = self._map(others, "A map of the options")
-        rules = Note("", cell(Text(rules_text(self.settings), "muted")))  # the sheet may be handed round alone
+        rules = Note(
+            "", cell(Text(rules_text(self.settings), "muted"))
+        )  # the sheet may be handed round alone
         return [Heading("Options for the crew’s vote"), picture, Grid(columns, rows, leading=2), rules]
 
     @cached_property

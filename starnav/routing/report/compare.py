@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from starnav.model import Campaign, Leg, Place, Route, Settings, Ship, Trip
@@ -16,7 +17,7 @@ from starnav.routing.report import costs
 from starnav.routing.report.traits import capital, jump_word, jumps, money, traits
 from starnav.routing.trip.limits import NoRoute
 from starnav.routing.trip.trip_edits import way
-from starnav.rules import Book, Rules, Stats, book_of, naming
+from starnav.rules import Book, BookError, Check, Rules, Stats, book_of, naming
 from starnav.rules.declared import StatOption
 
 _LEG_KEYS = (
@@ -301,9 +302,16 @@ def drive_table(
     return rows
 
 
+def check_of(rules: Rules, leg: Leg) -> Check | None:
+    """None also where the number cannot be worked out before the leg's earlier dice are thrown."""
+    with suppress(BookError):
+        return None if leg.rolled else rules.check(leg)
+    return None
+
+
 def number_to_roll(rules: Rules, leg: Leg) -> str:
     """In brackets where an earlier throw may skip it. A dash where there is no check."""
-    check = None if leg.rolled else rules.check(leg)
+    check = check_of(rules, leg)
     return check.brief if check else "–"
 
 

@@ -11,7 +11,7 @@ from starnav.model.lookup import folded
 from starnav.routing.planner import Planner
 from starnav.routing.report.compare import summary
 from starnav.routing.trip.trip_edits import unrolled
-from starnav.rules import BookError, book_of, naming
+from starnav.rules import book_of, naming
 
 
 def named(campaign: Campaign, name: str) -> list[SavedRoute]:
@@ -73,7 +73,7 @@ def outdated(campaign: Campaign, saved: SavedRoute) -> str:
     try:
         new = planner.reassess(old, saved.trip)
         obstacles = planner.obstacles(old, saved.trip)
-    except BookError as error:
+    except StarnavError as error:  # a formula fails, or the book has lost one of its sources of fuel
         return str(error)
     for before, after in zip(old.places, new.places, strict=True):
         if before.star != after.star:

@@ -47,7 +47,7 @@ def _columns(rules: Rules, legs: Sequence[Leg]) -> dict[str, str]:
         return columns
     blank = {
         "penalty": not any(leg.penalty for leg in legs),
-        "roll": not any(map(rules.check, legs)),
+        "roll": not any(compare.check_of(rules, leg) for leg in legs),
     }
     return {key: heading for key, heading in columns.items() if not blank.get(key)} | {"tank": "Fuel left"}
 
@@ -62,7 +62,7 @@ def _details(rules: Rules, leg: Leg, remarks: str) -> str:
         capital(costs.tank_text(rules.book, leg)),
         f"Costs {money(rules.book, leg.cost)}" if leg.cost else "",
     ]
-    if not leg.rolled and (check := rules.check(leg)):
+    if check := compare.check_of(rules, leg):
         modifiers = "".join(f", {source} {signed(amount)}" for source, amount in check.modifiers)
         bound = "less" if check.under else "more"
         target = f"{rules.book.words.target} {check.target}"

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 
 from starnav.model.lookup import find_place
 from starnav.routing.report import saved
+from starnav.routing.report.races import race
 from starnav.rules import BUILT_IN, Stats, book_of, with_book
 from starnav.ui.editor.tools.ruler import reading
 from starnav.ui.route.drives_dialog import DrivesDialog
@@ -104,6 +105,16 @@ def test_which_drive_varies_the_stat_that_the_book_names(gm):
     assert Stats(gm.session.campaign.settings, gm.session.campaign.ship)["rating"] == 4
     play_by(gm, "plain")
     assert not gm.window.findChild(DrivesDialog) or not dialog.isVisible()
+
+
+def test_a_race_with_no_dice_has_a_winner_and_no_odds():
+    campaign = crossing()
+    campaign = campaign.applied(with_book(campaign, "plain"))
+    rival = replace(campaign.ship, id="rival", name="Kite", crew=False, place=find_place(campaign, "Mid"))
+    campaign = campaign.applied(campaign.edit("Add", [rival]))
+    result = race(campaign, campaign.ships["ship"], rival, "Brume")
+    assert result.text == "Kite reaches Brume before Wren."
+    assert "typically" not in result.ship.text
 
 
 def test_what_was_chosen_under_one_book_does_not_break_the_next(gm):

@@ -16,6 +16,7 @@ from starnav.cli.common import (
     echo_json,
     force_option,
     json_option,
+    loaded,
     map_argument,
     printable,
 )
@@ -154,7 +155,7 @@ def command(map_path: Path, commit: bool, force: bool, as_json: bool, **options:
       starnav fly maps/lantern-reach.geojson Aster Brume --dice 1,7 --seed 4
     """
     from starnav.cli import fly_report, route_report
-    from starnav.document import Document, load
+    from starnav.document import Document
     from starnav.store.header import is_store
 
     if options["output"]:
@@ -167,7 +168,7 @@ def command(map_path: Path, commit: bool, force: bool, as_json: bool, **options:
             if document.trouble:
                 raise StarnavError(f"{document.trouble} The voyage was not stored.")
     else:
-        campaign = chosen_rules(load(map_path), options)
+        campaign = loaded(map_path, options)
         if commit:
             raise StarnavError(
                 f"--commit needs a .starnav campaign. Make one of {map_path} with `starnav import`."

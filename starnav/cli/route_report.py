@@ -18,9 +18,9 @@ from starnav.routing.planner import PREFERENCES, cards_of
 from starnav.routing.report import behind, compare, costs, outlook
 from starnav.routing.report.chokes import choke_lines
 from starnav.routing.report.deadlines import deadline_text
-from starnav.routing.report.traits import capital, jumps, traits
 from starnav.routing.trip import ship_trips
 from starnav.rules import Rules, Stats, book_of
+from starnav.rules.traits import capital, jumps, traits
 
 
 def _json(chart: Campaign, plan: Plan, route: Route, spread: bool) -> dict[str, Any]:

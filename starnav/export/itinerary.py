@@ -34,8 +34,8 @@ from starnav.routing import Planner
 from starnav.routing.forecast import Forecast
 from starnav.routing.report import behind, compare, costs, crew_routes, outlook
 from starnav.routing.report.deadlines import deadline_text
-from starnav.routing.report.traits import capital, jumps, money, traits
 from starnav.rules import Rules, printed_tables
+from starnav.rules.traits import capital, jumps, money, traits
 
 _MOST_OPTIONS = 6  # more than a crew can vote on
 # The best by each of these is always offered.

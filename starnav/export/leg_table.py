@@ -12,8 +12,8 @@ from starnav.model.plan import Refuel
 from starnav.model.voyage import LogEntry
 from starnav.model.words import chance, duration, parsecs, signed
 from starnav.routing.report import compare, costs
-from starnav.routing.report.traits import capital, jump_word, money, traits
 from starnav.rules import Book, Check, Rules, naming
+from starnav.rules.traits import capital, jump_word, money, traits
 
 
 class Stage(NamedTuple):

@@ -21,15 +21,6 @@ Ring = Annotated[tuple[XY, ...], Meta(min_length=4)]  # closed: the last point r
 Polygon = Annotated[tuple[Ring, ...], Meta(min_length=1)]  # the outline, then its holes
 
 
-class _SpaceNames(dict[Space, str]):
-    def __missing__(self, space: Space) -> str:
-        return space
-
-
-# Dark Stars' alone: any other key reads as itself. `rules.naming.way_name` knows those of every book.
-SPACE_NAMES = _SpaceNames(
-    {"t-space": "T-Space", "void": "Void Space", "charged": "Charged Space", "fold": "Foldspace"}
-)
 BODY_NAMES: dict[Body, str] = {
     "O": "O blue star",
     "B": "B blue-white star",

@@ -23,14 +23,11 @@ from starnav.rules.printed import PrintedTable, printed_tables
 from starnav.rules.resolver import Resolver, resolve
 from starnav.rules.rulebook import Book
 from starnav.rules.stats import Stats, new_ship, with_stat
-from starnav.rules.transitional import DRIVES, HOUSE
 from starnav.rules.travel import Rules, steps_of
 from starnav.rules.trial import open_book, read_book
 
 __all__ = [
     "BUILT_IN",
-    "DRIVES",
-    "HOUSE",
     "Book",
     "BookError",
     "Check",

@@ -16,7 +16,8 @@ from starnav.model.voyage import LogEntry, Throw, Who
 from starnav.model.words import counted, duration, parsecs, signed
 from starnav.rules import Book, book_of, naming
 from starnav.rules.rulebook import NO_ROLL
-from starnav.voyage import provisions, purse
+from starnav.rules.traits import capital, money, traits
+from starnav.voyage import purse
 
 _UNEVENTFUL = (NO_ROLL, "on_time")
 Tone = Literal["", "good", "warning", "danger"]
@@ -45,12 +46,8 @@ def entries(campaign: Campaign) -> list[LogEntry]:
     return _in_order(campaign.log)
 
 
-def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def who_name(book: Book, who: Who) -> str:
-    return sentence_case(getattr(book.words, who))
+    return capital(getattr(book.words, who))
 
 
 def place_name(campaign: Campaign, place: Place) -> str:
@@ -100,7 +97,7 @@ def result(settings: Settings, entry: LogEntry) -> str:
     if entry.kind != "leg":
         return ""
     if _is_ungraded(book_of(settings), entry):
-        return "Arrived" if entry.fate == "arrives" else sentence_case(entry.fate)
+        return "Arrived" if entry.fate == "arrives" else capital(entry.fate)
     band = naming.band_name(settings, entry)
     return band if entry.fate == "arrives" else f"{band}, {entry.fate}"
 
@@ -159,7 +156,7 @@ def refuel_text(book: Book, refuel: Refuel) -> str:
 
 def terms_text(book: Book, refuel: Refuel) -> str:
     """ "20,000 cr", or "free, 4 d"."""
-    price = purse.money(book, refuel.cost) if refuel.cost else "free"
+    price = money(book, refuel.cost) if refuel.cost else "free"
     return f"{price}, {duration(refuel.hours)}" if refuel.hours else price
 
 
@@ -255,7 +252,7 @@ def trail(campaign: Campaign, until: float = math.inf) -> list[list[tuple[float,
 def mishaps_text(book: Book, legs: Sequence[LogEntry]) -> str:
     """Empty where there has been none, and the book has none."""
     mishaps = sum(leg.mishap for leg in legs)
-    return counted(mishaps, book.words.mishap) if mishaps or provisions.has_mishaps(book) else ""
+    return counted(mishaps, book.words.mishap) if mishaps or traits(book).mishaps else ""
 
 
 def summary(campaign: Campaign, flown: list[LogEntry]) -> list[str]:

@@ -18,9 +18,10 @@ from starnav.model.words import counted
 from starnav.rules import Book, Resolver, Rules, book_of
 from starnav.rules.dice import Roller
 from starnav.rules.fuel import Source, Tank
+from starnav.rules.traits import capital
 from starnav.voyage import fuel, provisions, purse
 from starnav.voyage.legs import hull_lost
-from starnav.voyage.log import entries, sentence_case
+from starnav.voyage.log import entries
 
 MOST_MONEY = 1e15
 REFUELLING = "Time to refuel"  # the name of a source's throw
@@ -95,7 +96,7 @@ class Logbook:
         if revived:
             self.put(provisions.with_limp(settings, ship, limping=False))
         if hull or engine or revived:
-            name = f"{sentence_case(provisions.drive_name(self.book))} restored" if revived else "Repairs"
+            name = f"{capital(provisions.drive_name(self.book))} restored" if revived else "Repairs"
             was = overwritten(ship, self.ship)
             self.note(name, hours, hull_damage=-hull, engine_damage=-engine, overwrote=was)
 
@@ -104,7 +105,7 @@ class Logbook:
         resolver, dice = hop_dice(self.campaign, self.ship)
         space = resolver.course.space
         if reason := provisions.last_resort_barred(self.campaign.settings, self.ship, space):
-            raise StarnavError(f"{sentence_case(reason)}. Log its trip as an event with its time.")
+            raise StarnavError(f"{capital(reason)}. Log its trip as an event with its time.")
         dice = resolver.finish(dice, roller)
         self.note(
             whither,

@@ -3,21 +3,12 @@
 from starnav.model import Settings, Ship
 from starnav.model.chart import Space
 from starnav.rules import Book, Rules, Stats, book_of
-from starnav.rules.steps import Amount, Result, Roll
-
-
-def has_dice(book: Book) -> bool:
-    fuel_dice = bool(book.fuel and any(source.dice for source in book.fuel.sources.values()))
-    return fuel_dice or any(isinstance(step, Roll | Amount) for step in book.steps.values())
+from starnav.rules.steps import Roll
 
 
 def has_tables(book: Book) -> bool:
     rolls = any(isinstance(step, Roll) for step in book.steps.values())
     return rolls or any(stat.columns for stat in book.stats.values())
-
-
-def has_mishaps(book: Book) -> bool:
-    return any(isinstance(step, Result) and (step.mishap or step.disaster) for step in book.steps.values())
 
 
 def has_engine_damage(book: Book) -> bool:

@@ -8,7 +8,7 @@ from starnav.model import Campaign, Ship
 from starnav.model.tracks import log_of
 from starnav.model.voyage import Item, LogEntry, Payment
 from starnav.rules import Book
-from starnav.rules.declared import Words
+from starnav.rules.traits import money
 
 ITEMS: dict[Item, str] = {
     "income": "Income",
@@ -38,13 +38,6 @@ def balance(campaign: Campaign, ship: Ship) -> float | None:
     """Where its log ends. None for a ship that has never had or spent any money."""
     items = totals(log_of(campaign, ship.id))
     return math.fsum(items.values()) if items else None
-
-
-def money(book: Book, amount: float) -> str:
-    """ "20,000 cr", as a plan has it. Only a small sum shows its fraction."""
-    unit = "cr" if book.words.money == Words().money else book.words.money
-    figure = f"{abs(amount):,.0f}" if abs(amount) >= 100 else f"{round(abs(amount), 2):g}"
-    return f"{'−' if amount < 0 and figure != '0' else ''}{figure} {unit}"
 
 
 def balance_text(book: Book, log: Iterable[LogEntry]) -> str:

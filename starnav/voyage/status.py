@@ -7,8 +7,9 @@ from starnav.model.places import address
 from starnav.model.tracks import log_of, span
 from starnav.model.voyage import LogEntry
 from starnav.rules import Rules
+from starnav.rules.traits import capital
 from starnav.voyage import fuel, provisions, purse
-from starnav.voyage.log import damage_text, place_name, sentence_case
+from starnav.voyage.log import damage_text, place_name
 
 
 def whereabouts(campaign: Campaign, ship: Ship) -> str:
@@ -32,7 +33,7 @@ def condition(campaign: Campaign, ship: Ship) -> list[str]:
     if provisions.has_engine_damage(book):
         parts.append(damage_text(0, ship.engine_damage))
     if (key := provisions.limp_stat(book)) and rules.stats[key]:
-        parts.append(sentence_case(rules.stats.brief(key) or book.stats[key].label))
+        parts.append(capital(rules.stats.brief(key) or book.stats[key].label))
     parts += [fuel.tank_text(rules.tank), purse.balance_text(book, log_of(campaign, ship.id))]
     return [part for part in parts if part]
 

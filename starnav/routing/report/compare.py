@@ -14,11 +14,11 @@ from starnav.progress import Progress, unwatched
 from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.planner import Planner
 from starnav.routing.report import costs
-from starnav.routing.report.traits import capital, jump_word, jumps, money, traits
 from starnav.routing.trip.limits import NoRoute
 from starnav.routing.trip.trip_edits import way
 from starnav.rules import Book, BookError, Check, Rules, Stats, book_of, naming
 from starnav.rules.declared import StatOption
+from starnav.rules.traits import capital, jump_word, jumps, money, traits
 
 _LEG_KEYS = (
     "space",

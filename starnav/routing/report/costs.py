@@ -4,8 +4,8 @@ from typing import Any
 
 from starnav.model import Leg, Route
 from starnav.model.words import counted, duration
-from starnav.routing.report.traits import money
 from starnav.rules import Book
+from starnav.rules.traits import money
 
 _ITEMS = {"fuel": "Fuel", "tolls": "Tolls", "running": "Running costs"}
 

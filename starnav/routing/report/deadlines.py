@@ -13,11 +13,11 @@ from starnav.model.words import duration
 from starnav.progress import Progress, unwatched
 from starnav.routing.planner import Planner
 from starnav.routing.report import compare
-from starnav.routing.report.traits import traits
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.routing.trip.limits import can_avoid
 from starnav.routing.trip.ship_trips import ShipTrip
 from starnav.rules import book_of
+from starnav.rules.traits import traits
 
 
 class Standing(NamedTuple):

@@ -16,10 +16,10 @@ from starnav.model.lookup import find_place
 from starnav.model.places import current, title
 from starnav.progress import Progress, unwatched
 from starnav.routing.report.compare import rough
-from starnav.routing.report.traits import traits
 from starnav.routing.report.ways import NEVER, Arrival, Basis, Call, Way
 from starnav.routing.trip.trip_edits import spot
 from starnav.rules import book_of
+from starnav.rules.traits import traits
 
 LIKELY = 0.5  # an interception counts from this chance up
 _DEAD_HEAT = 1 / 120  # hours; closer arrivals show the same minute

@@ -14,7 +14,7 @@ from starnav.rules import book_of
 
 
 def _lane_facts(campaign: Campaign, lane: Lane) -> list[str]:
-    from starnav.routing.report.traits import money
+    from starnav.rules.traits import money
 
     book, a, b = book_of(campaign.settings), campaign.stars[lane.a], campaign.stars[lane.b]
     length, gate = parsecs(distance(campaign, a, b)), lane.hours is not None

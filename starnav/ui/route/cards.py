@@ -17,9 +17,9 @@ from starnav.routing.planner import AIMS, PREFERENCES
 from starnav.routing.report import compare
 from starnav.routing.report.costs import fuelling
 from starnav.routing.report.deadlines import deadline_text
-from starnav.routing.report.traits import capital, jump_word, jumps, money, traits
 from starnav.routing.trip.trip_edits import way
 from starnav.rules import Book
+from starnav.rules.traits import capital, jump_word, jumps, money, traits
 from starnav.ui.core import theme
 from starnav.ui.route.details import PlanDetails
 from starnav.ui.route.navigator import Navigator

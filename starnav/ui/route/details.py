@@ -11,8 +11,8 @@ from starnav.model.places import title
 from starnav.progress import Progress
 from starnav.routing.forecast import TYPICAL, Forecast
 from starnav.routing.report import compare, crew_routes, outlook, saved
-from starnav.routing.report.traits import traits
 from starnav.rules import book_of
+from starnav.rules.traits import traits
 from starnav.ui.core import jobs
 from starnav.ui.route.navigator import Navigator
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 from starnav.model.plan import Prefer
 from starnav.progress import Progress
 from starnav.routing.report import compare
-from starnav.routing.report.traits import traits
 from starnav.rules import Stats, book_of
 from starnav.rules.declared import StatValue
+from starnav.rules.traits import traits
 from starnav.ui.core import jobs
 from starnav.ui.route.question import Question
 from starnav.ui.route.state import RouteState

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from starnav.routing.report.traits import traits
+from starnav.rules.traits import traits
 from starnav.ui.route.menus import add_map_entries, fly_word
 from starnav.ui.route.reach import Measure
 from starnav.ui.route.state import RouteState

@@ -26,9 +26,9 @@ from starnav.model import Campaign, Leg, Plan, Settings, Ship
 from starnav.model.words import duration, signed
 from starnav.render.styles import DARK, risk_color
 from starnav.routing.report import compare, costs
-from starnav.routing.report.traits import capital, money, traits
 from starnav.routing.trip.trip_edits import way
 from starnav.rules import Rules, book_of
+from starnav.rules.traits import capital, money, traits
 from starnav.ui.core import theme
 from starnav.ui.route.cards import Align, resized
 from starnav.ui.widgets.basic import tip

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QListWidgetItem, QWidget
 
 from starnav.model import Campaign, Feature, Trip
 from starnav.model.places import title
-from starnav.routing.report.traits import capital, traits
 from starnav.routing.trip import trip_edits
 from starnav.routing.trip.limits import ZONES
 from starnav.rules import Book, book_of
+from starnav.rules.traits import capital, traits
 from starnav.ui.core.session import Session
 from starnav.ui.core.theme import icon
 from starnav.ui.route import search

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QMenu
 from starnav.model import Region, Route, Star
 from starnav.model.chart import Space
 from starnav.model.places import title
-from starnav.routing.report.traits import traits
 from starnav.routing.trip import trip_edits
 from starnav.rules import Book, Rules
+from starnav.rules.traits import traits
 from starnav.ui.core.theme import icon
 from starnav.ui.map.tool import Pointer
 from starnav.ui.route.state import RouteState

@@ -8,8 +8,8 @@ from starnav.model.calendar import date_text, day_end, day_of, understood
 from starnav.model.plan import Prefer
 from starnav.routing.report import compare
 from starnav.routing.report.deadlines import margin_text
-from starnav.routing.report.traits import traits
 from starnav.rules import Book
+from starnav.rules.traits import traits
 from starnav.ui.route.cards import aim_name
 from starnav.ui.route.plots import ArrivalPlot, Option, TradeOffPlot
 from starnav.ui.route.state import RouteState

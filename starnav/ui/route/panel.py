@@ -20,9 +20,9 @@ from PySide6.QtWidgets import (
 from starnav.model import Place, Trip
 from starnav.model.words import duration, parsecs
 from starnav.routing.report import behind, compare, costs
-from starnav.routing.report.traits import capital, jumps, traits
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.rules import Rules
+from starnav.rules.traits import capital, jumps, traits
 from starnav.ui.core import theme
 from starnav.ui.route import menus
 from starnav.ui.route.cards import Cards

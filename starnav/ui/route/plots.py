@@ -13,8 +13,8 @@ from starnav.model.words import HOURS_PER_YEAR
 from starnav.render.styles import DARK, pen, risk_color, tint
 from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.report.compare import rough, summary
-from starnav.routing.report.traits import capital
 from starnav.rules import Book
+from starnav.rules.traits import capital
 from starnav.ui.core import theme
 from starnav.ui.route.cards import NEARLY_SURE, Align, resized
 from starnav.ui.widgets.basic import tip

@@ -9,7 +9,7 @@ from starnav.errors import StarnavError
 from starnav.model import Route, Trip
 from starnav.model.words import chance, duration
 from starnav.progress import Progress
-from starnav.routing.report.traits import capital, traits
+from starnav.rules.traits import capital, traits
 from starnav.ui.core import jobs
 from starnav.ui.route.navigator import Navigator
 

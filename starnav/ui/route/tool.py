@@ -9,8 +9,8 @@ from starnav.model import Feature, Place, Route, Star
 from starnav.model.places import current
 from starnav.render.styles import pen
 from starnav.routing.report.compare import summary
-from starnav.routing.report.traits import jumps
 from starnav.routing.trip import trip_edits
+from starnav.rules.traits import jumps
 from starnav.ui.map.tool import Pointer
 from starnav.ui.route.menus import leg_at
 from starnav.ui.route.state import RouteState

@@ -14,11 +14,11 @@ from starnav.model.places import current
 from starnav.model.secrecy.ships import future_entries
 from starnav.model.timeline import position
 from starnav.rules import Book, Stats, book_of
+from starnav.rules.traits import capital, money
 from starnav.ui.widgets.fields import Entered, Field, notes, number, section, space_tick, text, tick
 from starnav.ui.widgets.inputs import Buttons, Line, Reading
 from starnav.ui.widgets.ship_stats import MOST_DAYS, stat_fields
 from starnav.voyage import provisions, purse
-from starnav.voyage.log import sentence_case
 
 _CONDITION = "Condition"
 
@@ -41,7 +41,7 @@ def _has_purse(campaign: Campaign, found: Sequence[Ship]) -> bool:
 
 
 def _purse(campaign: Campaign, found: Sequence[Ship]) -> str:
-    return purse.money(book_of(campaign.settings), purse.balance(campaign, found[0]) or 0)
+    return money(book_of(campaign.settings), purse.balance(campaign, found[0]) or 0)
 
 
 def _crew_matters(campaign: Campaign, found: Sequence[Ship]) -> bool:
@@ -150,8 +150,8 @@ def ship_fields(book: Book) -> list[Field]:
     for space in reversed(book.ways):
         groups[_way_group(book, space)].insert(0, _fitted(book, space))
     if any(getattr(step, "who", "") == "pilot" for step in book.steps.values()):
-        pilot = sentence_case(book.words.pilot)
-        group = next((name for name in (pilot, sentence_case(book.words.crew)) if name in groups), "")
+        pilot = capital(book.words.pilot)
+        group = next((name for name in (pilot, capital(book.words.crew)) if name in groups), "")
         groups[group].insert(0, text("pilot_name", f"{pilot}'s name", Ship))
     ungrouped = groups.pop("", [])
     grouped = (field for name, fields in groups.items() for field in section(name, *fields))

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 from starnav.model.words import signed
 from starnav.rules import Book, Stats, book_of
 from starnav.rules.declared import Stat, StatOption
+from starnav.rules.traits import capital
 from starnav.ui.core.session import Session
 from starnav.ui.widgets.basic import boxed, button, column, label, tip
 from starnav.ui.widgets.ship_stats import option_speed
-from starnav.voyage.log import sentence_case
 from starnav.voyage.logbook import true_ship
 from starnav.voyage.refit import refit
 
@@ -64,7 +64,7 @@ class PriceList(QWidget):
     def _grid(self, book: Book, stat: Stat) -> QGridLayout:
         grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
-        lines = [(stat.heading or stat.label, "", sentence_case(book.words.money))]
+        lines = [(stat.heading or stat.label, "", capital(book.words.money))]
         for option in stat.options.values():
             price = "Not for sale" if option.price is None else f"{option.price:,.15g}"
             lines.append((option.name, _figures(stat, option), price))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from starnav.model import Change, Settings
 from starnav.rules import book_of
+from starnav.rules.traits import traits
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import LEFT, RIGHT, MainWindow
 from starnav.ui.widgets.basic import literal, preferences, show_once
@@ -98,7 +99,7 @@ def install(window: MainWindow) -> None:
         if change and not change.touches(Settings):
             return
         book = book_of(session.shown.settings)
-        dice = provisions.has_dice(book)
+        dice = traits(book).dice
         wanted = dict.fromkeys((_BY_THROW, "set_out", "roll_throw", "quick_roll"), dice) | {
             "rule_tables": provisions.has_tables(book),
             "repair": provisions.has_repairs(book),

@@ -9,6 +9,7 @@ from starnav.model.base import Value
 from starnav.model.words import HOURS_PER_YEAR
 from starnav.rules import book_of
 from starnav.rules.dice import Roller
+from starnav.rules.traits import capital
 from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.widgets.basic import Dialog, column
 from starnav.ui.widgets.draft_form import DraftForm
@@ -156,7 +157,7 @@ class RefuelDialog(_LogDialog):
         wording = f"{{}} of {room:,}"
         fields = [
             Field("source", "From", _Refuel, partial(Choice, names)),
-            number("amount", log.sentence_case(f"{tank.unit}s"), _Refuel, low=1, high=room, wording=wording),
+            number("amount", capital(f"{tank.unit}s"), _Refuel, low=1, high=room, wording=wording),
             Field(
                 "source",
                 "",
@@ -182,7 +183,7 @@ class RefuelDialog(_LogDialog):
         draft = self.form.draft(_Refuel)
         source = self._sources[draft.source]
         terms = log.terms_text(self._book, fuel.quoted(source, draft.amount))
-        return log.sentence_case(f"{terms} on average, by {source.dice}" if source.dice else terms)
+        return capital(f"{terms} on average, by {source.dice}" if source.dice else terms)
 
     def write(self, logbook: Logbook) -> None:
         draft = self.form.draft(_Refuel)
@@ -196,7 +197,7 @@ class RefuelDialog(_LogDialog):
 
 class MoneyDialog(_LogDialog):
     def __init__(self, control: VoyageControl) -> None:
-        unit = log.sentence_case(book_of(control.session.shown.settings).words.money)
+        unit = capital(book_of(control.session.shown.settings).words.money)
         fields = [
             Field("name", "What", _Money, partial(Line, "Opening funds, freight, a bribe")),
             number("amount", unit, _Money, low=0, high=MOST_MONEY),

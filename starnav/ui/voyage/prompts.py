@@ -13,12 +13,13 @@ from starnav.model.words import counted, duration, parsecs
 from starnav.rules import Book
 from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask
+from starnav.rules.traits import capital, money, traits
 from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.voyage.diversion import Diversion
 from starnav.ui.voyage.log_view import Offers
 from starnav.ui.widgets.basic import boxed, button, column, label, literal, put_text, row, tip
 from starnav.ui.widgets.die_box import DieBox
-from starnav.voyage import fuel, log, offers, provisions, purse
+from starnav.voyage import fuel, log, offers, provisions
 from starnav.voyage.flight import Barred, Clear, Flight, Halt
 
 _MOST_SOURCES = 4
@@ -34,7 +35,7 @@ def _call_text(book: Book, call: fuel.Call) -> str:
     parts = [f"spends {duration(call.port_hours)} in port"] if call.port_hours else []
     if call.source:
         refuel = fuel.quoted(call.source, call.amount)
-        price = f" for {purse.money(book, refuel.cost)}" if refuel.cost else ""
+        price = f" for {money(book, refuel.cost)}" if refuel.cost else ""
         parts.append(f"takes on {log.refuel_text(book, refuel)}{price}")
     return f"First the ship {' and '.join(parts)}."
 
@@ -120,7 +121,7 @@ class Prompts(QWidget):
         else:
             leg = voyage.legs[voyage.at]
             ends = " → ".join(log.place_name(flight.campaign, place) for place in (leg.start, leg.end))
-            where = f"{log.sentence_case(word)} {voyage.at + 1} of {len(voyage.legs)}: {ends}"
+            where = f"{capital(word)} {voyage.at + 1} of {len(voyage.legs)}: {ends}"
             if isinstance(question, Ask):
                 self._throw(flight, question)
             elif isinstance(question, Halt):
@@ -174,7 +175,7 @@ class Prompts(QWidget):
             if not again:
                 size = f"{counted(len(route.legs), flight.book.words.leg)}, {parsecs(route.distance)}"
                 details.append(f"Next: {route.stops[0]} → {route.stops[-1]}, {size}")
-            dice = provisions.has_dice(flight.book)
+            dice = traits(flight.book).dice
             verb = "Roll" if dice else "Fly"
             actions[f"{verb} it again" if again else f"{verb} it all"] = partial(
                 self._control.fly, plan, at_once=True

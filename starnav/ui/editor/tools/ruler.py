@@ -7,8 +7,8 @@ from starnav.errors import StarnavError
 from starnav.model import Campaign, Change, Course, Leg, Place, places
 from starnav.model.words import LY_PER_PARSEC, chance, duration, parsecs, signed
 from starnav.routing.report.costs import fuel_amount
-from starnav.routing.report.traits import capital, money, traits
 from starnav.rules import Rules, relay
+from starnav.rules.traits import capital, money, traits
 from starnav.ui.editor.tools.drawing import DRAG, DrawingTool, apart
 from starnav.ui.map.tool import Pointer
 from starnav.ui.widgets.basic import button

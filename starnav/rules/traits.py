@@ -1,10 +1,10 @@
-"""What a rulebook gives a plan to speak of. A figure that it cannot move gets no column."""
+"""What a rulebook gives plans and logs to speak of. A figure that it cannot move gets no column."""
 
 from typing import NamedTuple
 
 from starnav.model.words import counted
-from starnav.rules import Book
 from starnav.rules.declared import Words
+from starnav.rules.rulebook import Book
 from starnav.rules.steps import Amount, Effects, PassOrFail, Result, Roll, Table, formulas_in
 
 
@@ -62,9 +62,7 @@ def jumps(book: Book, count: int) -> str:
 
 
 def money(book: Book, amount: float) -> str:
-    """Such as "1,000 cr". A book's own money is written out."""
+    """Such as "20,000 cr". Only a small sum shows its fraction."""
     unit = "cr" if book.words.money == Words().money else book.words.money
-    figure = (
-        f"{amount:,.0f}" if abs(amount) >= 100 else f"{round(amount, 2):g}"
-    )  # only small sums show a fraction
-    return f"{figure} {unit}".replace("-", "−", 1) if amount < 0 else f"{figure} {unit}"
+    figure = f"{abs(amount):,.0f}" if abs(amount) >= 100 else f"{round(abs(amount), 2):g}"
+    return f"{'−' if amount < 0 and figure != '0' else ''}{figure} {unit}"

@@ -1,5 +1,0 @@
-"""See `transitional.py`."""
-
-from starnav.rules.transitional import FIGURES, Data
-
-__all__ = ["FIGURES", "Data"]

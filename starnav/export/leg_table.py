@@ -13,7 +13,7 @@ from starnav.model.voyage import LogEntry
 from starnav.model.words import chance, duration, parsecs, signed
 from starnav.routing.report import compare, costs
 from starnav.rules import Book, Check, Rules, naming
-from starnav.rules.traits import capital, jump_word, money, traits
+from starnav.rules.traits import capital, fuel_amount, jump_word, money, traits
 
 
 class Stage(NamedTuple):
@@ -35,9 +35,7 @@ def _needed(check: Check | None) -> str:
 def _refuel_lines(book: Book, refuel: Refuel) -> Cell:
     """The source, and under it the amount, the time and the price."""
     price = money(book, refuel.cost) if refuel.cost else "free"
-    terms = joined(
-        costs.fuel_amount(book, refuel.amount), duration(refuel.hours) if refuel.hours else "", price
-    )
+    terms = joined(fuel_amount(book, refuel.amount), duration(refuel.hours) if refuel.hours else "", price)
     return cell(refuel.name, Text(terms, "muted"))
 
 

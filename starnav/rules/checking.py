@@ -216,6 +216,10 @@ class _Checker:
                     raise BookError(f"{place}.name", "a throw that is kept needs a name that no other has")
             if isinstance(step, Result):
                 self.texts([step.text], self.of_step, "repeats_left")
+                if step.earlier and not (step.fate == "diverted" and step.text):
+                    raise BookError(
+                        f"{place}.earlier", "it needs a result with a text and the fate “diverted”"
+                    )
                 if step.place and not (step.fate == "diverted" and step.text):
                     raise BookError(f"{place}.place", "it needs a result with a text and the fate “diverted”")
             elif isinstance(step, Choice) and not step.options:

@@ -127,6 +127,7 @@ class Result(Effects, frozen=True, kw_only=True):
     full_time: bool = False
     halts: bool = False  # it ends the repeats of an amount's `each`, as does any fate but `arrives`
     place: Offered | None = None
+    earlier: bool = False  # a diversion that comes out in the past
     then: tuple[str, ...] = ()
 
     @property

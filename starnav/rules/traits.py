@@ -47,6 +47,28 @@ def _traits(book: Book) -> Traits:
     )
 
 
+def has_tables(book: Book) -> bool:
+    rolls = any(isinstance(step, Roll) for step in book.steps.values())
+    return rolls or any(stat.columns for stat in book.stats.values())
+
+
+def has_engine_damage(book: Book) -> bool:
+    return any(getattr(step, "engine", None) for step in book.steps.values())
+
+
+def has_repairs(book: Book) -> bool:
+    return book.has_hull or has_engine_damage(book) or bool(book.fallback_way)
+
+
+def drive_name(book: Book) -> str:
+    return book.stats[book.drive].label if book.drive else "drive"
+
+
+def limp_stat(book: Book) -> str | None:
+    """The yes-or-no stat that says that a ship has given up its drive."""
+    return next((way.fallback.stat for way in book.ways.values() if way.fallback), None)
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -59,6 +81,11 @@ def jump_word(book: Book) -> str:
 def jumps(book: Book, count: int) -> str:
     """Such as "12 jumps" or "1 drill"."""
     return counted(count, jump_word(book))
+
+
+def fuel_amount(book: Book, amount: int) -> str:
+    """Such as "2 parsecs". A log may tell of fuel under a book that has none."""
+    return counted(amount, book.fuel.unit if book.fuel else "unit")
 
 
 def money(book: Book, amount: float) -> str:

@@ -73,6 +73,14 @@ class Rules:
         return Tank(self.book.fuel, self.stats) if self.book.fuel else None
 
     @property
+    def sound_tank(self) -> Tank | None:
+        """For display: None too where the book fails for this ship's tank. `barred` then gives the fault."""
+        try:
+            return self.tank
+        except BookError:
+            return None
+
+    @property
     def description(self) -> str:
         """One line, such as "Type 3 drive, save 15, trained pilot"."""
         text = ", ".join(filter(None, map(self.stats.brief, self.stats.shown())))

@@ -23,7 +23,7 @@ from starnav.routing.trip.trip_edits import onward, way
 from starnav.rules import Resolver, Stats
 from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask, Offer, Option
-from starnav.voyage import fuel, provisions
+from starnav.voyage import fuel, limping
 from starnav.voyage.legs import HALFWAY, covering
 from starnav.voyage.logbook import REFUELLING
 from starnav.voyage.passage import Passage
@@ -179,9 +179,9 @@ class Flight(Passage):
         settings = self.campaign.settings
         if not way or self._wrecked or voyage.legs[voyage.at].space == way:
             return None
-        if provisions.last_resort_barred(settings, self.ship, way):
+        if limping.last_resort_barred(settings, self.ship, way):
             return None
-        dead = isinstance(question, Barred) and provisions.is_limping(settings, self.ship)
+        dead = isinstance(question, Barred) and limping.is_limping(settings, self.ship)
         if isinstance(question, Halt) or dead:
             rest = Course(distance=distance(self.campaign, *self._rest()), space=way)
             return self._rules().planned_hours(rest) or None
@@ -278,7 +278,7 @@ class Flight(Passage):
         """Give up the drive for dead, and finish this leg by the book's way of last resort."""
         if self.limp_hours is None or not (way := self.book.fallback_way):
             raise StarnavError("The ship cannot limp on from here.")
-        self.put(provisions.with_limp(self.campaign.settings, self.ship, limping=True))
+        self.put(limping.with_limp(self.campaign.settings, self.ship, limping=True))
         leg = self._true_leg(*self._rest(), way)
         self._advance(leg, Resolver(self._rules(), leg).start())
 
@@ -325,7 +325,7 @@ class Flight(Passage):
         book = self.book
         if entry.kind == "leg" and entry.space == book.fallback_way and left == book.main_way:
             # The drive had not yet been given up. A log from an older file does not record that.
-            self.put(provisions.with_limp(self.campaign.settings, self.ship, limping=False))
+            self.put(limping.with_limp(self.campaign.settings, self.ship, limping=False))
 
     @property
     def _halted(self) -> LogEntry:

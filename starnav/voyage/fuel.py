@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from starnav.model import Campaign, Course, Place, Ship, timeline
 from starnav.model.places import distance
-from starnav.model.plan import Refuel
 from starnav.model.words import counted
 from starnav.rules import Rules
+from starnav.rules.faults import BookError
 from starnav.rules.fuel import Source, Tank
 
 
@@ -22,16 +22,6 @@ def sources_at(campaign: Campaign, tank: Tank | None, place: Place | None) -> tu
     """There are none in empty space."""
     star = campaign.stars.get(place.star or "") if place else None
     return tank.sources_at(star.tags) if tank and star else ()
-
-
-def quoted(source: Source, amount: int) -> Refuel:
-    return Refuel(
-        source=source.key,
-        name=source.name,
-        amount=amount,
-        hours=amount * source.hours,
-        cost=amount * source.price,
-    )
 
 
 def filled(tank: Tank, amount: int, *, unrefined: bool) -> Ship:
@@ -51,7 +41,8 @@ def tank_text(tank: Tank | None) -> str:
 def is_stranded(campaign: Campaign, ship: Ship) -> bool:
     """Whether it can neither take on fuel where its log leaves it, nor reach a star on what it has."""
     rules, place = Rules(campaign.settings, ship), ship.place
-    if not (tank := rules.tank) or not place or tank.aboard == tank.size or sources_at(campaign, tank, place):
+    tank = rules.sound_tank
+    if not tank or not place or tank.aboard == tank.size or sources_at(campaign, tank, place):
         return False
     if any(
         lane.hours is not None and place.star in ((lane.a,) if lane.one_way else (lane.a, lane.b))
@@ -62,4 +53,7 @@ def is_stranded(campaign: Campaign, ship: Ship) -> bool:
     nearest = min((distance(campaign, place, star) for star in others), default=None)
     if nearest is None or not rules.spaces:
         return False
-    return all(rules.burn(Course(distance=nearest, space=space)) > tank.aboard for space in rules.spaces)
+    try:
+        return all(rules.burn(Course(distance=nearest, space=space)) > tank.aboard for space in rules.spaces)
+    except BookError:  # the leg is barred, with that as its reason
+        return False

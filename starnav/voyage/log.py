@@ -16,7 +16,7 @@ from starnav.model.voyage import LogEntry, Throw, Who
 from starnav.model.words import counted, duration, parsecs, signed
 from starnav.rules import Book, book_of, naming
 from starnav.rules.rulebook import NO_ROLL
-from starnav.rules.traits import capital, money, traits
+from starnav.rules.traits import capital, fuel_amount, money, traits
 from starnav.voyage import purse
 
 _UNEVENTFUL = (NO_ROLL, "on_time")
@@ -142,11 +142,6 @@ def damage_text(hull: int, engine: int) -> str:
         for points, what in amounts
         if points
     )
-
-
-def fuel_amount(book: Book, amount: int) -> str:
-    """The log may have been written under another book, which had fuel where this one has none."""
-    return counted(amount, book.fuel.unit if book.fuel else "unit")
 
 
 def refuel_text(book: Book, refuel: Refuel) -> str:

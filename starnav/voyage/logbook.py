@@ -15,11 +15,12 @@ from starnav.model.timeline import unnoticed_hours, untold
 from starnav.model.tracks import log_of
 from starnav.model.voyage import How, Item, LogEntry, Payment, Resolution, Throw, Voyage
 from starnav.model.words import counted
+from starnav.routing.legs.refuelling import taking
 from starnav.rules import Book, Resolver, Rules, book_of
 from starnav.rules.dice import Roller
 from starnav.rules.fuel import Source, Tank
-from starnav.rules.traits import capital
-from starnav.voyage import fuel, provisions, purse
+from starnav.rules.traits import capital, drive_name
+from starnav.voyage import fuel, limping, purse
 from starnav.voyage.legs import hull_lost
 from starnav.voyage.log import entries
 
@@ -92,11 +93,11 @@ class Logbook:
         """Mend up to that many points, and with `drive`, a drive that was given up for dead."""
         ship, settings = self.ship, self.campaign.settings
         hull, engine = min(hull, max(ship.full_hull - ship.hull, 0)), min(engine, ship.engine_damage)
-        revived = drive and provisions.is_limping(settings, ship)
+        revived = drive and limping.is_limping(settings, ship)
         if revived:
-            self.put(provisions.with_limp(settings, ship, limping=False))
+            self.put(limping.with_limp(settings, ship, limping=False))
         if hull or engine or revived:
-            name = f"{capital(provisions.drive_name(self.book))} restored" if revived else "Repairs"
+            name = f"{capital(drive_name(self.book))} restored" if revived else "Repairs"
             was = overwritten(ship, self.ship)
             self.note(name, hours, hull_damage=-hull, engine_damage=-engine, overwrote=was)
 
@@ -104,7 +105,7 @@ class Logbook:
         """A trip inside a system."""
         resolver, dice = hop_dice(self.campaign, self.ship)
         space = resolver.course.space
-        if reason := provisions.last_resort_barred(self.campaign.settings, self.ship, space):
+        if reason := limping.last_resort_barred(self.campaign.settings, self.ship, space):
             raise StarnavError(f"{capital(reason)}. Log its trip as an event with its time.")
         dice = resolver.finish(dice, roller)
         self.note(
@@ -166,7 +167,7 @@ class Logbook:
             return
         total, how = throw or (0, "rolled")
         thrown = Throw(reason=REFUELLING, who="pilot", dice=str(source.dice), value=total, how=how)
-        refuel = fuel.quoted(source, call.amount)
+        refuel = taking(source, call.amount)
         self._take_on(
             refuel,
             fuel.filled(tank, call.amount, unrefined=source.unrefined),

@@ -13,7 +13,7 @@ from starnav.model.voyage import How, LogEntry, Resolution, Voyage
 from starnav.routing import Planner
 from starnav.rules import Resolver, Rules
 from starnav.rules.dice import Roller
-from starnav.voyage import fuel, offers, provisions, purse
+from starnav.voyage import fuel, limping, offers, purse
 from starnav.voyage.diversions import offered_place
 from starnav.voyage.legs import HALFWAY, covering, hazard_names, leg_entry
 from starnav.voyage.logbook import Logbook
@@ -75,10 +75,10 @@ class Passage(Logbook):
     @property
     def call_due(self) -> fuel.Call | None:
         """What the plan has the ship do before this leg, as far as that can still be done."""
-        voyage, tank = self._flying, self.tank
+        voyage = self._flying
         if voyage.called or voyage.resolution or voyage.halted:
             return None
-        planned = voyage.legs[voyage.at]
+        planned, tank = voyage.legs[voyage.at], self.tank
         call = fuel.Call(planned.port_hours)
         if (refuel := planned.refuel) and tank and tank.aboard < tank.size:
             sources = fuel.sources_at(self.campaign, tank, planned.start)
@@ -147,7 +147,7 @@ class Passage(Logbook):
             luck = f"{voyage.seed}/{voyage.thrown}/place"
             entry = replace(entry, end=offered_place(self.campaign, leg.start, offer, luck))
         if leg.space == self.book.fallback_way and leg.space != voyage.legs[voyage.at].space:
-            sound = provisions.with_limp(self.campaign.settings, self.ship, limping=False)
+            sound = limping.with_limp(self.campaign.settings, self.ship, limping=False)
             entry = replace(entry, overwrote=overwritten(sound, self.ship))
         entry = self.write(self._burn(leg, entry))
         self._update(leg=None, resolution=None, halted=entry.id)

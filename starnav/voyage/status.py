@@ -7,8 +7,8 @@ from starnav.model.places import address
 from starnav.model.tracks import log_of, span
 from starnav.model.voyage import LogEntry
 from starnav.rules import Rules
-from starnav.rules.traits import capital
-from starnav.voyage import fuel, provisions, purse
+from starnav.rules.traits import capital, has_engine_damage, limp_stat
+from starnav.voyage import fuel, purse
 from starnav.voyage.log import damage_text, place_name
 
 
@@ -30,11 +30,11 @@ def condition(campaign: Campaign, ship: Ship) -> list[str]:
     """Its hull, its fuel, its purse and the like, as far as the book and the campaign have them."""
     rules = Rules(campaign.settings, ship)
     book, parts = rules.book, [hull_text(rules)]
-    if provisions.has_engine_damage(book):
+    if has_engine_damage(book):
         parts.append(damage_text(0, ship.engine_damage))
-    if (key := provisions.limp_stat(book)) and rules.stats[key]:
+    if (key := limp_stat(book)) and rules.stats[key]:
         parts.append(capital(rules.stats.brief(key) or book.stats[key].label))
-    parts += [fuel.tank_text(rules.tank), purse.balance_text(book, log_of(campaign, ship.id))]
+    parts += [fuel.tank_text(rules.sound_tank), purse.balance_text(book, log_of(campaign, ship.id))]
     return [part for part in parts if part]
 
 

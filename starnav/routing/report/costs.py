@@ -3,16 +3,11 @@
 from typing import Any
 
 from starnav.model import Leg, Route
-from starnav.model.words import counted, duration
+from starnav.model.words import duration
 from starnav.rules import Book
-from starnav.rules.traits import money
+from starnav.rules.traits import fuel_amount, money
 
 _ITEMS = {"fuel": "Fuel", "tolls": "Tolls", "running": "Running costs"}
-
-
-def fuel_amount(book: Book, amount: int) -> str:
-    """Such as "2 parsecs" or "1 load"."""
-    return counted(amount, book.fuel.unit if book.fuel else "unit")
 
 
 def refuel_terms(book: Book, leg: Leg) -> str:

@@ -14,11 +14,11 @@ from starnav.model.places import current
 from starnav.model.secrecy.ships import future_entries
 from starnav.model.timeline import position
 from starnav.rules import Book, Stats, book_of
-from starnav.rules.traits import capital, money
+from starnav.rules.traits import capital, has_engine_damage, money
 from starnav.ui.widgets.fields import Entered, Field, notes, number, section, space_tick, text, tick
 from starnav.ui.widgets.inputs import Buttons, Line, Reading
 from starnav.ui.widgets.ship_stats import MOST_DAYS, stat_fields
-from starnav.voyage import provisions, purse
+from starnav.voyage import purse
 
 _CONDITION = "Condition"
 
@@ -144,7 +144,7 @@ def ship_fields(book: Book) -> list[Field]:
             groups[stat.group].append(number("full_hull", "Full hull", Ship, put=_put_full_hull))
         if stat.kind == "age":
             groups[stat.group].append(_refreshing(key, field))
-    if provisions.has_engine_damage(book):
+    if has_engine_damage(book):
         groups[_CONDITION].append(number("engine_damage", "Engine damage", Ship))
     groups[_CONDITION].append(_CREWS_TIME)
     for space in reversed(book.ways):

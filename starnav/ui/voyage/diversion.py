@@ -13,6 +13,8 @@ from starnav.model.base import Value
 from starnav.model.calendar import date_text
 from starnav.model.lookup import find_place
 from starnav.model.voyage import LogEntry
+from starnav.rules import book_of
+from starnav.rules.steps import Result
 from starnav.ui.map.tool import Pointer, Tool
 from starnav.ui.shell.tools import WindowTool
 from starnav.ui.voyage.control import VoyageControl
@@ -22,8 +24,6 @@ from starnav.ui.widgets.draft_form import DraftForm
 from starnav.ui.widgets.fields import Entered, Field, tick
 from starnav.ui.widgets.inputs import Buttons, Choice, Line, Reading
 from starnav.voyage.flight import Flight
-
-_INTO_THE_PAST = "past"  # in any book, a result with this key comes out earlier
 
 
 class _PickPlace(WindowTool):
@@ -88,7 +88,9 @@ class Diversion(QWidget):
         is_new = entry.id != self._entry.id
         self._entry = entry
         if is_new:
-            direction = -1 if any(event.key == _INTO_THE_PAST for event in entry.events) else 1
+            steps = book_of(self._control.session.campaign.settings).steps
+            results = (steps.get(event.key) for event in entry.events)
+            direction = -1 if any(isinstance(step, Result) and step.earlier for step in results) else 1
             self._picked = entry.end if offered else None
             draft = _Exit(where=self._picked.name if self._picked else "", direction=direction)
             self.form.present(draft, Span(unit=self.form.draft(Span).unit), afresh=True)

@@ -7,11 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from starnav.model import Change, Settings
 from starnav.rules import book_of
-from starnav.rules.traits import traits
+from starnav.rules.traits import has_repairs, has_tables, traits
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import LEFT, RIGHT, MainWindow
 from starnav.ui.widgets.basic import literal, preferences, show_once
-from starnav.voyage import provisions
 
 if TYPE_CHECKING:
     from starnav.ui.voyage.control import VoyageControl
@@ -101,8 +100,8 @@ def install(window: MainWindow) -> None:
         book = book_of(session.shown.settings)
         dice = traits(book).dice
         wanted = dict.fromkeys((_BY_THROW, "set_out", "roll_throw", "quick_roll"), dice) | {
-            "rule_tables": provisions.has_tables(book),
-            "repair": provisions.has_repairs(book),
+            "rule_tables": has_tables(book),
+            "repair": has_repairs(book),
             "refuel": bool(book.fuel),
             "hop": bool(book.extras.hop),
         }

@@ -7,15 +7,16 @@ from PySide6.QtWidgets import QDialogButtonBox
 from starnav.errors import StarnavError
 from starnav.model.base import Value
 from starnav.model.words import HOURS_PER_YEAR
+from starnav.routing.legs.refuelling import taking
 from starnav.rules import book_of
 from starnav.rules.dice import Roller
-from starnav.rules.traits import capital
+from starnav.rules.traits import capital, drive_name, has_engine_damage
 from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.widgets.basic import Dialog, column
 from starnav.ui.widgets.draft_form import DraftForm
 from starnav.ui.widgets.fields import Field, number, tick
 from starnav.ui.widgets.inputs import Choice, Line, Reading
-from starnav.voyage import fuel, log, provisions
+from starnav.voyage import limping, log
 from starnav.voyage.logbook import MOST_MONEY, Logbook, hop_dice
 
 _UNITS = {1: "hours", 24: "days", HOURS_PER_YEAR: "years"}
@@ -105,16 +106,16 @@ class RepairDialog(_LogDialog):
         ship, settings = control.session.shown.ship, control.session.shown.settings
         book = book_of(settings)
         hull = max(ship.full_hull - ship.hull, 0) if book.has_hull else 0
-        engine = ship.engine_damage if provisions.has_engine_damage(book) else 0
+        engine = ship.engine_damage if has_engine_damage(book) else 0
         fields = []
         if book.has_hull:
             fields.append(number("hull", "Hull damage", _Repair, low=0, high=hull, wording=f"{{}} of {hull}"))
-        if provisions.has_engine_damage(book):
+        if has_engine_damage(book):
             wording = f"{{}} of {engine}"
             fields.append(number("engine", "Engine damage", _Repair, low=0, high=engine, wording=wording))
         fields += span_fields("Takes")
-        if provisions.is_limping(settings, ship):
-            fields.append(tick("drive", f"Restore the {provisions.drive_name(book)}", _Repair, indented=True))
+        if limping.is_limping(settings, ship):
+            fields.append(tick("drive", f"Restore the {drive_name(book)}", _Repair, indented=True))
         super().__init__(control, "Repair the ship", "Repair", fields)
         self.form.present(_Repair(hull, engine), Span())
 
@@ -182,7 +183,7 @@ class RefuelDialog(_LogDialog):
     def _terms(self, *_: object) -> str:
         draft = self.form.draft(_Refuel)
         source = self._sources[draft.source]
-        terms = log.terms_text(self._book, fuel.quoted(source, draft.amount))
+        terms = log.terms_text(self._book, taking(source, draft.amount))
         return capital(f"{terms} on average, by {source.dice}" if source.dice else terms)
 
     def write(self, logbook: Logbook) -> None:

@@ -10,16 +10,17 @@ from starnav.errors import StarnavError
 from starnav.model.secrecy import screens
 from starnav.model.voyage import How, LogEntry
 from starnav.model.words import counted, duration, parsecs
+from starnav.routing.legs.refuelling import taking
 from starnav.rules import Book
 from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask
-from starnav.rules.traits import capital, money, traits
+from starnav.rules.traits import capital, drive_name, money, traits
 from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.voyage.diversion import Diversion
 from starnav.ui.voyage.log_view import Offers
 from starnav.ui.widgets.basic import boxed, button, column, label, literal, put_text, row, tip
 from starnav.ui.widgets.die_box import DieBox
-from starnav.voyage import fuel, log, offers, provisions
+from starnav.voyage import fuel, log, offers
 from starnav.voyage.flight import Barred, Clear, Flight, Halt
 
 _MOST_SOURCES = 4
@@ -34,7 +35,7 @@ def _needs(book: Book, ask: Ask) -> str:
 def _call_text(book: Book, call: fuel.Call) -> str:
     parts = [f"spends {duration(call.port_hours)} in port"] if call.port_hours else []
     if call.source:
-        refuel = fuel.quoted(call.source, call.amount)
+        refuel = taking(call.source, call.amount)
         price = f" for {money(book, refuel.cost)}" if refuel.cost else ""
         parts.append(f"takes on {log.refuel_text(book, refuel)}{price}")
     return f"First the ship {' and '.join(parts)}."
@@ -233,7 +234,7 @@ class Prompts(QWidget):
                 f"They can finish the {flight.book.words.leg} with no new check.",
             )
             if limp:
-                detail += f" To limp on is to give the {provisions.drive_name(flight.book)} up for dead."
+                detail += f" To limp on is to give the {drive_name(flight.book)} up for dead."
             self._say("Interrupted between the stars", detail)
             self._offer({"Carry on": carry_on, "Replan from here": self._control.replan, **limp})
         if entry.spot and not offered:
@@ -261,7 +262,7 @@ class Prompts(QWidget):
         found: Offers = {}
         for source in flight.sources[:_MOST_SOURCES]:
             take = partial(Flight.refuel, source=source.key, amount=amount, roller=Roller())
-            terms = log.terms_text(flight.book, fuel.quoted(source, amount))
+            terms = log.terms_text(flight.book, taking(source, amount))
             found[f"{source.name}: {terms}"] = partial(self._control.act, "Refuel", take)
         return found | {"Refuel by hand…": self._control.window.commands["refuel"].trigger}
 

@@ -55,7 +55,7 @@ class QuickRoll(Dialog):
         spaces = book.campaign_ways(shown.settings) or (book.main_way,)
         self.form = DraftForm(self._session, self._fields(book, spaces))
         ship = replace(shown.ship, hull=shown.ship.hull or shown.ship.full_hull)
-        tank = Rules(shown.settings, ship).tank
+        tank = Rules(shown.settings, ship).sound_tank
         self.form.present(ship, Course(distance=1, space=spaces[0], unrefined=bool(tank and tank.unrefined)))
         self.form.changed.connect(self._show_odds)
         self.odds, self.results = LogView(), LogView()

@@ -5,11 +5,11 @@ import re
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QDialog, QLabel
 
-from starnav.rules import with_book
+from starnav.rules import built_in, with_book
 from tests.ui.voyage.test_voyage import Table
 from tests.ui.widgets.driver import type_in
 from tests.voyage.books import BOOKS, under
-from tests.voyage.maps import region
+from tests.voyage.maps import flown, region
 
 DARK_STARS = re.compile(r"T-Drive|T-Space|foldspace|meltdown|hull|\bsave\b|d20", re.IGNORECASE)
 OTHERS = [book for book in BOOKS if book != "dark-stars"]
@@ -101,3 +101,13 @@ def test_a_drive_is_bought_from_the_price_list(table):
     assert t.session.campaign.ship.drive == 1 and "−5,000 cr" in words(ships)
     t.session.undo()
     assert t.session.campaign.ship.drive == 3 and not t.session.campaign.log
+
+
+@pytest.mark.parametrize(("mark", "direction"), [("earlier = true\n", "earlier"), ("", "later")])
+def test_a_diversion_starts_in_the_past_only_where_the_book_marks_it(table, mark, direction):
+    text = built_in("dark-stars").text.replace("earlier = true\n", mark)
+    key = "yore" if mark else "past"
+    text = text.replace('"past"', f'"{key}"').replace("steps.past]", f"steps.{key}]")
+    t = table(flown(under(text), [1, 9, 1]).campaign)
+    assert "Into the past" in t.text or "earlier age" in t.text
+    assert t.prompts.diversion.form.widget("direction").currentText() == direction

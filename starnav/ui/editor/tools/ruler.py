@@ -6,9 +6,8 @@ from PySide6.QtWidgets import QWidget
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Change, Course, Leg, Place, places
 from starnav.model.words import LY_PER_PARSEC, chance, duration, parsecs, signed
-from starnav.routing.report.costs import fuel_amount
 from starnav.rules import Rules, relay
-from starnav.rules.traits import capital, money, traits
+from starnav.rules.traits import capital, fuel_amount, money, traits
 from starnav.ui.editor.tools.drawing import DRAG, DrawingTool, apart
 from starnav.ui.map.tool import Pointer
 from starnav.ui.widgets.basic import button

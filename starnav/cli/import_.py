@@ -60,6 +60,10 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
 )
 @click.option("--decimal", type=click.Choice([".", ","]), help="A spreadsheet's decimal mark.")
 @click.option("--radius", type=Number(0, 1e9), metavar="PC", help="Take only a list's stars this near 0, 0.")
+@click.option("--encoding", default="", metavar="NAME", help="Of files that are not Unicode, such as cp1251.")
+@click.option(
+    "--sector", "only", multiple=True, metavar="NAME", help="Take only these of an index or a folder."
+)
 @click.option(
     "--reveal-surveys", is_flag=True, help="Give the players the attributes from Sectors Without Number."
 )
@@ -71,9 +75,9 @@ def command(
 ) -> None:
     """Make one campaign from other maps.
 
-    A SOURCE is a Traveller sector, a Sectors Without Number export, a spreadsheet or catalogue of stars,
-    GeoJSON, or a campaign. Its format is told from its content. The campaign takes the rulebook of the
-    map's own game, unless --rules names another.
+    A SOURCE is a Traveller sector or an index of them, a Sectors Without Number export, a spreadsheet or
+    catalogue of stars, GeoJSON, a campaign or a folder. Its format is told from its content. The campaign
+    takes the rulebook of the map's own game, unless --rules names another.
 
     \b
     Example:
@@ -90,9 +94,13 @@ def command(
         raise click.BadParameter(f"{output} must end in {' or '.join(_SUFFIXES)}.", param_hint="-o")
     check_output(output, force, *sources)
     options["rules"] = "" if options["rules"] is None else open_book(options["rules"]).text
-    given = [Loaded(path.name, load(path)) if is_store(path) else path for path in sources]
+    given = [
+        Loaded(path.name, load(path)) if not path.is_dir() and is_store(path) else path for path in sources
+    ]
     imported = read_map(given, Options(**options))
-    if reveal_surveys:
+    if reveal_surveys and not any(map(surveys.has_survey, imported.campaign.stars.values())):
+        imported.report.log().check("--reveal-surveys changed nothing: no star has a survey")
+    elif reveal_surveys:
         imported = imported._replace(campaign=imported.campaign.applied(surveys.revealed(imported.campaign)))
         imported.report.log().check("the surveys have now been revealed, as you asked")
     as_text = output.suffix.lower() == ".geojson"

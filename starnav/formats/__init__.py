@@ -1,28 +1,23 @@
 """Reading other people's maps, and a campaign's text forms. Each reader loads when it is first needed."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
-from os import PathLike
-from pathlib import Path
 from typing import NamedTuple
 
 from starnav.errors import StarnavError
-from starnav.formats import books, jsontext, limits
+from starnav.formats import books, limits
 from starnav.formats.joining import joined
 from starnav.formats.layout import Placement, has_play
-from starnav.formats.report import Report
-from starnav.formats.source import Loaded, Options, Part, Source, plain, reading, text_of
+from starnav.formats.opening import Given, opened, source_of
+from starnav.formats.report import Level, Report
+from starnav.formats.source import Loaded, Options, Part, Source, plain, reading
 from starnav.model import Campaign, Change
 from starnav.progress import Progress, unwatched
 
 __all__ = ["Imported", "Loaded", "Options", "Report", "Source", "opened", "read_map", "source_of"]
 
-Given = str | PathLike[str] | Source
 
-# Comments and code fences count too, so that the JSON parser can say what is wrong with them.
-_OPENS_AS_JSON = re.compile(r"""\s*(?:(?://|/\*|```).*\n\s*){0,20}(?:\{\s*(?:["'}/]|$)|\[\s*[\[{\]])""")
+_TABLE_FLAGS = {"columns": "--column", "units": "--units", "decimal": "--decimal", "radius": "--radius"}
 
 
 class Imported(NamedTuple):
@@ -39,7 +34,12 @@ def read_map(
     into: Campaign | None = None,
 ) -> Imported:
     """One map from any files that starnav reads: a new campaign, or `into` with the files added to it."""
-    sources, report, parts = opened(paths), Report(), list[Part]()
+    sources, report, parts = (
+        _wanted(opened(paths, encoding=options.encoding), options),
+        Report(),
+        list[Part](),
+    )
+    _note_idle_options(sources, options, report)
     read = list[tuple[Source, Campaign]]()
     for index, source in enumerate(sources):
 
@@ -49,12 +49,15 @@ def read_map(
         share(0)
         home = into or (parts[0].campaign if parts and has_play(parts[0].campaign) else None)
         options = replace(options, sectors=tuple(home.sectors.values()) if home and home.is_hex else ())
-        report.sources.append((source.name, source.kind))
+        if source.kind:
+            report.sources.append((source.name, source.kind))
         with reading(source.name):
             parts += source.read(options, report, share)
             limits.check(sum(len(part.campaign.stars) for part in parts), limits.STARS, "stars")
         read += [(source, part.campaign) for part in parts[len(read) :]]
     campaign, placements, change = joined(parts, into, options, report)
+    if options.positions and not campaign.is_hex:
+        report.log().check("--position changed nothing: a free map has no sectors")
     if into is None:
         campaign = books.with_its_book(campaign, read, options.rules, report)
     if into is not None or not options.rules:
@@ -63,68 +66,27 @@ def read_map(
     return Imported(campaign, report, placements, change)
 
 
-def opened(paths: Sequence[Given], progress: Progress = unwatched) -> list[Source]:
-    """Tell each file's format from its content, and give each Traveller sector its metadata."""
-    if not paths:
-        raise StarnavError("There is nothing to import.")
-    sources = []
-    for index, path in enumerate(paths):
-        progress(index / len(paths))
-        if isinstance(path, Source):
-            sources.append(path)
-        else:
-            with reading(Path(path).name):
-                text = text_of(Path(path))
-            sources.append(source_of(text, Path(path)))
-    if any(source.kind.startswith("Traveller") for source in sources):
-        from starnav.formats.traveller.reader import paired
+def _wanted(sources: list[Source], options: Options) -> list[Source]:
+    """Without the Traveller sectors that were not asked for."""
+    if not options.only:
+        return sources
+    from starnav.formats.traveller.reader import SectorFile
+    from starnav.formats.traveller.universe import some_of
 
-        return paired(sources)
-    return sources
+    names = [source.sector_name for source in sources if isinstance(source, SectorFile)]
+    for name in options.only:
+        if plain(name) not in map(plain, names):
+            raise StarnavError(
+                f"No Traveller sector is called “{name}”. Sectors: {some_of(names) or 'none'}."
+            )
+    wanted = set(map(plain, options.only))
+    return [s for s in sources if not isinstance(s, SectorFile) or plain(s.sector_name) in wanted]
 
 
-def source_of(text: str, path: Path | None = None) -> Source:
-    """With no path, the text was pasted."""
-    name, title = (path.name, path.stem) if path else ("the pasted cells", "Pasted stars")
-    # A file's name need not be valid Unicode, and a campaign's must.
-    name, title = (part.encode(errors="replace").decode() for part in (name, title))
-    with reading(name):
-        if not text or text.isspace():
-            raise StarnavError("it is empty")
-        if _OPENS_AS_JSON.match(text):
-            return _json_source(name, title, text)
-        limits.check(max(map(text.count, "\r\n")), limits.LINES, "lines")
-        return _text_source(name, title, unicodedata.normalize("NFC", text), path)
-
-
-def _text_source(name: str, title: str, text: str, path: Path | None) -> Source:
-    from starnav.formats import catalogue, columns
-    from starnav.formats.spreadsheet import Spreadsheet
-    from starnav.formats.starlist import StarList
-    from starnav.formats.traveller.reader import traveller_source
-
-    if source := traveller_source(name, title, text, path):
-        return source
-    sheet = Spreadsheet.find(text, lambda cells: catalogue.is_header(cells) or columns.is_header(cells))
-    if sheet and catalogue.is_header(sheet.header):
-        return catalogue.Catalogue(name, title, sheet)
-    if sheet := sheet or Spreadsheet.guess(text):
-        return StarList(name, title, sheet, columns.guessed(sheet))
-    raise StarnavError(
-        "it is not a map that starnav reads: GeoJSON, a Traveller sector, a Sectors Without Number export, "
-        "or a table with a name and x and y or a hex for each star"
-    )
-
-
-def _json_source(name: str, title: str, text: str) -> Source:
-    members = jsontext.members(text)
-    keys = set(map(plain, members))
-    if "features" in keys:
-        from starnav.formats.geojson import GeoJson
-
-        return GeoJson(name, title, members)
-    if "sector" in keys:
-        from starnav.formats.swn import SwnExport
-
-        return SwnExport(name, members)
-    raise StarnavError("it is JSON, but not a GeoJSON FeatureCollection or a Sectors Without Number export")
+def _note_idle_options(sources: list[Source], options: Options, report: Report) -> None:
+    for option, flag in _TABLE_FLAGS.items():
+        if getattr(options, option) != getattr(Options(), option):
+            idle = [source for source in sources if source.kind and option not in source.honours]
+            level: Level = "note" if any(option in source.honours for source in sources) else "check"
+            for source in idle:
+                report.log(source.name).add(level, f"{flag} does not apply to this format, and was ignored")

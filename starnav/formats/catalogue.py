@@ -54,6 +54,7 @@ class Catalogue(Source):
     name: str
     title: str
     sheet: Spreadsheet
+    honours = frozenset({"decimal", "radius"})
 
     def __post_init__(self) -> None:
         self.words = [plain(heading) for heading in self.sheet.header]
@@ -120,7 +121,7 @@ class Catalogue(Source):
                     x=x,
                     y=y,
                     z=z,
-                    body=body_of(spectrum) or "G",
+                    body=body_of(spectrum) or "unknown",
                     facts=tuple(fact for fact in facts if fact[1]),
                 )
             )

@@ -136,7 +136,7 @@ def assigned(roles: list[str], index: int, role: str) -> list[str]:
 
 def index_of(sheet: Spreadsheet, key: str) -> int:
     """The column that a heading or a number names."""
-    headings = [plain(heading) for heading in sheet.header]
+    headings = [plain(heading_of(sheet, index)) for index in range(len(sheet.header))]
     if key.isdecimal() and 0 < int(key[:9]) <= len(headings):
         return int(key) - 1
     if plain(key) and plain(key) in headings:

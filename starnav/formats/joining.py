@@ -71,15 +71,21 @@ def joined(
     settings = _with_settings(base, parts[0 if into else 1 :])
     added = Campaign.of([settings, *join.added.values()])
     report.count(added)
-    for sector in added.sectors.values():
-        if sector.loose_lanes and (len(parts) > 1 or base.sectors):
-            waiting = counted(len(sector.loose_lanes), "lane")
-            report.log().note(f"{sector.name} still has {waiting} to a sector that is not on the map")
+    if len(parts) > 1 or base.sectors:
+        _note_waiting_lanes(added, report.log())
     if into is None:
         return added, layout.placements, None
     label = f"Import {parts[0].source}" if len(report.sources) == 1 else f"Import {len(report.sources)} files"
     change = into.edit(label, [*added.records(), *join.changed.values()], join.absorbed)
     return into.applied(change), layout.placements, change
+
+
+def _note_waiting_lanes(added: Campaign, log: Log) -> None:
+    waiting = [sector for sector in added.sectors.values() if sector.loose_lanes]
+    if waiting:
+        lanes = counted(sum(len(sector.loose_lanes) for sector in waiting), "lane")
+        who = f"{waiting[0].name} still has" if len(waiting) == 1 else f"{len(waiting)} sectors still have"
+        log.note(f"{who} {lanes} to a sector that is not on the map")
 
 
 def _under(book: Book, part: Campaign) -> Campaign:
@@ -174,7 +180,9 @@ class _Join:
             records = self._regridded(records, log)
         fresh = {record.id: record for record in records} if whole else self._without_clashes(records, log)
         self.added |= fresh
-        self._territories |= {key: self._parts for key in campaign.territories if key in fresh}
+        self._territories |= {
+            key: self._parts for key, record in fresh.items() if isinstance(record, Territory)
+        }
 
     def _regridded(self, records: Iterable[Record], log: Log) -> Iterator[Record]:
         if self.base.is_hex:

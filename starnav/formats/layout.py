@@ -12,6 +12,7 @@ from starnav.formats.source import Options, Part, Position, plain
 from starnav.model import Campaign, Region, Sector, Ship, Star, checked, hexes
 
 COLUMNS, ROWS = 32, 40  # one step on the grid of sectors
+_MOST_LISTED = 8  # more positions than this would bury the rest of a report
 _HOME = Sector(id="home")
 
 
@@ -51,12 +52,13 @@ class Layout:
             return
         self._reserve(base, parts[0].campaign)
         alone = len(firsts) == 1 and not self._taken
+        self._lists_positions = not alone and len(firsts) <= _MOST_LISTED
         # The user's word comes first, then the files', and guesses take what is left.
         for index in sorted(
             firsts, key=lambda index: (names[index] not in chosen, not firsts[index].position)
         ):
             (source, campaign), name, first = parts[index], names[index], firsts[index]
-            placement = self._place(name, campaign, first, chosen.get(name), report.log(source), alone)
+            placement = self._place(name, campaign, first, chosen.get(name), report.log(source))
             self._moves[index] = first, placement
         placed = [self._moves[index][1] for index in firsts]
         self.placements += placed
@@ -82,7 +84,7 @@ class Layout:
             self._taken.setdefault(position_of(cell, self._origin), "other stars")
 
     def _place(
-        self, name: str, campaign: Campaign, first: Sector, chosen: Position | None, log: Log, alone: bool
+        self, name: str, campaign: Campaign, first: Sector, chosen: Position | None, log: Log
     ) -> Placement:
         def cells(position: Position) -> list[Position]:
             origin = origin_of(first, position)
@@ -92,7 +94,7 @@ class Layout:
         clash = next((self._taken[c] for c in cells(wanted) if c in self._taken), None) if wanted else None
         if wanted and clash is None:
             placement = Placement(name, wanted, "user" if chosen else "file")
-            if not alone:
+            if self._lists_positions:
                 log.note(f"{name} is at sector position {wanted[0]},{wanted[1]}")
         elif chosen:
             raise StarnavError(f"{name} cannot go at {chosen[0]},{chosen[1]}: it would land on {clash}.")
@@ -109,7 +111,9 @@ class Layout:
     def moved(self, index: int, campaign: Campaign) -> Campaign:
         if index not in self._moves or not self._origin:
             return campaign
-        first, (_, position, by) = self._moves[index]
+        first, (name, position, by) = self._moves[index]
+        if first.name and name != first.name:  # two of one name could not be told apart in an address
+            campaign = campaign.applied(campaign.edit("", [replace(first, name=name)]))
         own = origin_of(first, position)
         across, down = self._origin[0] - own[0], self._origin[1] - own[1]
         if by == "user" or (by == "guess" and first.position):

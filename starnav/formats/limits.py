@@ -4,6 +4,7 @@ from starnav.errors import StarnavError
 from starnav.model.base import MAX_COORDINATE
 
 FILE_BYTES = 256_000_000
+FOLDER_FILES = 5_000
 XML_BYTES = 10_000_000
 LINES = 1_000_000  # of a table or a sector file, so that an overlong one is refused unread
 STARS = 1_000_000

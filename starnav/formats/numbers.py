@@ -75,6 +75,13 @@ def parsecs_in(cell: str, decimal: str, scale: float) -> float | None:
     return None
 
 
+def light_years_in(cell: str, heading: str) -> float | None:
+    """The cell's unit wins over the heading's. With neither, it is light years already."""
+    text, unit = split_unit(cell)
+    number, unit = parsecs_in(text, ".", 1), unit or split_unit(heading)[1] or "ly"
+    return number if number is None or unit == "ly" else number * PARSECS_PER[unit] * LY_PER_PARSEC
+
+
 def hex_in(cell: str) -> Hex | None:
     """ "0304", also where a spreadsheet has made a number of it, or "3,4"."""
     text = cell.strip().strip("='\"")

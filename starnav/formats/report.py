@@ -1,5 +1,6 @@
 """What an import took in, what it left out, and why."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
@@ -8,6 +9,8 @@ from starnav.model.words import counted
 
 Level = Literal["left_out", "check", "note"]
 HEADINGS: dict[Level, str] = {"left_out": "Left out", "check": "Check", "note": "Notes"}
+_MOST_FILES = 3  # that a shortened report names for one remark
+_MOST_READ = 12
 _COUNTED = {
     "stars": "star",
     "lanes": "lane",
@@ -82,15 +85,29 @@ class Report:
 
     def lines(self, level: Level, most: int | None = None) -> Iterator[str]:
         """Each remark with its place. `most` caps how many runs of line numbers one of them lists."""
-        for remark, numbers in self.remarks.items():
+        alike: dict[str, list[Remark]] = defaultdict(list)
+        for remark in self.remarks:
             if remark.level == level:
-                runs = _runs(numbers)
-                listed = ", ".join(runs[:most]) + (
-                    f", … ({len(numbers):,} in all)" if runs[most or len(runs) :] else ""
-                )
-                unit = f"{remark.unit}s" if len(set(numbers)) > 1 else remark.unit
-                place = ", ".join(filter(None, [remark.source, listed and f"{unit} {listed}"]))
-                yield f"{place}: {remark.text}" if place else remark.text
+                alike[remark.text].append(remark)
+        # What holds for a whole file or sector matters more than a row.
+        for text, remarks in sorted(alike.items(), key=lambda item: bool(self.remarks[item[1][0]])):
+            if most and len(remarks) > _MOST_FILES:
+                rows = sum(len(self.remarks[remark]) for remark in remarks)
+                files = ", ".join(remark.source for remark in remarks[:_MOST_FILES])
+                count = f"{counted(rows, remarks[0].unit)} in " if rows else ""
+                yield f"{count}{files} and {len(remarks) - _MOST_FILES:,} more: {text}"
+            else:
+                yield from (self._line(remark, most) for remark in remarks)
+
+    def _line(self, remark: Remark, most: int | None) -> str:
+        numbers = self.remarks[remark]
+        runs = _runs(numbers)
+        listed = ", ".join(runs[:most]) + (
+            f", … ({len(numbers):,} in all)" if runs[most or len(runs) :] else ""
+        )
+        unit = f"{remark.unit}s" if len(set(numbers)) > 1 else remark.unit
+        place = ", ".join(filter(None, [remark.source, listed and f"{unit} {listed}"]))
+        return f"{place}: {remark.text}" if place else remark.text
 
     @property
     def warnings(self) -> list[str]:
@@ -103,6 +120,8 @@ class Report:
         for level, heading in HEADINGS.items():
             if remarks := [f"  {line}" for line in self.lines(level, most)]:
                 lines += ["", f"{heading}:", *remarks]
+        if most and len(self.sources) > _MOST_READ:
+            return [*lines, "", f"Read: {len(self.sources):,} files"]
         return [*lines, "", "Read:", *(f"  {name} ({kind})" for name, kind in self.sources)]
 
     def as_json(self) -> dict[str, Any]:

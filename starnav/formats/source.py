@@ -6,11 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
 from starnav.errors import StarnavError
-from starnav.formats import limits
 from starnav.formats.report import Report
 from starnav.model import Campaign, Sector
 from starnav.model.lookup import folded
@@ -31,6 +29,8 @@ class Options:
     positions: Mapping[str, Position] = field(default_factory=dict)  # by sector name, or by file name
     sectors: tuple[Sector, ...] = ()  # of the map that is added to, whose numbering a list of hexes follows
     rules: str = ""  # of the new campaign: a built-in book's name, or a book's text. Empty: the map's own
+    encoding: str = ""  # of the files that are not Unicode. Empty: Windows-1252, which is reported
+    only: tuple[str, ...] = ()  # the Traveller sectors to take, by name. Empty: all
 
 
 class Part(NamedTuple):
@@ -47,6 +47,7 @@ class Source(ABC):
     kind: str
     game_book: ClassVar[str] = ""  # the built-in rulebook for the game that such files belong to
     is_campaign: ClassVar[bool] = False  # then it has a rulebook and a calendar of its own
+    honours: ClassVar[frozenset[str]] = frozenset()  # the options, of those for tables, that apply to it
 
     @abstractmethod
     def read(self, options: Options, report: Report, progress: Progress) -> list[Part]: ...
@@ -65,6 +66,18 @@ class Loaded(Source):
         return [Part(self.name, self.campaign)]
 
 
+@dataclass
+class Remarks(Source):
+    """No map, but what was found on opening the files."""
+
+    found: Report
+    name = kind = ""
+
+    def read(self, options: Options, report: Report, progress: Progress) -> list[Part]:
+        report.remarks.update(self.found.remarks)
+        return []
+
+
 @contextmanager
 def reading(name: str) -> Iterator[None]:
     """Readers raise the bare reason. This names the file."""
@@ -72,30 +85,6 @@ def reading(name: str) -> Iterator[None]:
         yield
     except StarnavError as error:
         raise StarnavError(f"Cannot import {name}: {str(error).rstrip('.')}.") from error
-
-
-# In order of preference. Among every code page, a short Western file is often taken for a Chinese one.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
-
-
-def text_of(path: Path) -> str:
-    from charset_normalizer import from_bytes
-
-    try:
-        limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes")
-        with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)  # a pipe has no size to go by
-    except OSError as error:
-        raise StarnavError(str(error.strerror)) from error
-    limits.check(len(data), limits.FILE_BYTES, "bytes")
-    # Names such as "ε Eri" and "BD+1°1" look like noise to the usual threshold, and to the ranking.
-    plausible = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
-    match = min(plausible, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-    if match is None or "\0" in (text := str(match)):
-        raise StarnavError(
-            "it is not a text file: it holds NUL or other stray bytes. Save a workbook as CSV in UTF-8"
-        )
-    return text
 
 
 def plain(text: str) -> str:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from starnav.errors import StarnavError
 from starnav.formats import columns, limits, secrets
 from starnav.formats.bodies import BODY_WORDS, body_of
-from starnav.formats.numbers import PARSECS_PER, decimal_mark, hex_in, parsecs_in, split_unit
+from starnav.formats.numbers import PARSECS_PER, decimal_mark, hex_in, light_years_in, parsecs_in, split_unit
 from starnav.formats.report import Log, Report
 from starnav.formats.source import GM_COPY, PROGRESS_EVERY, Ids, Options, Part, Source, plain, shown
 from starnav.formats.spreadsheet import Spreadsheet, csv_bytes, unguarded
@@ -80,6 +80,7 @@ class StarList(Source):
     roles: list[str]  # of its columns
     settled: frozenset[int] = frozenset()  # the columns whose roles the user has chosen
     kind = "spreadsheet"
+    honours = frozenset({"columns", "units", "decimal", "radius"})
 
     def read(self, options: Options, report: Report, progress: Progress) -> list[Part]:
         log, rows = report.log(self.name), list[Row]()
@@ -142,6 +143,7 @@ class _Reader:
             fields = self._details(line, cells, details) if details else {}
             if not fields.get("secret") and self._marked(line, cells):
                 fields["secret"] = True
+            fields.setdefault("body", "unknown")
             sector = cells[split].strip() if split is not None else ""
             key = ids.make(f"{sector} {name} {x} {y} {z}", secret=fields.get("secret", False))
             groups[sector].append(Star(id=key, name=" ".join(name.split()), x=x, y=y, z=z, **fields))
@@ -299,7 +301,7 @@ class _Reader:
                 fields["zone"] = _ZONES[plain(text)]
             elif role == "beacon" and secrets.flag(text) is not None:
                 fields["beacon"] = secrets.flag(text)
-            elif role == "watch_ly" and 0 < (reach := parsecs_in(split_unit(text)[0], ".", 1) or 0) <= 1e12:
+            elif role == "watch_ly" and 0 < (reach := light_years_in(text, heading) or 0) <= 1e12:
                 fields["watch_ly"] = reach
             else:
                 understood = role == "sector" and "hex" in self.at

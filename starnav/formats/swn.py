@@ -197,7 +197,7 @@ def _system(entity: _Entity, cell: hexes.Hex, secret: bool, ids: Ids, sector: st
         x=x,
         y=y,
         secret=secret,
-        body="black_hole" if hole else "G",
+        body="black_hole" if hole else "unknown",
         tags=("fuel",) * notes.fuel,
         gm_tags=tuple(filter(None, notes.tags)),
         **notes.fields,

@@ -11,7 +11,9 @@ Space = Annotated[str, Meta(min_length=1, max_length=40)]  # the key of a way to
 USUAL_SPACE = "t-space"  # the default of every field; in a book with no such way, it stands for the first
 Zone = Literal["", "amber", "red"]
 Spectral = Literal["O", "B", "A", "F", "G", "K", "M"]
-Body = Literal[Spectral, "white_dwarf", "brown_dwarf", "black_hole", "neutron_star", "station", "point"]
+Body = Literal[
+    Spectral, "white_dwarf", "brown_dwarf", "black_hole", "neutron_star", "station", "point", "unknown"
+]
 HazardKind = Literal["cluster", "distortion", "wormhole", "black_hole", "other"]
 Effect = Literal["", "nebula", "null_field"]
 Color = Annotated[str, Meta(pattern="^(#[0-9a-fA-F]{6})?$")]  # empty: the style's own colour
@@ -35,6 +37,7 @@ BODY_NAMES: dict[Body, str] = {
     "neutron_star": "Neutron star",
     "station": "Station",
     "point": "Deep-space point",
+    "unknown": "Star of unknown kind",
 }
 HAZARD_NAMES: dict[HazardKind, str] = {
     "cluster": "Dense cluster",

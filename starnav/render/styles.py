@@ -82,6 +82,7 @@ DARK = Style(
         "neutron_star": "#8ff0ff",
         "station": "#9fe8c8",
         "point": "#a5b1c9",
+        "unknown": "#c9cfda",
     },
     hazards={
         "cluster": "#e8b84a",
@@ -131,6 +132,7 @@ PRINT = Style(
         "neutron_star": "#0f7f99",
         "station": "#17694a",
         "point": "#4a5464",
+        "unknown": "#8b93a1",
     },
     hazards={
         "cluster": "#a87400",

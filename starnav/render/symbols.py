@@ -23,6 +23,7 @@ SIZES = {
     "neutron_star": 0.5,
     "station": 1.0,
     "point": 0.9,
+    "unknown": 0.9,
 }
 GLOW = 3.4  # in radii
 _CENTRE = QPointF()
@@ -52,7 +53,7 @@ def _glow(painter: QPainter, color: str, radius: float, smooth: bool) -> None:
 
 def _body(painter: QPainter, style: Style, body: str, unit: float, *, smooth: bool) -> None:
     color, radius, line = style.bodies[body], unit * SIZES[body], max(0.8, unit / 4.5)
-    if style.glow and body not in ("station", "point", "brown_dwarf"):
+    if style.glow and body not in ("station", "point", "brown_dwarf", "unknown"):
         _glow(painter, color, radius * (0.85 if body == "black_hole" else 1), smooth)
     painter.setPen(pen(color, line))
     if body == "black_hole":
@@ -76,7 +77,7 @@ def _body(painter: QPainter, style: Style, body: str, unit: float, *, smooth: bo
         painter.drawLines([QLineF(-radius, 0, radius, 0), QLineF(0, -radius, 0, radius)])
     elif style.glow:
         _disc(painter, radius * 0.92, tint(color))
-        if body != "brown_dwarf":
+        if body not in ("brown_dwarf", "unknown"):
             _disc(painter, radius * 0.58, tint("#ffffff", 0.72))
     else:
         painter.setPen(pen(style.text, min(line * 0.7, 1.0)))

@@ -1,5 +1,7 @@
 """Small files of our own in each format, and ways to look at what they become."""
 
+from pathlib import Path
+
 from starnav.model import hexes
 from starnav.model.places import hex_label
 
@@ -115,3 +117,6 @@ def lanes_of(campaign):
 
 def said(imported):
     return "\n".join(imported.report.text())
+
+
+REPORTS = Path(__file__).with_name("reports")

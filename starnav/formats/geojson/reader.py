@@ -207,6 +207,8 @@ class _Reader:
         else:
             self.say("left_out", "it has no “kind”, and is not a point, a polygon or a lane")
             return None
+        if word == "star" and "body" not in map(str.lower, members):
+            members["body"] = "unknown"
         self.say("check", f"no “kind” is given, so it came in as a {word}")
         return word
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from starnav.model.world_codes import DIGITS
 
+SOME_GAS_GIANT = "??1"  # the PBG of a world whose file says only that it has one
 _BASES = "CDEHIKMNORSTVWX"  # in the order that it requires
 _LEGACY_BASES = {
     "2": "NS",

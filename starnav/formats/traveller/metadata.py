@@ -119,7 +119,7 @@ _STOPS_SHORT = {
 }
 
 
-def _nodes(text: str) -> list[Node]:
+def xml_nodes(text: str) -> list[Node]:
     limits.check(len(text), limits.XML_BYTES, "bytes of XML")
     collector, body = _Collector(), text.lstrip()
     skipped = text.count("\n", 0, len(text) - len(body))
@@ -155,14 +155,23 @@ class Metadata:
     allegiances: dict[str, str] = field(default_factory=dict)
     nodes: list[Node] = field(default_factory=list)
     styles: dict[str, str] = field(default_factory=dict)  # "border" or "border.ImDd" -> its colour
+    stock: dict[str, str] = field(default_factory=dict)  # allegiances that a whole universe shares
 
     @staticmethod
     def of_xml(file: str, text: str) -> "Metadata":
-        root, *nodes = _nodes(text)
+        return Metadata.of_root(file, xml_nodes(text))
+
+    @staticmethod
+    def of_root(file: str, elements: list[Node]) -> "Metadata":
+        root, *nodes = elements
         if root.tag != "sector":
             what = "an index of many sectors" if root.tag == "sectors" else f"XML of a {shown(root.tag)}"
             raise OtherXml(f"it is {what}, not the metadata of one Traveller sector")
-        meta = Metadata(file, abbreviation=root["abbreviation"], nodes=nodes)
+        return Metadata.of_nodes(file, nodes, root["abbreviation"])
+
+    @staticmethod
+    def of_nodes(file: str, nodes: list[Node], abbreviation: str = "") -> "Metadata":
+        meta = Metadata(file, abbreviation=abbreviation, nodes=nodes)
         own = {node.tag: node for node in reversed(nodes) if node.parent == "sector" and node.text}
         meta.name = own["name"].text if "name" in own else ""
         if "x" in own and "y" in own:
@@ -228,7 +237,7 @@ class Metadata:
         labels = (
             node["label"] for node in self.all("border") if node["allegiance"] == code and node["label"]
         )
-        return next(standard, None) or next(labels, code)
+        return next(standard, None) or self.stock.get(code) or next(labels, code)
 
 
 _STANDARD = {

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from starnav.errors import StarnavError
-from starnav.formats import limits
+from starnav.formats import jsontext, limits
+from starnav.formats.decoding import Decoder
 from starnav.formats.numbers import hex_in
 from starnav.formats.report import Report
-from starnav.formats.source import Options, Part, Source, plain, reading, text_of
+from starnav.formats.source import Options, Part, Position, Source, plain, reading
 from starnav.formats.spreadsheet import Spreadsheet, lines_of
-from starnav.formats.traveller import worlds
-from starnav.formats.traveller.metadata import Metadata, OtherXml
+from starnav.formats.traveller import dialects, worlds
+from starnav.formats.traveller.metadata import Metadata, Node, OtherXml, xml_nodes
 from starnav.formats.traveller.sector import sector_map
 from starnav.progress import Progress
 
@@ -30,9 +31,19 @@ class SectorFile(Source):
     stranger: str = ""  # an XML file beside it that has its name, but describes no sector
     game_book = "classic-jump"
 
+    @property
+    def sector_name(self) -> str:
+        return next((meta.name for meta in self.metadata if meta.name), self.title)
+
+    @property
+    def position(self) -> Position | None:
+        return next((meta.position for meta in self.metadata), None)
+
     def read(self, options: Options, report: Report, progress: Progress) -> list[Part]:
         log = report.log(self.name)
-        report.sources += [(meta.file, XML) for meta in self.metadata]
+        report.sources += [
+            (meta.file, XML) for meta in self.metadata if (meta.file, XML) not in report.sources
+        ]
         if self.stranger:
             report.log(self.stranger).left_out("it is not the metadata of one Traveller sector")
         read_text = worlds.column_worlds if self.kind == COLUMN else worlds.sec_worlds
@@ -79,6 +90,32 @@ class MetadataFile(Source):
         raise StarnavError("it describes a sector but lists no worlds. Import it with the sector's data file")
 
 
+@dataclass
+class Index(Source):
+    """A milieu's list of sectors. It waits for `opened` to put them in its place."""
+
+    name: str
+    path: Path | None
+    entries: list[Metadata]
+    kind = "Traveller index"
+
+    def read(self, options: Options, report: Report, progress: Progress) -> list[Part]:
+        raise StarnavError("it is an index of sectors, and lists no worlds of its own")
+
+
+def _xml_source(name: str, text: str, path: Path | None) -> Source:
+    nodes = xml_nodes(text)
+    if nodes[0].tag != "sectors":
+        return MetadataFile(name, path, Metadata.of_root(name, nodes))
+    entries: list[list[Node]] = []
+    for node in nodes[1:]:
+        if (node.tag, node.parent) == ("sector", "sectors"):
+            entries.append([])
+        if entries:
+            entries[-1].append(node)
+    return Index(name, path, [Metadata.of_root(name, entry) for entry in entries])
+
+
 TAB, COLUMN, SEC, XML = "Traveller T5 tab", "Traveller T5 column", "Traveller SEC", MetadataFile.kind
 
 
@@ -86,7 +123,7 @@ def traveller_source(name: str, title: str, text: str, path: Path | None) -> Sou
     # A table can open with a name such as <b>, but does not end that way too.
     head, tail = text[:2000].lstrip(), text[-2000:].rstrip()
     if re.match(r"(?i)<([?!]|sector)", head) or (head[:1], tail[-1:]) == ("<", ">"):
-        return MetadataFile(name, path, Metadata.of_xml(name, text))
+        return _xml_source(name, text, path)
     if worlds.ruler_line([line.expandtabs() for line in lines_of(text[:100_000])]) is not None:
         return SectorFile(name, title, COLUMN, path, text)
     sheet = Spreadsheet.find(text, worlds.is_header)
@@ -98,7 +135,9 @@ def traveller_source(name: str, title: str, text: str, path: Path | None) -> Sou
             return None  # a star list that carries UWPs
         # T5 has no quoting, so a name may open with a quote.
         return SectorFile(name, title, TAB, path, text, replace(sheet, quoted=sheet.separator != "\t"))
-    return SectorFile(name, title, SEC, path, text) if legacy else None
+    if legacy:
+        return SectorFile(name, title, SEC, path, text)
+    return MetadataFile(name, path, dialects.of_msec(name, text)) if dialects.is_msec(text) else None
 
 
 def _beside(path: Path | None, *suffixes: str) -> Path | None:
@@ -115,13 +154,28 @@ def _beside(path: Path | None, *suffixes: str) -> Path | None:
     return None
 
 
-def _source_at(path: Path) -> Source | None:
+def source_at(path: Path, decoder: Decoder) -> Source | None:
     with reading(path.name):
-        return traveller_source(path.name, path.stem, text_of(path), path)
+        return traveller_source(path.name, path.stem, decoder.read(path), path)
 
 
-def paired(sources: list[Source]) -> list[Source]:
-    """The same sources, with each XML file inside the sector that it describes."""
+def metadata_at(path: Path, decoder: Decoder) -> Metadata:
+    """XML, JSON or MSEC, whichever the file holds."""
+    text = decoder.read(path)
+    if text.lstrip().startswith("{"):
+        members = jsontext.members(text)
+        if not dialects.is_json_metadata(set(map(plain, members))):
+            raise OtherXml("it is not the metadata of one Traveller sector")
+        return dialects.of_json(path.name, members)
+    if path.suffix.lower() == ".json":
+        raise OtherXml("it is not the metadata of one Traveller sector")
+    if path.suffix.lower() == ".msec" or dialects.is_msec(text):
+        return dialects.of_msec(path.name, text)
+    return Metadata.of_xml(path.name, text)
+
+
+def paired(sources: list[Source], decoder: Decoder) -> list[Source]:
+    """The same sources, with each metadata file inside the sector that it describes."""
     result = [replace(s, metadata=[*s.metadata]) if isinstance(s, SectorFile) else s for s in sources]
     sectors = [source for source in result if isinstance(source, SectorFile)]
     described = [source for source in result if isinstance(source, MetadataFile)]
@@ -132,17 +186,17 @@ def paired(sources: list[Source]) -> list[Source]:
         with reading(xml.name):
             owners = alike or [s for s in free + sectors if s.takes(xml.metadata)]
         data = None if owners else _beside(xml.path, ".tab", ".sec", ".txt", ".tsv", ".csv")
-        if data and isinstance(found := _source_at(data), SectorFile):
+        if data and isinstance(found := source_at(data, decoder), SectorFile):
             owners = [found]
             result.insert(result.index(xml), found)
         if owner := next(iter(owners or (free if len(sectors) == len(described) == 1 else [])), None):
             owner.metadata.append(xml.metadata)
             result.remove(xml)
     for sector in sectors:
-        if not sector.metadata and (path := _beside(sector.path, ".xml")):
+        if not sector.metadata and (path := _beside(sector.path, ".xml", ".msec", ".json")):
             with reading(f"{path.name}, found beside {sector.name}"):
                 try:
-                    sector.metadata.append(Metadata.of_xml(path.name, text_of(path)))
+                    sector.metadata.append(metadata_at(path, decoder))
                 except OtherXml:
                     sector.stranger = path.name
     return result

@@ -11,6 +11,7 @@ from starnav.formats.layout import COLUMNS, ROWS
 from starnav.formats.numbers import hex_in, parsecs_in
 from starnav.formats.report import Log, Report
 from starnav.formats.source import Ids, shown
+from starnav.formats.traveller.codes import SOME_GAS_GIANT
 from starnav.formats.traveller.metadata import SUBSECTORS, Metadata, Node, whole_number
 from starnav.formats.traveller.worlds import FACTS, World
 from starnav.model import Campaign, Label, Lane, Record, Sector, Settings, Star, Territory, hexes
@@ -21,6 +22,7 @@ ZONES: dict[str, Zone] = {"A": "amber", "U": "amber", "AMBER": "amber", "R": "re
 LABEL_SIZES = {"small": 0.35, "": 0.5, "large": 0.9}
 _BLOCKS = {letter: index for index, letter in enumerate(SUBSECTORS)}
 _PLACED_BY = ("Hex", "Name", "Sector", "SS")
+_KEPT = (*FACTS, "Gas giant")
 
 
 def inside(cell: hexes.Hex) -> bool:
@@ -37,6 +39,8 @@ def sector_map(name: str, worlds: list[World], meta: Metadata, log: Log, report:
     loose = builder.add_routes()
     builder.add_areas()
     builder.add_labels()
+    for node in meta.all("unread"):
+        builder.log.left_out("it is not a route, border, label or name that starnav reads", node.line)
     subsectors = tuple(meta.subsectors.get(letter, "") for letter in SUBSECTORS)
     sector = Sector(
         id=builder.make_id("sector"),
@@ -94,7 +98,7 @@ class _Builder:
                 cells[code] = cells[code].upper()
                 if not re.fullmatch(pattern, cells[code]):
                     log.check(f"its {code} is not in the usual form, and was kept as it is", line)
-        extras = {key: text for key, text in world.items() if key not in FACTS and key not in _PLACED_BY}
+        extras = {key: text for key, text in world.items() if key not in _KEPT and key not in _PLACED_BY}
         hiding, notes = secrets.hidden_by(extras, f"line {line}"), []
         remarks = cells.get("Remarks", "")
         if secrets.marks(remarks) or secrets.marks(remarks.replace(" ", ",")):
@@ -109,8 +113,12 @@ class _Builder:
             if heading in cells and not is_flag:
                 log.note(f"the column {shown(heading)} went into the GM's notes")
                 notes.append(f"{heading.strip()}: {text}")
+        giants = cells.get("Gas giant", "")
+        has_giant = bool(secrets.flag(giants) or re.fullmatch(r"(?i)gg?|[1-9]\d?", giants))
+        if not has_giant and secrets.flag(giants) is None:
+            log.check(f"the gas giant {shown(giants)} is not a yes or a no, and was taken as none", line)
         x, y = hexes.centre(*cell)
-        starless: Body = "point" if "{Anomaly}" in cells.get("Remarks", "") else "G"
+        starless: Body = "point" if "{Anomaly}" in cells.get("Remarks", "") else "unknown"
         return Star(
             id=self.make_id(f"{cell} {name}", secret=secret),
             name="" if name == f"{cell[0]:02}{cell[1]:02}" else name,
@@ -119,8 +127,8 @@ class _Builder:
             body=body_of(cells.get("Stars", "")) or starless,
             zone=ZONES.get(letter, ""),
             faction=self.faction(cells.get("Allegiance", "")),
-            tags=fuel_tags(cells.get("UWP", ""), cells.get("PBG", "")),
-            facts=tuple((heading, cells[heading]) for heading in FACTS if heading in cells),
+            tags=fuel_tags(cells.get("UWP", ""), cells.get("PBG", SOME_GAS_GIANT if has_giant else "")),
+            facts=tuple((heading, cells[heading]) for heading in _KEPT if heading in cells),
             secret=secret,
             gm_notes="\n".join(notes),
         )

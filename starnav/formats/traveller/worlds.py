@@ -10,6 +10,7 @@ from starnav.formats import uwp
 from starnav.formats.report import Log
 from starnav.formats.source import plain
 from starnav.formats.spreadsheet import Spreadsheet, lines_of
+from starnav.formats.traveller.rows import read_leftovers
 
 World = tuple[int, dict[str, str]]  # its line, and its cells by heading
 
@@ -52,10 +53,14 @@ _HEADINGS = {plain(column): fact for fact, column in FACTS.items()} | {
     "n": "Nobility",
     "noblity": "Nobility",
     "worlds": "Worlds",
+    "gg": "Gas giant",
+    "gasgiant": "Gas giant",
+    "gasgiants": "Gas giant",
 }
 
 _RULER = re.compile(r"\s*-+(?: +-+){2,}\s*")
 _SEC_WORLD = re.compile(rf"(\d{{4}})[ \t]{{1,8}}({uwp.PATTERN.pattern})")
+_HEX_FIRST = re.compile(rf"(?m)^ *(\d{{4}})([ \t]+[^\d\s].{{0,40}}?[ \t])({uwp.PATTERN.pattern})")
 # After the base and the remarks: PBG and allegiance, which may run together, and then the stars.
 _SEC_TAIL = re.compile(
     r"(?<=[\sGARBFU])([0-9X?][0-9A-FX?]{2})(?!\d) {0,3}(?:([A-Za-z0-9?-][\w?'!-]{1,3})(?=\s|$)|(?=\s{3}|$))"
@@ -148,7 +153,7 @@ def _truncated(number: int) -> StarnavError:
 
 def is_sec(text: str) -> bool:
     """It has a world line, or at least the usual legend."""
-    return bool(_SEC_WORLD.search(text) or _SEC_LEGEND.search(text))
+    return bool(_SEC_WORLD.search(text) or _HEX_FIRST.search(text) or _SEC_LEGEND.search(text))
 
 
 def sec_worlds(text: str, log: Log) -> list[World]:
@@ -161,6 +166,9 @@ def sec_worlds(text: str, log: Log) -> list[World]:
         if not line or line[0] in "#@":
             continue
         match = _SEC_WORLD.search(line)
+        if not match:
+            line = _HEX_FIRST.sub(r"\2 \1 \3", line)
+            match = _SEC_WORLD.search(line)
         if line[0] == "$":
             log.left_out("an old route record; routes are read from the metadata XML", number)
         elif not match:
@@ -189,12 +197,19 @@ def sec_worlds(text: str, log: Log) -> list[World]:
             worlds.append((number, world))
             middles.append(rest[: tail.start()] if tail else rest)
     _split_middles([world for _, world in worlds], middles)
+    names_lead = any(world["Name"] for _, world in worlds)
+    for number, world in worlds:
+        read_leftovers(world, number, log, names_lead=names_lead)
     return worlds
 
 
 def _split_middles(worlds: list[dict[str, str]], middles: list[str]) -> None:
     """Between the UWP and the PBG come a base letter, remarks and a zone letter, each of them optional."""
-    zoned = [bool(_SEC_ZONE.search(middle, 3)) for middle in middles]
+    # With no PBG, a last G is a gas giant. `read_leftovers` takes it, and the zone before it.
+    zoned = [
+        bool(_SEC_ZONE.search(middle, 3)) and ("PBG" in world or middle[-1] != "G")
+        for world, middle in zip(worlds, middles, strict=True)
+    ]
     usual = Counter(len(middle.rstrip()) for middle, zone in zip(middles, zoned, strict=True) if zone)
     column = usual.most_common(1)[0][0] if usual else 0
     for world, middle, zone in zip(worlds, middles, zoned, strict=True):

@@ -14,7 +14,7 @@ from starnav.files import file_stem
 from starnav.formats.bodies import body_of
 from starnav.formats.layout import COLUMNS, ROWS, first_sector, origin_of, position_of
 from starnav.formats.source import GM_COPY, Position
-from starnav.formats.traveller.codes import t5_codes
+from starnav.formats.traveller.codes import SOME_GAS_GIANT, t5_codes
 from starnav.formats.traveller.metadata import SUBSECTORS, Metadata
 from starnav.formats.traveller.sector import LABEL_SIZES, ZONES, inside, subsector_of
 from starnav.formats.traveller.worlds import FACTS
@@ -120,10 +120,14 @@ class _Writer:
             facts = dict(star.facts)
             if ZONES.get(facts.get("Zone code", ""), "") != star.zone:
                 facts["Zone code"] = star.zone[:1].upper()
-            if (body_of(facts.get("Stars", "")) or "G") != star.body or not star.facts:
+            # A released campaign has "G" for every world whose file named no star.
+            unstated = "G" if star.body == "G" else "unknown"
+            if (body_of(facts.get("Stars", "")) or unstated) != star.body or not star.facts:
                 facts["Stars"] = f"{star.body}5 V" if len(star.body) == 1 else _STELLAR.get(star.body, "")
             if star.body in ("station", "point") and "{Anomaly}" not in facts.get("Remarks", ""):
                 facts["Remarks"] = facts.get("Remarks", "") + " {Anomaly}"
+            if "Gas giant" in facts:
+                facts.setdefault("PBG", SOME_GAS_GIANT)
             facts |= t5_codes(facts)
             facts["Allegiance"] = self._allegiance(star)
             place = [self._abbreviation(at), subsector_of(cell), _label(cell), star.name]

@@ -5,12 +5,12 @@ from bisect import bisect_left, insort
 from collections.abc import Callable, Iterator
 from itertools import islice
 from operator import attrgetter, itemgetter
-from typing import Any
+from typing import Any, get_args
 
 from starnav.model.base import MAX_COORDINATE
 from starnav.model.campaign import TABLES, Campaign
 from starnav.model.change import Change
-from starnav.model.chart import BODY_NAMES, HAZARD_NAMES, Feature, Hazard, Lane, Place, Sector, Star
+from starnav.model.chart import BODY_NAMES, HAZARD_NAMES, Feature, Hazard, Lane, Place, Sector, Spectral, Star
 from starnav.model.editing.copies import middle, with_ancestors
 from starnav.model.editing.features import NOUNS
 from starnav.model.editing.sectors import bounds
@@ -29,7 +29,7 @@ Row = tuple[str, str, str, str]
 
 
 def kind_text(feature: Feature) -> str:
-    if isinstance(feature, Star) and len(feature.body) > 1:  # not a spectral class
+    if isinstance(feature, Star) and feature.body not in (*get_args(Spectral), "unknown"):
         return BODY_NAMES[feature.body]
     return NOUNS[type(feature)][0].capitalize()
 

@@ -216,7 +216,7 @@ class Flight(Passage):
         """Go on by the app's dice, after any that are `typed`, but never past a choice.
 
         Only "end" carries on through an interruption. The others do so if the ship is waiting at one.
-        It stops after a leg on which an event falls due.
+        It stops where an event falls due: before leaving port, or else at the end of that leg.
         """
         voyage = self._flying
         roller, first = Roller(voyage.seed, thrown=voyage.thrown), voyage.at
@@ -224,6 +224,8 @@ class Flight(Passage):
         today = self.campaign.settings.now
         while True:
             match self.question:
+                case Ask() | Clear() if self._event_falls_in_port():
+                    self._make_call()
                 case Ask(reason, _, dice) if dice:
                     self.answer(*roller.throw(dice, reason))
                 case Clear():
@@ -232,15 +234,19 @@ class Flight(Passage):
                     self.carry_on()
                 case _:
                     return
-            now = self.voyage or voyage
-            at, leaving = now.at, now.called and not now.halted
-            if (
-                reach == "throw"
-                or (reach == "leg" and at != first)
-                or (self.due_since(today) and not leaving)
-            ):
+            at = (self.voyage or voyage).at
+            if reach == "throw" or (reach == "leg" and at != first) or self.due_since(today):
                 return
             progress(at / len(voyage.legs))
+
+    def _event_falls_in_port(self) -> bool:
+        """During a call that has no die of its own, and so would pass with the leg's first throw."""
+        call = self.call_due
+        if not call or (call.source and call.source.dice) or not self.campaign.events:
+            return False
+        ahead = Flight(self.campaign, self.ship)
+        ahead._make_call()
+        return bool(ahead.due_since(self.campaign.settings.now))
 
     def due_since(self, hour: float) -> list[CalendarEvent]:
         """The events that the calendar has come to since it stood at that hour."""

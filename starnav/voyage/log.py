@@ -260,6 +260,8 @@ def summary(campaign: Campaign, flown: list[LogEntry]) -> list[str]:
     damage = damage_text(sum(leg.hull_damage for leg in legs), sum(leg.engine_damage for leg in legs))
     # An event logged while a leg stood interrupted comes after that leg, and puts off its end.
     since = flown[flown.index(legs[-1]) :]
+    if legs[-1].fate == "arrives":  # a call before the next leg is no part of the arrival
+        since = [entry for entry in since if entry.leg == legs[-1].leg]
     date = date_text(campaign.settings, since[0].began + sum(entry.outside_hours for entry in since))
     book = book_of(campaign.settings)
     counts = [counted(len(legs), book.words.leg), mishaps_text(book, legs), damage]

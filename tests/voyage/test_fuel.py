@@ -7,6 +7,7 @@ from starnav.errors import StarnavError
 from starnav.export import write_log
 from starnav.model import CalendarEvent, Lane, Ship, Star, player_view
 from starnav.routing import Planner
+from starnav.routing.trip.ship_trips import rest_of_voyage
 from starnav.rules import Rules
 from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask
@@ -136,11 +137,29 @@ def test_a_rival_shows_only_the_fuel_and_money_that_it_has_today():
     assert seen == [(2, -20_000), (0, -20_000), (2, -40_000), (0, -40_000)]
 
 
-def test_an_event_that_falls_due_in_port_stops_the_rolling_after_that_leg():
+def test_an_event_that_falls_due_in_port_stops_the_rolling_before_the_ship_leaves():
     flight, _ = begun(under("cepheus", CalendarEvent(id="e", at=1), stats={"fuel": 0}, tags=["gas giant"]))
     flight.roll("end", Roller(typed=[6, 1, 12, 12, 12, 20]))
-    assert flight.ship.place.star == "b" and isinstance(flight.question, Ask)
+    assert flight.ship.place.star == "a" and isinstance(flight.question, Ask)
     assert [event.id for event in status.just_due(flight.campaign, flight.ship)] == ["e"]
+
+
+@pytest.mark.parametrize("book", ["classic-jump", "plain", "dark-stars"])
+def test_days_in_port_stop_for_an_event_and_are_spent_once(book):
+    flight, _ = begun(under(book, stats={"port_days": 3}))
+    flight.roll("leg", Roller(typed=ON_TIME if book == "dark-stars" else []))
+    arrived = flight.campaign.settings.now
+    flight.put(CalendarEvent(id="flown", at=1), CalendarEvent(id="fair", at=arrived + 24))
+    flight.roll("end")
+    assert (flight.ship.place.star, flight.campaign.settings.now) == ("b", arrived + 72)
+    assert [event.id for event in status.just_due(flight.campaign, flight.ship)] == ["fair"]
+    assert log.summary(flight.campaign, flight.flown)[0] == log.summary(flight.campaign, flight.flown[:1])[0]
+    (ahead,) = rest_of_voyage(flight.campaign, flight.ship).route.legs
+    alone = Planner(flight.campaign).route("Brume", "Cinder", "fastest").legs[0]
+    assert not ahead.waiting_hours and not ahead.refuel
+    assert ahead.expected_hours == pytest.approx(alone.expected_hours)
+    flight.roll("end", Roller(typed=ON_TIME if book == "dark-stars" else []))
+    assert [entry.kind for entry in flight.flown] == ["leg", "event", "leg"]
 
 
 def test_the_exported_log_names_its_book_and_keeps_the_account(qapp, tmp_path):

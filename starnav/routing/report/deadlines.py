@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Route, Settings, Ship, player_view, timeline
 from starnav.model.calendar import moment_text
@@ -13,9 +11,10 @@ from starnav.model.words import duration
 from starnav.progress import Progress, unwatched
 from starnav.routing.planner import Planner
 from starnav.routing.report import compare
+from starnav.routing.report.ways import still_flies
 from starnav.routing.trip import ship_trips, trip_edits
-from starnav.routing.trip.limits import can_avoid
 from starnav.routing.trip.ship_trips import ShipTrip
+from starnav.routing.trip.stored_trips import as_it_stands
 from starnav.rules import book_of
 from starnav.rules.traits import traits
 
@@ -43,10 +42,10 @@ def margin_text(hours: float) -> str:
 
 def _route(chart: Campaign, ship: Ship, departs: float, ahead: ShipTrip, progress: Progress) -> Route | None:
     planner = Planner(chart, ship, departs)
-    if ahead.route:
-        return planner.reassess(ahead.route)
-    trip = replace(ahead.trip, avoid=tuple(key for key in ahead.trip.avoid if can_avoid(chart, key)))
+    trip = as_it_stands(planner.campaign, ahead.trip)
     try:
+        if ahead.route and still_flies(planner, ahead.route, trip):
+            return planner.reassess(ahead.route, trip)
         return planner.plan(trip, ahead.prefer, progress=progress).route
     except StarnavError:
         return None
@@ -99,8 +98,6 @@ def standing(
     if lost or not (route := _route(chart, ship, departs, ahead, progress)):
         return Standing(trip.by, date, None, None, f"Due at {goal} by {date}")
     left = trip.by - departs
-    if voyage and not voyage.over and voyage.called and ahead.route and route.legs:
-        left += route.legs[0].port_hours  # they are in the leg's figures, and have already been spent
     chance = Planner(chart, ship, departs).forecast(route).deadline_chance(left)
     text = f"{compare.rough(chance)} to reach {goal} by {date}"
     certain = not traits(book_of(campaign.settings)).dice
@@ -114,7 +111,9 @@ def standing(
     truth = Planner(campaign, ship, departs + slipped)
     if route.legs and route.legs[0].rolled:
         slipped += _slip_to_come(campaign, ship)
-    true_chance = truth.forecast(truth.reassess(route)).deadline_chance(left - slipped)
+    true_chance = truth.forecast(truth.reassess(route, as_it_stands(campaign, trip))).deadline_chance(
+        left - slipped
+    )
     if compare.rough(true_chance) != compare.rough(chance):
         verdict = "in truth, in time" if true_chance else "in truth, late"
         text += f" ({verdict})" if certain else f" (true odds {compare.rough(true_chance)})"

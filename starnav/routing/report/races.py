@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Place, Plan, Route, Ship, timeline
+from starnav.model import Campaign, Place, Plan, Route, Ship, Trip, timeline
 from starnav.model.calendar import date_text
 from starnav.model.lookup import find_place
 from starnav.model.places import current, title
 from starnav.progress import Progress, unwatched
 from starnav.routing.report.compare import rough
 from starnav.routing.report.ways import NEVER, Arrival, Basis, Call, Way
+from starnav.routing.trip.stored_trips import as_it_stands
 from starnav.routing.trip.trip_edits import spot
 from starnav.rules import book_of
 from starnav.rules.traits import traits
@@ -66,11 +67,12 @@ def _calls(way: Way, goal: Place | None, plans: Iterable[Plan]) -> list[Call]:
     voyage = campaign.voyage_of(way.ship)
     since = voyage.began if voyage and timeline.under_way(campaign, way.ship) else now
 
-    def along(route: Route | None, basis: Basis) -> list[Call]:
-        return [call for call in way.calls(route, basis) if call.leaves >= now or call.departs > since]
+    def along(route: Route | None, basis: Basis, trip: Trip | None = None) -> list[Call]:
+        return [call for call in way.calls(route, basis, trip) if call.leaves >= now or call.departs > since]
 
-    given = (plan.route for plan in plans if plan.ship.id == way.ship.id and way.starts(plan.route))
-    calls = along(next(given, None) or way.own_route(), "planned")
+    given = next((plan for plan in plans if plan.ship.id == way.ship.id and way.starts(plan.route)), None)
+    route, trip = (given.route, as_it_stands(campaign, given.trip)) if given else way.own_route()
+    calls = along(route, "planned", trip)
     if goal is None or any(spot(call.place) == spot(goal) for call in calls):
         return calls
     return along(way.fastest_route(goal), "supposed")
@@ -92,7 +94,7 @@ def _run(way: Way, goal: Place, plans: Iterable[Plan]) -> tuple[Runner, Arrival]
         return out("It has no hull left.")
     arrival = way.arrival(call)
     if not arrival.chance:
-        return out(" ".join(way.obstacles(call.route)))
+        return out(" ".join(way.obstacles(call)))
     if math.isinf(arrival.typical):
         return Runner(ship, call.basis, 1.0, None, f"{name} is already there."), arrival
     when = date_text(settings, arrival.typical, time=True)

@@ -16,7 +16,7 @@ from starnav.routing.forecast import Forecast
 from starnav.routing.legs.geometry import Floats
 from starnav.routing.planner import Planner
 from starnav.routing.trip import ship_trips
-from starnav.routing.trip.limits import can_avoid
+from starnav.routing.trip.stored_trips import as_it_stands
 from starnav.routing.trip.trip_edits import spot
 from starnav.rules import book_of
 
@@ -44,10 +44,19 @@ class Call(NamedTuple):
     departs: float
     leaves: float  # on schedule; infinite where it stays
     basis: Basis
+    trip: Trip | None = None  # the one that the route was planned for, which limits its refuelling
 
     @property
     def place(self) -> Place:
         return self.route.places[-1]
+
+
+def still_flies(planner: Planner, route: Route, trip: Trip) -> bool:
+    """Whether the book still has a stored route's ways, and the trip's sources of fuel are enough."""
+    book = planner.rules.book
+    if any(leg.space not in book.ways for leg in route.legs):
+        return False
+    return not book.fuel or all(leg.fuel_left is not None for leg in planner.reassess(route, trip).legs)
 
 
 class Way:
@@ -79,23 +88,21 @@ class Way:
     def from_here(self) -> Trip:
         return Trip(stops=(self._start_on(self.planner),))
 
-    def own_route(self) -> Route | None:
-        """What is left of the trip that the ship has been given."""
+    def own_route(self) -> tuple[Route | None, Trip | None]:
+        """What is left of the trip that the ship has been given, and the route for it."""
         ahead = ship_trips.trip_of(self.campaign, self.ship)
         if not ahead or len(ahead.trip.stops) < 2:
-            return None
-        if ahead.route and self.starts(ahead.route):
-            return ahead.route
+            return None, None
         planner = self._true if ahead.true_map else self.planner
-        trip = replace(
-            ahead.trip,
-            stops=(self._start_on(planner), *ahead.trip.stops[1:]),
-            avoid=tuple(key for key in ahead.trip.avoid if can_avoid(planner.campaign, key)),
-        )
+        trip = replace(ahead.trip, stops=(Stop(place=self.start), *ahead.trip.stops[1:]))
+        trip = as_it_stands(planner.campaign, trip)
         try:
-            return planner.plan(trip, ahead.prefer, progress=self._progress).route
+            if ahead.route and self.starts(ahead.route) and still_flies(planner, ahead.route, trip):
+                return planner.reassess(ahead.route, trip), trip
+            return planner.plan(trip, ahead.prefer, progress=self._progress).route, trip
         except StarnavError:
-            return None
+            # With no other way, the stored route is what tells why the ship cannot get there.
+            return (ahead.route if ahead.route and self.starts(ahead.route) else None), trip
 
     def starts(self, route: Route) -> bool:
         return spot(route.start) == spot(self.start)
@@ -106,7 +113,7 @@ class Way:
         trip = Trip(stops=(self._start_on(planner), Stop(place=goal)))
         return planner.plan(trip, "fastest", progress=self._progress).route
 
-    def calls(self, route: Route | None, basis: Basis) -> Iterator[Call]:
+    def calls(self, route: Route | None, basis: Basis, trip: Trip | None = None) -> Iterator[Call]:
         """Those in its log, and then those along the route that it flies next."""
         legs = route.legs if route and not self.wrecked else ()
         yield from self._logged_calls(self.departs if legs else math.inf)
@@ -114,7 +121,7 @@ class Way:
         for count, leg in enumerate(legs, 1):
             hour += leg.expected_hours + leg.layover_hours
             flown = Route(start=self.start, legs=legs[:count])
-            yield Call(flown, self.departs, hour if count < len(legs) else math.inf, basis)
+            yield Call(flown, self.departs, hour if count < len(legs) else math.inf, basis, trip)
 
     def _logged_calls(self, last_leaves: float) -> Iterator[Call]:
         arrived, lost = -math.inf, False
@@ -125,17 +132,19 @@ class Way:
         if not lost:
             yield Call(Route(start=self.start), arrived, last_leaves, "rolled")
 
-    def obstacles(self, route: Route) -> list[str]:
-        return self._true.obstacles(replace(route, legs=tuple(leg for leg in route.legs if not leg.rolled)))
+    def obstacles(self, call: Call) -> list[str]:
+        to_roll = tuple(leg for leg in call.route.legs if not leg.rolled)
+        return self._true.obstacles(replace(call.route, legs=to_roll), call.trip)
 
     def arrival(self, call: Call) -> Arrival:
         """With the true odds, secret hazards and all."""
         if not call.route.legs:
             return Arrival(1.0, np.array([call.departs]))
-        if self.wrecked or self.obstacles(call.route):
+        if self.wrecked or self.obstacles(call):
             return NEVER
         *before, last = call.route.legs
-        route = self._true.reassess(replace(call.route, legs=(*before, replace(last, layover_hours=0.0))))
+        legs = (*before, replace(last, layover_hours=0.0))
+        route = self._true.reassess(replace(call.route, legs=legs), call.trip)
         forecast = Forecast(self.campaign.settings, self.ship, route, self._progress)
         hours = [forecast.quantile((index + 0.5) / _SAMPLES) for index in range(_SAMPLES)]
         return Arrival(forecast.arrives, call.departs + np.array(hours))

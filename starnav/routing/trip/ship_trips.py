@@ -53,9 +53,22 @@ def keeping(campaign: Campaign, ship: Ship, wanted: ShipTrip) -> SavedRoute:
     )
 
 
+def _without_call(leg: Leg) -> Leg:
+    """The flight alone, once the time in port and the refuelling are behind the ship."""
+    return replace(
+        leg,
+        port_hours=0.0,
+        refuel=None,
+        planned_hours=leg.flight_hours,
+        expected_hours=leg.expected_hours - leg.waiting_hours,
+    )
+
+
 def _legs_ahead(campaign: Campaign, voyage: Voyage) -> tuple[Leg, ...]:
     """A ship that waits at an interruption has the dice of that leg behind it."""
     legs, entry = unrolled(voyage.legs[voyage.at :]), campaign.log.get(voyage.halted or "")
+    if legs and (voyage.called or voyage.resolution or entry):
+        legs = (_without_call(legs[0]), *legs[1:])
     if not (legs and entry and entry.end and entry.tally):
         return legs
     left = (1 - entry.share) / entry.share
@@ -68,8 +81,6 @@ def _legs_ahead(campaign: Campaign, voyage: Voyage) -> tuple[Leg, ...]:
         expected_hours=hours,
         mishap=0.0,
         rolled=True,
-        port_hours=0.0,
-        refuel=None,
         fuel_burnt=0,
         toll=0.0,
     )

@@ -25,13 +25,13 @@ class Copy(NamedTuple):
 def admit(
     campaign: Campaign, request: Request, plan: Plan | None = None, progress: Progress = unwatched
 ) -> Copy:
-    """Raises SecretRoute for a players' copy of a route that uses a secret, or goes round one."""
+    """Raises SecretRoute for a players' copy of a route that uses a secret, or was chosen for one."""
     shown = campaign if request.gm else player_view(campaign)
     if not request.needs_plan:
         return Copy(shown, request)
     if plan is None:
         raise StarnavError("There is no route yet. Pick a start and a destination in the Route panel.")
-    from starnav.routing.report import crew_routes
+    from starnav.routing.report import crew_routes, detours
     from starnav.routing.trip import ship_trips
 
     voting = request.options and "options" in request.kind.uses
@@ -44,8 +44,7 @@ def admit(
         )
     if not request.gm:
         known = crew_routes.crew_plan(campaign, plan, options=voting, progress=progress)
-        if hazards := crew_routes.secrets_skirted(campaign, plan, progress):
-            raise crew_routes.SecretRoute(campaign, hazards)
+        detours.refuse_if_swayed(campaign, plan, progress)
         return Copy(shown, request, known, flown=flown)
     try:
         believed = crew_routes.crew_plan(campaign, plan, options=False).route

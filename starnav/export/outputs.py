@@ -78,6 +78,15 @@ def font_warning(copy: Copy) -> str:
     return missing_letters(copy, handout(copy) if typeset else None)
 
 
+def format_warning(copy: Copy) -> str:
+    """Empty unless the format cannot hold something that is on the map."""
+    if copy.request.format != "tab":
+        return ""
+    from starnav.formats import traveller
+
+    return traveller.lost_from_lanes(copy.campaign.lanes.values())
+
+
 def _json(document: Any) -> bytes:
     return f"{json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)}\n".encode()
 

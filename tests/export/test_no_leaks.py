@@ -1,8 +1,9 @@
 """A players' file is the same whether or not the campaign ever had secrets."""
 
+import os
+from random import Random
+
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
@@ -29,6 +30,8 @@ from tests.export.charts import (
     square,
     under,
 )
+
+EXAMPLES = int(os.environ.get("LEAK_EXAMPLES", "2"))  # for each format under each book, the same in every run
 
 
 def open_campaign(grid, mixed, book="dark-stars"):
@@ -98,11 +101,11 @@ def written(folder, campaign, request, plan):
 
 @pytest.mark.parametrize(("subject", "format_"), EVERY_FORMAT)
 @pytest.mark.parametrize("book", BUILT_IN)
-@settings(max_examples=2, phases=[Phase.generate])
-@given(random=st.randoms(use_true_random=True))
+@pytest.mark.parametrize("example", range(EXAMPLES))
 def test_a_players_file_is_the_one_from_a_campaign_without_secrets(
-    tmp_path_factory, subject, format_, book, random
+    tmp_path_factory, subject, format_, book, example
 ):
+    random = Random(f"{subject} {format_} {book} {example}")
     plain = open_campaign(
         "hex" if format_ == "tab" else random.choice(["hex", "free"]), random.random() < 0.5, book
     )

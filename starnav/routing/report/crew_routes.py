@@ -1,36 +1,48 @@
 """One route on two maps: the true one, and the one that the crew knows."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Hashable, Sequence
 
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Feature, Hazard, Lane, Leg, Plan, Route, Ship, Star, Trip, player_view
 from starnav.model.places import current, title
-from starnav.model.plan import Prefer
 from starnav.model.secrecy import known_ship
 from starnav.progress import Progress, unwatched
 from starnav.routing.planner import Planner
-from starnav.routing.search.choice import pick
-from starnav.routing.trip.limits import can_avoid, regions_avoided
 from starnav.routing.trip.trip_edits import way
 from starnav.rules import Rules
 
-_OTHER_AIMS: tuple[Prefer, ...] = ("cheapest", "fewest-jumps")
+
+def _named(campaign: Campaign, feature: Feature) -> str:
+    name = title(campaign, feature)
+    if isinstance(feature, Star) and not feature.secret:
+        return f"the GM’s tags or secret watch post at {name}"
+    kind = "gate" if isinstance(feature, Lane) and feature.hours is not None else type(feature).__name__
+    if isinstance(feature, Lane | Hazard) and not feature.secret:
+        if _is_to_come(campaign, feature):
+            return f"that the {kind.lower()} {name} will appear"
+        if feature.ends is not None:
+            return f"that the {kind.lower()} {name} will be gone"
+    return f"the {kind.lower()} {name}"
+
+
+def _is_to_come(campaign: Campaign, feature: Lane | Hazard) -> bool:
+    return feature.begins is not None and feature.begins > campaign.settings.now
 
 
 class SecretRoute(StarnavError):
     """A players' copy of this route would give `features` away. Its text is for the GM alone."""
 
-    def __init__(self, campaign: Campaign, features: Sequence[Feature]) -> None:
+    def __init__(self, campaign: Campaign, features: Sequence[Feature], verb: str = "uses") -> None:
         self.features = list(features)
-        names = ", ".join(f"the {type(f).__name__.lower()} {title(campaign, f)}" for f in features)
-        verb = "goes round" if all(isinstance(feature, Hazard) for feature in features) else "uses"
-        super().__init__(
-            f"This route {verb} what the crew does not know: {names}. "
-            f"Reveal {'them' if len(features) > 1 else 'it'}, or plan on what the crew knows."
-        )
+        # A date, a GM's tag or a watch post is not revealed by clearing its feature's `secret`.
+        self.revealable = [feature for feature in features if feature.secret]
+        names = ", ".join(_named(campaign, feature) for feature in features)
+        advice = "Plan on what the crew knows."
+        if self.revealable:
+            advice = f"Reveal {'them' if len(features) > 1 else 'it'}, or plan on what the crew knows."
+        super().__init__(f"This route {verb} what the crew does not know: {names}. {advice}")
 
 
 class SecretFuel(SecretRoute):
@@ -57,14 +69,16 @@ def secrets_used(campaign: Campaign, route: Route) -> list[Feature]:
     ends = {star.id for star in stars}
     lanes: dict[frozenset[str | None], list[Lane]] = {}
     for lane in campaign.lanes.values():
-        if lane.a in ends and lane.b in ends:
+        is_gone = lane.ends is not None and lane.ends <= campaign.settings.now
+        if lane.a in ends and lane.b in ends and not is_gone:
             lanes.setdefault(frozenset((lane.a, lane.b)), []).append(lane)
     hidden: dict[str, Lane] = {}
     for leg in route.legs:
         pair = frozenset((leg.start.star, leg.end.star))
         twins = [lane for lane in lanes.get(pair, ()) if (leg.charted or leg.is_gate) and _carries(lane, leg)]
         # Of two lanes between the same stars, a known one is enough.
-        if twins and (not pair.isdisjoint(used) or all(lane.secret for lane in twins)):
+        unknown = all(lane.secret or _is_to_come(campaign, lane) for lane in twins)
+        if twins and (unknown or not pair.isdisjoint(used)):
             lane = min(twins, key=lambda lane: lane.id)
             hidden[lane.id] = lane
     return [*used.values(), *(hidden[key] for key in sorted(hidden))]
@@ -86,7 +100,7 @@ def secret_fuel(campaign: Campaign, ship: Ship, route: Route) -> list[Star]:
     return list(found.values())
 
 
-def _bare(trip: Trip) -> Trip:
+def bare(trip: Trip) -> Trip:
     """Without the limits that could tell the crew something."""
     return Trip(
         stops=trip.stops,
@@ -96,60 +110,10 @@ def _bare(trip: Trip) -> Trip:
     )
 
 
-def _crew_options(view: Campaign, plan: Plan, progress: Progress) -> Sequence[Route]:
-    """What the crew would find, under those of the trip's limits that mean something on their map."""
-    avoid = tuple(key for key in plan.trip.avoid if can_avoid(view, key))
-    trip = replace(plan.trip, avoid=avoid)
-    planner = Planner(view, known_ship(view, plan.ship))
-    for asked in (trip, _bare(trip)):
-        with suppress(StarnavError):
-            found = planner.plan(asked, cards=True, progress=progress)
-            cards = found.options + found.others
-            if way(plan.route) in map(way, cards):
-                return cards  # nothing beats a card, so the slow search for the rest can add nothing
-            return planner.plan(asked, options=True, progress=progress).options
-    return ()
-
-
-def _figures(route: Route) -> tuple[float, float]:
-    return round(route.expected_hours, 6), round(route.risk, 9)
-
-
-def _as_good(one: Route, other: Route) -> bool:
-    return all(a <= b for a, b in zip(_figures(one), _figures(other), strict=True))
-
-
-def secrets_skirted(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> list[Hazard]:
-    """The secret hazards that a route was planned round: its detour would outline them.
-
-    It goes by the route itself, since a voyage or a script's plan does not say what it was planned on.
-    """
-    secret = {key for key, hazard in campaign.hazards.items() if hazard.secret}
-    if not secret:
-        return []
-    view = player_view(campaign)
-    truth = Planner(campaign, plan.ship, plan.departs)
-    believed = Planner(view, known_ship(view, plan.ship)).reassess(plan.route, plan.trip)
-    true = truth.reassess(plan.route, plan.trip)
-    ruled_out = secret & regions_avoided(campaign, plan.trip)
-    skirted: dict[str, Hazard] = {}
-    offered = _crew_options(view, plan, progress)
-    # The crew would find its cheapest or its shortest route for itself, however other routes beat it.
-    if offered and not ruled_out and way(believed) in (way(pick(offered, aim)) for aim in _OTHER_AIMS):
-        return []
-    for option in offered:
-        # Between equals, only a search that knew the secrets can have been swayed by them.
-        tie = _figures(option) == _figures(believed)
-        looks_better = _as_good(option, believed) and (plan.true_map or not tie)
-        looks_faster = option.expected_hours <= believed.expected_hours
-        if way(option) == way(believed) or not (looks_better or (ruled_out and looks_faster)):
-            continue
-        real = truth.reassess(option, plan.trip)
-        spoilt = looks_better and (not _as_good(real, true) or bool(truth.obstacles(real)))
-        for hazard in secret_hazards(campaign, real):
-            if spoilt or hazard.id in ruled_out:
-                skirted[hazard.id] = hazard
-    return list(skirted.values())
+def choices(route: Route) -> Hashable:
+    """All that is chosen in a route: its stops, how each leg is flown, and its refuelling."""
+    fuel = tuple(leg.refuel and (leg.refuel.source, leg.refuel.amount) for leg in route.legs)
+    return way(route), fuel
 
 
 def crew_plan(
@@ -170,7 +134,7 @@ def crew_plan(
     ship = known_ship(view, plan.ship)
     planner = Planner(view, ship)
     stops = tuple(replace(s, place=current(view, s.place), space=None) for s in plan.trip.stops)
-    trip = replace(_bare(plan.trip), stops=stops, by=plan.trip.by)
+    trip = replace(bare(plan.trip), stops=stops, by=plan.trip.by)
     route = planner.reassess(plan.route, trip)
     copy = Plan(trip=trip, ship=ship, route=route, options=(route,), complete=False, departs=plan.departs)
 
@@ -192,7 +156,7 @@ def crew_plan(
 def crew_route(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> Route | None:
     """For the players' screen. None if the crew would not find the route: its detour outlines a secret."""
     copy = crew_plan(campaign, plan, options=plan.true_map, progress=progress)
-    return copy.route if way(copy.route) in map(way, copy.options) else None
+    return copy.route if choices(copy.route) in map(choices, copy.options) else None
 
 
 def true_route(campaign: Campaign, plan: Plan) -> Route:

@@ -18,7 +18,7 @@ from starnav.export.markup import chat_messages
 from starnav.model import Feature
 from starnav.progress import Progress
 from starnav.render import ensure_gui
-from starnav.routing.report.crew_routes import SecretFuel, SecretRoute
+from starnav.routing.report.crew_routes import SecretRoute
 from starnav.ui.core import jobs
 from starnav.ui.exporting.form import ExportForm
 from starnav.ui.exporting.preview import Preview, Proof, page_image, proof
@@ -178,13 +178,11 @@ class ExportDialog(Dialog):
         self._show_buttons()
 
     def _refuse(self, error: StarnavError) -> None:
-        text, self._secrets = str(error), error.features if isinstance(error, SecretRoute) else []
-        if self._secrets and self._session.as_players:
-            text = "This route is not on the crew’s map."
-        # Which of the GM's tags to make public is the GM's to choose.
-        revealable = bool(self._secrets) and not isinstance(error, SecretFuel)
-        self.reveal_button.setVisible(revealable and not self._session.as_players)
-        self.replan_button.setVisible(bool(self._secrets))
+        is_secret, as_players = isinstance(error, SecretRoute), self._session.as_players
+        text = "This route is not on the crew’s map." if is_secret and as_players else str(error)
+        self._secrets = error.revealable if isinstance(error, SecretRoute) else []
+        self.reveal_button.setVisible(bool(self._secrets) and not as_players)
+        self.replan_button.setVisible(is_secret)
         self.preview.show_problem(text)
         self._say("")
 

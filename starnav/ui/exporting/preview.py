@@ -44,13 +44,16 @@ def proof(copy: Copy, progress: Progress) -> Proof:
         )
         return Proof(copy, about, drawing, warning=outputs.font_warning(copy))
     counts = [counted(len(getattr(campaign, f"{kind}s")), kind) for kind in ("star", "lane", "hazard")]
-    about = ", ".join(counts) * (request.subject == "map")
+    about = ", ".join(counts) if request.subject == "map" else ""
+    warning = outputs.format_warning(copy)
     if about and (request.format == "starnav" or len(campaign.stars) > _LISTED_STARS):
-        return Proof(copy, about, text=f"{campaign.settings.name}\n\n" + "\n".join(counts))
+        return Proof(copy, about, text=f"{campaign.settings.name}\n\n" + "\n".join(counts), warning=warning)
     data = next(iter(outputs.files(copy, Path(outputs.file_name(copy)), progress).values()))
     assert isinstance(data, bytes)
-    text = data[:_TEXT_BYTES].decode("utf-8-sig", "ignore") + "\n…" * (len(data) > _TEXT_BYTES)
-    return Proof(copy, about, text=text)
+    text = data[:_TEXT_BYTES].decode("utf-8-sig", "ignore")
+    if len(data) > _TEXT_BYTES:
+        text += "\n…"
+    return Proof(copy, about, text=text, warning=warning)
 
 
 def page_image(shown: Proof, page: int, room: QSize, ratio: float) -> QImage | None:

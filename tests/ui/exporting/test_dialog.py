@@ -98,6 +98,12 @@ def test_secret_fuel_is_named_and_offers_only_to_replan(opened):
     assert (dialog.reveal_button.isVisible(), dialog.replan_button.isVisible()) == (False, True)
 
 
+def test_it_warns_of_what_a_tab_file_loses(opened, qtbot):
+    _, dialog = opened(changing(chain(), "lane", toll=40.0))
+    dialog.form.choose("map", "tab")
+    assert "these are lost: 1 toll" in settled(qtbot, dialog).status.text()
+
+
 def test_without_a_route_it_says_what_to_do(opened):
     _, dialog = opened(chain())
     assert "no route yet" in dialog.preview.problem.text()

@@ -41,6 +41,15 @@ def open_steps(book: Book, keys: tuple[str, ...], known: Values) -> list[str]:
     return book.reached(keys, after)
 
 
+def deciding(book: Book, key: Space, known: Values) -> list[Formula]:
+    """The formulas that settle a leg's throws, bars and fuel in a way: all but its planned time."""
+    way = book.ways[key]
+    steps = [book.steps[step] for step in open_steps(book, way.start, known)]
+    formulas = [formula for step in steps for formula in book.deciding(step, key)]
+    formulas += [bar.when for bar in (*book.barred, *way.barred)]
+    return [*formulas, book.fuel.burn] if book.fuel else formulas
+
+
 def inputs_of(book: Book, key: Space, ship_values: Values, *, purified: bool) -> Inputs:
     way, known = book.ways[key], dict(ship_values)
     if not way.lanes:
@@ -53,12 +62,7 @@ def inputs_of(book: Book, key: Space, ship_values: Values, *, purified: bool) ->
     def read_by(formulas: list[Formula]) -> set[str]:
         return {name for formula in formulas for name in names_in(simplified(formula.node, known))}
 
-    steps = [book.steps[step] for step in open_steps(book, way.start, known)]
-    others = [formula for step in steps for formula in book.deciding(step, key)]
-    others += [bar.when for bar in (*book.barred, *way.barred)]
-    if book.fuel:
-        others.append(book.fuel.burn)
-    timing, rest = read_by([way.hours]), read_by(others)
+    timing, rest = read_by([way.hours]), read_by(deciding(book, key, known))
     if "planned" in rest:
         rest |= timing
     names = {name for name in timing | rest if is_of_leg(name)}

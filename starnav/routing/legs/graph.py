@@ -73,7 +73,7 @@ class LegGraph:
         place[self._order] = np.arange(len(place))
         return place.take(self._order + len(place) // 2, mode="wrap")
 
-    def costs(self, prices: Prices, *, back: bool = False) -> Floats:
+    def costs(self, prices: Prices, *, back: bool = False, busy: Progress = unwatched) -> Floats:
         back = back and self.kinds_back is not self.kinds
         kinds = self.kinds_back if back else self.kinds
         tariff = prices.tariff
@@ -83,15 +83,15 @@ class LegGraph:
                 return prices.costs(kinds, self.distance)
             # To ask the book about each length is the costly part, and it is the same for every aim.
             figures = remembered(
-                self._figures, (tariff.key, back), lambda: tariff.figures(kinds, self.distance), 2
+                self._figures, (tariff.key, back), lambda: tariff.figures(kinds, self.distance, busy), 2
             )
             return prices.weigh(figures).min(axis=0)
 
         return remembered(self._costs, (prices, back), priced, 4)
 
-    def onward(self, prices: Prices, root: int, *, back: bool = False) -> Floats:
+    def onward(self, prices: Prices, root: int, *, back: bool = False, busy: Progress = unwatched) -> Floats:
         """The costs, with no way on from a closed node. A route may still start or end at one."""
-        costs = self.costs(prices, back=back)
+        costs = self.costs(prices, back=back, busy=busy)
         if not self.closed.any():
             return costs
         return np.where(self.closed.take(self.tail) & (self.tail != root), np.inf, costs)
@@ -106,6 +106,6 @@ class LegGraph:
         busy: Progress = unwatched,
     ) -> Floats:
         """The least cost from the root to each node, or with `back` from each node to the root."""
-        legs = matrix(self.onward(prices, root, back=back), self.head, self.starts)
+        legs = matrix(self.onward(prices, root, back=back, busy=busy), self.head, self.starts)
         busy(0)  # the search cannot be interrupted
         return dijkstra(legs, indices=root, limit=limit, min_only=True)  # the same answer, a quarter sooner

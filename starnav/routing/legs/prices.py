@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from starnav.model.plan import Prefer
+from starnav.progress import Progress, unwatched
 from starnav.routing.legs.geometry import Floats, Ints
 from starnav.routing.legs.kinds import CLEAR, STATES
 from starnav.routing.legs.tariff import Figures, Tariff
@@ -54,17 +55,17 @@ class Prices(NamedTuple):
             return slope, fixed
         return slope, fixed + _PARSECS_PER_LEG * slope
 
-    def by_space(self, kinds: Ints, distance: Floats) -> list[Floats]:
+    def by_space(self, kinds: Ints, distance: Floats, busy: Progress = unwatched) -> list[Floats]:
         tariff = self.tariff
         return [
             slope.take(kind) * distance + fixed.take(kind)
             if tariff.is_linear[row]
-            else self.weigh(tariff.in_row(row, kind, distance))
+            else self.weigh(tariff.in_row(row, kind, distance, busy))
             for row, (slope, fixed, kind) in enumerate(zip(*self._tables(), kinds, strict=True))
         ]
 
-    def costs(self, kinds: Ints, distance: Floats) -> Floats:
-        first, *others = self.by_space(kinds, distance)
+    def costs(self, kinds: Ints, distance: Floats, busy: Progress = unwatched) -> Floats:
+        first, *others = self.by_space(kinds, distance, busy)
         for other in others:
             np.minimum(first, other, out=first)
         return first

@@ -1,6 +1,5 @@
 """What the rulebook says of a leg, asked as seldom as the book allows."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,10 +7,10 @@ from msgspec.structs import replace
 
 from starnav.model import Course, Settings, Ship
 from starnav.model.chart import Space
+from starnav.routing.legs.by_length import ByLength
 from starnav.rules import Inputs, Rules, steps_of
 
 _MOST_KEPT = 200_000
-_MOST_HOURS = 1e30  # as `Rules` limits them
 
 
 class Quote(NamedTuple):
@@ -40,6 +39,7 @@ class Quotes:
         self.spaces = rules.spaces
         self._inputs: dict[Space, Inputs] = {}
         self._lines: dict[Course, Quote | None] = {}
+        self._by_length: dict[Course, ByLength] = {}
         self._points: dict[tuple[Course, float], Quote] = {}
 
     def inputs(self, space: Space) -> Inputs:
@@ -76,22 +76,10 @@ class Quotes:
             quote = self._points[course, distance] = self._ask(replace(course, distance=distance))
         return quote
 
-    def only_time_varies(self, space: Space) -> bool:
-        """Whether a leg's throws, bars and fuel are the same at every distance."""
-        book = self.rules.book
-        way = book.ways[space]
-        formulas = [bar.when for bar in (*book.barred, *way.barred)] + ([book.fuel.burn] if book.fuel else [])
-        read = {*book.reads(way.start, space), *(name for formula in formulas for name in formula.names)}
-        return read.isdisjoint(("distance", "steps", "planned"))
-
-    def times(self, course: Course, distances: Iterable[float]) -> list[float]:
-        """Planned hours."""
-        values, hours = self.rules.values(course), self.rules.book.way(course.space).hours
-        found = []
-        for distance in distances:
-            values["distance"], values["steps"] = float(distance), float(steps_of(distance))
-            found.append(hours.within(values, 0, _MOST_HOURS))
-        return found
+    def by_length(self, course: Course) -> ByLength:
+        if course not in self._by_length:
+            self._by_length[course] = ByLength(self.rules, course)
+        return self._by_length[course]
 
     def _ask(self, course: Course) -> Quote:
         rules = self.rules

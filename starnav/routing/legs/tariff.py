@@ -1,18 +1,23 @@
 """One ship's figures for each kind of leg on one map."""
 
+from collections.abc import Iterator
 from copy import copy
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from msgspec.structs import replace
 
 from starnav.model.plan import risk_of
+from starnav.progress import Progress, unwatched
 from starnav.routing.legs.geometry import Flags, Floats, Ints
 from starnav.routing.legs.kinds import BARRED, STATES, Kind, Kinds
 from starnav.routing.legs.quotes import Quote, Quotes
 from starnav.rules.travel import TOLERANCE
 
+T = TypeVar("T")
+
+_BETWEEN_REPORTS = 100
 _MOST_STEPS = 1024  # on a map with longer legs, a way that goes by steps gets no lower bound
 
 
@@ -85,43 +90,49 @@ class Tariff:
     def _by_steps(self, row: int) -> bool:
         return self.quotes.inputs(self.kinds.rows[row].space).by_distance == "steps"
 
-    def _row(self, row: int, kinds: Ints, distance: Floats) -> Floats:
+    def _row(self, row: int, kinds: Ints, distance: Floats, busy: Progress = unwatched) -> Floats:
         if self.is_linear[row]:
             found = self._table[:, row].take(kinds, axis=1)
             found[0] += self.hourly[row].take(kinds) * distance
             return found
         if self._by_steps(row):
-            distance = np.maximum(np.ceil(distance - TOLERANCE), 1)
-        elif self.quotes.only_time_varies(self.kinds.rows[row].space):
-            return self._timed(row, kinds, distance)
+            return self._one_by_one(row, kinds, np.maximum(np.ceil(distance - TOLERANCE), 1), busy)
+        try:
+            return self._in_groups(row, kinds, distance, busy)
+        except FloatingPointError:
+            return self._one_by_one(row, kinds, distance, busy)
+
+    def _one_by_one(self, row: int, kinds: Ints, distance: Floats, busy: Progress) -> Floats:
         lengths, length = _distinct(np.where(kinds % STATES == BARRED, 1, distance))
         pairs, pair = _distinct(length * self.kinds.size + kinds)
         priced = [
             self._priced(row, number, lengths.item(i))
-            for i, number in (divmod(int(each), self.kinds.size) for each in pairs.tolist())
+            for i, number in (divmod(int(each), self.kinds.size) for each in _watched(pairs.tolist(), busy))
         ]
         return np.array(priced, float).reshape(-1, len(Figures._fields)).T.take(pair, axis=1)
 
-    def _timed(self, row: int, kinds: Ints, distance: Floats) -> Floats:
-        """Where the dice are the same at every distance, only the formula for the time is run for each."""
+    def _in_groups(self, row: int, kinds: Ints, distance: Floats, busy: Progress) -> Floats:
+        """The book is asked about one leg of each group that throws the same dice."""
         found = np.zeros((len(Figures._fields), len(kinds)))
-        for number in np.unique(kinds).tolist():
+        for number in np.flatnonzero(np.bincount(kinds)).tolist():
             if kind := self._kinds[row].get(number):
                 legs = np.flatnonzero(kinds == number)
-                lengths, length = _distinct(distance[legs])
-                quote = self.quotes.quote(kind.course, 1.0)
-                found[:, legs] = np.array(self._entry(kind, quote._replace(hours=0.0)))[:, None]
-                found[0, legs] += quote.factor * np.take(
-                    self.quotes.times(kind.course, lengths.tolist()), length
-                )
+                lengths = distance[legs]
+                planned, examples, group = self.quotes.by_length(kind.course).grouped(lengths)
+                asked = _watched(lengths[examples].tolist(), busy)
+                quotes = [self.quotes.quote(kind.course, length) for length in asked]
+                entries = np.array([self._entry(kind, quote._replace(hours=0.0)) for quote in quotes], float)
+                found[:, legs] = entries.T.take(group, axis=1)
+                found[0, legs] += np.take([0.0 if q.barred else q.factor for q in quotes], group) * planned
         return found
 
-    def in_row(self, row: int, kinds: Ints, distance: Floats) -> Figures:
-        return _figures(self._row(row, kinds, distance))
+    def in_row(self, row: int, kinds: Ints, distance: Floats, busy: Progress = unwatched) -> Figures:
+        return _figures(self._row(row, kinds, distance, busy))
 
-    def figures(self, kinds: Ints, distance: Floats) -> Figures:
+    def figures(self, kinds: Ints, distance: Floats, busy: Progress = unwatched) -> Figures:
         """Each with a row for each row of `kinds`."""
-        return _figures(np.stack([self._row(row, each, distance) for row, each in enumerate(kinds)], axis=1))
+        rows = [self._row(row, each, distance, busy) for row, each in enumerate(kinds)]
+        return _figures(np.stack(rows, axis=1))
 
     @cached_property
     def by_steps(self) -> dict[int, tuple[Ints, Figures]]:
@@ -149,6 +160,14 @@ class Tariff:
         tariff = copy(self)
         tariff.most_risk = risk
         return tariff
+
+
+def _watched(questions: list[T], busy: Progress) -> Iterator[T]:
+    """With a report of progress, and so a chance to cancel, every so often."""
+    for number, question in enumerate(questions):
+        if number % _BETWEEN_REPORTS == 0:
+            busy(number / len(questions))
+        yield question
 
 
 def _distinct(values: Floats | Ints) -> tuple[Any, Ints]:

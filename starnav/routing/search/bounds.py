@@ -74,7 +74,8 @@ class Bounds:
             others = trip_map.by_bearing(
                 root, np.flatnonzero((flown + self.fixed).min(axis=0) + rest <= limit)
             )
-            least[others] = self.prices.costs(*trip_map.legs(others, np.full_like(others, root), self.busy))
+            legs = trip_map.legs(others, np.full_like(others, root), self.busy)
+            least[others] = self.prices.costs(*legs, self.busy)
             flown[:] = np.inf
         least[root] = 0
         in_play = np.flatnonzero(rest < np.inf)

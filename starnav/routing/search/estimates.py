@@ -26,7 +26,7 @@ def _from_start(graph: LegGraph, prices: Prices, start: int, busy: Progress) -> 
     leaving = np.where(graph.closed, np.inf, least)
     leaving[start] = 0
     detours = leaving.take(graph.head)
-    detours += graph.costs(prices, back=True)
+    detours += graph.costs(prices, back=True, busy=busy)
     detours -= np.where(least < np.inf, least, 0).repeat(np.diff(graph.starts))
     return _FromStart(least, matrix(np.maximum(detours, 0, out=detours), graph.head, graph.starts))
 

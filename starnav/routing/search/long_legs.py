@@ -118,7 +118,7 @@ class _LegFinder:
         if not len(i):
             return i, j, np.empty(0)
         legs = trip_map.legs(self.nodes[rows[i]], self.nodes[columns[j]], self.busy)
-        return rows[i], columns[j], self.prices.costs(*legs)
+        return rows[i], columns[j], self.prices.costs(*legs, self.busy)
 
     def legs(self, *, best_only: bool = False) -> tuple[Ints, Ints]:
         """The legs that it priced and that can be flown, or only those on a best way to their far end."""
@@ -184,7 +184,8 @@ def between(trip_map: TripMap, prices: Prices, start: int, end: int, busy: Progr
                 limit * SPARE + 1e-300
             )
             if finder.arrived:
-                return _graph(trip_map, *finder.legs(), busy)
+                # With weak bounds, the legs that were priced run to millions.
+                return _graph(trip_map, *finder.legs(best_only=not all(prices.tariff.is_linear)), busy)
             slack *= growth
 
     return widening(bounds.ahead(direct), _FEW) or widening(bounds.ahead(direct, sharp=True), np.inf)

@@ -112,7 +112,9 @@ def _hopeful(search: StretchSearch, graph: LegGraph, stretch: Stretch, limits: L
         ahead = graph.least(prices, end, back=True, limit=limit, busy=search.busy)
         leg = leg[behind[graph.tail[leg]] + graph.costs(prices)[leg] + ahead[graph.head[leg]] <= limit]
         bounds.append((behind, ahead, limit))
-    costs = np.array([prices.by_space(graph.kinds[:, leg], graph.distance[leg]) for prices, _ in limits])
+    costs = np.array(
+        [prices.by_space(graph.kinds[:, leg], graph.distance[leg], search.busy) for prices, _ in limits]
+    )
     spare = np.array(
         [limit - behind[graph.tail[leg]] - ahead[graph.head[leg]] for behind, ahead, limit in bounds]
     )
@@ -126,7 +128,7 @@ def _hopeful(search: StretchSearch, graph: LegGraph, stretch: Stretch, limits: L
     order, starts = grouped(local[graph.tail[leg[kept]]], len(nodes))
     space, kept = space[order], kept[order]
     leg = leg[kept]
-    figures = search.tariff.figures(graph.kinds[:, leg], graph.distance[leg])
+    figures = search.tariff.figures(graph.kinds[:, leg], graph.distance[leg], search.busy)
     hours, risk = (figure[space, np.arange(len(leg))] for figure in figures[:2])
     rest = np.array([ahead[graph.head[leg]] for _, ahead, _ in bounds])
     head = local[graph.head[leg]]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from starnav.model import Campaign
+from starnav.progress import Progress
 from starnav.routing.legs import marks
 from starnav.routing.legs.geometry import Flags, Floats, Ints
 from starnav.routing.legs.graph import LegGraph, remembered
@@ -65,6 +66,7 @@ class Catalogue:
         graph: LegGraph,
         tariff: Tariff,
         sources: tuple[Source, ...],
+        busy: Progress,
     ) -> None:
         self.has_tank = bool(tariff.quotes.rules.tank)
         self.slots = Slots(tariff.quotes.rules.tank, sources)
@@ -78,7 +80,7 @@ class Catalogue:
             if self.slots.qualities > 1
             else [tariff]
         )
-        flown = [each.figures(graph.kinds, graph.distance) for each in tariffs]
+        flown = [each.figures(graph.kinds, graph.distance, busy) for each in tariffs]
         pumped = [(source.hours, 0, source.price, 0, True) for source in sources for _ in range(2)]
         rest = zip(*pumped, (0, 0, 0, 0, True), strict=True)
         self.figures = Figures(

@@ -48,7 +48,7 @@ class FuelSearch:
         self.catalogue = remembered(
             graph.catalogues,
             (search.tariff, allowed),
-            lambda: Catalogue(campaign, search.trip_map, graph, search.tariff, sources),
+            lambda: Catalogue(campaign, search.trip_map, graph, search.tariff, sources, search.busy),
             2,
         )
         self._stretches = [stretch for stretch in stretches if stretch.start != stretch.end]

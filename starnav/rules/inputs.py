@@ -23,6 +23,7 @@ class Inputs(NamedTuple):
     penalty: bool  # each of these is the field of `Course` with that name
     in_region: bool
     charted: bool
+    lane: bool  # the lane itself, whatever its modifier
     modifier: bool
     beacon: bool
     unrefined: bool
@@ -80,6 +81,7 @@ def inputs_of(book: Book, key: Space, ship_values: Values, *, purified: bool) ->
         penalty="penalty" in names,
         in_region="in_region" in names,
         charted=not names.isdisjoint(("lane", "lane_modifier")),
+        lane="lane" in names,
         modifier="lane_modifier" in names,
         beacon="beacon" in names,
         unrefined="on_unrefined" in names,

@@ -15,6 +15,7 @@ class Uses(NamedTuple):
 
     regions: tuple[Space, ...]
     penalties: tuple[Space, ...]
+    lanes: tuple[Space, ...]  # even one with no modifier
     lane_modifiers: tuple[Space, ...]
     beacons: tuple[Space, ...]
     watch_posts: tuple[Space, ...]
@@ -31,6 +32,7 @@ def uses_of(book: Book, among: Iterable[Space]) -> Uses:
         return Uses(
             regions=tuple(key for key, way in ways.items() if way.regions and not way.fallback),
             penalties=tuple(key for key in ways if inputs[key].penalty),
+            lanes=tuple(key for key in ways if inputs[key].lane),
             lane_modifiers=tuple(key for key in ways if inputs[key].modifier),
             beacons=tuple(key for key in ways if inputs[key].beacon or (relay and relay.way == key)),
             watch_posts=tuple(key for key, way in ways.items() if way.exposed == "watched"),

@@ -50,7 +50,13 @@ class Clear(NamedTuple):
     leg: Leg
 
 
-Question = Ask | Barred | Halt | Clear
+class Stay(NamedTuple):
+    """Events fall due before the ship leaves port, so its time there is a step of its own."""
+
+    events: list[CalendarEvent]
+
+
+Question = Ask | Barred | Halt | Clear | Stay
 Reach = Literal["throw", "leg", "end"]
 
 
@@ -140,8 +146,11 @@ class Flight(Passage):
         question = ahead._next_question(ahead._flying)
         if isinstance(question, Barred) and question.fuel_short:
             return question._replace(fuel_short=question.fuel_short + call.amount)
-        if isinstance(question, Barred) or not (dice and tank and call.source):
+        if isinstance(question, Barred):
             return question
+        if not (dice and tank and call.source):
+            due = ahead.due_since(self.campaign.settings.now)
+            return Stay(due) if due else question
         hours = {n: tank.hours(call.source.key, call.amount, n) for n in range(dice.low, dice.high + 1)}
         options = tuple(Option(total, total, f"takes {duration(time)}") for total, time in hours.items())
         return Ask(REFUELLING, "pilot", dice, options)
@@ -224,7 +233,7 @@ class Flight(Passage):
         today = self.campaign.settings.now
         while True:
             match self.question:
-                case Ask() | Clear() if self._event_falls_in_port():
+                case Stay():
                     self._make_call()
                 case Ask(reason, _, dice) if dice:
                     self.answer(*roller.throw(dice, reason))
@@ -238,15 +247,6 @@ class Flight(Passage):
             if reach == "throw" or (reach == "leg" and at != first) or self.due_since(today):
                 return
             progress(at / len(voyage.legs))
-
-    def _event_falls_in_port(self) -> bool:
-        """During a call that has no die of its own, and so would pass with the leg's first throw."""
-        call = self.call_due
-        if not call or (call.source and call.source.dice) or not self.campaign.events:
-            return False
-        ahead = Flight(self.campaign, self.ship)
-        ahead._make_call()
-        return bool(ahead.due_since(self.campaign.settings.now))
 
     def due_since(self, hour: float) -> list[CalendarEvent]:
         """The events that the calendar has come to since it stood at that hour."""

@@ -41,7 +41,10 @@ def tank_text(tank: Tank | None) -> str:
 def is_stranded(campaign: Campaign, ship: Ship) -> bool:
     """Whether it can neither take on fuel where its log leaves it, nor reach a star on what it has."""
     rules, place = Rules(campaign.settings, ship), ship.place
-    tank = rules.sound_tank
+    tank, voyage = rules.sound_tank, campaign.voyage_of(ship)
+    halted = campaign.log.get(voyage.halted or "") if voyage else None
+    if halted and halted.fate == "stopped":
+        return False  # the leg's fuel is burnt, and it can still be finished
     if not tank or not place or tank.aboard == tank.size or sources_at(campaign, tank, place):
         return False
     if any(

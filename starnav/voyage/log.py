@@ -9,6 +9,7 @@ from starnav.model import Campaign, Place, Settings, Ship
 from starnav.model.calendar import date_text
 from starnav.model.places import current, title
 from starnav.model.plan import Refuel
+from starnav.model.secrecy.ships import future_entries
 from starnav.model.table import Derived
 from starnav.model.timeline import along
 from starnav.model.tracks import log_of, logged_ships, still_to_come, track
@@ -263,6 +264,11 @@ def summary(campaign: Campaign, flown: list[LogEntry]) -> list[str]:
     if legs[-1].fate == "arrives":  # a call before the next leg is no part of the arrival
         since = [entry for entry in since if entry.leg == legs[-1].leg]
     date = date_text(campaign.settings, since[0].began + sum(entry.outside_hours for entry in since))
+    ship = campaign.ships.get(legs[-1].ship)
+    if ship and legs[-1] in future_entries(campaign, ship):
+        verb = {fate: f"Will be {text.lower()}" for fate, text in verb.items()} | {
+            "arrives": "Will arrive at"
+        }
     book = book_of(campaign.settings)
     counts = [counted(len(legs), book.words.leg), mishaps_text(book, legs), damage]
     return [

@@ -11,6 +11,7 @@ from starnav.routing import Planner
 from starnav.routing.legs.geometry import areas_of
 from starnav.routing.legs.marks import lane_ends, positions
 from starnav.rules import book_of
+from starnav.rules.uses import uses_of
 
 _secret_lanes: Derived[Lane, list[Lane]] = Derived(
     lambda lanes: sorted((lane for lane in lanes.values() if lane.secret), key=lambda lane: lane.id)
@@ -25,14 +26,16 @@ def secret_lane(campaign: Campaign, a: Place, b: Place) -> Lane | None:
 
 def charting(campaign: Campaign, entry: LogEntry) -> Change | None:
     """The change that makes a finished leg a lane that the crew knows, where it is not one already."""
-    way = book_of(campaign.settings).ways.get(entry.space)
+    book = book_of(campaign.settings)
+    way = book.ways.get(entry.space)
     if not way or not way.lanes or entry.fate != "arrives" or not entry.start or not entry.goal:
         return None
     a, b = entry.start.star or "", entry.goal.star or ""
     if a == b or a not in campaign.stars or b not in campaign.stars:
         return None
     if lane_ends(campaign.lanes).isdisjoint([(a, b), (b, a)]):
-        return campaign.edit("Chart a lane", [Lane(id=new_id(), a=a, b=b)])
+        helps = entry.space in uses_of(book, [entry.space]).lanes
+        return campaign.edit("Chart a lane", [Lane(id=new_id(), a=a, b=b)]) if helps else None
     secret = secret_lane(campaign, entry.start, entry.goal)
     return campaign.edit("Chart a lane", [replace(secret, secret=False)]) if secret else None
 

@@ -71,12 +71,13 @@ def _is_planned(entry: LogEntry) -> bool:
 
 
 def just_due(campaign: Campaign, ship: Ship) -> list[CalendarEvent]:
-    """The events that have fallen due since a crew began its latest leg, or the call in port before it."""
+    """The events that have fallen due since a crew began its latest leg, or a call in port after it."""
     voyage = campaign.voyage_of(ship)
     if not voyage or not timeline.carries_crew(ship):
         return []
     flown = [entry for entry in log_of(campaign, ship.id) if entry.voyage == voyage.id]
     planned = [entry for entry in flown if _is_planned(entry)]
     latest = [entry for entry in planned if entry.leg == planned[-1].leg]
+    latest = [entry for entry in latest if entry.kind == "leg"] or latest
     since = span(latest[0])[0] if latest else voyage.began
     return events_between(campaign.events, since, min(voyage.clock, campaign.settings.now))

@@ -188,3 +188,10 @@ def test_a_campaign_with_no_money_or_fuel_shows_none():
     flight.pay("Freight", 1500)
     flight.pay("", -200.5)
     assert status.condition(flight.campaign, flight.ship)[-1] == "Purse 1,300 cr"
+
+
+def test_a_ship_that_can_carry_on_from_an_interruption_is_not_stranded():
+    flight = flown(under(FUELLED_DARK_STARS), SETBACK, reach="leg")
+    assert flight.tank.aboard == 0 and not fuel.is_stranded(flight.campaign, flight.ship)
+    flight.stop()
+    assert fuel.is_stranded(flight.campaign, flight.ship)

@@ -94,8 +94,9 @@ def standing(
 
     chart = campaign if gm and (ahead.true_map or not timeline.carries_crew(ship)) else view
     departs = timeline.departure(campaign, ship)[1]
-    lost = not gm and is_astray(campaign, ship)  # the chance would tell the crew how far off they are
-    if lost or not (route := _route(chart, ship, departs, ahead, progress)):
+    astray = not gm and is_astray(campaign, ship)  # the chance would tell the crew how far off they are
+    off_course = astray or ship_trips.is_diverted(campaign, ship) or ship_trips.is_lost(campaign, ship)
+    if off_course or not (route := _route(chart, ship, departs, ahead, progress)):
         return Standing(trip.by, date, None, None, f"Due at {goal} by {date}")
     left = trip.by - departs
     chance = Planner(chart, ship, departs).forecast(route).deadline_chance(left)

@@ -17,6 +17,7 @@ from starnav.model.places import current, title
 from starnav.progress import Progress, unwatched
 from starnav.routing.report.compare import rough
 from starnav.routing.report.ways import NEVER, Arrival, Basis, Call, Way
+from starnav.routing.trip.ship_trips import is_lost
 from starnav.routing.trip.stored_trips import as_it_stands
 from starnav.routing.trip.trip_edits import spot
 from starnav.rules import book_of
@@ -91,7 +92,7 @@ def _run(way: Way, goal: Place, plans: Iterable[Plan]) -> tuple[Runner, Arrival]
         return out(str(error))
     call = next((call for call in calls if spot(call.place) == spot(goal)), None)
     if not call:
-        return out("It has no hull left.")
+        return out("It was lost." if is_lost(way.campaign, ship) else "It has no hull left.")
     arrival = way.arrival(call)
     if not arrival.chance:
         return out(" ".join(way.obstacles(call)))
@@ -197,7 +198,7 @@ def _meeting(ours: Way, route: Route, theirs: Way, call: Call) -> Interception:
     we_arrive = ours.arrival(Call(route, ours.departs, math.inf, "supposed"))
     they_arrive = theirs.arrival(call)
     if call.route.legs and math.isfinite(call.leaves):
-        leaving = they_arrive.hours + call.route.legs[-1].layover_hours
+        leaving = they_arrive.hours + call.stay
     else:
         leaving = np.array([call.leaves])
     chance = _share_before(we_arrive, Arrival(they_arrive.chance, leaving), _DEAD_HEAT)

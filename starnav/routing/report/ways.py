@@ -45,18 +45,22 @@ class Call(NamedTuple):
     leaves: float  # on schedule; infinite where it stays
     basis: Basis
     trip: Trip | None = None  # the one that the route was planned for, which limits its refuelling
+    stay: float = (
+        0.0  # after a route with legs: the hours of its layover, its time in port and its refuelling
+    )
 
     @property
     def place(self) -> Place:
         return self.route.places[-1]
 
 
+def _still_to_roll(route: Route) -> Route:
+    return replace(route, legs=tuple(leg for leg in route.legs if not leg.rolled))
+
+
 def still_flies(planner: Planner, route: Route, trip: Trip) -> bool:
-    """Whether the book still has a stored route's ways, and the trip's sources of fuel are enough."""
-    book = planner.rules.book
-    if any(leg.space not in book.ways for leg in route.legs):
-        return False
-    return not book.fuel or all(leg.fuel_left is not None for leg in planner.reassess(route, trip).legs)
+    """Whether nothing that the planner knows of bars a stored route, with the trip's sources of fuel."""
+    return not planner.obstacles(_still_to_roll(route), trip)
 
 
 class Way:
@@ -79,7 +83,8 @@ class Way:
 
     @property
     def wrecked(self) -> bool:
-        return book_of(self.campaign.settings).has_hull and not self.ship.hull
+        no_hull = book_of(self.campaign.settings).has_hull and not self.ship.hull
+        return no_hull or ship_trips.is_lost(self.campaign, self.ship)
 
     def _start_on(self, planner: Planner) -> Stop:
         return Stop(place=current(planner.campaign, self.start))
@@ -116,12 +121,13 @@ class Way:
     def calls(self, route: Route | None, basis: Basis, trip: Trip | None = None) -> Iterator[Call]:
         """Those in its log, and then those along the route that it flies next."""
         legs = route.legs if route and not self.wrecked else ()
-        yield from self._logged_calls(self.departs if legs else math.inf)
+        yield from self._logged_calls(self.departs + legs[0].waiting_hours if legs else math.inf)
         hour = self.departs
         for count, leg in enumerate(legs, 1):
             hour += leg.expected_hours + leg.layover_hours
             flown = Route(start=self.start, legs=legs[:count])
-            yield Call(flown, self.departs, hour if count < len(legs) else math.inf, basis, trip)
+            waits = legs[count].waiting_hours if count < len(legs) else math.inf
+            yield Call(flown, self.departs, hour + waits, basis, trip, leg.layover_hours + waits)
 
     def _logged_calls(self, last_leaves: float) -> Iterator[Call]:
         arrived, lost = -math.inf, False
@@ -133,8 +139,7 @@ class Way:
             yield Call(Route(start=self.start), arrived, last_leaves, "rolled")
 
     def obstacles(self, call: Call) -> list[str]:
-        to_roll = tuple(leg for leg in call.route.legs if not leg.rolled)
-        return self._true.obstacles(replace(call.route, legs=to_roll), call.trip)
+        return self._true.obstacles(_still_to_roll(call.route), call.trip)
 
     def arrival(self, call: Call) -> Arrival:
         """With the true odds, secret hazards and all."""

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from starnav.model import Campaign, Leg, Plan, Route, SavedRoute, Ship, Trip, timeline
 from starnav.model.plan import Prefer
+from starnav.model.tracks import log_of
 from starnav.model.voyage import LogEntry, Voyage
 from starnav.routing.trip.trip_edits import onward, same_goal, spot, starts_at, unrolled, with_start
 
@@ -28,6 +29,23 @@ def last_voyage(campaign: Campaign, ship: Ship) -> Voyage | None:
     """A record with no legs is no voyage: it only holds a date of departure."""
     voyage = campaign.voyage_of(ship)
     return voyage if voyage and voyage.legs else None
+
+
+def is_diverted(campaign: Campaign, ship: Ship) -> bool:
+    """Whether it waits for the GM to say where and when it comes out."""
+    voyage = campaign.voyage_of(ship)
+    entry = campaign.log.get(voyage.halted or "") if voyage and not voyage.over else None
+    return bool(entry and entry.fate == "diverted")
+
+
+def is_lost(campaign: Campaign, ship: Ship) -> bool:
+    """Whether its last leg lost it, and the GM has neither moved nor repaired it since."""
+    for entry in reversed(log_of(campaign, ship.id)):
+        if entry.hull_damage < 0:
+            return False
+        if entry.kind == "leg":
+            return entry.fate == "lost" and campaign.ships.get(ship.id, ship).place == entry.end
+    return False
 
 
 def _latest(campaign: Campaign, ship: Ship) -> str:
@@ -67,6 +85,8 @@ def _without_call(leg: Leg) -> Leg:
 def _legs_ahead(campaign: Campaign, voyage: Voyage) -> tuple[Leg, ...]:
     """A ship that waits at an interruption has the dice of that leg behind it."""
     legs, entry = unrolled(voyage.legs[voyage.at :]), campaign.log.get(voyage.halted or "")
+    if entry and entry.end != entry.spot:
+        return ()  # a diversion has taken the ship off its course
     if legs and (voyage.called or voyage.resolution or entry):
         legs = (_without_call(legs[0]), *legs[1:])
     if not (legs and entry and entry.end and entry.tally):

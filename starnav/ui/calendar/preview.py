@@ -29,10 +29,10 @@ def _schedules(campaign: Campaign, plan: Plan | None) -> Iterator[tuple[Ship, fl
 def _on_schedule(campaign: Campaign, route: Route, hours: float) -> Place:
     for leg in route.legs:
         a, b = current(campaign, leg.start), current(campaign, leg.end)
-        if hours <= 0:
+        if hours <= leg.waiting_hours:
             return a
         if hours < leg.expected_hours:
-            share = hours / leg.expected_hours
+            share = (hours - leg.waiting_hours) / (leg.expected_hours - leg.waiting_hours)
             pairs = (a.x, b.x), (a.y, b.y), (a.z, b.z)
             return point(campaign, *(start + share * (end - start) for start, end in pairs))
         hours -= leg.expected_hours + leg.layover_hours

@@ -2,9 +2,11 @@
 
 import math
 import textwrap
+from collections.abc import Sequence
 
-from starnav.model import Campaign, Route, Ship, words
+from starnav.model import CalendarEvent, Campaign, Route, Ship, words
 from starnav.model.events import events_between
+from starnav.model.tracks import log_of
 from starnav.rules import book_of
 from starnav.voyage import status
 
@@ -39,12 +41,24 @@ def route_text(known: Campaign, route: Route | None) -> str:
     return f"{route.start.name} → {route.legs[-1].end.name}  ·  {'  ·  '.join(figures)}"
 
 
-def coming_text(known: Campaign) -> str:
-    """The next few events."""
-    coming = events_between(known.events, known.settings.now, math.inf)
+def _listed(known: Campaign, caption: str, events: Sequence[CalendarEvent]) -> str:
     texts = [
-        textwrap.shorten(status.event_text(known, e), 100, placeholder="…") for e in coming[:MOST_EVENTS]
+        textwrap.shorten(status.event_text(known, e), 100, placeholder="…") for e in events[:MOST_EVENTS]
     ]
-    if len(coming) > MOST_EVENTS:
-        texts.append(f"{len(coming) - MOST_EVENTS:,} more")
-    return f"Coming: {'  ·  '.join(texts)}" if texts else ""
+    if len(events) > MOST_EVENTS:
+        texts.append(f"{len(events) - MOST_EVENTS:,} more")
+    return f"{caption}: {'  ·  '.join(texts)}" if texts else ""
+
+
+def events_text(known: Campaign) -> str:
+    """Those that fell due in the last day or on the leg that ended in it, and the next few."""
+    now = known.settings.now
+    since = now - 24
+    for entry in log_of(known, crew_ship(known).id)[-1:]:
+        if since < entry.ended <= now:
+            since = min(since, entry.began)
+    lines = (
+        _listed(known, "Fell due", events_between(known.events, since, now)),
+        _listed(known, "Coming", events_between(known.events, now, math.inf)),
+    )
+    return "\n".join(filter(None, lines))

@@ -109,7 +109,7 @@ class PlayerWindow(QWidget):
         put_text(self.condition, captions.condition_text(known))
         ship = captions.crew_ship(known)
         put_text(self.event_line, textwrap.shorten(last_event(known, ship), 300, placeholder="…"))
-        put_text(self.coming, captions.coming_text(known))
+        put_text(self.coming, captions.events_text(known))
         if doubtful:
             self._show_standing(None)
         self._ask_standing(ship)

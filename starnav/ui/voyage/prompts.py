@@ -11,6 +11,7 @@ from starnav.model.secrecy import screens
 from starnav.model.voyage import How, LogEntry
 from starnav.model.words import counted, duration, parsecs
 from starnav.routing.legs.refuelling import taking
+from starnav.routing.trip.ship_trips import is_lost
 from starnav.rules import Book
 from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask
@@ -20,8 +21,8 @@ from starnav.ui.voyage.diversion import Diversion
 from starnav.ui.voyage.log_view import Offers
 from starnav.ui.widgets.basic import boxed, button, column, label, literal, put_text, row, tip
 from starnav.ui.widgets.die_box import DieBox
-from starnav.voyage import fuel, log, offers
-from starnav.voyage.flight import Barred, Clear, Flight, Halt
+from starnav.voyage import fuel, log, offers, status
+from starnav.voyage.flight import Barred, Clear, Flight, Halt, Stay
 
 _MOST_SOURCES = 4
 _MOST_OFFERS = _MOST_SOURCES + 5
@@ -118,7 +119,8 @@ class Prompts(QWidget):
         if not question or not voyage:
             self._between_voyages(flight, flown)
         elif self._session.as_players:
-            self._in_public(isinstance(question, Clear) or bool(isinstance(question, Ask) and question.dice))
+            has_dice = isinstance(question, Ask) and bool(question.dice)
+            self._in_public(throwing=has_dice or isinstance(question, Clear | Stay))
         else:
             leg = voyage.legs[voyage.at]
             ends = " → ".join(log.place_name(flight.campaign, place) for place in (leg.start, leg.end))
@@ -129,6 +131,8 @@ class Prompts(QWidget):
                 self._halt(flight, question.entry)
             elif isinstance(question, Barred):
                 self._barred(flight, question)
+            elif isinstance(question, Stay):
+                self._stay(flight, question)
             else:
                 self._say(f"No dice on this {word}", f"It takes {duration(question.leg.planned_hours)}.")
                 self._offer(
@@ -162,7 +166,9 @@ class Prompts(QWidget):
         session, voyage = self._session, flight.voyage
         plan = session.plan
         if plan and (
-            not plan.route.legs or (session.as_players and not screens.may_show_plan(session.known, plan))
+            not plan.route.legs
+            or is_lost(flight.campaign, flight.ship)
+            or (session.as_players and not screens.may_show_plan(session.known, plan))
         ):
             plan = None
         heading, *details = log.summary(session.shown, flown) or ["No voyage under way"]
@@ -218,6 +224,13 @@ class Prompts(QWidget):
         for option in ask.options:
             text = f"{option.name}\t{option.totals}" if option.name else option.totals
             self.results.addAction(text, partial(self._answer, option.low, "picked"))
+
+    def _stay(self, flight: Flight, stay: Stay) -> None:
+        first = status.event_text(flight.campaign, stay.events[0])
+        more = f", and {len(stay.events) - 1:,} more" if len(stay.events) > 1 else ""
+        self._say("An event falls due before they leave", first + more)
+        spend = partial(self._control.act, "Spend the time in port", partial(Flight.roll, reach="throw"))
+        self._offer({"Spend the time in port": spend, "Stop": self._control.stop})
 
     def _halt(self, flight: Flight, entry: LogEntry) -> None:
         act = self._control.act

@@ -111,3 +111,9 @@ def test_a_diversion_starts_in_the_past_only_where_the_book_marks_it(table, mark
     t = table(flown(under(text), [1, 9, 1]).campaign)
     assert "Into the past" in t.text or "earlier age" in t.text
     assert t.prompts.diversion.form.widget("direction").currentText() == direction
+
+
+@pytest.mark.parametrize("book", ["classic-jump", "plain", "spike-drive"])
+def test_charting_is_offered_only_where_a_lane_helps(table, book):
+    t = table(flown(under(book), [12] * 3, reach="leg").campaign)
+    assert "Aster → Brume" in t.text and ("Chart as" in t.text) == (book == "spike-drive")

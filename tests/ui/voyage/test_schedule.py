@@ -9,12 +9,16 @@ from starnav.export import write_itinerary
 from starnav.model import CalendarEvent, Lane, Place, Plan, Route, Ship, Stop, Trip
 from starnav.model.calendar import day_end
 from starnav.model.places import point
+from starnav.ui.calendar.preview import map_on
 from starnav.ui.players.window import PlayerWindow
+from starnav.voyage import log
 from starnav.voyage.advance import advanced
 from starnav.voyage.flight import Flight
 from tests.ui.map.looking import picture
 from tests.ui.voyage.test_voyage import Table
+from tests.voyage.books import under
 from tests.voyage.maps import LEG, flown, legs_of, line_map, region
+from tests.voyage.test_fuel import begun
 
 RIVAL = Ship(id="rival", name="Shrike", crew=False, place=Place(star="a"))
 
@@ -95,3 +99,35 @@ def test_both_maps_are_redrawn_when_a_hazard_begins(open_window, qtbot):
     before = [picture(view) for view in views]
     window.session.apply(advanced(window.session.campaign, 999))
     assert all(picture(view) != old for view, old in zip(views, before, strict=True))
+
+
+def test_an_event_in_port_comes_before_the_next_legs_dice_on_both_screens(open_window, qtbot):
+    events = CalendarEvent(id="e", name="Fair", at=LEG + 9), CalendarEvent(id="f", name="Raid", at=LEG + 5)
+    flight, _ = begun(under("dark-stars", events[0], replace(events[1], secret=True), stats={"port_days": 2}))
+    t = Table(open_window(flight.campaign, features=("voyage", "view", "players")), qtbot)
+    players = players_of(t.window, qtbot)
+    t.prompts.die.setFocus()
+    t.type(13)
+    assert "before they leave\nRaid" in t.text and "Coming: Fair" in words(players)
+    t.session.see_as_players(on=True)
+    assert "Raid" not in t.text and "something to decide" not in t.text
+    t.session.see_as_players(on=False)
+    t.click("Spend the time in port")
+    assert t.session.campaign.ship.place.star == "b" and "Navigation check: Pilot rolls" in t.text
+    assert "Fell due: Fair" in words(players) and "Raid" not in words(players)
+    t.prompts.die.setFocus()
+    t.type(13)
+    assert not t.panel.schedule.due.text() and "Fair" not in words(players)
+
+
+def test_the_preview_keeps_a_ship_at_the_star_for_its_days_in_port():
+    flight, _ = begun(under("plain", stats={"port_days": 2}))
+    places = [map_on(flight.campaign, 24 * day).ship.place for day in (8, 9, 12.5)]
+    assert [place.x for place in places] == pytest.approx([2, 2, 3])
+
+
+def test_a_rival_has_not_arrived_before_its_day():
+    flight = flown(line_map(RIVAL), [13, 13], ship="rival")
+    assert log.summary(flight.campaign, flight.flown)[0] == "Will arrive at Cinder, 13 Jan 3200"
+    later = flight.campaign.applied(advanced(flight.campaign, 2 * LEG))
+    assert log.summary(later, flight.flown)[0] == "Arrived at Cinder, 13 Jan 3200"

@@ -60,6 +60,7 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
 )
 @click.option("--decimal", type=click.Choice([".", ","]), help="A spreadsheet's decimal mark.")
 @click.option("--radius", type=Number(0, 1e9), metavar="PC", help="Take only a list's stars this near 0, 0.")
+@click.option("--update", is_flag=True, help="Let each later SOURCE update what it matches in the first.")
 @click.option("--encoding", default="", metavar="NAME", help="Of files that are not Unicode, such as cp1251.")
 @click.option(
     "--sector", "only", multiple=True, metavar="NAME", help="Take only these of an index or a folder."
@@ -108,6 +109,8 @@ def command(
     if as_json:
         settings = imported.campaign.settings
         about = {"output": str(output), "name": settings.name, "grid": settings.grid, "rules": settings.rules}
+        if options["update"]:
+            imported.report.count(imported.campaign)
         echo_json(about | imported.report.as_json())
     else:
         for line in [*imported.report.text(_MOST_RUNS), "", f"Wrote {output}"]:

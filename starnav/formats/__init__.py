@@ -34,6 +34,8 @@ def read_map(
     into: Campaign | None = None,
 ) -> Imported:
     """One map from any files that starnav reads: a new campaign, or `into` with the files added to it."""
+    if options.update and into is None:
+        return _first_updated(paths, options, progress)
     sources, report, parts = (
         _wanted(opened(paths, encoding=options.encoding), options),
         Report(),
@@ -55,7 +57,14 @@ def read_map(
             parts += source.read(options, report, share)
             limits.check(sum(len(part.campaign.stars) for part in parts), limits.STARS, "stars")
         read += [(source, part.campaign) for part in parts[len(read) :]]
-    campaign, placements, change = joined(parts, into, options, report)
+    if len(parts) > 2 and not options.name:
+        options = replace(options, name=sources[0].universe)
+    if into and options.update:
+        campaign, placements, change = _updated(
+            parts, into, options, report, lambda done: progress(0.9 + done / 10)
+        )
+    else:
+        campaign, placements, change = joined(parts, into, options, report)
     if options.positions and not campaign.is_hex:
         report.log().check("--position changed nothing: a free map has no sectors")
     if into is None:
@@ -64,6 +73,34 @@ def read_map(
         books.note_other_books(campaign, read, report)
     progress(1)
     return Imported(campaign, report, placements, change)
+
+
+def _first_updated(paths: Sequence[Given], options: Options, progress: Progress) -> Imported:
+    if len(paths) < 2:
+        raise StarnavError("An update needs the campaign, and then the newer files.")
+    sources = opened(paths[:1], encoding=options.encoding)
+    tables = {option: getattr(options, option) for source in sources for option in source.honours}
+    first = read_map(sources, Options(name=options.name, rules=options.rules, **tables))
+    imported = read_map(paths[1:], options, progress, first.campaign)
+    imported.report.remarks = first.report.remarks | imported.report.remarks
+    imported.report.sources[:0] = first.report.sources
+    return imported._replace(change=None)
+
+
+def _updated(
+    parts: list[Part], into: Campaign, options: Options, report: Report, progress: Progress
+) -> tuple[Campaign, list[Placement], Change | None]:
+    from starnav.formats.updating import updated
+
+    campaign, strangers = updated(into, parts, report, progress)
+    placements: list[Placement] = []
+    if strangers:
+        campaign, placements, _ = joined(strangers, campaign, options, report)
+    elif options.positions:
+        report.log().check("--position changed nothing: a sector that is updated stays where it is")
+    names = list(dict.fromkeys(part.source for part in parts))
+    label = f"Update from {names[0]}" if len(names) == 1 else f"Update from {len(names)} files"
+    return campaign, placements, into.becoming(campaign, label)
 
 
 def _wanted(sources: list[Source], options: Options) -> list[Source]:

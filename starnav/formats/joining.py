@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
+from starnav.formats import originals
 from starnav.formats.layout import Layout, Placement, has_play
 from starnav.formats.report import Log, Report
 from starnav.formats.source import Ids, Options, Part, reading
@@ -63,8 +64,10 @@ def joined(
     join = _Join(base)
     for index, part in enumerate(parts):
         with reading(part.source):
-            moved = _under(book_of(base.settings), layout.moved(index, part.campaign))
-            join.add(moved, report.log(part.source), whole=into is None and index == 0)
+            moved = under(book_of(base.settings), layout.moved(index, part.campaign))
+            fresh = join.add(moved, report.log(part.source), whole=into is None and index == 0)
+            if part.keeps_original:
+                join.added |= {holder.id: holder for holder in originals.holders(fresh, is_list=part.is_list)}
     if len(parts) > 1 or base.sectors:
         join.tie_loose_lanes(report.log())
         join.merge_territories()
@@ -88,7 +91,7 @@ def _note_waiting_lanes(added: Campaign, log: Log) -> None:
         log.note(f"{who} {lanes} to a sector that is not on the map")
 
 
-def _under(book: Book, part: Campaign) -> Campaign:
+def under(book: Book, part: Campaign) -> Campaign:
     """So that a hazard of another book's main way applies in this one's."""
     if not part.hazards or book_of(part.settings).text == book.text:
         return part
@@ -124,7 +127,7 @@ def _identity(record: Record) -> list[object]:
     return [type(record), *(getattr(record, key, None) for key in (*keys, *others))]
 
 
-def _passage(lane: Lane) -> Hashable:
+def passage(lane: Lane) -> Hashable:
     """What two lanes share if one repeats the other. A gate repeats no lane, nor a one-way its opposite."""
     return (lane.a, lane.b) if lane.one_way else frozenset((lane.a, lane.b)), lane.hours is None
 
@@ -142,7 +145,7 @@ class _Present(NamedTuple):
             if isinstance(record, Star):
                 self.spots.add((record.x, record.y, record.z))
             elif isinstance(record, Lane):
-                self.routes.add(_passage(record))
+                self.routes.add(passage(record))
 
 
 class _Join:
@@ -167,7 +170,7 @@ class _Join:
         added = (record for record in self.added.values() if type(record) is kind)
         return [*getattr(self.base, TABLES[kind]).values(), *added]
 
-    def add(self, campaign: Campaign, log: Log, whole: bool) -> None:
+    def add(self, campaign: Campaign, log: Log, whole: bool) -> dict[str, Record]:
         """With `whole`, the part is the campaign itself, and brings its log and its voyages."""
         self._parts += 1
         records: Iterable[Record] = (r for name in TABLES.values() for r in getattr(campaign, name).values())
@@ -183,6 +186,7 @@ class _Join:
         self._territories |= {
             key: self._parts for key, record in fresh.items() if isinstance(record, Territory)
         }
+        return fresh
 
     def _regridded(self, records: Iterable[Record], log: Log) -> Iterator[Record]:
         if self.base.is_hex:
@@ -212,7 +216,7 @@ class _Join:
                 record = replace(record, place=replace(record.place, star=renamed[record.place.star]))
             other = (self.added.get(record.id) or self.base.get(record.id)) if record.id in there else None
             same = other and _identity(other) == _identity(record) and _outline(other) == _outline(record)
-            if same or (isinstance(record, Lane) and _passage(record) in routes):
+            if same or (isinstance(record, Lane) and passage(record) in routes):
                 repeats += 1
                 continue
             if other:
@@ -247,8 +251,8 @@ class _Join:
                 cells = [(sector.column + c - 1, sector.row + r - 1) for c, r in (ends[:2], ends[2:])]
                 a, b = (stars.get(cell) for cell in cells)
                 lane = Lane(id="new", a=a.id, b=b.id) if a and b and a is not b else None
-                if lane and _passage(lane) not in routes:
-                    routes.add(_passage(lane))
+                if lane and passage(lane) not in routes:
+                    routes.add(passage(lane))
                     key = self._ids.make(f"lane {sorted((lane.a, lane.b))}")
                     self.added[key] = replace(lane, id=key)
                     tied += 1

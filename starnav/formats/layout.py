@@ -57,8 +57,8 @@ class Layout:
         for index in sorted(
             firsts, key=lambda index: (names[index] not in chosen, not firsts[index].position)
         ):
-            (source, campaign), name, first = parts[index], names[index], firsts[index]
-            placement = self._place(name, campaign, first, chosen.get(name), report.log(source))
+            part, name, first = parts[index], names[index], firsts[index]
+            placement = self._place(name, part.campaign, first, chosen.get(name), report.log(part.source))
             self._moves[index] = first, placement
         placed = [self._moves[index][1] for index in firsts]
         self.placements += placed
@@ -124,7 +124,7 @@ class Layout:
             campaign = campaign.applied(campaign.edit("", sectors))
         if not across and not down:
             return campaign
-        return Campaign.of(checked(_shifted(record, across, down)) for record in campaign.records())
+        return Campaign.of(checked(shifted(record, across, down)) for record in campaign.records())
 
 
 def origin_of(sector: Sector, position: Position) -> hexes.Hex:
@@ -163,7 +163,7 @@ def _chosen(options: Options, names: list[str], files: list[str]) -> dict[str, P
     return {key if key in names else known[plain(key)]: at for key, at in options.positions.items()}
 
 
-def _shifted(record: Any, across: int, down: int) -> Any:
+def shifted(record: Any, across: int, down: int) -> Any:
     def moved_x(x: float) -> float:
         # Hex corners stay bit-identical to their neighbours', as `hexes.corners` makes them.
         thirds = x / (hexes.RADIUS / 2)
@@ -178,7 +178,7 @@ def _shifted(record: Any, across: int, down: int) -> Any:
         )
         return replace(record, polygons=tuple(map(tuple, rings)))
     if isinstance(record, Ship) and record.place:
-        return replace(record, place=_shifted(record.place, across, down))
+        return replace(record, place=shifted(record.place, across, down))
     if isinstance(record, Star):
         column, row = hexes.hex_at(record.x, record.y)
         x, y = hexes.centre(column + across, row + down)

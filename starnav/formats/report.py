@@ -7,10 +7,11 @@ from typing import Any, Literal, NamedTuple
 from starnav.model import Campaign
 from starnav.model.words import counted
 
-Level = Literal["left_out", "check", "note"]
-HEADINGS: dict[Level, str] = {"left_out": "Left out", "check": "Check", "note": "Notes"}
+Level = Literal["left_out", "check", "changed", "note"]
+HEADINGS: dict[Level, str] = {"left_out": "Left out", "check": "Check", "changed": "Changes", "note": "Notes"}
 _MOST_FILES = 3  # that a shortened report names for one remark
 _MOST_READ = 12
+_MOST_REMARKS = 80  # under one heading
 _COUNTED = {
     "stars": "star",
     "lanes": "lane",
@@ -66,6 +67,7 @@ class Report:
         self.sources: list[tuple[str, str]] = []  # (file, format)
         self.counts: dict[str, int] = {}
         self.remarks: dict[Remark, list[int]] = {}
+        self.differences: dict[str, int] = {}  # of an update: how many features are changed, new and gone
 
     def log(self, source: str = "", unit: str = "line") -> Log:
         return Log(self.remarks, source, unit)
@@ -81,7 +83,11 @@ class Report:
             for table, count in self.counts.items()
             if count or table == "stars"
         ]
-        return ", ".join(parts)
+        if not self.differences:
+            return ", ".join(parts)
+        told = ", ".join(f"{count:,} {word}" for word, count in self.differences.items() if count)
+        added = f"; also added {', '.join(parts)}" if any(self.counts.values()) else ""
+        return (told or "no differences") + added
 
     def lines(self, level: Level, most: int | None = None) -> Iterator[str]:
         """Each remark with its place. `most` caps how many runs of line numbers one of them lists."""
@@ -116,9 +122,11 @@ class Report:
 
     def text(self, most: int | None = None) -> list[str]:
         """The whole report, line by line."""
-        lines = [f"Came in: {self.summary}"]
+        lines = [f"{'Update' if self.differences else 'Came in'}: {self.summary}"]
         for level, heading in HEADINGS.items():
             if remarks := [f"  {line}" for line in self.lines(level, most)]:
+                if most and (more := len(remarks) - _MOST_REMARKS) > 0:
+                    remarks[_MOST_REMARKS:] = [f"  … and {more:,} more"]
                 lines += ["", f"{heading}:", *remarks]
         if most and len(self.sources) > _MOST_READ:
             return [*lines, "", f"Read: {len(self.sources):,} files"]
@@ -128,6 +136,7 @@ class Report:
         return {
             "sources": [{"file": name, "format": kind} for name, kind in self.sources],
             **self.counts,
+            **({"update": self.differences} if self.differences else {}),
             "remarks": [
                 {"level": level, "file": source, f"{unit}s": sorted(set(numbers)), "text": text}
                 for (level, source, text, unit), numbers in self.remarks.items()

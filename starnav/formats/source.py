@@ -31,6 +31,7 @@ class Options:
     rules: str = ""  # of the new campaign: a built-in book's name, or a book's text. Empty: the map's own
     encoding: str = ""  # of the files that are not Unicode. Empty: Windows-1252, which is reported
     only: tuple[str, ...] = ()  # the Traveller sectors to take, by name. Empty: all
+    update: bool = False  # change what the campaign already has. With no campaign, that is the first source
 
 
 class Part(NamedTuple):
@@ -38,6 +39,8 @@ class Part(NamedTuple):
 
     source: str
     campaign: Campaign
+    keeps_original: bool = False  # for later updates to compare with
+    is_list: bool = False  # of stars, which need not be all that a sector has
 
 
 class Source(ABC):
@@ -46,6 +49,7 @@ class Source(ABC):
     name: str
     kind: str
     game_book: ClassVar[str] = ""  # the built-in rulebook for the game that such files belong to
+    universe = ""  # the index that lists it, which then names the campaign
     is_campaign: ClassVar[bool] = False  # then it has a rulebook and a calendar of its own
     honours: ClassVar[frozenset[str]] = frozenset()  # the options, of those for tables, that apply to it
 

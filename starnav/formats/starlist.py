@@ -182,7 +182,7 @@ class _Reader:
             sector = Sector(id=Ids().make(f"sector {name}"), name=name, columns=across, rows=down)
             records = [*records, replace(sector, first_label=0 if self.from_zero else 1, secret=not cells)]
         settings = Settings(name=name, grid="hex" if self.on_hexes else "free")
-        return Part(self.source.name, Campaign.of([settings, *records]))
+        return Part(self.source.name, Campaign.of([settings, *records]), keeps_original=True, is_list=True)
 
     def _sector(self, name: str) -> Sector | None:
         """The sector of the open map that rows with this sector name are numbered in."""

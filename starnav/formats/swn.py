@@ -145,7 +145,13 @@ class SwnExport(Source):
         texts = about.fields
         if sector.hidden:
             texts = {"gm_notes": "\n\n".join(filter(None, texts.values()))}
-        return [Part(self.name, Campaign.of([Settings(name=name, grid="hex", **texts), *records]))]
+        return [
+            Part(
+                self.name,
+                Campaign.of([Settings(name=name, grid="hex", **texts), *records]),
+                keeps_original=True,
+            )
+        ]
 
     def _entities(self, log: Log) -> list[_Entity]:
         entities: list[_Entity] = []

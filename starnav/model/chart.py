@@ -72,6 +72,8 @@ class Star(Feature, frozen=True, kw_only=True):
     watch_ly: Public[Positive | None] = None
     # A watch post on a known star can itself be unknown.
     watch_secret: GmOnly[bool] = False
+    # The star and its lanes as a list gave them, so that an update can tell the GM's edits.
+    imported: GmOnly[bytes] = b""
 
 
 class Lane(Feature, frozen=True, kw_only=True):
@@ -146,6 +148,8 @@ class Sector(Feature, frozen=True, kw_only=True):
     position: Public[tuple[int, int] | None] = None  # on Traveller Map's grid of sectors, y down
     # Imported lanes that wait for a neighbouring sector: two hexes each, counted from its own 0101.
     loose_lanes: GmOnly[tuple[tuple[int, int, int, int], ...]] = ()
+    # Its features as their file gave them, so that an update can tell the GM's edits.
+    imported: GmOnly[bytes] = b""
 
 
 class Place(Value, frozen=True, kw_only=True):

@@ -118,7 +118,7 @@ def test_rows_that_do_not_come_in_are_listed_by_line(read):
 def test_what_a_list_hides_stays_with_the_gm(read, heading, hiding, showing):
     imported = read(f"name,x,y,{heading},Notes,Plot\nA,0,0,{hiding},,\nB,1,1,{showing},Traitor,Ambush\n")
     assert named(imported)["B"].gm_notes == "Traitor\nPlot: Ambush"
-    assert player_view(imported.campaign) == read("name,x,y\nB,1,1\n").campaign
+    assert player_view(imported.campaign) == player_view(read("name,x,y\nB,1,1\n").campaign)
 
 
 @pytest.mark.parametrize(
@@ -235,7 +235,7 @@ def test_the_star_list_reads_back(read):
     for campaign in (free, read(TAB).campaign, read(swn()).campaign):
         again = read(starlist.dumps(campaign)).campaign
         assert again.is_hex == campaign.is_hex
-        assert {replace(s, id="") for s in again.stars.values()} == {
+        assert {replace(s, id="", imported=b"") for s in again.stars.values()} == {
             replace(s, id="") for s in campaign.stars.values()
         }
 

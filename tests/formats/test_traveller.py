@@ -203,7 +203,8 @@ def test_joined_sectors_go_back_as_they_came(write, tmp_path):
     assert [replace(s, facts=()) for s in again.stars.values() if s != campaign.stars[s.id]] == [
         replace(s, facts=()) for s in again.stars.values() if s.name in ("Ember", "Fallow")
     ]
-    assert (again.sectors, again.labels) == (campaign.sectors, campaign.labels)
+    sectors = [{replace(s, imported=b"") for s in each.sectors.values()} for each in (again, campaign)]
+    assert (sectors[0], again.labels) == (sectors[1], campaign.labels)
     assert lanes_of(again) == lanes_of(campaign)
     areas = [{t.name: shape(t.polygons) for t in c.territories.values()} for c in (campaign, again)]
     assert areas[0].keys() == areas[1].keys()

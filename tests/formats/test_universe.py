@@ -80,3 +80,4 @@ def test_json_metadata(write):
 def test_a_real_milieu(shared):
     imported = read_map([shared / "traveller/M990"])
     assert (len(imported.campaign.sectors), len(imported.campaign.stars)) == (7, 2889)
+    assert imported.campaign.settings.name == "M990"

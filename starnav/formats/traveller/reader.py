@@ -29,6 +29,7 @@ class SectorFile(Source):
     sheet: Spreadsheet | None = None
     metadata: list[Metadata] = field(default_factory=list)
     stranger: str = ""  # an XML file beside it that has its name, but describes no sector
+    universe: str = ""
     game_book = "classic-jump"
 
     @property
@@ -65,7 +66,7 @@ class SectorFile(Source):
             meta = next((m for m in self.metadata if len(sectors) == 1 or m.is_called(key)), comments)
             meta = meta.over(comments)
             name = meta.name or (rows[0][1]["Sector"] if key else self.title)
-            parts.append(Part(self.name, sector_map(name, rows, meta, log, report)))
+            parts.append(Part(self.name, sector_map(name, rows, meta, log, report), keeps_original=True))
         return parts
 
     def takes(self, meta: Metadata) -> bool:

@@ -58,7 +58,8 @@ def listed(index: Index, decoder: Decoder, progress: Progress) -> Listed:
             log.left_out(f"{entry.name}. {error}")
             continue
         if isinstance(sector, SectorFile):
-            result.sectors.append(replace(sector, metadata=[replace(_over(entry, own), stock=stock)]))
+            metadata = replace(_over(entry, own), stock=stock)
+            result.sectors.append(replace(sector, metadata=[metadata], universe=Path(index.name).stem))
         else:
             log.left_out(f"{entry.name}: {data.name} is not a Traveller sector")
     if missing:

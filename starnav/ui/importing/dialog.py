@@ -1,16 +1,14 @@
 """The import dialog. Its preview is the finished import, so the button only has to keep it."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPoint, QRect, Qt, QTimer
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QPainter, QPaintEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import (
-    QApplication,
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
@@ -23,17 +21,18 @@ from PySide6.QtWidgets import (
 
 from starnav.document import load
 from starnav.errors import StarnavError
-from starnav.formats import Imported, Loaded, Options, Report, Source, opened, read_map, source_of
+from starnav.formats import Imported, Loaded, Options, Source, opened, read_map, source_of
 from starnav.formats.catalogue import Catalogue
 from starnav.formats.starlist import StarList
 from starnav.model import Settings, player_view
 from starnav.model.base import Value
 from starnav.progress import Progress
-from starnav.render import DARK
 from starnav.rules import book_of
 from starnav.store.header import is_store
 from starnav.ui.core import jobs
-from starnav.ui.importing.choosing import ask_maps
+from starnav.ui.importing.choosing import ask_folder, ask_maps
+from starnav.ui.importing.plan import SectorPlan
+from starnav.ui.importing.results import MapPicture, ReportDialog, report_text, without_flags
 from starnav.ui.importing.tables import ColumnTable, SectorTable
 from starnav.ui.map.thumbnail import thumbnail
 from starnav.ui.shell.campaigns import start_campaign
@@ -46,12 +45,31 @@ from starnav.ui.widgets.inputs import Choice
 
 Given = Path | str  # a file, or pasted text
 
-_MOST_RUNS = 20  # of line numbers to a remark
-_MOST_LINES = 300  # more would stall the window as they are laid out
-
 _ITS_OWN = "The map's own"
 _UNITS = {None: "As the headings say", "pc": "Parsecs", "ly": "Light years"}
 _DECIMALS = {None: "As the numbers show", ".": "Point: 1.5", ",": "Comma: 1,5"}
+_ENCODINGS = {
+    "": "Western, as a guess",
+    "cp1252": "Western (1252)",
+    "cp1250": "Central European (1250)",
+    "cp1251": "Cyrillic (1251)",
+    "koi8_r": "Cyrillic (KOI8-R)",
+    "cp1253": "Greek (1253)",
+    "cp1254": "Turkish (1254)",
+    "cp1255": "Hebrew (1255)",
+    "cp1256": "Arabic (1256)",
+    "cp1257": "Baltic (1257)",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Chinese (GB 18030)",
+    "cp950": "Chinese (Big5)",
+    "cp949": "Korean (949)",
+    "mac_roman": "Old Mac",
+    "cp437": "DOS",
+}
+
+
+class _Text(Value, frozen=True):
+    encoding: Any = ""  # a key of _ENCODINGS
 
 
 class _Choices(Value, frozen=True):
@@ -70,48 +88,13 @@ class _Preview(NamedTuple):
     report: str
 
 
-def _sources(given: Sequence[Given], progress: Progress) -> list[Source]:
+def _sources(given: Sequence[Given], encoding: str, progress: Progress) -> list[Source]:
     def source(item: Given) -> Path | Source:
         if isinstance(item, str):
             return source_of(item)
-        return Loaded(item.name, load(item)) if is_store(item) else item
+        return Loaded(item.name, load(item)) if not item.is_dir() and is_store(item) else item
 
-    return opened([source(item) for item in given], progress)
-
-
-def _report_text(report: Report) -> str:
-    lines = report.text(_MOST_RUNS)
-    if len(lines) > _MOST_LINES:
-        lines = [*lines[:_MOST_LINES], f"… and {len(lines) - _MOST_LINES:,} more lines"]
-    return "\n".join(lines)
-
-
-class _Map(QWidget):
-    picture = QImage()
-
-    def show_picture(self, picture: QImage) -> None:
-        self.picture = picture
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), DARK.background)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            size = self.picture.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
-            corner = (self.size() - size) / 2
-            painter.drawImage(QRect(QPoint(corner.width(), corner.height()), size), self.picture)
-
-
-class ReportDialog(Dialog):
-    def __init__(self, parent: QWidget, done: str, report: Report, text: str) -> None:
-        super().__init__(parent, "Import report", 620, 340)
-        self.text = QPlainTextEdit(text.partition("\n\n")[2], readOnly=True)  # the heading has the counts
-        copy = button("Copy it all", lambda: QApplication.clipboard().setText("\n".join(report.text())))
-        close = button("Close", self.close, primary=True)
-        heading = label(done, "heading", wrap=True)
-        self.setLayout(column(heading, self.text, row(copy, None, close), margin=12))
-        close.setDefault(True)
-        close.setFocus()
+    return opened([source(item) for item in given], progress, encoding)
 
 
 class ImportDialog(Dialog):
@@ -125,7 +108,8 @@ class ImportDialog(Dialog):
         self.setAcceptDrops(True)
         self.setLayout(column(row(self._choices(), self._results()), self._foot(), margin=12))
         (self.add_to if isinstance(given[0], str) else self.as_new).setChecked(True)
-        self.add_to.toggled.connect(self._read)
+        for way in (self.as_new, self.add_to, self.as_update):
+            way.toggled.connect(lambda checked: self._read() if checked else None)
         self.finished.connect(self.job.cancel)
         window.session.changed.connect(self._campaign_changed)
         QTimer.singleShot(0, self, self._open)  # once it is laid out, so the picture has its size
@@ -157,11 +141,22 @@ class ImportDialog(Dialog):
         self.files.setFixedHeight(4 * self.fontMetrics().height() + 16)
         self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.add_button = icon_button("plus", "Add more files", self._add_files)
+        self.folder_button = icon_button(
+            "folder-plus-outline", "Add a folder", lambda: self._add(ask_folder(self))
+        )
         self.remove_button = icon_button("minus", "Leave the selected file out", self._remove_file)
         self.as_new, self.add_to = (
             QRadioButton("As a new campaign"),
             QRadioButton("Added to the open campaign"),
         )
+        self.as_update = QRadioButton("As an update of the open campaign")
+        self.as_update.setToolTip("Take what changed in a newer copy of a file. Your own edits stay.")
+        self.text = DraftForm(
+            self.main.session, [Field("encoding", "Encoding", _Text, partial(Choice, _ENCODINGS))]
+        )
+        self.text.present(_Text())
+        self.text.changed.connect(self._open)
+        self.text.hide()
         self.name = QLineEdit()
         self.name.setAccessibleName("Name of the new campaign")
         self.files.setAccessibleName("Files")
@@ -178,13 +173,15 @@ class ImportDialog(Dialog):
         self.sectors.changed.connect(self._read)
         self.sectors.refused.connect(lambda reason: self.status.setText(reason))
         layout = column(
-            row(label("Files", "heading"), None, self.add_button, self.remove_button),
+            row(label("Files", "heading"), None, self.add_button, self.folder_button, self.remove_button),
             self.files,
+            self.text,
             label("Import", "heading"),
             self.as_new,
             self.name,
             self.book,
             self.add_to,
+            self.as_update,
             self.form,
             self.placing,
             None,
@@ -197,14 +194,16 @@ class ImportDialog(Dialog):
     def _results(self) -> QWidget:
         self.sheets = QTabWidget(tabBarAutoHide=True, documentMode=True)
         self.sheets.hide()
-        self.map = _Map()
+        self.map = MapPicture()
         self.problem = label(role="warning", wrap=True)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.map.setLayout(column(self.problem, margin=30))
         self.report = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.report.setAccessibleName("Report")
-        layout = column(self.sheets, self.map, self.report)
-        for widget, share in ((self.sheets, 6), (self.map, 9), (self.report, 4)):
+        self.plan = SectorPlan()
+        self.plan.changed.connect(self._read)
+        layout = self.panes = column(self.sheets, self.plan, self.map, self.report)
+        for widget, share in ((self.sheets, 6), (self.plan, 8), (self.map, 9), (self.report, 4)):
             layout.setStretchFactor(widget, share)
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         results = boxed(layout)
@@ -259,7 +258,9 @@ class ImportDialog(Dialog):
         self.files.addItems([item.name if isinstance(item, Path) else "Pasted cells" for item in self.given])
         self.remove_button.setEnabled(len(self.given) > 1)
         self.sources, self.preview = [], None
-        self.job.start(partial(_sources, list(self.given)), self._opened, self._failed)
+        self.job.start(
+            partial(_sources, list(self.given), self.text.draft(_Text).encoding), self._opened, self._failed
+        )
 
     def _opened(self, sources: list[Source]) -> None:
         mapped = {table.source.sheet.text: table.source for table in self.tables.values()}
@@ -273,36 +274,52 @@ class ImportDialog(Dialog):
                 self.tables[index].changed.connect(self._read)
                 self.sheets.addTab(self.tables[index], literal(source.name))
         self.sheets.setVisible(bool(self.tables))
+        self.plan.show_sectors(sources)
         self.form.present()
         QTimer.singleShot(0, self, self._read)
 
     def _campaign_changed(self, change: object) -> None:
-        if self.isVisible() and (self.add_to.isChecked() or change is None):
+        if self.isVisible() and (not self.as_new.isChecked() or change is None):
             self._read()
 
     def _read(self) -> None:
         self.name.setEnabled(self.as_new.isChecked())
         self.book.setEnabled(self.as_new.isChecked())
+        is_update = self.as_update.isChecked()
+        self.import_button.setText("Update" if is_update else "Import")
+        self.panes.setStretchFactor(self.report, 9 if is_update else 4)  # there the differences matter most
         if not self.sources:
             return
         session, size, ratio = self.main.session, self.map.size(), self.devicePixelRatioF()
-        into, as_players = session.campaign if self.add_to.isChecked() else None, session.as_players
+        into, as_players = None if self.as_new.isChecked() else session.campaign, session.as_players
+        unticked = self.plan.unticked
         sources = [
-            self.tables[i].source if i in self.tables else source for i, source in enumerate(self.sources)
+            self.tables[index].source if index in self.tables else source
+            for index, source in enumerate(self.sources)
+            if index not in unticked
         ]
+        if not any(source.kind for source in sources):
+            self.preview = None
+            self.job.cancel()
+            self._show_busy(busy=False)
+            self.placing.hide()
+            self._failed(StarnavError("Tick the sectors to import."))
+            return
+        absent = {self.plan.ticks[index].text() for index in unticked}
         choices = self.form.draft(_Choices)
         options = Options(
             units=choices.units,
             decimal=choices.decimal,
             radius=choices.radius,
             rules=self.book.draft(_Book).rules if into is None else "",
-            positions=dict(self.sectors.positions),
+            positions={name: at for name, at in self.sectors.positions.items() if name not in absent},
+            update=self.as_update.isChecked(),
         )
 
         def work(progress: Progress) -> _Preview:
             imported = read_map(sources, options, progress, into)
             shown = player_view(imported.campaign) if as_players else imported.campaign
-            return _Preview(imported, thumbnail(shown, size, ratio), _report_text(imported.report))
+            return _Preview(imported, thumbnail(shown, size, ratio), report_text(imported.report))
 
         self.preview = None
         self.job.start(work, self._previewed, self._failed)
@@ -320,16 +337,25 @@ class ImportDialog(Dialog):
                 self.book.widget("rules").setItemText(0, own)
         self.sectors.show_placements(imported.placements)
         self.placing.setVisible(any(placement.by != "map" for placement in imported.placements))
-        warned = "Some of it was left out or guessed at: see the report." if imported.report.warnings else ""
+        doubts = (
+            "kept as you have it, or left out" if imported.report.differences else "left out or guessed at"
+        )
+        warned = f"Some of it was {doubts}: see the report." if imported.report.warnings else ""
         self.problem.clear()
+        self._offer_encodings("".join(imported.report.warnings))
         self.status.setText("The campaign already has all of this." if unchanged else warned)
+
+    def _offer_encodings(self, said: str) -> None:
+        """The choice appears only once a file has needed it."""
+        if "(--encoding)" in said:
+            self.text.show()
 
     def _failed(self, error: StarnavError) -> None:
         self.map.show_picture(QImage())
         self.report.clear()
         self.status.clear()
-        # The command line's option is no help here.
-        self.problem.setText(re.sub(r" \(--\w+\)", "", str(error)))
+        self.problem.setText(without_flags(str(error)))
+        self._offer_encodings(str(error))
 
     def _keep(self) -> None:
         if not self.form.complete() or not (preview := self.preview):
@@ -341,7 +367,8 @@ class ImportDialog(Dialog):
         if change:
             if not session.apply(change):
                 return
-            self.main.canvas.fit()
+            if not report.differences:
+                self.main.canvas.fit()
         else:
             named = replace(campaign.settings, name=self.name.text().strip() or campaign.settings.name)
             with session.reporting():
@@ -351,7 +378,7 @@ class ImportDialog(Dialog):
         self.accept()
         window = self.main
 
-        done = f"Imported {report.summary}"
+        done = f"Updated: {report.summary}" if report.differences else f"Imported {report.summary}"
         if not change and campaign.settings.rules != Settings().rules:
             done += f". The rulebook is {book_of(campaign.settings).title}"
 

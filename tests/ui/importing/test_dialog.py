@@ -3,9 +3,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPushButton
 
 from starnav import load
+from starnav.formats import read_map
 from starnav.model import Campaign, Settings, Star
-from starnav.ui.importing.dialog import ImportDialog, ReportDialog
-from tests.formats.samples import CSV, EAST_TAB, TAB, XML, lanes_of
+from starnav.ui.importing.dialog import ImportDialog
+from starnav.ui.importing.results import ReportDialog
+from tests.formats.samples import CSV, EAST_TAB, REPORTS, TAB, XML, lanes_of
 from tests.ui.widgets.driver import pick
 
 HOME = Campaign.of([Settings(name="Home", grid="free"), Star(id="home", name="Home", x=-5, y=0)])
@@ -129,3 +131,45 @@ def test_the_maps_own_book_is_named_and_another_can_be_chosen(qtbot, window, fil
     click(dialog.as_new)
     click(ready(qtbot, window).import_button)
     assert load(window.session.document.path).settings.rules == "plain"
+
+
+def test_sectors_are_ticked_on_a_plan(qtbot, window, file, click):
+    for x, name in enumerate(["West", "Mid", "East"]):
+        file(f"{name}.xml", f"<Sector><Name>{name}</Name><X>{x}</X><Y>0</Y></Sector>")
+        folder = file(f"{name}.tab", TAB).parent
+    window.session.import_requested.emit([folder])
+    dialog = ready(qtbot, window)
+    click(dialog.plan.none)
+    assert not dialog.import_button.isEnabled() and "Tick" in dialog.problem.text()
+    grid = dialog.plan.grid
+    for column in (0, 2):
+        cell = grid.visualItemRect(grid.item(0, column))
+        qtbot.mouseClick(
+            grid.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(cell.left() + 9, cell.center().y())
+        )
+    click(ready(qtbot, window).import_button)
+    assert {sector.name for sector in window.session.campaign.sectors.values()} == {"West", "East"}
+
+
+def test_an_update_shows_its_differences_first_and_is_undone_in_one_step(qtbot, open_window, click):
+    old = read_map([REPORTS / "reimport/old/home.tab"]).campaign
+    window = open_window(old, features=["importing"])
+    window.session.import_requested.emit([REPORTS / "reimport/new/home.tab"])
+    click(ready(qtbot, window).as_update)
+    dialog = ready(qtbot, window)
+    assert "Orrin (0101): zone none → “red”" in dialog.report.toPlainText()
+    assert window.session.campaign == old
+    click(dialog.import_button)
+    assert (len(window.session.campaign.stars), len(window.session.campaign.sectors)) == (3, 1)
+    window.session.undo()
+    assert window.session.campaign == old
+
+
+def test_a_guessed_encoding_can_be_put_right(qtbot, window, click):
+    window.session.import_requested.emit([REPORTS / "cp1251.csv"])
+    dialog = ready(qtbot, window)
+    assert dialog.text.isVisible()
+    qtbot.keyClicks(dialog.text.widget("encoding"), "Cy")
+    qtbot.waitUntil(lambda: dialog.preview is not None and not dialog.preview.imported.report.warnings)
+    click(ready(qtbot, window).import_button)
+    assert "Вега" in {star.name for star in window.session.campaign.stars.values()}

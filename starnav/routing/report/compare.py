@@ -186,7 +186,9 @@ def why(campaign: Campaign, route: Route, options: Sequence[Route]) -> str:
 
 def rough(p: float) -> str:
     """A deadline chance. It is good to half a point, so it never reads "1 in 185"."""
-    return "<1%" if p < 0.01 else f"{p:.0%}" if p < 0.02 else chance(p)
+    if 0 < p < 0.01:
+        return "<1%"
+    return f"{p:.0%}" if p < 0.02 else chance(p)
 
 
 def in_time_text(book: Book, p: float) -> str:

@@ -10,7 +10,8 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Feature, Hazard, Lane, Leg, Plan, Route, player_view
+from starnav.model import Campaign, Feature, Hazard, Lane, Leg, Place, Plan, Route, player_view
+from starnav.model.chart import Effect
 from starnav.model.plan import Prefer
 from starnav.model.secrecy import known_ship
 from starnav.progress import Progress, unwatched
@@ -81,9 +82,9 @@ class _Maps:
                 return found.options + found.others
         return ()
 
-    def is_barred(self, real: Route) -> bool:
+    def is_barred(self, planner: Planner, route: Route) -> bool:
         cap = self.plan.trip.max_mishap
-        return (cap is not None and real.mishap > cap) or bool(self.truth.obstacles(real, self.plan.trip))
+        return (cap is not None and route.mishap > cap) or bool(planner.obstacles(route, self.plan.trip))
 
     def barring(self, real: Route) -> Iterator[str]:
         """The ids of the secrets by which the trip's limits rule out a route on the true map."""
@@ -98,7 +99,16 @@ class _Maps:
             posts = (self.campaign.stars[key] for leg in real.legs for key in leg.seen_by)
             yield from (post.id for post in posts if post.secret or post.watch_secret)
 
+    def _with_effect(self, effect: Effect, place: Place) -> Iterator[str]:
+        """The unknown null fields or nebulae that a place is in."""
+        areas, xyz = areas_of(self.campaign.hazards), positions(self.campaign, [place])
+        around = (areas.regions[row] for row in areas.crossings(xyz, xyz)[1].tolist())
+        return (hazard.id for hazard in around if hazard.id in self.hazards and hazard.effect == effect)
+
     def _unknown_on(self, seen: Leg, real: Leg) -> Iterator[str]:
+        if self.truth.rules.book.way(real.space).crossing and not real.is_gate:
+            yield from self._with_effect("null_field", real.start)
+            yield from self._with_effect("nebula", real.end)
         yield from (key for key in (*real.hazards, *seen.hazards) if key in self.hazards)
         terms = [(leg.charted, leg.modifier, leg.toll, leg.gate_hours) for leg in (seen, real)]
         if terms[0] != terms[1]:
@@ -143,7 +153,7 @@ def swaying(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> l
     believed, true = (planner.reassess(plan.route, plan.trip) for planner in (maps.crew, maps.truth))
     offered = maps.offered(progress)
     found: list[str] = []
-    if maps.crew.obstacles(believed, plan.trip) and not maps.truth.obstacles(true, plan.trip):
+    if maps.is_barred(maps.crew, believed) and not maps.is_barred(maps.truth, true):
         found += maps.unknown(believed, true)
     if maps.ruled_out:
         # The GM said to go round it, so it does not matter that the crew might have chosen to.
@@ -153,7 +163,7 @@ def swaying(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> l
     for rival, aim in _looking_better(offered, believed, ties=plan.true_map):
         real = maps.truth.reassess(rival, plan.trip)
         found += maps.barring(real)
-        if not _as_good(real, true, aim) or maps.is_barred(real):
+        if not _as_good(real, true, aim) or maps.is_barred(maps.truth, real):
             found += [*maps.unknown(rival, real)] or maps.unknown(believed, true)
     return [feature for key in dict.fromkeys(found) if isinstance(feature := campaign.get(key), Feature)]
 

@@ -41,15 +41,14 @@ def _plain_lane(leg: Leg) -> bool:
 
 
 def _columns(rules: Rules, legs: Sequence[Leg]) -> dict[str, str]:
-    """The tank takes the room of any column that says nothing on this route."""
+    """The tank takes the room of the penalty, which joins the remarks, and of a roll that is never made."""
     columns = compare.leg_columns(rules.book)
     if not rules.book.fuel:
         return columns
-    blank = {
-        "penalty": not any(leg.penalty for leg in legs),
-        "roll": not any(compare.check_of(rules, leg) for leg in legs),
-    }
-    return {key: heading for key, heading in columns.items() if not blank.get(key)} | {"tank": "Fuel left"}
+    columns.pop("penalty", None)
+    if not any(compare.check_of(rules, leg) for leg in legs):
+        columns.pop("roll", None)
+    return columns | {"tank": "Fuel left"}
 
 
 def _details(rules: Rules, leg: Leg, remarks: str) -> str:
@@ -120,6 +119,8 @@ class LegTable(QTreeWidget):
         # Most lanes have nothing else to say, so the word takes the empty penalty cell and saves a line.
         if _plain_lane(leg) and "penalty" in self._columns:
             said.remove(book_of(chart.settings).words.lane)
+        if leg.penalty and "penalty" not in self._columns and traits(book_of(chart.settings)).penalties:
+            said.insert(0, f"penalty {signed(leg.penalty)}")
         return " · ".join(said)
 
     @property

@@ -36,4 +36,4 @@ def test_each_drive_gets_its_own_plan():
 
 
 def test_a_small_deadline_chance_claims_no_false_precision():
-    assert [compare.rough(p) for p in (0.00004, 0.012, 0.37)] == ["<1%", "1%", "37%"]
+    assert [compare.rough(p) for p in (0, 0.00004, 0.012, 0.37)] == ["0%", "<1%", "1%", "37%"]

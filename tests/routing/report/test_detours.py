@@ -4,12 +4,13 @@ import pytest
 from msgspec.structs import replace
 
 from starnav.model import Hazard, Lane, Territory, player_view
-from starnav.routing import Planner
+from starnav.routing import NoRoute, Planner
 from starnav.routing.report.crew_routes import SecretRoute, crew_plan, crew_route
 from starnav.routing.report.detours import refuse_if_swayed, swaying
 from starnav.rules import with_book, with_stat
 from tests.export.charts import adding, square
-from tests.routing.worlds import drawn, star, trip_of
+from tests.routing.voyages import rank, sums_of
+from tests.routing.worlds import FUELLED, BookWorld, drawn, star, trip_of
 
 
 def by_book(book, campaign, **stats):
@@ -90,3 +91,41 @@ def test_fuel_that_is_chosen_for_a_secret_hazard_is_refused(x, sources):
     crews = planned(player_view(campaign), "cheapest", max_mishap=0.2)
     for route in crews.options + crews.others:
         assert swaying(campaign, replace(plan, route=route)) == []
+
+
+def is_refused(campaign, plan):
+    try:
+        crew_plan(campaign, plan, options=False)
+        refuse_if_swayed(campaign, plan)
+    except SecretRoute:
+        return True
+    return False
+
+
+def routes_on(chart, ship, trip):
+    try:
+        plan = Planner(chart, ship, departs=20.0).plan(trip, options=True)
+    except NoRoute:
+        return []
+    return [replace(plan, route=route) for route in plan.options + plan.others]
+
+
+@pytest.mark.parametrize("book", [*FUELLED, "dark-stars", "plain", "by-tag"])
+@pytest.mark.parametrize("seed", [*range(8), 28, 81, 98])
+def test_a_route_is_handed_out_only_if_the_crew_could_have_found_it(book, seed):
+    world = BookWorld(seed, book)
+    ship = world.ship()
+    trip = world.trip(unseen=world.random() < 0.2, max_mishap=world.choice([None, None, 0.5]))
+    hidings = [{}, {}, {"secret": True}, {"begins": 10.0}, {"ends": 10.0}]
+    dated = [*world.campaign.lanes.values(), *world.campaign.hazards.values()]
+    hidden = [replace(feature, **world.choice(hidings)) for feature in dated]
+    for each in world.sample(list(world.campaign.stars.values()), 3):
+        hidden.append(replace(each, tags=each.tags[1:], gm_tags=each.tags[:1], watch_secret=True))
+    campaign = adding(world.campaign, ship, *hidden)
+    view = player_view(campaign)
+    crews = routes_on(view, ship, trip)
+    assert not any(is_refused(campaign, plan) for plan in crews)
+    for plan in routes_on(campaign, ship, trip):
+        if crews and not is_refused(campaign, replace(plan, true_map=True)):
+            seen = rank(sums_of(Planner(view, ship).reassess(plan.route)), "fastest")
+            assert seen in [rank(sums_of(each.route), "fastest") for each in crews]

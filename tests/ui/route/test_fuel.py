@@ -8,7 +8,7 @@ from starnav.model.places import place_of
 from starnav.rules import Stats, with_book
 from starnav.voyage import purse
 from tests.routing.crossing import crossing
-from tests.routing.worlds import drawn, lane, star, trip_of
+from tests.routing.worlds import box, drawn, lane, star, trip_of
 from tests.ui.route.driver import Planning
 
 
@@ -121,3 +121,10 @@ def test_the_book_can_change_under_way(planned, book):
     gm.session.submit(lambda campaign: with_book(campaign, book))
     gm.session.set_trip(trip_of(gm.session.campaign, "Mid", "Brume") if not gm.plan else gm.session.trip)
     assert {leg.space for leg in gm.plan.route.legs} == {gm.state.navigator.book.main_way}
+
+
+def test_with_a_tank_the_penalty_gives_up_its_column_to_the_names(planned):
+    gm = planned(chain(box("Storm", -1, 0.5, 1, 1.5, penalty=-3)))
+    legs = gm.panel.legs
+    assert "Pen." not in [legs.headerItem().text(n) for n in range(legs.columnCount())]
+    assert legs._rows[0][1].startswith("penalty −3 · Storm")

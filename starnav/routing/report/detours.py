@@ -83,8 +83,11 @@ class _Maps:
         return ()
 
     def is_barred(self, planner: Planner, route: Route) -> bool:
-        cap = self.plan.trip.max_mishap
-        return (cap is not None and route.mishap > cap) or bool(planner.obstacles(route, self.plan.trip))
+        """Give it the route as it was found: once reassessed, it has forgotten any gate that is gone."""
+        trip = self.plan.trip
+        if trip.max_mishap is not None and planner.reassess(route, trip).mishap > trip.max_mishap:
+            return True
+        return bool(planner.obstacles(route, trip))
 
     def barring(self, real: Route) -> Iterator[str]:
         """The ids of the secrets by which the trip's limits rule out a route on the true map."""
@@ -153,7 +156,7 @@ def swaying(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> l
     believed, true = (planner.reassess(plan.route, plan.trip) for planner in (maps.crew, maps.truth))
     offered = maps.offered(progress)
     found: list[str] = []
-    if maps.is_barred(maps.crew, believed) and not maps.is_barred(maps.truth, true):
+    if maps.is_barred(maps.crew, plan.route) and not maps.is_barred(maps.truth, plan.route):
         found += maps.unknown(believed, true)
     if maps.ruled_out:
         # The GM said to go round it, so it does not matter that the crew might have chosen to.
@@ -163,7 +166,7 @@ def swaying(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> l
     for rival, aim in _looking_better(offered, believed, ties=plan.true_map):
         real = maps.truth.reassess(rival, plan.trip)
         found += maps.barring(real)
-        if not _as_good(real, true, aim) or maps.is_barred(maps.truth, real):
+        if not _as_good(real, true, aim) or maps.is_barred(maps.truth, rival):
             found += [*maps.unknown(rival, real)] or maps.unknown(believed, true)
     return [feature for key in dict.fromkeys(found) if isinstance(feature := campaign.get(key), Feature)]
 

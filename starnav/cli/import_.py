@@ -53,11 +53,14 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
     multiple=True,
     callback=_pairs,
     metavar="HEADING=ROLE",
-    help="What a spreadsheet column holds: name, x, y, z, hex, notes, secret, skip and so on.",
+    help="What a column or GeoJSON property holds: name, x, y, z, hex, notes, secret, skip and so on.",
 )
 @click.option(
-    "--units", type=click.Choice(["pc", "ly"], case_sensitive=False), help="Of a spreadsheet's x, y and z."
+    "--units",
+    type=click.Choice(["pc", "ly", "kpc", "au", "km", "m"], case_sensitive=False),
+    help="Of a spreadsheet's positions.",
 )
+@click.option("--scale", type=Number(0, 1e30, min_open=True), metavar="N", help="1 in the file is N units.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="A spreadsheet's decimal mark.")
 @click.option("--radius", type=Number(0, 1e9), metavar="PC", help="Take only a list's stars this near 0, 0.")
 @click.option("--update", is_flag=True, help="Let each later SOURCE update what it matches in the first.")

@@ -17,7 +17,13 @@ from starnav.progress import Progress, unwatched
 __all__ = ["Imported", "Loaded", "Options", "Report", "Source", "opened", "read_map", "source_of"]
 
 
-_TABLE_FLAGS = {"columns": "--column", "units": "--units", "decimal": "--decimal", "radius": "--radius"}
+_TABLE_FLAGS = {
+    "columns": "--column",
+    "units": "--units",
+    "scale": "--scale",
+    "decimal": "--decimal",
+    "radius": "--radius",
+}
 
 
 class Imported(NamedTuple):

@@ -1,4 +1,4 @@
-"""The HYG and HabHYG catalogues of real stars, laid flat on the galactic plane."""
+"""The HYG, AT-HYG and HabHYG catalogues of real stars, laid flat on the galactic plane."""
 
 import re
 from dataclasses import dataclass
@@ -8,25 +8,21 @@ from operator import itemgetter
 from starnav.formats import secrets
 from starnav.formats.bodies import body_of
 from starnav.formats.numbers import parsecs_in
+from starnav.formats.positions import GALACTIC_NOTE, galactic
 from starnav.formats.report import Report
 from starnav.formats.source import PROGRESS_EVERY, Ids, Options, Part, Source, plain, shown
 from starnav.formats.spreadsheet import Spreadsheet
 from starnav.formats.starlist import check_position
 from starnav.model import Campaign, Settings, Star
+from starnav.model.star_names import spelt_out
 from starnav.progress import Progress
 
 UNKNOWN_DISTANCE = 100_000
-# Rows are the galactic axes (to the centre, along the rotation, north) in J2000 equatorial coordinates.
-_GALACTIC = (
-    (-0.0548755604, -0.8734370902, -0.4838350155),
-    (0.4941094279, -0.4448296300, 0.7469822445),
-    (-0.8676661490, -0.1980763734, 0.4559837762),
-)
 # The columns that are read, each with its headings in the various editions.
 _COLUMNS = (
-    "xg x",
-    "yg y",
-    "zg z",
+    "xg x x0",
+    "yg y y0",
+    "zg z z0",
     "dist distance",
     "spect spectrum spectralclass",
     "absmag",
@@ -37,15 +33,19 @@ _COLUMNS = (
     "hip",
     "hd",
     "hr",
+    "tyc",
+    "gaia",
     "id starid habhyg",
 )
 _ADDED_BY_HAND = ("status", "notes", "tags", "comments", "access")
-_PREFIXES = ("", "", "", "", "HIP ", "HD ", "HR ", "HYG ")  # of the names above, the best first
+_NUMBERED = ("HI", "HD", "HR", "HY", "Gl", "GJ", "TY")  # how names start that are said as they are written
+_PREFIXES = ("", "", "", "", "HIP ", "HD ", "HR ", "TYC ", "Gaia DR3 ", "HYG ")  # of the names above
 
 
 def is_header(cells: list[str]) -> bool:
     words = set(map(plain, cells[:100]))
-    hyg = {"x", "y", "z", "ra", "dec", "hip"} <= words and not words.isdisjoint(("proper", "propername"))
+    axes = {"x", "y", "z"} <= words or {"x0", "y0", "z0"} <= words
+    hyg = axes and {"ra", "dec", "hip"} <= words and not words.isdisjoint(("proper", "propername"))
     return hyg or ({"xg", "yg", "zg"} <= words and not words.isdisjoint(("habhyg", "displayname")))
 
 
@@ -58,7 +58,8 @@ class Catalogue(Source):
 
     def __post_init__(self) -> None:
         self.words = [plain(heading) for heading in self.sheet.header]
-        self.kind = "HabHYG catalogue" if "xg" in self.words else "HYG catalogue"
+        edition = "HabHYG" if "xg" in self.words else "AT-HYG" if "x0" in self.words else "HYG"
+        self.kind = f"{edition} catalogue"
 
     def read(self, options: Options, report: Report, progress: Progress) -> list[Part]:
         log, ids, stars = report.log(self.name), Ids(), list[Star]()
@@ -69,6 +70,11 @@ class Catalogue(Source):
         pick, equatorial, total = itemgetter(*found), "xg" not in self.words, self.sheet.text.count("\n") + 1
         samples = ("".join(cells[found[0] : found[0] + 1]) for cells in self.sheet.preview(200))
         decimal = options.decimal or ("," if any(re.search(r",\d*$", x) for x in samples) else ".")
+        # AT-HYG has a designation's three parts in columns of their own, and numbers its rows anew.
+        is_augmented = "x0" in self.words
+        parts = [
+            self.words.index(word) for word in ("flam", "bayer", "con") if is_augmented and word in self.words
+        ]
         beyond = f"farther than {options.radius or 0:g} parsecs from Sol"
         added = {
             heading: index
@@ -93,15 +99,21 @@ class Catalogue(Source):
                 log.left_out(beyond, line)
                 continue
             if equatorial:
-                x, y, z = [round(a * x + b * y + c * z, 4) + 0.0 for a, b, c in _GALACTIC]
+                x, y, z = galactic(x, y, z)
             spectrum, magnitude, *labels = [
                 cell if cell != "-" else "" for cell in map(str.strip, picked[4:])
             ]
+            if parts and spelt_out(designation := " ".join(cells[index] for index in parts)):
+                labels[2] = designation
             names = [_name(prefix, text) for prefix, text in zip(_PREFIXES, labels, strict=True) if text]
             names = list(filter(None, names))
+            if is_augmented and names and names[0].startswith("HYG "):
+                names[0] = f"AT-{names[0]}"
+            if names and names[0][:2] not in _NUMBERED:
+                names[:0] = spelt_out(names[0])[:1]
             name, others = (
                 names[0] if names else "",
-                [n for n in names[1:] if n != names[0] and n[:4] != "HYG "],
+                [n for n in dict.fromkeys(names[1:]) if n != names[0] and n[:4] != "HYG "],
             )
             facts = (
                 ("Spectrum", spectrum),
@@ -125,7 +137,7 @@ class Catalogue(Source):
                     facts=tuple(fact for fact in facts if fact[1]),
                 )
             )
-        log.note("the map lies in the galactic plane, with Sol at 0, 0 and the galaxy's centre to the right")
+        log.note(GALACTIC_NOTE)
         return [Part(self.name, Campaign.of([Settings(name=self.title, grid="free"), *stars]))]
 
 

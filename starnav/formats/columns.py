@@ -14,10 +14,15 @@ ROLES = {
     "x": "x",
     "y": "y",
     "z": "z",
+    "point": "x, y, z in one",
+    "ra": "Right ascension",
+    "dec": "Declination",
+    "distance": "Distance",
     "hex": "Hex",
     "column": "Hex column",
     "row": "Hex row",
     "sector": "Sector",
+    "links": "Lanes to",
     "kind": "Kind of star",
     "zone": "Zone",
     "faction": "Faction",
@@ -34,18 +39,26 @@ ROLES = {
     "gm_fact": "GM's fact",
     "skip": "Leave out",
 }
+_SKY = {"ra", "dec", "distance"}
+_WAYS_TO_PLACE = ({"x", "y"}, {"hex"}, {"column", "row"}, {"point"}, _SKY)
 _REPEATABLE = ("fact", "gm_fact", "secret", "known", "skip")
 _SENSE_ROLES = {secrets.Sense.HIDES: "secret", secrets.Sense.SHOWS: "known"}
 # Each role's headings, the likeliest first.
 _HEADINGS = {
-    "name": "name starname systemname displayname propername proper star system starsystem world label title",
+    "name": "name starname systemname solarsystemname planetname worldname displayname propername proper "
+    "star system starsystem world label title",
+    "point": "coordinates coords coord xyz xy position pos",
+    "ra": "ra rightascension radeg radegrees rah rahours rahms raj2000 raicrs rightascensiondeg",
+    "dec": "dec declination decdeg decdegrees decdms decj2000 dej2000 deicrs declinationdeg",
+    "distance": "distance dist",
+    "links": "links lanes connections linksto linkedto connectedto connectsto neighbours neighbors routes",
     "hex": "hex hexnumber hexno hexid hexcode hexlocation location loc",
     "column": "hexcolumn hexcol column col",
     "row": "hexrow row",
     "sector": "sector",
     "kind": "kind spectralclass spectraltype spectrum spect spectral startype starclass class type body",
     "zone": "zone travelzone",
-    "faction": "faction allegiance polity owner",
+    "faction": "faction allegiance affiliation polity owner",
     "tags": "tags tag",
     "gm_tags": "gmtags gmstags",
     "notes": "playersnotes playernotes publicnotes",
@@ -77,7 +90,7 @@ def _by_heading(header: list[str]) -> list[str]:
 
 
 def places_stars(roles: list[str]) -> bool:
-    return "hex" in roles or {"x", "y"} <= set(roles) or {"column", "row"} <= set(roles)
+    return any(way <= set(roles) for way in _WAYS_TO_PLACE)
 
 
 def is_header(cells: list[str]) -> bool:
@@ -102,6 +115,9 @@ def guessed(sheet: Spreadsheet) -> list[str]:
             roles[index] = "gm_fact"  # a "Location" in words
     if "x" in roles and "y" in roles:
         roles = ["gm_fact" if role in ("column", "row") else role for role in roles]
+    if "point" in roles and "hex" not in roles and shapes[roles.index("point")] == "h":
+        roles[roles.index("point")] = "hex"
+    roles = _without_idle_places(roles)
     spare = [index for index, role in enumerate(roles) if role == "gm_fact" and shapes[index] == "t"]
     if (
         "name" not in roles
@@ -111,6 +127,13 @@ def guessed(sheet: Spreadsheet) -> list[str]:
     ):
         roles[spare[0]] = "name"
     return roles
+
+
+def _without_idle_places(roles: list[str]) -> list[str]:
+    """Columns of coordinates, or of the sky, that place nothing are kept for the GM like any other."""
+    way = next((way for way in _WAYS_TO_PLACE if way <= set(roles)), _SKY)
+    idle = {"point", *_SKY} - way
+    return ["gm_fact" if role in idle else role for role in roles]
 
 
 def _shape(cells: list[str]) -> str:
@@ -157,12 +180,17 @@ def chosen(sheet: Spreadsheet, roles: list[str], wishes: Mapping[str, str]) -> l
         if role not in ROLES:
             raise StarnavError(f"{shown(role)} is not a column's role. Roles: {', '.join(ROLES)}")
         roles = assigned(roles, index_of(sheet, key), role)
+    # A way to place the stars that the user chose wins over one that was guessed.
+    if chose := set(wishes.values()) & {"point", *_SKY}:
+        rivals = {"x", "y", "z", "hex", "column", "row", "point"} - set(wishes.values())
+        if "point" in chose or set(roles) >= _SKY:
+            roles = ["gm_fact" if role in rivals else role for role in roles]
     if not places_stars(roles):
         raise StarnavError(
             f"no columns were recognised as x and y, or as a hex. Its columns are {_listed(sheet)}. "
             "Say which is which (--column)"
         )
-    return roles
+    return _without_idle_places(roles)
 
 
 def _listed(sheet: Spreadsheet) -> str:

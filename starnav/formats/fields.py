@@ -1,6 +1,8 @@
 """Records from the members of a JSON object, as starnav writes them or as a person types them."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import Any, TypeVar
@@ -95,6 +97,17 @@ def _text(value: object) -> str:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
+def _items(text: str) -> list[Any]:
+    """A list that is typed with commas, or that a GIS tool has saved as text: ["a","b"] or ['a' 'b']."""
+    text = text.strip()
+    if not (text.startswith("[") and text.endswith("]")):
+        return [item.strip() for item in text.split(",")]
+    with suppress(msgspec.DecodeError, RecursionError):
+        return msgspec.json.decode(text, type=list[Any])
+    quoted = re.findall(r"""'((?:[^'\\]|\\.)*)'|"([^"]*)\"""", text)
+    return [single or double for single, double in quoted] or text[1:-1].replace(",", " ").split()
+
+
 def _coerced(value: Any, kind: inspect.Type, name: str) -> Any:
     match kind:
         case inspect.StrType() if not isinstance(value, dict | list):
@@ -109,7 +122,9 @@ def _coerced(value: Any, kind: inspect.Type, name: str) -> Any:
                 raise StarnavError(f"{name} is {shown(value)}, which is not one of {choices}")
             return choice
         case inspect.VarTupleType() if isinstance(value, str):
-            return [_coerced(item.strip(), kind.item_type, name) for item in value.split(",")]
+            return [_coerced(item, kind.item_type, name) for item in _items(value)]
+        case inspect.UnionType(types=(inspect.TupleType(), _)) if isinstance(value, str):
+            return _items(value)
         case inspect.VarTupleType() if isinstance(value, list):
             return [_coerced(item, kind.item_type, name) for item in value]
     if isinstance(value, str) and name in ("penalty", "modifier"):

@@ -17,9 +17,11 @@ _LAST_COMMA = re.compile(r",\s*(?=[\]}])")
 
 
 def members(text: str) -> Members:
-    """The top-level members, checked for syntax but not yet decoded."""
+    """The top-level members, checked for syntax but not yet decoded. A bare list is the member "items"."""
     data = text.encode(errors="replace")
     try:
+        if text.lstrip().startswith("["):
+            return {"items": msgspec.json.decode(data.strip(), type=msgspec.Raw)}
         return msgspec.json.decode(data, type=Members)
     except msgspec.ValidationError as error:
         raise StarnavError("it is JSON, but not GeoJSON or a Sectors Without Number export") from error

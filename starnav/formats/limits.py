@@ -13,6 +13,7 @@ VERTICES = 100_000  # of one region
 BORDERS = 1_000  # of one Traveller sector
 NESTING = 64
 COLUMNS = 1_000
+CELLS = 20_000_000  # of a workbook's sheet or a JSON list, counting the empty ones
 SECTORS = 2_000
 SECTOR_POSITION = 10_000
 COORDINATE = MAX_COORDINATE

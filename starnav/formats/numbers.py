@@ -8,8 +8,27 @@ from starnav.formats.source import shown
 from starnav.model.hexes import Hex
 from starnav.model.words import LY_PER_PARSEC
 
-PARSECS_PER = {"pc": 1.0, "ly": 1 / LY_PER_PARSEC}
-_UNIT = re.compile(r"(?i)(?<![a-z])(?:(pc|parsecs?)|(lyr?s?|light[ _-]?years?))\W*$")
+_METRES = 3.085677581491367e16  # in a parsec
+PARSECS_PER = {
+    "pc": 1.0,
+    "ly": 1 / LY_PER_PARSEC,
+    "kpc": 1000.0,
+    "au": 149_597_870_700 / _METRES,
+    "km": 1000 / _METRES,
+    "m": 1 / _METRES,
+}
+UNIT_NAMES = {
+    "pc": "Parsecs",
+    "ly": "Light years",
+    "kpc": "Kiloparsecs",
+    "au": "Astronomical units",
+    "km": "Kilometres",
+    "m": "Metres",
+}
+_UNIT = re.compile(
+    r"(?i)(?<![a-z])(?:in )?(?:(?P<pc>pc|parsecs?)|(?P<ly>lyr?s?|light[ _-]?years?)|(?P<kpc>kpc|kiloparsecs?)"
+    r"|(?P<au>au)|(?P<km>km|kilomet(?:re|er)s?)|(?P<m>(?-i:m)|met(?:re|er)s?))\W*$"
+)
 _NOISE = str.maketrans("−–", "--", " \xa0\u202f\u2009'’\"=")  # dashes become a minus; the rest is dropped
 _ONES = str.maketrans("0123456789", "1" * 10)
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: one and a bit, or over a thousand
@@ -22,7 +41,7 @@ _SPELT = {
 def split_unit(text: str) -> tuple[str, str | None]:
     """ "x (ly)" and "3 pc" without their unit, and the unit."""
     match = _UNIT.search(text[-30:])
-    return (text.removesuffix(match[0]), "pc" if match[1] else "ly") if match else (text, None)
+    return (text.removesuffix(match[0]), match.lastgroup) if match else (text, None)
 
 
 def _bare(cell: str) -> tuple[str, str | None]:

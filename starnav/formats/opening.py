@@ -7,9 +7,10 @@ from os import PathLike
 from pathlib import Path
 
 from starnav.errors import StarnavError
-from starnav.formats import jsontext, limits
+from starnav.formats import jsonlist, jsontext, limits, workbook
 from starnav.formats.decoding import Decoder, bytes_of
-from starnav.formats.source import Remarks, Source, plain, reading
+from starnav.formats.report import Log, Report
+from starnav.formats.source import Remarks, Source, plain, reading, shown
 from starnav.model.words import counted
 from starnav.progress import Progress, unwatched
 
@@ -41,8 +42,36 @@ def opened(paths: Sequence[Given], progress: Progress = unwatched, encoding: str
 
 def _in_file(path: Path, decoder: Decoder) -> list[Source]:
     with reading(path.name):
-        text = decoder.text(bytes_of(path), path.name)
-    return [source_of(text, path)]
+        data = bytes_of(path)
+        if workbook.is_workbook(data):
+            return _in_workbook(data, path, decoder.report.log(_names(path)[0]))
+        text = decoder.text(data, path.name)
+    return [source_of(text, path, decoder.report)]
+
+
+def _in_workbook(data: bytes, path: Path, log: Log) -> list[Source]:
+    """Each sheet whose headings place stars. With none, the first table, for the user to explain."""
+    from starnav.formats.columns import places_stars
+    from starnav.formats.starlist import StarList
+
+    name, title = _names(path)
+    sheets, tables = dict(workbook.sheets(data, log)), dict[str, Source]()
+    for sheet, text in sheets.items():
+        try:
+            own = (f"{name} ({sheet})", sheet) if len(sheets) > 1 else (name, title)
+            tables[sheet] = _text_source(*own, text, path)
+        except StarnavError as error:
+            log.left_out(f"the sheet {shown(sheet)}: {error}")
+    if not tables:
+        raise StarnavError("none of its sheets is a table of stars")
+    maps = [s for s in tables.values() if not isinstance(s, StarList) or places_stars(s.roles)]
+    maps = maps or list(tables.values())[:1]
+    for sheet, table in tables.items():
+        if table not in maps:
+            log.left_out(f"the sheet {shown(sheet)}: no columns were recognised as a position")
+    if len(maps) == 1 and isinstance(maps[0], StarList):
+        maps[0].title = title
+    return maps
 
 
 def _in_folder(folder: Path, decoder: Decoder, progress: Progress) -> list[Source]:
@@ -98,17 +127,22 @@ def _with_indexes_read(sources: list[Source], decoder: Decoder, progress: Progre
     return result
 
 
-def source_of(text: str, path: Path | None = None) -> Source:
+def _names(path: Path | None) -> tuple[str, str]:
+    """What to call a file, and the map in it. A file's name need not be valid Unicode, and these must."""
+    if path is None:
+        return "the pasted cells", "Pasted stars"
+    name = path.name.encode(errors="replace").decode()
+    return name, Path(name.removesuffix(".gz")).stem
+
+
+def source_of(text: str, path: Path | None = None, report: Report | None = None) -> Source:
     """With no path, the text was pasted."""
-    name = path.name if path else "the pasted cells"
-    title = Path(name.removesuffix(".gz")).stem if path else "Pasted stars"
-    # A file's name need not be valid Unicode, and a campaign's must.
-    name, title = (part.encode(errors="replace").decode() for part in (name, title))
+    name, title = _names(path)
     with reading(name):
         if not text or text.isspace():
             raise StarnavError("it is empty")
         if _OPENS_AS_JSON.match(text):
-            return _json_source(name, title, text, path)
+            return _json_source(name, title, text, path, (report or Report()).log(name))
         return _text_source(name, title, text, path)
 
 
@@ -133,7 +167,7 @@ def _text_source(name: str, title: str, text: str, path: Path | None) -> Source:
     )
 
 
-def _json_source(name: str, title: str, text: str, path: Path | None) -> Source:
+def _json_source(name: str, title: str, text: str, path: Path | None, log: Log) -> Source:
     members = jsontext.members(text)
     keys = set(map(plain, members))
     if "features" in keys:
@@ -149,4 +183,8 @@ def _json_source(name: str, title: str, text: str, path: Path | None) -> Source:
 
     if dialects.is_json_metadata(keys):
         return MetadataFile(name, path, dialects.of_json(name, members))
-    raise StarnavError("it is JSON, but not a GeoJSON FeatureCollection or a Sectors Without Number export")
+    if key := jsonlist.list_key(members):
+        return _text_source(name, title, jsonlist.table_text(members, key, log), path)
+    raise StarnavError(
+        "it is JSON, but not a GeoJSON FeatureCollection, a Sectors Without Number export or a list of stars"
+    )

@@ -23,7 +23,8 @@ GM_COPY = "GM'S COPY - NOT FOR PLAYERS"  # the mark on a data file that holds se
 class Options:
     name: str = ""  # of the new campaign
     columns: Mapping[str, str] = field(default_factory=dict)  # a heading or a column's number -> its role
-    units: Literal["pc", "ly"] | None = None  # None: what the headings say, else parsecs
+    units: str | None = None  # a key of `numbers.PARSECS_PER`. None: what the headings say, else parsecs
+    scale: float | None = None  # how many of those units a step of 1 in the file stands for
     decimal: Literal[".", ","] | None = None  # None: what the numbers show
     radius: float | None = None  # parsecs from the origin
     positions: Mapping[str, Position] = field(default_factory=dict)  # by sector name, or by file name

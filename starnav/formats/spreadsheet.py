@@ -26,9 +26,13 @@ _TOTAL = re.compile(r"(?i)\W*(grand |sub)?(totals?|sum|summe|average|mean)\W*")
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     """CSV that no spreadsheet runs as a formula, with the mark by which Excel knows UTF-8."""
+    return csv_text([_guarded(cell) for cell in row] for row in rows).encode("utf-8-sig")
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows([_guarded(cell) for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
 
 
 def _guarded(cell: object) -> object:
@@ -111,8 +115,12 @@ class Spreadsheet:
         """A sheet whose headings say nothing known, or that has none."""
         for separator in _SEPARATORS[:1] + _SEPARATORS[2:-1] + ",":  # a comma may be a decimal mark
             rows = [row for row in _head(text, separator, quoted=True) if not row[1][0].startswith("#")]
-            width, count = next(iter(Counter(len(cells) for _, cells in rows).most_common(1)), (0, 0))
-            if width > 1 and 2 * count >= len(rows):
+            widths = Counter(len(cells) for _, cells in rows)
+            width = max(widths, key=lambda each: (each > 1, widths[each]), default=0)
+            # Rows may stop at their last filled cell, so the header can be wider than most.
+            ragged = sum(count for each, count in widths.items() if each > 2) if width > 2 else 0
+            if width > 1 and 2 * max(widths[width], ragged) >= len(rows):
+                width = max(width, next(len(cells) for _, cells in rows if len(cells) > 1))
                 limits.check(width, limits.COLUMNS, "columns")
                 full = [row for row in rows if len(row[1]) == width]
                 line, cells = next((row for row in full if sum(map(bool, row[1])) > 1), full[0])

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from math import dist, hypot
 from typing import Any
@@ -10,9 +9,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.formats import columns, limits, secrets
+from starnav.formats import columns, limits, links, positions, secrets
 from starnav.formats.bodies import BODY_WORDS, body_of
-from starnav.formats.numbers import PARSECS_PER, decimal_mark, hex_in, light_years_in, parsecs_in, split_unit
+from starnav.formats.numbers import hex_in, light_years_in
+from starnav.formats.positions import XYZ
 from starnav.formats.report import Log, Report
 from starnav.formats.source import GM_COPY, PROGRESS_EVERY, Ids, Options, Part, Source, plain, shown
 from starnav.formats.spreadsheet import Spreadsheet, csv_bytes, unguarded
@@ -21,11 +21,10 @@ from starnav.model.chart import BODY_NAMES
 from starnav.model.places import hex_label, sector_at
 from starnav.progress import Progress
 
-XYZ = tuple[float, float, float]
 Row = tuple[int, tuple[str, ...]]  # the garbage collector passes over tuples, and would pause for lists
 
 _ZONES = {"amber": "amber", "a": "amber", "red": "red", "r": "red", "green": "", "g": "", "none": "", "": ""}
-_PLACING = ("x", "y", "z", "hex", "column", "row", "name", "skip")
+_PLACING = ("x", "y", "z", "point", "ra", "dec", "distance", "links", "hex", "column", "row", "name", "skip")
 _WORDED = ("name", "kind", "zone", "faction", "tags", "notes", "gm_notes", "gm_fact")
 
 
@@ -69,7 +68,10 @@ def check_position(line: int, x: float, y: float, z: float) -> None:
     if not (-limit <= x <= limit and -limit <= y <= limit and -limit <= z <= limit):
         if x != x or y != y or z != z:
             raise StarnavError(f"line {line}: NaN is not a position. Give a number, or leave the cell empty")
-        raise StarnavError(f"line {line}: the star is not within {limit:,} parsecs, which is the limit")
+        raise StarnavError(
+            f"line {line}: the star is not within {limit:,} parsecs, which is the limit. "
+            "If the numbers are in another unit, say which (--units)"
+        )
 
 
 @dataclass
@@ -80,7 +82,7 @@ class StarList(Source):
     roles: list[str]  # of its columns
     settled: frozenset[int] = frozenset()  # the columns whose roles the user has chosen
     kind = "spreadsheet"
-    honours = frozenset({"columns", "units", "decimal", "radius"})
+    honours = frozenset({"columns", "units", "scale", "decimal", "radius"})
 
     def read(self, options: Options, report: Report, progress: Progress) -> list[Part]:
         log, rows = report.log(self.name), list[Row]()
@@ -127,6 +129,8 @@ class _Reader:
         details = [(i, role) for i, role in enumerate(self.roles) if role not in _PLACING and i != split]
         self._explain(rows)
         ids, groups = Ids(), defaultdict[str, list[Record]](list)
+        linked = defaultdict[str, list[links.Linked]](list)
+        keyed = [i for i, role in enumerate(self.roles) if role == "hex" or plain(self.headings[i]) == "id"]
         named, radius = self.at.get("name"), self.options.radius
         for count, ((line, cells), place) in enumerate(zip(rows, places, strict=True), 1):
             if not count % PROGRESS_EVERY:
@@ -146,7 +150,14 @@ class _Reader:
             fields.setdefault("body", "unknown")
             sector = cells[split].strip() if split is not None else ""
             key = ids.make(f"{sector} {name} {x} {y} {z}", secret=fields.get("secret", False))
-            groups[sector].append(Star(id=key, name=" ".join(name.split()), x=x, y=y, z=z, **fields))
+            star = Star(id=key, name=" ".join(name.split()), x=x, y=y, z=z, **fields)
+            groups[sector].append(star)
+            if "links" in self.at:
+                linked[sector].append(
+                    links.Linked(line, star, [cells[i] for i in keyed], cells[self.at["links"]])
+                )
+        for sector, own in linked.items():
+            groups[sector] = links.with_lanes(own, self.headings[self.at["links"]], self.log)
         if not groups:
             reasons = [
                 f"line {lines[0]}: {r.text}"
@@ -193,11 +204,11 @@ class _Reader:
 
     @property
     def _no_place(self) -> str:
-        return (
-            "its hex is missing or is not a hex"
-            if self.by_hex
-            else "its x, y or z is missing or is not a number"
-        )
+        if self.by_hex:
+            return "its hex is missing or is not a hex"
+        if "ra" in self.at:
+            return "its right ascension, declination or distance is missing or cannot be read"
+        return "its x, y or z is missing or is not a number"
 
     def _explain(self, rows: list[Row]) -> None:
         if not self.source.sheet.header_line:
@@ -210,7 +221,7 @@ class _Reader:
                     self.log.note(f"the column {shown(heading)} went into the GM's notes")
 
     def _places(self, rows: list[Row]) -> list[XYZ | None]:
-        points = list(self._points(rows)) if {"x", "y"} <= set(self.roles) else []
+        points = positions.points(rows, self.at, self.headings, self.options, self.log)
         if not self.on_hexes:
             return points
         for (line, _), point in zip(rows, points, strict=False):
@@ -249,24 +260,6 @@ class _Reader:
             cell and (*hexes.centre(cell[0] + shifts[name][0], cell[1] + shifts[name][1]), 0.0)
             for cell, name in zip(found, names, strict=True)
         ]
-
-    def _points(self, rows: list[Row]) -> Iterator[XYZ | None]:
-        axes = [self.at[axis] for axis in "xyz" if axis in self.at]
-        units = [self.options.units or split_unit(self.headings[index])[1] for index in axes]
-        scales = [PARSECS_PER[unit or next(filter(None, units), "pc")] for unit in units]
-        if min(scales) < 1:
-            self.log.note("light years were turned into parsecs")
-        samples = ((line, cells[index]) for line, cells in rows for index in axes)
-        commas = any("," in cells[index] for _, cells in rows for index in axes)
-        decimal = self.options.decimal or (decimal_mark(samples) if commas else ".")
-        for _, cells in rows:
-            height = cells[axes[2]] if len(axes) > 2 else ""
-            x, y = (
-                parsecs_in(cells[axes[0]], decimal, scales[0]),
-                parsecs_in(cells[axes[1]], decimal, scales[1]),
-            )
-            z = parsecs_in(height, decimal, scales[2]) if height.strip(" -–—\xa0") else 0.0
-            yield None if x is None or y is None or z is None else (x + 0.0, y + 0.0, z + 0.0)
 
     def _details(self, line: int, cells: tuple[str, ...], details: list[tuple[int, str]]) -> dict[str, Any]:
         fields: dict[str, Any] = {}

@@ -12,6 +12,7 @@ from starnav.model.campaign import Campaign
 from starnav.model.chart import Place, Star
 from starnav.model.places import address, place_of, point, title
 from starnav.model.ship import Ship
+from starnav.model.star_names import spelt_out
 from starnav.model.table import Derived
 from starnav.model.timeline import position
 
@@ -37,6 +38,35 @@ def _patch(old: dict[str, str], edits: Mapping[str, Star | None]) -> dict[str, s
 
 
 folded_names: Derived[Star, dict[str, str]] = Derived(lambda stars: _patch({}, stars), _patch)
+
+
+def _aliases(star: Star) -> str:
+    """A catalogue star's other names, folded, each between line breaks."""
+    also = next((text for heading, text in star.facts if heading == "Also"), None)
+    if also is None:
+        return ""
+    labels = [star.name, *also.split(", ")]
+    spelt = [
+        name for label in labels if not label.startswith(("HIP ", "HD ", "HR ")) for name in spelt_out(label)
+    ]
+    return "\n".join(["", *map(folded, labels[1:] + spelt), ""])
+
+
+def _patch_aliases(old: dict[str, str], edits: Mapping[str, Star | None]) -> dict[str, str]:
+    kept = {key: names for key, names in old.items() if key not in edits}
+    return kept | {key: names for key, star in edits.items() if star and (names := _aliases(star))}
+
+
+_other_names: Derived[Star, dict[str, str]] = Derived(lambda stars: _patch_aliases({}, stars), _patch_aliases)
+
+
+def _also_called(campaign: Campaign, text: str, *, whole: bool) -> list[Star]:
+    """The stars with another name that is the text, or else one that starts with it."""
+    wanted = "\n" + folded(next(iter(spelt_out(text)), text))
+    names = _other_names(campaign.stars)
+    keys = [key for key, known in names.items() if wanted in known] if len(wanted) > 3 else []
+    exact = [key for key in keys if f"{wanted}\n" in names[key]]
+    return [campaign.stars[key] for key in sorted(exact if whole or exact else keys, key=names.__getitem__)]
 
 
 def hexes_named(campaign: Campaign, text: str) -> list[hexes.Hex]:
@@ -69,16 +99,18 @@ def search(campaign: Campaign, text: str, limit: int = 20) -> list[Star]:
     hits = [(not name.startswith(wanted), name, key) for key, name in names.items() if wanted in name]
     found = stars_in_hex(campaign, wanted)
     found += [campaign.stars[key] for *_, key in heapq.nsmallest(limit, hits)]
+    if all(is_inside for is_inside, *_ in hits):  # no name starts with it
+        found += _also_called(campaign, text, whole=False)[:limit]
     return list({star.id: star for star in found}.values())[:limit]
 
 
 def find_star(campaign: Campaign, text: str) -> Star:
-    """The one star with this id, name or hex."""
+    """The one star with this id, name or hex, or that a catalogue also calls so."""
     if text in campaign.stars:
         return campaign.stars[text]
     wanted, names = folded(text), folded_names(campaign.stars)
     found = [campaign.stars[key] for key, name in names.items() if name == wanted] if wanted else []
-    found = found or stars_in_hex(campaign, wanted)
+    found = found or stars_in_hex(campaign, wanted) or _also_called(campaign, text, whole=True)
     if len(found) == 1:
         return found[0]
     if found:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from starnav.errors import StarnavError
-from starnav.formats import geojson, read_map, source_of, starlist, traveller, uwp
+from starnav.formats import Options, geojson, read_map, source_of, starlist, traveller, uwp
 from tests.formats import samples as s
 
 _GEOJSON = s.collection(
@@ -33,6 +33,20 @@ SEEDS = (
     json.dumps(_GEOJSON),
     "Hex;Name;Sector;Kind;Watch;x;y\n0101;A;One;G2V;9;1,5;2\n0000;B;Two;;;3;4\n",
     "A\t1\t2\nB\t3\t4\n",
+)
+_REPORTED = (
+    "athyg.csv",
+    "coords-pair-and-links.csv",
+    "header-lost.tsv",
+    "homebrew.msec",
+    "linestring-lanes.geojson",
+    "sec-zone-then-gas-giant.txt",
+    "star-list.json",
+)
+SEEDS = (
+    *SEEDS,
+    *((s.REPORTS / name).read_text() for name in _REPORTED),
+    "Name,RA,Dec,Dist\nA,6h 45m,-16 42,2.6\n",
 )
 _PIECES = (
     "",
@@ -94,7 +108,7 @@ def mangled(chance):
 def try_out(text):
     """Whether the text is read. If so, its campaign can be stored, joined to another and written out."""
     try:
-        sources = [source_of(text)] + [source_of(s.TAB)] * text.startswith("<")
+        sources = [source_of(text)] + [source_of(s.TAB)] * text.startswith(("<", "sector"))
         campaign = read_map(sources).campaign
     except StarnavError:
         return False
@@ -106,6 +120,9 @@ def try_out(text):
     with suppress(StarnavError):
         joined = read_map(sources, into=read_map([source_of(s.TAB)]).campaign).campaign
         traveller.files(Path("out.tab"), campaign)
+    with suppress(StarnavError):
+        joined = read_map(sources, Options(update=True), into=read_map([source_of(s.TAB)]).campaign).campaign
+        joined.check_references()
     return bool(geojson.dumps(joined))
 
 

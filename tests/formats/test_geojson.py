@@ -251,7 +251,7 @@ def nested(depth):
         ('{\n"features": [],\n}', "line 3: not valid JSON"),
         (nested(70), "nested more than 64"),
         (nested(100_000), "nested more than 64"),
-        ("[[1, 2]]", "not GeoJSON"),
+        ("[[1, 2], {}]", "not GeoJSON"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 45 else "",
 )

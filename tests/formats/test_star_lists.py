@@ -134,7 +134,7 @@ def test_what_a_list_hides_stays_with_the_gm(read, heading, hiding, showing):
         ("name,x,y" + ",a" * limits.COLUMNS, "1,000 columns"),
         (" \n", "empty"),
         ("Dear diary\nnothing happened\n", "not a map"),
-        (b"PK\x03\x04\x14\0\0\0" * 9, "not a text file"),
+        (b"PK\x03\x04\x14\0\0\0" * 9, "not a whole .xlsx"),
     ],
     ids=lambda value: value[-20:],
 )

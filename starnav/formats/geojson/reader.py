@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from starnav.errors import StarnavError
 from starnav.formats import jsontext, limits, secrets
 from starnav.formats.fields import check_inner_keys, meant, names_of, record_of
+from starnav.formats.geojson.foreign import Renamer, Stops, legs
 from starnav.formats.geojson.layout import KINDS, LISTS, VERSION
 from starnav.formats.geojson.rulebook import check_ways, with_checked_book
-from starnav.formats.geojson.shapes import position, rings
+from starnav.formats.geojson.shapes import is_line, lines, position, rings
 from starnav.formats.report import Level, Log, Report
 from starnav.formats.source import PROGRESS_EVERY, Ids, Options, Part, Source, shown
 from starnav.model import Campaign, Feature, Hazard, Lane, Record, Region, Settings, Star, hexes, upgrades
@@ -35,10 +36,14 @@ class GeoJson(Source):
     members: jsontext.Members
     kind = "GeoJSON"
     is_campaign = True
+    honours = frozenset({"columns"})
 
     def read(self, options: Options, report: Report, progress: Progress) -> list[Part]:
-        reader = _Reader(report.log(self.name, "feature"))
-        return [Part(self.name, reader.campaign(self.title, self.members, progress))]
+        reader = _Reader(report.log(self.name, "feature"), Renamer(options.columns))
+        campaign = reader.campaign(self.title, self.members, progress)
+        for key in reader.renamer.unseen.values():
+            reader.log.check(f"no feature has the property {shown(key)}, so its role changed nothing")
+        return [Part(self.name, campaign)]
 
 
 def _respelt(members: Any, keys: frozenset[str], what: str) -> dict[str, Any]:
@@ -51,7 +56,9 @@ def _respelt(members: Any, keys: frozenset[str], what: str) -> dict[str, Any]:
 
 
 class _Reader:
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, renamer: Renamer) -> None:
+        self.renamer = renamer
+        self.lines: list[tuple[int, Lane, list[list[list[float]]]]] = []
         self.log, self.number = log, 0
         self.ids = Ids()
         self.records: list[Record] = []
@@ -148,6 +155,9 @@ class _Reader:
     def _feature(self, raw: Raw) -> None:
         feature = jsontext.decoded(raw)
         members = feature.get("properties") if isinstance(feature, dict) else None
+        if self.renamer.roles and isinstance(members, dict):
+            jsontext.check_nesting(members)
+            members = feature["properties"] = self.renamer.renamed(members)
         word = members.get("kind") if isinstance(members, dict) else None
         if not (isinstance(word, str) and word in KINDS and feature.keys() <= _OUTER and "id" in feature):
             jsontext.check_nesting(feature)
@@ -167,6 +177,9 @@ class _Reader:
             given = members.pop("id", None)
         elif members.get("id") not in (given, None):  # GeoPandas numbers the rows, and moves the ids here
             members["other id"] = members["id"]
+        is_drawn = kind is Lane and members.get("from") is None and is_line(feature.get("geometry"))
+        if is_drawn:
+            members |= {"from": _UNSET, "to": _UNSET}
         self._place(kind, members, feature.get("geometry"))
         usable = isinstance(given, str) and given != "" and given not in self.ids.taken
         members["id"] = given if usable else _UNSET
@@ -181,7 +194,9 @@ class _Reader:
             self.ids.taken.add(record.id)
         if "other id" in members and isinstance(record, Star):
             self.other_ids[_key(members["other id"])].append(_key(given))
-        if isinstance(record, Lane):
+        if isinstance(record, Lane) and is_drawn:
+            self.lines.append((self.number, record, lines(feature["geometry"])))
+        elif isinstance(record, Lane):
             self.lanes.append((self.number, record, None if usable else [given]))
         elif usable:
             self._keep(record, given)
@@ -198,14 +213,14 @@ class _Reader:
                 self.say("check", f"the kind {shown(given)} was read as “{word}”")
             return word
         shape = str(geometry.get("type")).lower() if isinstance(geometry, dict) else ""
-        if members.get("from") is not None:
+        if members.get("from") is not None or is_line(geometry):
             word = "lane"
         elif shape.endswith("polygon"):
             word = "hazard" if {"penalty", "impassable"} & {key.lower() for key in members} else "territory"
         elif shape == "point" or members.get("hex"):
             word = "star"
         else:
-            self.say("left_out", "it has no “kind”, and is not a point, a polygon or a lane")
+            self.say("left_out", "it has no “kind”, and is not a point, a line or a polygon")
             return None
         if word == "star" and "body" not in map(str.lower, members):
             members["body"] = "unknown"
@@ -265,6 +280,23 @@ class _Reader:
                 self.say("left_out", "the lane joins a star to itself")
             else:
                 self.records.append(self._renamed(lane, *wanting) if wanting else lane)
+        if self.lines:
+            self._lay_lines()
+
+    def _lay_lines(self) -> None:
+        """A line becomes a lane between each two stars that it calls at."""
+        stops = Stops([r for r in self.records if isinstance(r, Star)], on_hexes=self.grid == "hex")
+        for number, lane, paths in self.lines:
+            self.number = number
+            for path in paths:
+                called = stops.along(path)
+                if not any(legs(called)):
+                    self.say("left_out", "the line does not join two stars")
+                elif not (called[0] and called[-1]):
+                    self.say("left_out", "an end of the line, where there is no star")
+                for a, b in legs(called):
+                    leg = replace(lane, a=a, b=b)
+                    self.records.append(replace(leg, id=self._id_for(leg)))
 
     @cached_property
     def _named(self) -> dict[str, list[str]]:

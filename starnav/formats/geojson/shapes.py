@@ -50,6 +50,20 @@ def position(geometry: Any, cell: Any = None) -> tuple[float, float, float]:
     return *hexes.centre(column, row), z
 
 
+def is_line(geometry: Any) -> bool:
+    return isinstance(geometry, dict) and str(geometry.get("type")).lower().endswith("linestring")
+
+
+def lines(geometry: Any) -> list[list[list[float]]]:
+    given, coordinates = _coordinates(geometry, "LineString", "MultiLineString")
+    try:
+        paths = msgspec.convert([coordinates] if given == "linestring" else coordinates, list[list[Any]])
+    except msgspec.ValidationError as error:
+        raise StarnavError("a line's coordinates must be [[x, y], [x, y], …]") from error
+    limits.check(sum(map(len, paths)), limits.VERTICES, "vertices")
+    return [[_point(point) for point in path] for path in paths]
+
+
 def rings(geometry: Any) -> list[list[list[list[float]]]]:
     """A region's polygons, with each ring closed and without heights."""
     given, coordinates = _coordinates(geometry, "Polygon", "MultiPolygon")

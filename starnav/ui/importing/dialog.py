@@ -23,6 +23,7 @@ from starnav.document import load
 from starnav.errors import StarnavError
 from starnav.formats import Imported, Loaded, Options, Source, opened, read_map, source_of
 from starnav.formats.catalogue import Catalogue
+from starnav.formats.numbers import UNIT_NAMES
 from starnav.formats.starlist import StarList
 from starnav.model import Settings, player_view
 from starnav.model.base import Value
@@ -30,7 +31,7 @@ from starnav.progress import Progress
 from starnav.rules import book_of
 from starnav.store.header import is_store
 from starnav.ui.core import jobs
-from starnav.ui.importing.choosing import ask_folder, ask_maps
+from starnav.ui.importing.choosing import ENCODINGS, ask_folder, ask_maps
 from starnav.ui.importing.plan import SectorPlan
 from starnav.ui.importing.results import MapPicture, ReportDialog, report_text, without_flags
 from starnav.ui.importing.tables import ColumnTable, SectorTable
@@ -46,36 +47,19 @@ from starnav.ui.widgets.inputs import Choice
 Given = Path | str  # a file, or pasted text
 
 _ITS_OWN = "The map's own"
-_UNITS = {None: "As the headings say", "pc": "Parsecs", "ly": "Light years"}
+_UNITS = {None: "As the headings say"} | UNIT_NAMES
 _DECIMALS = {None: "As the numbers show", ".": "Point: 1.5", ",": "Comma: 1,5"}
-_ENCODINGS = {
-    "": "Western, as a guess",
-    "cp1252": "Western (1252)",
-    "cp1250": "Central European (1250)",
-    "cp1251": "Cyrillic (1251)",
-    "koi8_r": "Cyrillic (KOI8-R)",
-    "cp1253": "Greek (1253)",
-    "cp1254": "Turkish (1254)",
-    "cp1255": "Hebrew (1255)",
-    "cp1256": "Arabic (1256)",
-    "cp1257": "Baltic (1257)",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Chinese (GB 18030)",
-    "cp950": "Chinese (Big5)",
-    "cp949": "Korean (949)",
-    "mac_roman": "Old Mac",
-    "cp437": "DOS",
-}
 
 
 class _Text(Value, frozen=True):
-    encoding: Any = ""  # a key of _ENCODINGS
+    encoding: Any = ""  # a key of ENCODINGS
 
 
 class _Choices(Value, frozen=True):
     units: Any = None  # a key of _UNITS
     decimal: Any = None  # a key of _DECIMALS
     radius: float | None = None
+    scale: float | None = None
 
 
 class _Book(Value, frozen=True):
@@ -123,6 +107,16 @@ class ImportDialog(Dialog):
 
         return [
             Field("units", "Units", _Choices, partial(Choice, _UNITS), when=has_tables),
+            number(
+                "scale",
+                "Scale",
+                _Choices,
+                low=0.0001,
+                step=1,
+                wording="× {}",
+                none="As it is",
+                when=has_tables,
+            ),
             Field("decimal", "Decimals", _Choices, partial(Choice, _DECIMALS), when=has_tables),
             number(
                 "radius",
@@ -152,7 +146,7 @@ class ImportDialog(Dialog):
         self.as_update = QRadioButton("As an update of the open campaign")
         self.as_update.setToolTip("Take what changed in a newer copy of a file. Your own edits stay.")
         self.text = DraftForm(
-            self.main.session, [Field("encoding", "Encoding", _Text, partial(Choice, _ENCODINGS))]
+            self.main.session, [Field("encoding", "Encoding", _Text, partial(Choice, ENCODINGS))]
         )
         self.text.present(_Text())
         self.text.changed.connect(self._open)
@@ -309,6 +303,7 @@ class ImportDialog(Dialog):
         choices = self.form.draft(_Choices)
         options = Options(
             units=choices.units,
+            scale=choices.scale,
             decimal=choices.decimal,
             radius=choices.radius,
             rules=self.book.draft(_Book).rules if into is None else "",

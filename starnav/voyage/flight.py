@@ -18,6 +18,7 @@ from starnav.model.voyage import How, LogEntry, Voyage
 from starnav.model.words import counted, duration
 from starnav.progress import Progress, unwatched
 from starnav.routing import Planner
+from starnav.routing.report.costs import fuelling
 from starnav.routing.trip.ship_trips import rest_of_voyage
 from starnav.routing.trip.trip_edits import onward, way
 from starnav.rules import Resolver, Stats
@@ -69,6 +70,11 @@ def _ageing(settings: Settings, ship: Ship) -> Ship:
         if stat.kind == "age" and dated is None:
             ship = Stats(settings, ship).with_value(key, stats[key])
     return ship
+
+
+def _calls(route: Route) -> tuple[object, ...]:
+    """What the ship does at its stops."""
+    return fuelling(route), [(leg.port_hours, leg.layover_hours) for leg in route.legs]
 
 
 class Flight(Passage):
@@ -200,6 +206,29 @@ class Flight(Passage):
         """Whether a route is just the rest of this voyage. To set out on it would throw away its dice."""
         rest = rest_of_voyage(self.campaign, self.ship) if self.under_way else None
         return bool(rest and rest.route and way(rest.route) == way(route))
+
+    def take_up(self, route: Route, trip: Trip) -> None:
+        """If it `is_flying` that route, go on by its refuelling and layovers. Dice that are thrown stand.
+
+        A leg that is barred waits for the GM's word all the same.
+        """
+        rest = rest_of_voyage(self.campaign, self.ship)
+        if not (rest and rest.route and self.is_flying(route)) or _calls(rest.route) == _calls(route):
+            return
+        if isinstance(self.question, Barred):
+            return
+        voyage, (first, *later) = self._flying, route.legs
+        if voyage.called and first.port_hours:
+            return  # the route was planned before the ship spent them
+        called = voyage.called and not first.refuel
+        if voyage.resolution or voyage.halted:
+            first = replace(voyage.legs[voyage.at], layover_hours=first.layover_hours)
+            called = voyage.called
+        self._update(
+            legs=(*voyage.legs[: voyage.at], first, *later),
+            called=called,
+            trip=replace(voyage.trip, fuel_sources=trip.fuel_sources),
+        )
 
     def onward(self) -> Trip:
         """What is left of the trip, from where the ship is now, for planning it again."""

@@ -98,6 +98,8 @@ def standing(
     off_course = astray or ship_trips.is_diverted(campaign, ship) or ship_trips.is_lost(campaign, ship)
     if off_course or not (route := _route(chart, ship, departs, ahead, progress)):
         return Standing(trip.by, date, None, None, f"Due at {goal} by {date}")
+    if not ship_trips.next_trip(campaign, ship):
+        route = ship_trips.with_port_days(campaign, ship, route)
     left = trip.by - departs
     chance = Planner(chart, ship, departs).forecast(route).deadline_chance(left)
     text = f"{compare.rough(chance)} to reach {goal} by {date}"

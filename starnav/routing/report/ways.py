@@ -104,7 +104,8 @@ class Way:
         try:
             if ahead.route and self.starts(ahead.route) and still_flies(planner, ahead.route, trip):
                 return planner.reassess(ahead.route, trip), trip
-            return planner.plan(trip, ahead.prefer, progress=self._progress).route, trip
+            plan = planner.plan(trip, ahead.prefer, progress=self._progress)
+            return ship_trips.situated(self.campaign, plan).route, trip
         except StarnavError:
             # With no other way, the stored route is what tells why the ship cannot get there.
             return (ahead.route if ahead.route and self.starts(ahead.route) else None), trip

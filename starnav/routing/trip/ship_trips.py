@@ -137,9 +137,28 @@ def _earlier(campaign: Campaign, ship: Ship, trip: Trip) -> tuple[str, ...]:
     return (*voyage.trip.earlier, voyage.id) if not voyage.over or same_goal(trip, rest.trip) else ()
 
 
+def with_port_days(campaign: Campaign, ship: Ship, route: Route) -> Route:
+    """To plan again at a star on the way does not spare the ship the days in port that are due there."""
+    rest = rest_of_voyage(campaign, ship)
+    if not (rest and rest.route and route.legs and spot(route.start) == spot(rest.route.start)):
+        return route
+    first, hours = route.legs[0], rest.route.legs[0].port_hours
+    if first.port_hours or not hours:
+        return route
+    first = replace(
+        first,
+        port_hours=hours,
+        planned_hours=first.planned_hours + hours,
+        expected_hours=first.expected_hours + hours,
+    )
+    return replace(route, legs=(first, *route.legs[1:]))
+
+
 def situated(campaign: Campaign, plan: Plan) -> Plan:
-    """The plan with its ship's departure, and with the voyages that it goes on from."""
+    """The plan with its ship's departure, the voyages that it goes on from, and any days due in port."""
     trip = replace(plan.trip, earlier=_earlier(campaign, plan.ship, plan.trip))
+    if trip.earlier:
+        plan = replace(plan, route=with_port_days(campaign, plan.ship, plan.route))
     return replace(plan, trip=trip, departs=timeline.departure(campaign, plan.ship)[1])
 
 

@@ -22,7 +22,12 @@ class VoyageControl:
     def flight(self, ship: Ship | None = None) -> Flight:
         """Of the active ship unless one is given, and always on the true map."""
         campaign, shown = self.session.campaign, self.session.shown
-        return Flight(campaign, true_ship(campaign, shown, ship or shown.ship))
+        flight = Flight(campaign, true_ship(campaign, shown, ship or shown.ship))
+        # The stops can stay the same while the GM chooses other fuel for them, or adds a layover.
+        plan = self.session.plan
+        if plan and not self.session.as_players and plan.ship == flight.ship:
+            flight.take_up(plan.route, plan.trip)
+        return flight
 
     def act(self, label: str, action: Callable[[Flight], object], *, merge: bool = False) -> bool:
         with self.session.reporting():

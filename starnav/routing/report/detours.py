@@ -166,7 +166,8 @@ def swaying(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> l
     for rival, aim in _looking_better(offered, believed, ties=plan.true_map):
         real = maps.truth.reassess(rival, plan.trip)
         found += maps.barring(real)
-        if not _as_good(real, true, aim) or maps.is_barred(maps.truth, rival):
+        drew_level = _figures(real) == _figures(true) and _figures(rival) != _figures(believed)
+        if drew_level or not _as_good(real, true, aim) or maps.is_barred(maps.truth, rival):
             found += [*maps.unknown(rival, real)] or maps.unknown(believed, true)
     return [feature for key in dict.fromkeys(found) if isinstance(feature := campaign.get(key), Feature)]
 

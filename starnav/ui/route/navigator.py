@@ -35,6 +35,7 @@ Offers = Mapping[str, Callable[[], object]]
 class Problem(NamedTuple):
     text: str
     offers: Offers = MappingProxyType({})
+    heading: str = "Cannot get there"
 
 
 class Answer(NamedTuple):
@@ -274,6 +275,18 @@ class Navigator(QObject):
         held = self._picked if self._held and self.on_true_map == self.true_map else None
         work = partial(_search, self.question, held, whole)
         self.job.start(work, partial(self._answered, whole), self._failed)
+
+    def stop(self) -> None:
+        """Give up a search that has no answer yet."""
+        if not self._answer:
+            self.job.cancel()
+            advice = "A shorter range, or keeping to lanes, makes a long search quicker."
+            self.problem = Problem(advice, {"Plan again": self._try_again}, "Cancelled")
+            self._publish()
+
+    def _try_again(self) -> None:
+        self._basis = ()
+        self.refresh()
 
     def _answered(self, whole: bool, answer: Answer) -> None:
         self._answer = answer

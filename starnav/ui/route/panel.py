@@ -1,17 +1,18 @@
-"""The Route panel: where to, the three cards, the legs, Roll and Export."""
+"""The Route panel: where to, the cards, the legs, Roll and Export."""
 
 from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QFrame,
     QGridLayout,
     QMenu,
+    QProgressBar,
     QTabWidget,
     QToolButton,
     QWidget,
@@ -23,7 +24,7 @@ from starnav.routing.report import behind, compare, costs
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.rules import Rules
 from starnav.rules.traits import capital, jumps, traits
-from starnav.ui.core import theme
+from starnav.ui.core import jobs, theme
 from starnav.ui.route import menus
 from starnav.ui.route.cards import Cards
 from starnav.ui.route.legs import LegTable
@@ -37,6 +38,7 @@ from starnav.ui.route.stops_tab import StopsTab
 from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, literal, row, scrolling, tip
 
 _GRACE_MS = 200  # a replan that ends sooner does not make the panel blink
+_TICK_MS = 100
 _MOST_OFFERS = 4
 _STYLE = f"""
 Message {{ background: {theme.BASE}; border: 1px solid {theme.BORDER}; border-radius: 6px }}
@@ -51,19 +53,38 @@ QToolButton::menu-indicator {{ image: none }}
 class Message(QFrame):
     """What stands in place of the cards when there is no route."""
 
-    def __init__(self) -> None:
+    def __init__(self, job: jobs.Latest) -> None:
         super().__init__()
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedHeight(6)
+        self._ticker = QTimer(self, interval=_TICK_MS)
+        self._ticker.timeout.connect(lambda: self.bar.setValue(round(100 * job.share)))
         self.heading, self.text = label(role="heading"), label(wrap=True)
         self.offers = [button("", partial(self._take, number)) for number in range(_MOST_OFFERS)]
         self._runs: list[Callable[[], object]] = []
         lines = row(*self.offers[:2], None), row(*self.offers[2:], None)
-        self.setLayout(column(None, self.heading, self.text, *lines, None, margin=12))
+        self.setLayout(column(None, self.heading, self.bar, self.text, *lines, None, margin=12))
 
     def _take(self, number: int) -> None:
         self._runs[number]()
 
-    def say(self, heading: str, problem: Problem) -> None:
-        self.heading.setText(heading)
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._ticker.stop()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self.bar.isVisibleTo(self):
+            self._ticker.start()
+
+    def say(self, problem: Problem, *, working: bool = False) -> None:
+        self.heading.setText(problem.heading)
+        self.bar.setVisible(working)
+        self.bar.setValue(0)
+        if working:
+            self._ticker.start()
+        else:
+            self._ticker.stop()
         self.text.setText(problem.text)
         texts, self._runs = list(problem.offers), list(problem.offers.values())
         for number, offer in enumerate(self.offers):
@@ -79,7 +100,7 @@ class RoutePanel(QWidget):
         self.ship = ShipRow(state.session)
         self.drive, self.what_if = DrivePicker(state.navigator), WhatIf(state.navigator)
         self.cards = Cards(state.navigator, state.details)
-        self.message = Message()
+        self.message = Message(state.navigator.job)
         self.message.setMinimumHeight(self.cards.sizeHint().height())
         self.warning, self.secrets = label(role="warning", wrap=True), label(role="secret", wrap=True)
         stats = row(self.drive, self.ship)
@@ -231,13 +252,13 @@ class RoutePanel(QWidget):
         self._grace.stop()
         count = len(self._session.trip.stops)
         if problem := self._navigator.problem:
-            self.message.say("Cannot get there", problem)
+            self.message.say(problem)
         elif count > 1:
-            self.message.say("Planning…", Problem(""))
+            self.message.say(Problem("", {"Cancel": self._navigator.stop}, "Planning…"), working=True)
         else:
             which = "destination" if count else "start"
             text = f"Click the {which} on the map, or type its name or hex above."
-            self.message.say("Where to?" if count else "Where from?", Problem(text))
+            self.message.say(Problem(text, heading="Where to?" if count else "Where from?"))
         self._show_plan(there=False)
         self.warning.hide()
         self.secrets.hide()

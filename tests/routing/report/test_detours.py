@@ -111,7 +111,7 @@ def routes_on(chart, ship, trip):
 
 
 @pytest.mark.parametrize("book", [*FUELLED, "dark-stars", "plain", "by-tag"])
-@pytest.mark.parametrize("seed", [*range(8), 28, 81, 98])
+@pytest.mark.parametrize("seed", [*range(8), 28, 81, 98, 257])
 def test_a_route_is_handed_out_only_if_the_crew_could_have_found_it(book, seed):
     world = BookWorld(seed, book)
     ship = world.ship()

@@ -49,9 +49,16 @@ def _in_file(path: Path, decoder: Decoder) -> list[Source]:
     return [source_of(text, path, decoder.report)]
 
 
+def _is_map(source: Source) -> bool:
+    """Not a table whose columns would have to be explained first."""
+    from starnav.formats.columns import places_stars
+    from starnav.formats.starlist import StarList
+
+    return not isinstance(source, StarList) or places_stars(source.roles)
+
+
 def _in_workbook(data: bytes, path: Path, log: Log) -> list[Source]:
     """Each sheet whose headings place stars. With none, the first table, for the user to explain."""
-    from starnav.formats.columns import places_stars
     from starnav.formats.starlist import StarList
 
     name, title = _names(path)
@@ -64,8 +71,7 @@ def _in_workbook(data: bytes, path: Path, log: Log) -> list[Source]:
             log.left_out(f"the sheet {shown(sheet)}: {error}")
     if not tables:
         raise StarnavError("none of its sheets is a table of stars")
-    maps = [s for s in tables.values() if not isinstance(s, StarList) or places_stars(s.roles)]
-    maps = maps or list(tables.values())[:1]
+    maps = list(filter(_is_map, tables.values())) or list(tables.values())[:1]
     for sheet, table in tables.items():
         if table not in maps:
             log.left_out(f"the sheet {shown(sheet)}: no columns were recognised as a position")
@@ -102,7 +108,8 @@ def _in_folder(folder: Path, decoder: Decoder, progress: Progress) -> list[Sourc
     refusals += [
         f"{s.name} describes a sector that has no worlds here" for s in sources if isinstance(s, MetadataFile)
     ]
-    maps = [source for source in sources if not isinstance(source, MetadataFile)]
+    refusals += [f"{s.name} has no columns that place stars" for s in sources if not _is_map(s)]
+    maps = [source for source in sources if _is_map(source) and not isinstance(source, MetadataFile)]
     if not maps:
         raise StarnavError(f"Cannot import {name}: the folder holds no map. {''.join(refusals[:1])}".strip())
     for refusal in refusals:

@@ -29,12 +29,22 @@ def test_zones_and_gas_giants_without_a_pbg(tmp_path):
         "Orrin 0101 B564777-9  N Ag Ri  G R",
         "Orrin 0101 B564777-9  N Ag Ri            123 Im R",
         "0101 B564777-9  N Ag Ri         R  123 Im Orrin",
+        "Orrin\xa00101\xa0B564777-9  N Ag Ri  R\xa0G",
+        "\x1b[31mOrrin 0101 B564777-9  N Ag Ri  R G\x1b[0m",
         "Hex,Name,UWP,Zone,Gas giant\n0101,Orrin,B564777-9,Red,Y",
     ],
 )
 def test_other_generators_rows(read, row):
     star = named(read(row + "\n"))["Orrin"]
     assert (star.zone, "gas giant" in star.tags, star.body) == ("red", True, "unknown")
+
+
+@pytest.mark.parametrize(
+    "end", ["Ag Ri           123 Im Red dwarf", "(Big Red) Ag    123 Im", "Ag Ri           123 Im A"]
+)
+def test_no_zone_is_invented(read, end):
+    imported = read(f"Orrin 0101 B564777-9  N {end}\nPell  0102 B564777-9  N Ag Ri           123 Im K\n")
+    assert named(imported)["Orrin"].zone == ""
 
 
 def test_what_is_not_understood_in_a_row_is_reported(read):

@@ -46,9 +46,10 @@ def test_only_the_chosen_sectors_come_in(index):
 
 def test_a_folder_with_no_index_gives_every_map_and_names_the_rest(index):
     index.write_bytes(b"\0\1")
+    index.with_name("prices.csv").write_text("Item,Price\nFuel,500\n")
     imported = read_map([index.parent])
     assert set(named(imported)) == {"One", "Two", "Stray"}
-    assert "index.xml" in imported.report.warnings[0]
+    assert "index.xml" in imported.report.warnings[0] and "prices.csv" in imported.report.warnings[1]
 
 
 def test_two_sectors_with_one_name():

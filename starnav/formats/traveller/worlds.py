@@ -153,11 +153,13 @@ def _truncated(number: int) -> StarnavError:
 
 def is_sec(text: str) -> bool:
     """It has a world line, or at least the usual legend."""
+    text = text.replace("\xa0", " ")
     return bool(_SEC_WORLD.search(text) or _HEX_FIRST.search(text) or _SEC_LEGEND.search(text))
 
 
 def sec_worlds(text: str, log: Log) -> list[World]:
-    lines = lines_of(text)
+    # Lists are copied from web pages and from terminals, with their spaces and colours.
+    lines = lines_of(re.sub(r"\x1b\[[\d;]*m", "", text).replace("\xa0", " "))
     worlds: list[World] = []
     middles: list[str] = []
     at = 0  # where the last world had its hex
@@ -197,9 +199,7 @@ def sec_worlds(text: str, log: Log) -> list[World]:
             worlds.append((number, world))
             middles.append(rest[: tail.start()] if tail else rest)
     _split_middles([world for _, world in worlds], middles)
-    names_lead = any(world["Name"] for _, world in worlds)
-    for number, world in worlds:
-        read_leftovers(world, number, log, names_lead=names_lead)
+    read_leftovers(worlds, log)
     return worlds
 
 

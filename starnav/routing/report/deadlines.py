@@ -6,7 +6,7 @@ from starnav.errors import StarnavError
 from starnav.model import Campaign, Route, Settings, Ship, player_view, timeline
 from starnav.model.calendar import moment_text
 from starnav.model.places import current
-from starnav.model.secrecy.ships import is_astray
+from starnav.model.secrecy.ships import future_entries, is_astray
 from starnav.model.words import duration
 from starnav.progress import Progress, unwatched
 from starnav.routing.planner import Planner
@@ -90,7 +90,8 @@ def standing(
     date = deadline_text(campaign.settings, trip.by)
     if arrived:
         margin = trip.by - _arrival(campaign, ship)
-        return Standing(trip.by, date, None, margin, f"Reached {goal} {margin_text(margin)}: due {date}")
+        verb = "Will reach" if future_entries(campaign, ship) else "Reached"
+        return Standing(trip.by, date, None, margin, f"{verb} {goal} {margin_text(margin)}: due {date}")
 
     chart = campaign if gm and (ahead.true_map or not timeline.carries_crew(ship)) else view
     departs = timeline.departure(campaign, ship)[1]

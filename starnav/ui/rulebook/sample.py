@@ -90,6 +90,7 @@ class Sample(QWidget):
         self.table.setAccessibleName("Odds")
         self.table.setRootIsDecorated(False)
         self.table.setHeaderLabels(["", "Before", "Now"])
+        self.table.header().setStretchLastSection(False)  # or it keeps a width that needs a scroll bar
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
         self.table.setColumnWidth(0, 125)

@@ -11,7 +11,7 @@ from starnav.routing.report.races import interception, race
 from starnav.routing.trip.ship_trips import ShipTrip, keeping, rest_of_voyage
 from starnav.rules import built_in, with_book
 from starnav.rules.dice import Roller
-from starnav.voyage.advance import leaving
+from starnav.voyage.advance import advanced, leaving
 from starnav.voyage.flight import Flight
 from tests.routing.report.test_deadlines import put
 from tests.voyage.books import under
@@ -88,3 +88,12 @@ def test_a_rival_can_be_caught_during_its_days_in_port(port_days, star):
     campaign = put(campaign, rival)
     campaign = campaign.applied(leaving(campaign, rival, -48))
     assert interception(campaign, campaign.ship, rival, "Cinder").place.name == star
+
+
+def test_a_ship_that_is_rolled_ahead_has_yet_to_meet_its_deadline():
+    campaign = under("plain")
+    flight = set_out(put(campaign, replace(campaign.ship, crew=False)))
+    flight.roll("end")
+    assert standing(flight.campaign, flight.ship, gm=True).text.startswith("Will reach Cinder")
+    later = flight.campaign.applied(advanced(flight.campaign, 400))
+    assert standing(later, flight.ship, gm=True).text.startswith("Reached Cinder")

@@ -1,7 +1,7 @@
 """A newer copy of a file changes what changed in it, and leaves the GM's own work alone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -134,7 +134,7 @@ class _Update:
         for kind in _TABLES:
             alike: list[Any] = [record for record in self.arriving if type(record) is kind]
             new = [retargeted(record, self.new_ids) for record in alike]
-            pairs = _paired(new, self._candidates(kind), self._keys(kind))
+            pairs = _paired(new, self._candidates(kind), self._keys(kind)) if new else {}
             if kind is Star and not pairs and not self.home:
                 return None
             for record in new:
@@ -170,23 +170,38 @@ class _Update:
     def _candidates(self, kind: type) -> list[Any]:
         """Each as it was imported, where that is known, so that one which the GM has moved is still found."""
         known = [record for record in self.then.values() if type(record) is kind]
-        others = [r for r in getattr(self.campaign, _TABLES[kind]).values() if r.id not in self.then]
+        others = getattr(self.campaign, _TABLES[kind]).values()
         if kind is Lane:
-            return known + others
-        if self.holder and self.then:
+            others = [lane for lane in others if lane.a in self.now]
+        elif self.holder and self.then:
             return known  # the rest are the GM's own
-        return known + [record for record in others if self._is_near(record)]
+        elif self.home and len(self.part.campaign.sectors) == 1:
+            others = self._near(kind, others, self.home)
+        return known + [record for record in others if record.id not in self.then]
 
-    def _is_near(self, record: Any) -> bool:
-        if not self.home or len(self.part.campaign.sectors) > 1:
-            return True
-        if isinstance(record, Region):
+    def _near(self, kind: type, records: Iterable[Any], home: Sector) -> list[Any]:
+        """Those in the sector, and regions that overlap a namesake in the file."""
+        if issubclass(kind, Region):
             from starnav.model.geometry import shape
 
-            own = (r for r in self.arriving if type(r) is type(record) and r.name == record.name)
-            return any(shape(record.polygons).intersection(shape(r.polygons)).area for r in own)
-        _, across, down = _within(self.home, record)
-        return 0 <= across < self.home.columns and 0 <= down < self.home.rows
+            own = [
+                (r.name, shape(r.polygons))
+                for r in self.arriving
+                if isinstance(r, Region) and type(r) is kind
+            ]
+            return [
+                record
+                for record in records
+                if any(
+                    name == record.name and area.intersection(shape(record.polygons)).area
+                    for name, area in own
+                )
+            ]
+        # A box round the sector first, since a universe has many stars for each of many sectors.
+        left, top = hexes.centre(home.column - 1, home.row - 2)
+        right, bottom = hexes.centre(home.column + home.columns, home.row + home.rows + 1)
+        boxed = [(r, *_within(home, r)[1:]) for r in records if left < r.x < right and bottom < r.y < top]
+        return [r for r, across, down in boxed if 0 <= across < home.columns and 0 <= down < home.rows]
 
     def _take(self, new: Any, match: Any) -> None:
         key = self.new_ids[new.id] = match.id if match else self._free_id(new)

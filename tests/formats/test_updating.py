@@ -118,3 +118,10 @@ def test_real_files_update_themselves_to_no_effect(shared, name):
     assert not read_map([shared / name], UPDATE, into=ours).change.deltas
     bare = edited(ours, *(replace(sector, imported=b"") for sector in ours.sectors.values()))
     assert read_map([shared / name], UPDATE, into=bare).report.summary == "no differences"
+
+
+def test_another_tool_s_geojson_updates_too(read):
+    text = (REPORTS / "linestring-lanes.geojson").read_text()
+    ours = read(text).campaign
+    result = read(text.replace("[5,2]", "[6,2]"), into=ours, update=True)
+    assert (named(result)["Quill"].x, result.campaign.lanes) == (6, ours.lanes)

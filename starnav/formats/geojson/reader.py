@@ -15,7 +15,7 @@ from starnav.formats.geojson.layout import KINDS, LISTS, VERSION
 from starnav.formats.geojson.rulebook import check_ways, with_checked_book
 from starnav.formats.geojson.shapes import is_line, lines, position, rings
 from starnav.formats.report import Level, Log, Report
-from starnav.formats.source import PROGRESS_EVERY, Ids, Options, Part, Source, shown
+from starnav.formats.source import PROGRESS_EVERY, Ids, Options, Part, Source, plain, shown
 from starnav.model import Campaign, Feature, Hazard, Lane, Record, Region, Settings, Star, hexes, upgrades
 from starnav.model.lookup import folded
 from starnav.progress import Progress
@@ -43,7 +43,9 @@ class GeoJson(Source):
         campaign = reader.campaign(self.title, self.members, progress)
         for key in reader.renamer.unseen.values():
             reader.log.check(f"no feature has the property {shown(key)}, so its role changed nothing")
-        return [Part(self.name, campaign)]
+        # Our own files come back exactly as they were written.
+        is_foreign = "starnav" not in map(plain, self.members) and not campaign.sectors
+        return [Part(self.name, campaign, keeps_original=is_foreign, is_list=is_foreign)]
 
 
 def _respelt(members: Any, keys: frozenset[str], what: str) -> dict[str, Any]:

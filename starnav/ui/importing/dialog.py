@@ -46,6 +46,7 @@ from starnav.ui.widgets.inputs import Choice
 
 Given = Path | str  # a file, or pasted text
 
+_NOT_FOR_PLAYERS = "Update\n\nThe differences are not listed while the window shows the players' view."
 _ITS_OWN = "The map's own"
 _UNITS = {None: "As the headings say"} | UNIT_NAMES
 _DECIMALS = {None: "As the numbers show", ".": "Point: 1.5", ",": "Comma: 1,5"}
@@ -314,7 +315,9 @@ class ImportDialog(Dialog):
         def work(progress: Progress) -> _Preview:
             imported = read_map(sources, options, progress, into)
             shown = player_view(imported.campaign) if as_players else imported.campaign
-            return _Preview(imported, thumbnail(shown, size, ratio), report_text(imported.report))
+            # The differences name the campaign's secret stars, and quote the GM's notes.
+            text = _NOT_FOR_PLAYERS if as_players and options.update else report_text(imported.report)
+            return _Preview(imported, thumbnail(shown, size, ratio), text)
 
         self.preview = None
         self.job.start(work, self._previewed, self._failed)

@@ -173,3 +173,11 @@ def test_a_guessed_encoding_can_be_put_right(qtbot, window, click):
     qtbot.waitUntil(lambda: dialog.preview is not None and not dialog.preview.imported.report.warnings)
     click(ready(qtbot, window).import_button)
     assert "Вега" in {star.name for star in window.session.campaign.stars.values()}
+
+
+def test_the_differences_are_not_listed_in_the_players_view(qtbot, open_window, click):
+    window = open_window(read_map([REPORTS / "reimport/old/home.tab"]).campaign, features=["importing"])
+    window.session.as_players = True
+    window.session.import_requested.emit([REPORTS / "reimport/new/home.tab"])
+    click(ready(qtbot, window).as_update)
+    assert "not listed" in ready(qtbot, window).report.toPlainText()

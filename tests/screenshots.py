@@ -6,14 +6,17 @@ import tempfile
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QDeadlineTimer, Qt
+from PySide6.QtCore import QDeadlineTimer, QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from starnav.battle.turns import next_turn
 from starnav.export import write_itinerary
+from starnav.generate import Recipe, generate
+from starnav.model import Stop, Trip
 from starnav.model.battle import Battle, Fleet, Order, Terrain, Warship
 from starnav.model.lookup import find_star
+from starnav.model.places import place_of
 from starnav.paths import DOCS, MAPS
 from starnav.ui import app
 from starnav.ui.app import build_window
@@ -29,6 +32,7 @@ def settle(window):
     while calm < 10:
         assert not deadline.hasExpired(), "the window never came to rest"
         QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would
         time.sleep(0.05)
         busy = any(job.busy for job in window.findChildren(jobs.Latest))
         calm = 0 if busy or not window.canvas.settled else calm + 1
@@ -40,7 +44,11 @@ def shoot(window, name, widget=None):
 
 
 def sample(number):
-    window = build_window(new_document(None, opening.SAMPLES[number].load()))
+    return shown(opening.SAMPLES[number].load())
+
+
+def shown(campaign):
+    window = build_window(new_document(None, campaign))
     window.show()
     window.activateWindow()
     settle(window)
@@ -50,14 +58,14 @@ def sample(number):
 def opened_by(window, command):
     before = set(QApplication.topLevelWidgets())
     command() if callable(command) else window.commands[command].trigger()
-    [sheet] = [w for w in QApplication.topLevelWidgets() if w not in before and w.isVisible()]
-    return sheet
+    [opened] = [w for w in QApplication.topLevelWidgets() if w not in before and w.isVisible()]
+    return opened
 
 
 def dialog(window, command, name):
-    sheet: QWidget = opened_by(window, command)
-    shoot(window, name, sheet)
-    sheet.close()
+    opened: QWidget = opened_by(window, command)
+    shoot(window, name, opened)
+    opened.close()
 
 
 def a_battle():
@@ -106,10 +114,20 @@ def main(scratch):
     window.session.select([find_star(window.session.campaign, "Knell").id])
     window.show_panel("inspector")
     shoot(window, "drawing")
-    sheet = opened_by(window, "new_sector")
-    sheet.form.widget("seed").selectAll()
-    QTest.keyClicks(sheet.form.widget("seed"), "7")
-    shoot(window, "new-sector", sheet)
+    opened = opened_by(window, "new_sector")
+    opened.form.widget("seed").selectAll()
+    QTest.keyClicks(opened.form.widget("seed"), "7")
+    shoot(window, "new-sector", opened)
+
+    window = shown(generate(Recipe(stars=28, seed=11, rules="classic-jump")))
+    stars = sorted(window.session.known.stars.values(), key=lambda star: star.x - star.y)
+    window.session.set_trip(
+        Trip(stops=tuple(Stop(place=place_of(window.session.known, s)) for s in (stars[1], stars[-2])))
+    )
+    shoot(window, "fuel")
+
+    window = sample(0)
+    dialog(window, "house_rules", "house-rules")
 
     window = sample(3)
     shoot(window, "other-spaces")

@@ -13,7 +13,7 @@ def line(row):
     gain = row.baseline_ms / row.ms if row.baseline_ms else None
     targets = [f"{row.ratio or 0:g}x"] * bool(row.ratio) + [f"{row.limit_ms or 0:,g} ms"] * bool(row.limit_ms)
     missed = (row.limit_ms and row.ms > row.limit_ms) or (row.ratio and gain < row.ratio)
-    baseline = f"{gain:,.0f}x ({row.baseline_ms:,.0f} ms)" if gain else ""
+    baseline = f"{gain:,.{2 if gain < 10 else 0}f}x ({row.baseline_ms:,.0f} ms)" if gain else ""
     verdict = "**missed**" if missed else "met" if targets else ""
     time = f"{row.ms:,.{1 if row.ms < 100 else 0}f}"
     return f"| {row.work} | {row.where} | {time} | {baseline} | {', '.join(targets)} | {verdict} |"

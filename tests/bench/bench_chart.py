@@ -39,7 +39,6 @@ def window_on(campaign):
         window.show()
         settle(window.canvas)
         yield window
-        gc.unfreeze()
         gc.enable()
         window.close()
         jobs.stop_all()

@@ -83,9 +83,9 @@ def test_it_shows_in_the_window(released, open_window, qtbot):
     assert window.session.document.trouble is None
 
 
-@pytest.mark.skipif(len(FIXTURES) < len(migrations.STEPS), reason="the newest format is still growing")
 def test_the_newest_uses_every_field_and_the_model_has_gained_none_since():
     """When this fails, add a step to store/migrations.py and a fixture for it."""
+    assert len(FIXTURES) == len(migrations.STEPS)
     campaign = load(FIXTURES[-1])
     assert {record.id: in_full(record) for record in campaign.records()} == {
         record["id"]: record for record in records_of(FIXTURES[-1])

@@ -19,6 +19,8 @@ def _header(path: Path) -> bytes:
 
 def is_store(path: Path) -> bool:
     """Whether the file is for the store to open, rather than for an importer."""
+    if path.is_dir():
+        return False
     return path.suffix.lower() == SUFFIX or _header(path).startswith(_MAGIC)
 
 

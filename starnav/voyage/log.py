@@ -97,7 +97,7 @@ def _is_ungraded(book: Book, entry: LogEntry) -> bool:
 def result(settings: Settings, entry: LogEntry) -> str:
     if entry.kind != "leg":
         return ""
-    if _is_ungraded(book_of(settings), entry):
+    if entry.gate or _is_ungraded(book_of(settings), entry):
         return "Arrived" if entry.fate == "arrives" else capital(entry.fate)
     band = naming.band_name(settings, entry)
     return band if entry.fate == "arrives" else f"{band}, {entry.fate}"

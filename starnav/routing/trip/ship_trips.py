@@ -3,6 +3,7 @@
 These read the true campaign, since the players' view holds neither voyages nor saved routes.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -158,7 +159,9 @@ def situated(campaign: Campaign, plan: Plan) -> Plan:
     """The plan with its ship's departure, the voyages that it goes on from, and any days due in port."""
     trip = replace(plan.trip, earlier=_earlier(campaign, plan.ship, plan.trip))
     if trip.earlier:
-        plan = replace(plan, route=with_port_days(campaign, plan.ship, plan.route))
+        waiting = partial(with_port_days, campaign, plan.ship)
+        options, others = tuple(map(waiting, plan.options)), tuple(map(waiting, plan.others))
+        plan = replace(plan, route=waiting(plan.route), options=options, others=others)
     return replace(plan, trip=trip, departs=timeline.departure(campaign, plan.ship)[1])
 
 

@@ -9,7 +9,7 @@ from starnav.routing.trip.limits import can_avoid
 from starnav.rules import Book, book_of
 
 
-def _known_sources(book: Book, trip: Trip) -> tuple[str, ...] | None:
+def known_sources(book: Book, trip: Trip) -> tuple[str, ...] | None:
     """A choice that was made under another book is no limit."""
     if not book.fuel or trip.fuel_sources is None:
         return None
@@ -27,4 +27,4 @@ def as_it_stands(chart: Campaign, trip: Trip) -> Trip:
         for stop in trip.stops
     )
     avoid = tuple(name for name in trip.avoid if can_avoid(chart, name))
-    return replace(trip, stops=stops, avoid=avoid, fuel_sources=_known_sources(book, trip))
+    return replace(trip, stops=stops, avoid=avoid, fuel_sources=known_sources(book, trip))

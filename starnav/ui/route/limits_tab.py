@@ -12,12 +12,12 @@ from starnav.model import Campaign, Feature, Trip
 from starnav.model.places import title
 from starnav.routing.trip import trip_edits
 from starnav.routing.trip.limits import ZONES
+from starnav.routing.trip.stored_trips import known_sources
 from starnav.rules import Book, book_of
 from starnav.rules.traits import capital, traits
 from starnav.ui.core.session import Session
 from starnav.ui.core.theme import icon
 from starnav.ui.route import search
-from starnav.ui.route.question import known_sources
 from starnav.ui.route.state import RouteState
 from starnav.ui.route.stops_tab import removable_list
 from starnav.ui.widgets.basic import column, literal, row

@@ -154,7 +154,13 @@ class Navigator(QObject):
 
     @property
     def cards(self) -> dict[Prefer, Route]:
-        return self._answer.cards if self._answer else {}
+        """Among the routes of the plan on screen, which count any days that are due in port."""
+        answer, plan = self._answer, self.session.plan
+        if not answer or not plan:
+            return {}
+        found = map(id, answer.plan.options + answer.plan.others)
+        shown = dict(zip(found, plan.options + plan.others, strict=False))
+        return {aim: shown.get(id(route), route) for aim, route in answer.cards.items()}
 
     def forget(self) -> None:
         """Another campaign has been opened."""

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Place, Star
+from starnav.model import Campaign, Change, Place, Star
 from starnav.model.lookup import find_place, folded, folded_names, search, stars_in_hex
 from starnav.model.places import address, place_of, title
 from starnav.ui.core import jobs, theme
@@ -113,7 +113,11 @@ class SearchField(QLineEdit):
             )
         self.completions.activated[QModelIndex].connect(lambda index: self._pick(self._hits[index.row()][1]))  # type: ignore[index]
         self.textEdited.connect(self._complete)
-        session.changed.connect(lambda change: None if change else self._restore())
+        session.changed.connect(self._campaign_changed)
+
+    def _campaign_changed(self, change: Change | None) -> None:
+        if change is None:  # what was being typed may be a secret now
+            self._restore()
 
     def settle(self, text: str) -> None:
         """What it shows when nothing is being typed."""

@@ -2,11 +2,14 @@
 
 import pytest
 from msgspec.structs import replace
+from PySide6.QtCore import QEvent
 
+from starnav import Planner
 from starnav.model import Campaign, Ship
 from starnav.model.places import place_of
 from starnav.rules import Stats, with_book
 from starnav.voyage import purse
+from starnav.voyage.flight import Flight
 from tests.routing.crossing import crossing
 from tests.routing.worlds import box, drawn, lane, star, trip_of
 from tests.ui.route.driver import Planning
@@ -128,3 +131,26 @@ def test_with_a_tank_the_penalty_gives_up_its_column_to_the_names(planned):
     legs = gm.panel.legs
     assert "Pen." not in [legs.headerItem().text(n) for n in range(legs.columnCount())]
     assert legs._rows[0][1].startswith("penalty −3 · Storm")
+
+
+def test_at_a_star_on_the_way_every_card_counts_the_days_in_port(planned):
+    campaign = chain(star("Far", 0, 6))
+    campaign = campaign.applied(
+        campaign.edit("", [Stats(campaign.settings, campaign.ship).with_value("port_days", 2)])
+    )
+    flight = Flight.begin(campaign, campaign.ship, Planner(campaign).route("Aster", "Brume").legs, seed=1)
+    flight.roll("leg")
+    gm = planned(flight.campaign)
+    gm.session.set_trip(trip_of(campaign, "Mid", "Brume"))
+    assert cards(gm) == ["Fastest", "Cheapest"]
+    routes = [gm.plan.route, *gm.plan.options, *gm.state.navigator.cards.values()]
+    assert {route.legs[0].port_hours for route in routes} == {48}
+
+
+def test_a_search_box_that_went_with_the_old_book_hears_no_more(planned, qapp):
+    gm = planned(chain())
+    gm.tab("Limits")
+    gm.session.submit(lambda campaign: with_book(campaign, "dark-stars"))
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gm.session.see_as_players(True)
+    assert gm.stops == ["Aster", "Brume"]

@@ -15,6 +15,7 @@ SKIPS = {
     ],
     "Windows lets nobody delete an open file, or rename another over it": [
         "test_a_replaced_file_is_noticed_before_any_write*-replace-*",
+        "test_a_logout_keeps_typing_even_when_the_file_is_gone",
         "test_a_vanished_folder_is_noticed_without_an_edit",
         "test_when_the_folder_vanishes_the_gm_is_told_and_saves_a_copy",
     ],

@@ -49,7 +49,9 @@ def test_it_takes_every_option_of_route(cli, fly, stored, tmp_path):
     path, asked = stored(line_map()), ("--options", "--deadline", 14)
     routed = json.loads(cli("route", path, "Aster", "Cinder", "--json", *asked).stdout)
     result = fly(path, *asked, "-o", tmp_path / "trip.md")
-    assert result["options"] == routed["options"] and "Brume" in (tmp_path / "trip.md").read_text()
+    assert result["options"] == routed["options"] and "Brume" in (tmp_path / "trip.md").read_text(
+        encoding="utf-8"
+    )
     assert result["deadline_chance"] == routed["options"][0]["deadline_chance"]
     assert "Arrives within 14 d" in cli("fly", path, "Aster", "Cinder", "--deadline", 14).stdout
     again = cli("fly", path, "Aster", "Cinder", "--commit", "-o", tmp_path / "trip.md")

@@ -145,7 +145,7 @@ def test_an_itinerary_replaces_a_file_only_with_force(cli, route, path, tmp_path
     out = tmp_path / "trip.md"
     out.write_text("mine")
     assert cli("route", path, "Aster", "Brume", "-o", out).exit_code == 1
-    assert out.read_text() == "mine"
+    assert out.read_text(encoding="utf-8") == "mine"
     route("--prefer", "safest", "-o", out, "--force")
     assert "Oriel" in out.read_text("utf-8")
     assert "Undertow" not in out.read_text("utf-8")

@@ -52,7 +52,7 @@ def test_no_file_is_replaced_without_force(cli, source, name, options, existing)
     result = cli("export", source, "-o", name, *options)
     assert (result.exit_code, f"{existing} exists" in result.stderr) == (1, True)
     assert {path.name for path in source.parent.iterdir()} == {"in.starnav", existing}
-    assert source.with_name(existing).read_text() == "mine"
+    assert source.with_name(existing).read_text(encoding="utf-8") == "mine"
     assert cli("export", source, "-o", name, *options, "--force").exit_code == 0
     assert source.with_name(existing).read_bytes() != b"mine"
 

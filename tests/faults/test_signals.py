@@ -34,7 +34,7 @@ def test_typing_is_stored(tmp_path, home, name, where):
         finally:
             process.kill()
     if where == "dialog":
-        assert "Half a thou" in next(home.rglob("Typed text.txt")).read_text()
+        assert "Half a thou" in next(home.rglob("Typed text.txt")).read_text(encoding="utf-8")
     else:
         assert getattr(load(path).stars["a"], "name" if where == "map" else where) == "Half a thou"
     assert load(backups(path)[0]) == load(path)

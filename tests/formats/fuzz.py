@@ -45,7 +45,7 @@ _REPORTED = (
 )
 SEEDS = (
     *SEEDS,
-    *((s.REPORTS / name).read_text() for name in _REPORTED),
+    *((s.REPORTS / name).read_text(encoding="utf-8") for name in _REPORTED),
     "Name,RA,Dec,Dist\nA,6h 45m,-16 42,2.6\n",
 )
 _PIECES = (

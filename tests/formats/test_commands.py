@@ -37,7 +37,7 @@ def test_a_failed_import_changes_nothing(cli, write):
     good, bad, old = write("a.csv", CSV), write("b.csv", "name,x,y\nA,nan,1\n"), write("old.geojson", "mine")
     assert "--force" in cli("import", good, "-o", old).stderr
     result = cli("import", good, bad, "-o", old, "--force")
-    assert (result.exit_code, result.stdout, old.read_text()) == (1, "", "mine")
+    assert (result.exit_code, result.stdout, old.read_text(encoding="utf-8")) == (1, "", "mine")
     assert "b.csv: line 2" in result.stderr
     assert cli("import", good, "-o", old.with_suffix(".pdf")).exit_code == 2
     assert cli("import", good, "-o", old, "--position", "1,2").exit_code == 2

@@ -14,7 +14,7 @@ from tests.formats.samples import label_of, lanes_of
 
 
 def test_every_file_gives_its_expected_counts(shared):
-    for name, expected in json.loads((shared / "expected.json").read_text())["files"].items():
+    for name, expected in json.loads((shared / "expected.json").read_text(encoding="utf-8"))["files"].items():
         imported = read_map([shared / name])
         campaign, stars = imported.campaign, imported.campaign.stars.values()
         keys = ("worlds", "stars", "stars_with_known_distance", "systems", "black_holes")

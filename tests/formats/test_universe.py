@@ -72,7 +72,7 @@ def test_json_metadata(write):
     routes = [{"Start": "0105", "End": "0107"}, {"Start": "0107", "End": "0206", "Secret": True}]
     borders = [{"Label": "League", "Path": "0105 0106"}]
     write("home.json", {"Names": [{"Text": "Hearth"}], "X": 0, "Y": -2, "Routes": routes, "Borders": borders})
-    campaign = read_map([write("home.sec", (REPORTS / "homebrew.sec").read_text())]).campaign
+    campaign = read_map([write("home.sec", (REPORTS / "homebrew.sec").read_text(encoding="utf-8"))]).campaign
     assert [(s.name, s.position) for s in campaign.sectors.values()] == [("Hearth", (0, -2))]
     assert sorted(lane.secret for lane in campaign.lanes.values()) == [False, True]
     assert [t.name for t in campaign.territories.values()] == ["League"]

@@ -59,7 +59,7 @@ def test_a_world_is_followed_by_name_in_a_sector_that_was_moved_and_a_file_renam
     alone = read_map([OLD]).campaign
     alone = edited(alone, delete=alone.ships)  # with a ship, it would stay where it is
     both = read_map([Loaded("a", alone), west], Options(positions={"west": (0, 0), "home": (1, 0)})).campaign
-    newer = write("home v2.tab", OLD.read_text().replace("0102", "0205"))
+    newer = write("home v2.tab", OLD.read_text(encoding="utf-8").replace("0102", "0205"))
     result = read_map([newer], UPDATE, into=both)
     assert result.campaign.stars.keys() == both.stars.keys()
     assert (result.report.summary, len(result.campaign.sectors)) == ("1 changed", 2)
@@ -68,7 +68,7 @@ def test_a_world_is_followed_by_name_in_a_sector_that_was_moved_and_a_file_renam
 
 def test_routes_and_borders_follow_the_metadata(write):
     xml = '<Sector><Route Start="0101" End="{}"/><Border Label="Realm">0101 {}</Border></Sector>'
-    path = write("home.tab", NEW.read_text())
+    path = write("home.tab", NEW.read_text(encoding="utf-8"))
     write("home.xml", xml.format("0102", "0102"))
     ours = read_map([path]).campaign
     ours = edited(ours, *(replace(t, gm_notes="Mine") for t in ours.territories.values()), delete=ours.lanes)
@@ -121,7 +121,7 @@ def test_real_files_update_themselves_to_no_effect(shared, name):
 
 
 def test_another_tool_s_geojson_updates_too(read):
-    text = (REPORTS / "linestring-lanes.geojson").read_text()
+    text = (REPORTS / "linestring-lanes.geojson").read_text(encoding="utf-8")
     ours = read(text).campaign
     result = read(text.replace("[5,2]", "[6,2]"), into=ours, update=True)
     assert (named(result)["Quill"].x, result.campaign.lanes) == (6, ours.lanes)

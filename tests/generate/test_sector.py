@@ -105,7 +105,7 @@ def test_the_command_refuses_and_keeps_the_old_file(cli, tmp_path, args, code, s
     old = tmp_path / "old.starnav"
     old.write_text("mine")
     result = cli("generate", *args, "-o", old, "--force")
-    assert (result.exit_code, old.read_text()) == (code, "mine") and said in result.stderr
+    assert (result.exit_code, old.read_text(encoding="utf-8")) == (code, "mine") and said in result.stderr
 
 
 def test_the_command_needs_force_and_a_known_format(cli, tmp_path):

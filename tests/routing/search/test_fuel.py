@@ -21,7 +21,7 @@ from tests.routing.search.test_solver import answer, seeds
 from tests.routing.worlds import FUELLED, BookWorld, lane, settings_of, ship_with, star, trip_of
 
 ROUTES = SHARED / "fuel-routes.csv"
-PUBLISHED = list(csv.DictReader(ROUTES.read_text().splitlines())) if ROUTES.exists() else []
+PUBLISHED = list(csv.DictReader(ROUTES.read_text(encoding="utf-8").splitlines())) if ROUTES.exists() else []
 
 
 @cache

@@ -135,7 +135,7 @@ def test_side_files_and_the_open_campaign_are_not_replaced_unasked(opened, qtbot
     dialog.form.choose("map", "foundry")
     choose_files(tmp_path / "map.png")
     click(qtbot, settled(qtbot, dialog).save_button)
-    assert (side.read_text(), (tmp_path / "map.png").exists()) == ("mine", False)
+    assert (side.read_text(encoding="utf-8"), (tmp_path / "map.png").exists()) == ("mine", False)
     click(qtbot, dialog.replace_button)
     assert "grid" in side.read_text("utf-8")
 

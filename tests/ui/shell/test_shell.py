@@ -35,7 +35,7 @@ def test_an_unexpected_exception_is_shown_logged_and_survived(open_window, qtbot
     qtbot.waitUntil(lambda: reporter.dialog is not None)
     qtbot.mouseClick(reporter.dialog.copy, LEFT)
     assert "ZeroDivisionError" in QApplication.clipboard().text()
-    assert "ZeroDivisionError" in (home / "logs" / "starnav.log").read_text()
+    assert "ZeroDivisionError" in (home / "logs" / "starnav.log").read_text(encoding="utf-8")
     rename(window, "Still working")
 
 
@@ -86,7 +86,7 @@ def test_the_fault_log_keeps_to_two_files(home, monkeypatch):
         assert "starnav.log" in fault_log.record(ValueError(f"fault %s {number}"))
     logs = sorted((home / "logs").iterdir())
     assert len(logs) == 2 and all(log.stat().st_size < 1100 for log in logs)
-    assert "fault %s 49" in logs[0].read_text()
+    assert "fault %s 49" in logs[0].read_text(encoding="utf-8")
 
 
 def test_the_manuals_example_of_a_panel_works(qtbot):

@@ -13,6 +13,7 @@ from starnav.formats.source import shown
 from starnav.formats.spreadsheet import csv_text
 
 _CELL = re.compile(rb'\br=["\']([A-Z]{1,3})(\d{1,9})["\']')
+_ODS_MERGE = re.compile(rb'number-rows-spanned=["\'](?!1["\'])')
 
 
 def is_workbook(data: bytes) -> bool:
@@ -27,6 +28,11 @@ def sheets(data: bytes, log: Log) -> Iterator[tuple[str, str]]:
         archive = zipfile.ZipFile(io.BytesIO(data))
         _check_size(archive)
         has_merges = "content.xml" not in archive.namelist()  # the library cannot tell those of an .ods
+        if not has_merges and _ODS_MERGE.search(archive.read("content.xml")):
+            raise StarnavError(
+                "it has cells that are merged down several rows, and in an .ods only the first row would "
+                "get the value, even under Secret. Unmerge them, or save the workbook as .xlsx"
+            )
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in book.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:

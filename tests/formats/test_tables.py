@@ -39,6 +39,16 @@ def test_a_sector_in_a_workbook_has_its_book_fuel_and_secrets():
     assert "refined fuel" in named(imported)["Orrin"].tags and named(imported)["Pell"].secret
 
 
+def test_an_ods_with_merged_rows_is_refused_since_a_secret_could_be_missed(read):
+    merged = io.BytesIO()
+    with zipfile.ZipFile(REPORTS / "sector.ods") as plain, zipfile.ZipFile(merged, "w") as archive:
+        for name in plain.namelist():
+            spanning = b'<table:table-cell table:number-rows-spanned="2" '
+            archive.writestr(name, plain.read(name).replace(b"<table:table-cell ", spanning, 1))
+    with pytest.raises(StarnavError, match="merged down several rows"):
+        read(merged.getvalue())
+
+
 def test_a_workbook_that_is_cut_short_or_vast_is_refused(read):
     with pytest.raises(StarnavError, match="not a whole"):
         read((REPORTS / "stars.xlsx").read_bytes()[:-200])

@@ -6,6 +6,8 @@ import sys
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QCursor
 
+from starnav.ui.core import jobs
+
 _SWITCH_SECONDS = 0.0002
 _TICK_MS = 500
 _WORTH_A_PASS = 2000  # new objects
@@ -33,7 +35,8 @@ class Collector(QObject):
 
     def tick(self) -> None:
         before, self._pointer = self._pointer, QCursor.pos()
-        self._quiet = self._quiet + 1 if before == self._pointer else 0
+        idle = before == self._pointer and not jobs.any_running()
+        self._quiet = self._quiet + 1 if idle else 0
         if gc.get_count()[0] > _WORTH_A_PASS:
             gc.collect(1)
             self._quiet, self._owes_full_pass = 0, True

@@ -66,6 +66,10 @@ class _Job(Generic[T]):
         return bool(futures.wait([self.future], seconds).done)
 
 
+def any_running() -> bool:
+    return bool(_unfinished)
+
+
 def stop_all() -> None:
     """Cancel every job and wait for it, as the program ends."""
     running = _unfinished.copy()

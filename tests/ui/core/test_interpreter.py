@@ -39,3 +39,15 @@ def test_a_cycle_that_was_alive_at_launch_or_at_a_pass_is_freed_once_the_gm_is_i
     for _ in range(12):
         collector.tick()
     assert not any(ref() for ref in watched)
+
+
+def test_no_full_pass_holds_up_a_job_that_the_gm_waits_for(open_window):
+    cycle, ended = Cycle(), threading.Event()
+    window = open_window(SMALL, features=())
+    watched = weakref.ref(cycle)
+    del cycle
+    jobs.Latest(window).start(lambda _: ended.wait(30), lambda _: None)
+    for _ in range(15):
+        window.findChild(Collector).tick()
+    ended.set()
+    assert watched()

@@ -1,6 +1,7 @@
 """The tests that can mean nothing on Windows, each with the reason."""
 
 import sys
+from ctypes.util import find_library
 from fnmatch import fnmatchcase
 from types import ModuleType
 
@@ -20,6 +21,12 @@ SKIPS = {
         "test_when_the_folder_vanishes_the_gm_is_told_and_saves_a_copy",
     ],
 }
+if sys.platform == "win32" and not find_library("bcryptprimitives"):
+    SKIPS["Wine 8 has no bcryptprimitives.dll, which the workbook reader loads"] = [
+        "test_a_workbook_*",
+        "test_a_sector_in_a_workbook_*",
+        "test_an_ods_with_merged_rows_*",
+    ]
 
 
 def allow_unix_imports():

@@ -67,6 +67,11 @@ def point(campaign: Campaign, x: float, y: float, z: float = 0.0) -> Place:
     return Place(name=f"Deep space ({address(campaign, Place(x=x, y=y, z=z))})", x=x, y=y, z=z)
 
 
+def partway(campaign: Campaign, a: Place, b: Place, share: float) -> Place:
+    """The point at that share of the straight line from `a` to `b`."""
+    return point(campaign, a.x + share * (b.x - a.x), a.y + share * (b.y - a.y), a.z + share * (b.z - a.z))
+
+
 def current(campaign: Campaign, place: Place) -> Place:
     """The place on today's map: it follows its star, and is a point in space once the star has gone."""
     if star := campaign.stars.get(place.star or ""):

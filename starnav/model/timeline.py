@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from starnav.model.campaign import Campaign
 from starnav.model.chart import Hazard, Lane, Place
-from starnav.model.places import current, point
+from starnav.model.places import current, partway
 from starnav.model.ship import Ship
 from starnav.model.table import Derived, Table
 from starnav.model.tracks import Stretch, log_of, track
@@ -57,7 +57,7 @@ def along(campaign: Campaign, stretch: Stretch, hour: float) -> Place | None:
         return None
     a, b = current(campaign, stretch.start), current(campaign, stretch.towards)
     share = (hour - stretch.began) / (stretch.ended - stretch.began)
-    return point(campaign, a.x + share * (b.x - a.x), a.y + share * (b.y - a.y), a.z + share * (b.z - a.z))
+    return partway(campaign, a, b, share)
 
 
 def logged_until(campaign: Campaign, ship: Ship) -> float | None:

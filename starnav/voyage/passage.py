@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Leg, Place, timeline
 from starnav.model.chart import Space
-from starnav.model.places import current, point
+from starnav.model.places import current, partway
 from starnav.model.ship import overwritten
 from starnav.model.voyage import How, LogEntry, Resolution, Voyage
 from starnav.routing import Planner
@@ -119,9 +119,7 @@ class Passage(Logbook):
         return (halted and halted.end) or leg.start, leg.end
 
     def _cut(self, entry: LogEntry, share: float) -> LogEntry:
-        a, b = entry.start or Place(), entry.goal or Place()
-        along = (start + share * (end - start) for start, end in ((a.x, b.x), (a.y, b.y), (a.z, b.z)))
-        spot = point(self.campaign, *along)
+        spot = partway(self.campaign, entry.start or Place(), entry.goal or Place(), share)
         fate = "stopped" if entry.fate == "arrives" else entry.fate
         return replace(covering(entry, share), spot=spot, end=spot, fate=fate)
 

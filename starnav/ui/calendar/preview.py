@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from starnav.model import Campaign, Place, Plan, Route, Ship, timeline
-from starnav.model.places import current, point
+from starnav.model.places import current, partway
 from starnav.model.tracks import span
 from starnav.routing.trip.ship_trips import trip_of
 from starnav.routing.trip.trip_edits import spot
@@ -33,8 +33,7 @@ def _on_schedule(campaign: Campaign, route: Route, hours: float) -> Place:
             return a
         if hours < leg.expected_hours:
             share = (hours - leg.waiting_hours) / (leg.expected_hours - leg.waiting_hours)
-            pairs = (a.x, b.x), (a.y, b.y), (a.z, b.z)
-            return point(campaign, *(start + share * (end - start) for start, end in pairs))
+            return partway(campaign, a, b, share)
         hours -= leg.expected_hours + leg.layover_hours
     return current(campaign, route.places[-1])
 

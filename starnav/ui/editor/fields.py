@@ -32,6 +32,7 @@ from starnav.ui.widgets.dates import date
 from starnav.ui.widgets.fields import (
     Entered,
     Field,
+    action,
     each,
     notes,
     number,
@@ -40,7 +41,7 @@ from starnav.ui.widgets.fields import (
     text,
     tick,
 )
-from starnav.ui.widgets.inputs import Box, Buttons, Choice, Color, Line, Reading
+from starnav.ui.widgets.inputs import Box, Choice, Color, Line, Reading
 
 # By its noun, each button that stands in for some fields until they are wanted.
 UNFOLDS = {"dates": ("begins", "ends"), "passage": ("one_way", "hours", "toll", "modifier")}
@@ -113,14 +114,7 @@ def _dates(kind: type[Hazard | Lane]) -> list[Field]:
         return feature
 
     return [
-        Field(
-            "begins",
-            "",
-            kind,
-            partial(Buttons, {"Begin or end on a date…": ""}),
-            put=lambda feature, entered: feature,
-            noun="dates",
-        ),
+        action("begins", "Begin or end on a date…", kind, put=lambda feature, entered: feature, noun="dates"),
         date("begins", "Begins", kind, none="Always there", put=partial(put, "begins"), noun="beginning"),
         date("ends", "Ends", kind, none="Never", end_of_day=True, put=partial(put, "ends"), noun="end date"),
     ]
@@ -174,11 +168,10 @@ def fields_for(book: Book) -> list[Field]:
         *section(
             "Territory",
             Field("color", "Colour", Territory, Color),
-            Field(
+            action(
                 "name",
-                "",
+                "Turn into a hazard",
                 Territory,
-                partial(Buttons, {"Turn into a hazard": ""}),
                 noun="kind",
                 put=lambda territory, entered: regions.as_hazard(territory),
             ),

@@ -11,8 +11,8 @@ from starnav.model.lookup import find_star
 from starnav.model.places import title
 from starnav.rules import Book
 from starnav.rules.uses import campaign_uses
-from starnav.ui.widgets.fields import Entered, Field, each, number, only_one, tick
-from starnav.ui.widgets.inputs import Buttons, Color, Line, Reading
+from starnav.ui.widgets.fields import Entered, Field, action, each, number, only_one, tick
+from starnav.ui.widgets.inputs import Color, Line, Reading
 
 GATE_TIP = "A gate takes a fixed time at any distance, with no throw, fuel or hazard"
 USUAL_GATE_HOURS = 1.0
@@ -54,20 +54,12 @@ def lane_fields(book: Book) -> list[Field]:
         _end("a", "From", "start"),
         _end("b", "To", "end"),
         Field("color", "Colour", Lane, Color),
-        Field(
-            "one_way",
-            "",
-            Lane,
-            partial(Buttons, {"One-way, toll or gate…": ""}),
-            put=lambda lane, entered: lane,
-            noun="passage",
-        ),
+        action("one_way", "One-way, toll or gate…", Lane, put=lambda lane, entered: lane, noun="passage"),
         tick("one_way", "One-way", Lane, noun="direction", tip="It counts only from its start to its end"),
-        Field(
+        action(
             "one_way",
-            "",
+            "Turn it round",
             Lane,
-            partial(Buttons, {"Turn it round": ""}),
             put=lambda lane, entered: replace(lane, a=lane.b, b=lane.a),
             when=lambda campaign, lanes: all(lane.one_way for lane in lanes),
             noun="direction",

@@ -15,8 +15,8 @@ from starnav.model.secrecy.ships import future_entries
 from starnav.model.timeline import position
 from starnav.rules import Book, Stats, book_of
 from starnav.rules.traits import capital, has_engine_damage, money
-from starnav.ui.widgets.fields import Entered, Field, notes, number, section, space_tick, text, tick
-from starnav.ui.widgets.inputs import Buttons, Line, Reading
+from starnav.ui.widgets.fields import Entered, Field, action, notes, number, section, space_tick, text, tick
+from starnav.ui.widgets.inputs import Line, Reading
 from starnav.ui.widgets.ship_stats import MOST_DAYS, stat_fields
 from starnav.voyage import purse
 
@@ -121,8 +121,7 @@ def _refreshing(key: str, age: Field) -> Field:
     def put(ship: Ship, entered: Entered) -> Ship:
         return Stats(entered.campaign.settings, ship).with_value(key, 0)
 
-    refresh = partial(Buttons, {"Bring it up to date": ""})
-    return Field(age.name, "", Ship, refresh, put=put, when=age.when, noun=age.subject)
+    return action(age.name, "Bring it up to date", Ship, put=put, when=age.when, noun=age.subject)
 
 
 def _way_group(book: Book, space: Space) -> str:

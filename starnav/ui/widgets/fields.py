@@ -15,7 +15,7 @@ from starnav.model.editing.features import putting
 from starnav.model.secrecy import field_marks
 from starnav.rules import Book, book_of
 from starnav.ui.widgets.controls import MIXED
-from starnav.ui.widgets.inputs import Box, Input, Line, Number, Tick
+from starnav.ui.widgets.inputs import Box, Buttons, Input, Line, Number, Tick
 from starnav.ui.widgets.numbers import Quantity, declared_limits, takes_none
 
 Reader = Callable[[Campaign, Sequence[Any]], Any]
@@ -91,15 +91,6 @@ def only_one(campaign: Campaign, records: Sequence[Any]) -> bool:
     return len(records) == 1
 
 
-def with_spaces(*spaces: Space) -> Reader:
-    """While the campaign has one of these ways."""
-
-    def when(campaign: Campaign, records: Sequence[Any]) -> bool:
-        return not set(spaces).isdisjoint(book_of(campaign.settings).campaign_ways(campaign.settings))
-
-    return when
-
-
 def section(title: str, *fields: Field) -> list[Field]:
     return [field._replace(section=title) for field in fields]
 
@@ -120,6 +111,11 @@ def notes(kind: type[Value]) -> list[Field]:
 
 def tick(name: str, caption: str, kind: type[Value], **more: Any) -> Field:
     return Field(name, "", kind, partial(Tick, caption), **more)
+
+
+def action(name: str, caption: str, kind: type[Value], **more: Any) -> Field:
+    """A button, whose `put` does the work."""
+    return Field(name, "", kind, partial(Buttons, {caption: ""}), **more)
 
 
 def _ways_of(book: Book, record: Any) -> Sequence[Space]:

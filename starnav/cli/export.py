@@ -18,6 +18,7 @@ from starnav.export.request import (
     FORMATS,
     HEX_PIXELS,
     MAX_ACROSS,
+    MAX_JUMP,
     MAX_SIDE,
     PAPERS,
     Request,
@@ -28,6 +29,17 @@ from starnav.export.request import (
 from starnav.model import Campaign, Plan
 
 _KEYS = list(dict.fromkeys(key for formats in FORMATS.values() for key in formats))
+_SCOPE_OPTIONS = ("around", "subsector", "radius", "jump")
+
+
+def _scope(given: dict[str, Any]) -> Scope:
+    for name in ("radius", "jump"):
+        if name in given and "around" not in given:
+            raise click.UsageError(f"--{name} needs --around.")
+    for one, other in (("around", "subsector"), ("radius", "jump")):
+        if one in given and other in given:
+            raise click.UsageError(f"Give --{one} or --{other}, not both.")
+    return Scope(**given)
 
 
 def _request(
@@ -44,15 +56,14 @@ def _request(
     except StarnavError as error:
         hint = " For an itinerary give --route, and for the voyage log --log." if subject == "map" else ""
         raise StarnavError(f"{error}{hint}") from error
-    if "radius" in given and "around" not in given:
-        raise click.UsageError("--radius needs --around.")
-    if "around" in given:
-        given["scope"] = Scope(given.pop("around"), given.pop("radius", Scope().radius))
+    scope = {name: given.pop(name) for name in _SCOPE_OPTIONS if name in given}
+    if scope:
+        given["scope"] = _scope(scope)
     if saved is not None and subject != "itinerary":
         given["route"] = True
     request = Request(subject, format_, **given)
     for field in sorted(given.keys() - {"gm", *request.kind.uses}):
-        flag = "around" if field == "scope" else field.replace("_", "-")
+        flag = next(iter(scope)) if field == "scope" else field.replace("_", "-")
         raise click.UsageError(f"--{flag} does not apply to {request.described} as {request.format}.")
     return request
 
@@ -85,6 +96,10 @@ def _saved_plan(campaign: Campaign, name: str, gm: bool) -> Plan:
 @click.option("--log", is_flag=True, help="The voyage log.")
 @click.option("--around", metavar="STAR", help="Only the part of the map round this star.")
 @click.option("--radius", type=Number(0.1, 1e6), metavar="PC", help="How far round it. Default: 6.")
+@click.option(
+    "--jump", type=click.IntRange(1, MAX_JUMP), metavar="HEXES", help="A jump map: only the hexes in range."
+)
+@click.option("--subsector", metavar="NAME", help="Only this subsector, by its name or letter.")
 @click.option("--style", type=click.Choice(["dark", "print"]), help="Default: print for PDF, else dark.")
 @click.option("--paper", type=click.Choice(list(PAPERS), case_sensitive=False), help="Default: a4.")
 @click.option("--title", help="Of a map. Default: the campaign's name.")
@@ -116,6 +131,7 @@ def command(
     \b
     Examples:
       starnav export campaign.starnav -o map.png --around Aster --radius 5
+      starnav export campaign.starnav -o regina.pdf --subsector Regina
       starnav export campaign.starnav -o atlas.pdf --format atlas
       starnav export campaign.starnav -o log.html --log
       starnav export campaign.starnav -o backup.geojson --gm

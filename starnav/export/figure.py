@@ -14,6 +14,7 @@ from starnav.export.handout import Picture, one_line, rules_text
 from starnav.export.lettering import RULE, Face, box, elided, stamp_gm, width_of, write
 from starnav.model import Backdrop, Campaign, Label, Lane, Record, Region, Route, Sector, Ship, Star, hexes
 from starnav.model.lookup import find_star
+from starnav.model.subsectors import find_subsector
 from starnav.render import Bounds, Layers, Style, Viewport, extent, index, paint_chart, paint_scale
 from starnav.render.legend import ROW, Key, draw_keys, key_width, legend_keys
 from starnav.render.scene import Scene, Trail
@@ -38,9 +39,31 @@ def _points(campaign: Campaign, feature: Record | None) -> list[tuple[float, flo
     return []
 
 
+def scope_cells(copy: Copy) -> frozenset[hexes.Hex] | None:
+    """The hexes of a subsector or a jump map. Any other part of the map is a rectangle."""
+    campaign, scope = copy.campaign, copy.request.scope
+    if scope.around is None:
+        return None if scope.subsector is None else frozenset(find_subsector(campaign, scope.subsector).cells)
+    if scope.jump is None:
+        return None
+    if not campaign.is_hex:
+        raise StarnavError("A jump map needs a hex map. Give a radius round the star instead.")
+    star = find_star(campaign, scope.around)
+    return frozenset(hexes.within(hexes.hex_at(star.x, star.y), scope.jump))
+
+
+def scope_stars(copy: Copy) -> list[Star]:
+    """The stars in the part of the map that was asked for."""
+    (left, bottom, right, top), cells = scope_bounds(copy), scope_cells(copy)
+    stars = [s for s in copy.campaign.stars.values() if left <= s.x <= right and bottom <= s.y <= top]
+    return stars if cells is None else [star for star in stars if hexes.hex_at(star.x, star.y) in cells]
+
+
 def scope_bounds(copy: Copy) -> Bounds:
     """Worked out from the copy, so that not even the edge of a players' map follows a secret."""
     campaign, scope = copy.campaign, copy.request.scope
+    if cells := scope_cells(copy):
+        return bounds_of(corner for cell in cells for corner in hexes.corners(*cell))
     if scope.around is not None:
         star = find_star(campaign, scope.around)
         return bounds_of([(star.x, star.y)], scope.radius + hexes.RADIUS * campaign.is_hex)

@@ -9,14 +9,15 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from starnav.export.drawing import Drawing, check_pages, check_pixels, paper_size, saved
-from starnav.export.figure import Figure, scope_bounds
+from starnav.export.figure import Figure, scope_bounds, scope_stars
 from starnav.export.gate import Copy
 from starnav.export.handout import Block, Handout, Heading, Index, Picture, joined, rules_text
 from starnav.export.lettering import ACCENT, MUTED, Face, box, elided, stamp_gm, width_of, write
 from starnav.export.typeset import INDEX_COLUMNS, INDEX_ROWS, typeset
 from starnav.model import Campaign, Sector, Star, hexes
 from starnav.model.lookup import folded
-from starnav.model.places import address, hex_label, sector_at
+from starnav.model.places import address, hex_label
+from starnav.model.subsectors import COLUMNS, ROWS, Subsector, subsector_at, subsector_title
 from starnav.model.words import counted
 from starnav.progress import Progress
 from starnav.render import Bounds, index
@@ -24,7 +25,6 @@ from starnav.render import Bounds, index
 _NARROWEST, _WIDEST = 700, 4000  # of a picture, in the chart's own pixels
 _USUAL_SIDE = 4096
 _EDGE, _OVERLAP = 40, 20  # of a sheet of paper
-_COLUMNS, _ROWS = 8, 10  # of a subsector
 _SMALLER = "Choose a smaller area."
 
 
@@ -103,43 +103,26 @@ def poster(copy: Copy) -> Drawing:
     return Drawing(figure.title, width, height, pages, copy.request.paper)
 
 
-def _subsector(campaign: Campaign, column: int, row: int) -> tuple[str, Bounds]:
-    """The name and the area of the 8 × 10 block that holds a hex."""
-    sector = sector_at(campaign, column, row)
-    origin = (sector.column, sector.row) if sector else (1, 1)
-    across, down = (column - origin[0]) // _COLUMNS, (row - origin[1]) // _ROWS
-    column, row = origin[0] + _COLUMNS * across, origin[1] + _ROWS * down
-    columns, rows = _COLUMNS, _ROWS
-    if sector:
-        columns = min(columns, sector.columns - _COLUMNS * across)
-        rows = min(rows, sector.rows - _ROWS * down)
-    last = hex_label(campaign, column + columns - 1, row + rows - 1)
-    name = f"Hexes {hex_label(campaign, column, row)} to {last}"
-    if sector:
-        number = down * math.ceil(sector.columns / _COLUMNS) + across
-        letter = f"Subsector {chr(ord('A') + number)}" if (sector.columns, sector.rows) == (32, 40) else ""
-        own = "".join(sector.subsectors[number : number + 1])
-        name = joined(own, letter or name, sector.name if len(campaign.sectors) > 1 else "")
+def _plate(campaign: Campaign, subsector: Subsector) -> tuple[str, Bounds]:
+    column, row, columns, rows, *_ = subsector
     block = Sector(id="block", column=column, row=row, columns=columns, rows=rows)
-    return name, index.feature_bounds(block)
+    return subsector_title(campaign, subsector), index.feature_bounds(block)
 
 
-def _plates(figure: Figure, progress: Progress) -> list[tuple[str, Bounds, list[Star]]]:
+def _plates(figure: Figure, stars: list[Star], progress: Progress) -> list[tuple[str, Bounds, list[Star]]]:
     """The blocks that hold stars, in reading order. A free map is cut into blocks of about a subsector."""
     campaign, (left, bottom, right, top) = figure.campaign, figure.bounds
     room = index.spacing(campaign.stars)
     wide, high = (
         (span + 1e-9) / max(1, round(span / (size * room)))
-        for span, size in ((right - left, _COLUMNS), (top - bottom, _ROWS))
+        for span, size in ((right - left, COLUMNS), (top - bottom, ROWS))
     )
     plates: dict[tuple[str, Bounds], list[Star]] = defaultdict(list)
-    for star in campaign.stars.values():
+    for star in stars:
         progress(0)
         check_pages(len(plates), _SMALLER)
-        if not (left <= star.x <= right and bottom <= star.y <= top):
-            continue
         if campaign.is_hex:
-            plates[_subsector(campaign, *hexes.hex_at(star.x, star.y))].append(star)
+            plates[_plate(campaign, subsector_at(campaign, *hexes.hex_at(star.x, star.y)))].append(star)
         else:
             x, y = left + (star.x - left) // wide * wide, top - (top - star.y) // high * high
             name = f"x {x:,.1f} to {x + wide:,.1f}, y {y - high:,.1f} to {y:,.1f} pc".replace("-", "−")
@@ -171,7 +154,7 @@ def _overview(figure: Figure, plates: list[Bounds]) -> Picture:
 
 def atlas(copy: Copy, progress: Progress) -> Drawing:
     figure, campaign = Figure.of(copy, scope_bounds(copy)), copy.campaign
-    plates = _plates(figure, progress)
+    plates = _plates(figure, scope_stars(copy), progress)
     count = sum(len(stars) for *_, stars in plates)
     check_pages(1 + len(plates) + math.ceil(count / (INDEX_ROWS * INDEX_COLUMNS)), _SMALLER)
     sections: list[list[Block]] = [[_overview(figure, [bounds for _, bounds, _ in plates])]]

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 MAX_SIDE, MAX_PIXELS = 30_000, 200_000_000  # of a PNG
 MAX_PAGES = 500  # of an atlas or a poster
 MAX_ACROSS = 12  # pages of a poster
+MAX_JUMP = 36  # hexes, of a jump map
 HEX_PIXELS = (50, 300)
 PAPERS = {"a4": "A4", "letter": "Letter"}
 
@@ -82,6 +83,8 @@ class Scope:
     radius: float = 6
     selection: frozenset[str] | None = None
     view: "Bounds | None" = None
+    subsector: str | None = None  # its name or letter
+    jump: int | None = None  # with `around`, in place of the radius: just the hexes so many from that star
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,8 @@ class Request:
             )
         if self.paper not in PAPERS:
             raise StarnavError(f"The paper can be {' or '.join(PAPERS)}, not “{self.paper}”.")
+        if self.scope.jump is not None and not 1 <= self.scope.jump <= MAX_JUMP:
+            raise StarnavError(f"The jump is {self.scope.jump}. The limit is 1 to {MAX_JUMP}.")
         sizes = {
             "across": (1, MAX_ACROSS),
             "hex_pixels": HEX_PIXELS,

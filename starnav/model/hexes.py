@@ -1,6 +1,7 @@
 """Flat-topped hexes one parsec apart, even columns lower, with hex (1, 1) at the origin."""
 
 import math
+from itertools import product
 
 COLUMN_STEP = math.sqrt(3) / 2
 RADIUS = 1 / math.sqrt(3)  # centre to corner
@@ -30,3 +31,10 @@ def steps(dx: float, dy: float) -> float:
     columns = abs(dx) / COLUMN_STEP
     # Rounding makes centre-to-centre distances whole numbers.
     return round(max(columns, abs(dy) + columns / 2), 6)
+
+
+def within(cell: Hex, reach: int) -> list[Hex]:
+    """The hexes at most so many steps from this one."""
+    (column, row), (x, y) = cell, centre(*cell)
+    near = product(range(column - reach, column + reach + 1), range(row - reach, row + reach + 1))
+    return [other for other in near if steps(centre(*other)[0] - x, centre(*other)[1] - y) <= reach]

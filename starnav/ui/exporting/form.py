@@ -16,6 +16,7 @@ from starnav.export.request import (
     FORMATS,
     HEX_PIXELS,
     MAX_ACROSS,
+    MAX_JUMP,
     MAX_SIDE,
     PAPERS,
     SUBJECTS,
@@ -23,8 +24,10 @@ from starnav.export.request import (
     Scope,
     Subject,
 )
+from starnav.model import Campaign, hexes
 from starnav.model.base import Value
 from starnav.model.places import title
+from starnav.model.subsectors import named_subsectors, subsector_at, subsector_keys, subsector_title
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import column, label, preferences
 from starnav.ui.widgets.draft_form import DraftForm
@@ -36,6 +39,15 @@ _AREAS = {
     "view": "The view",
     "selection": "The selection",
     "around": "Round a star",
+    "jump": "Jump map",
+    "subsector": "A subsector",
+}
+# The fields that only some areas have.
+_OF_AREAS = {
+    "star": ("around", "jump"),
+    "radius": ("around",),
+    "jump": ("jump",),
+    "subsector": ("subsector",),
 }
 _CHECKS = {
     "options": "Other options, for a vote",
@@ -52,7 +64,7 @@ _USUAL = Request("map", "png")
 
 
 class _Choices(Value, frozen=True, kw_only=True):
-    """Apart from the area, its star and its radius, these are the Request's own fields."""
+    """Apart from the area and what marks it out, these are the Request's own fields."""
 
     subject: Subject
     format: str
@@ -61,6 +73,8 @@ class _Choices(Value, frozen=True, kw_only=True):
     area: str = "whole"
     star: str = ""
     radius: float = _USUAL.scope.radius
+    jump: int = 2
+    subsector: str = ""
     style: str = _USUAL.style
     width: int = _USUAL.width
     height: int = _USUAL.height
@@ -78,14 +92,24 @@ def _formats(campaign: object, drafts: Sequence[_Choices]) -> tuple[dict[str, st
     return {key: kind.label for key, kind in FORMATS[drafts[0].subject].items()}, drafts[0].format
 
 
+def _areas(campaign: Campaign, drafts: Sequence[_Choices]) -> tuple[dict[str, str], str]:
+    offered = {"jump": campaign.is_hex, "subsector": any(named_subsectors(campaign))}
+    return {key: text for key, text in _AREAS.items() if offered.get(key, True)}, drafts[0].area
+
+
+def _subsectors(campaign: Campaign, drafts: Sequence[_Choices]) -> tuple[dict[str, str], str]:
+    keys = subsector_keys(campaign) if drafts[0].area == "subsector" else {}
+    return {key: subsector_title(campaign, each) for key, each in keys.items()}, drafts[0].subsector
+
+
 def _where_used(field: Field) -> Field:
     """The field, shown only for the formats that use it."""
 
     def when(campaign: object, drafts: Sequence[_Choices]) -> bool:
         [choices] = drafts
         uses = FORMATS[choices.subject][choices.format].uses
-        if field.name in ("star", "radius"):
-            return "scope" in uses and choices.area == "around"
+        if field.name in _OF_AREAS:
+            return "scope" in uses and choices.area in _OF_AREAS[field.name]
         return ("scope" if field.name == "area" else field.name) in uses
 
     return field._replace(when=when)
@@ -107,9 +131,11 @@ def _side(name: str) -> Field:
 _OPTIONAL_FIELDS = [
     Field("paper", "Paper", _Choices, partial(Choice, PAPERS)),
     Field("style", "Map style", _Choices, partial(Choice, _STYLES)),
-    Field("area", "Area", _Choices, partial(Choice, _AREAS)),
+    Field("area", "Area", _Choices, Among, _areas),
+    Field("subsector", "Subsector", _Choices, Among, _subsectors),
     Field("star", "Star", _Choices, partial(Line, "Name or hex")),
     number("radius", "Radius", _Choices, low=0.1, high=1e6, wording="{} pc"),
+    number("jump", "Jump", _Choices, low=1, high=MAX_JUMP),
     Field("title", "Title", _Choices, Line),
     _side("width"),
     _side("height"),
@@ -159,12 +185,15 @@ class ExportForm(QWidget):
         return list(SUBJECTS)[self.tabs.currentIndex()]
 
     def suggest_star(self) -> None:
-        """A selected star, or else the one where the ship is."""
+        """A selected star, or else the one where the ship is, and the subsector that it lies in."""
         session = self._window.session
         shown, place = session.shown, session.shown.ship.place
         key = next((key for key in session.selection if key in shown.stars), place and place.star)
         star = shown.stars.get(key or "")
-        self._set(star=title(shown, star) if star else "")
+        keys = {each: key for key, each in subsector_keys(shown).items()}
+        home = subsector_at(shown, *hexes.hex_at(star.x, star.y)) if star else None
+        subsector = keys[home] if home in keys else next(iter(keys.values()), "")
+        self._set(star=title(shown, star) if star else "", subsector=subsector)
 
     def choose(self, subject: Subject, format_: str = "") -> None:
         self.tabs.setCurrentIndex(list(SUBJECTS).index(subject))
@@ -185,9 +214,11 @@ class ExportForm(QWidget):
         canvas = self._window.canvas
         choices = structs.asdict(self.choices.draft(_Choices))
         area = choices.pop("area")
-        star = choices.pop("star")
+        star, jump, subsector = (choices.pop(name) for name in ("star", "jump", "subsector"))
         scope = Scope(
-            around=star if area == "around" else None,
+            around=star if area in _OF_AREAS["star"] else None,
+            jump=jump if area == "jump" else None,
+            subsector=subsector if area == "subsector" else None,
             radius=choices.pop("radius"),
             selection=self._window.session.selection if area == "selection" else None,
             view=canvas.view.bounds if area == "view" else None,

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from starnav.model import Settings
+from starnav.model.lines import lines_of as lines_of
+from starnav.model.lines import one_line as one_line
 
 if TYPE_CHECKING:
     from PySide6.QtGui import QPainter
@@ -109,18 +111,3 @@ def rules_text(settings: Settings) -> str:
     from starnav.rules import book_of
 
     return f"Rules: {book_of(settings).title}"
-
-
-def one_line(text: str) -> str:
-    """Text without line breaks or control codes."""
-    return " ".join(text.translate(_CONTROLS).split())
-
-
-def lines_of(text: str) -> list[str]:
-    return [line for line in map(one_line, text.splitlines()) if line]
-
-
-# Direction overrides go too: one in a name would turn the figures after it round.
-_CONTROLS = dict.fromkeys(
-    [*range(32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFFFE, 0xFFFF], " "
-)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self, get_args
 
 from starnav.errors import StarnavError
-from starnav.model import references
+from starnav.model import links, references
 from starnav.model.base import Record
 from starnav.model.battle import Battle
 from starnav.model.change import Change, Delta
 from starnav.model.chart import Backdrop, Hazard, Label, Lane, Sector, Star, Territory
+from starnav.model.entries import Entry, check_nesting
 from starnav.model.events import CalendarEvent
 from starnav.model.plan import SavedRoute
 from starnav.model.settings import Settings
@@ -37,6 +38,7 @@ class Campaign:
     log: Table[LogEntry] = field(default_factory=Table)
     battles: Table[Battle] = field(default_factory=Table)
     events: Table[CalendarEvent] = field(default_factory=Table)
+    entries: Table[Entry] = field(default_factory=Table)
 
     @classmethod
     def of(cls, records: Iterable[Record]) -> Self:
@@ -85,13 +87,25 @@ class Campaign:
         return list(filter(None, map(self.get, references.targets(record))))
 
     def edit(self, label: str, put: Iterable[Record] = (), delete: Iterable[str] = ()) -> Change:
-        """The change that adds or replaces `put`, and removes `delete` with all that hangs on it."""
+        """The change that adds or replaces `put`, and removes `delete` with all that hangs on it.
+
+        Links in notes follow whatever it renames.
+        """
         edits: dict[str, Record | None] = {record.id: record for record in put}
+        edits |= self.kept_links(edits)
         if keys := list(delete):
             # What is put may have been moved off a deleted record, or onto one.
             edited = self.applied(self._change(label, edits)) if edits else self
             edits |= edited._removal(keys)
         return self._change(label, edits)
+
+    def kept_links(self, edits: Mapping[str, Record | None]) -> dict[str, Record]:
+        """The further edits that keep each link in the notes leading where it leads now."""
+        tables = self.tables()
+        if not (names := links.names_disturbed(tables, edits)):
+            return {}
+        edited = self.applied(self._change("", edits))
+        return {record.id: record for record in links.relinked(tables, edited.tables(), names)}
 
     def _removal(self, keys: Iterable[str]) -> dict[str, Record | None]:
         tables = self.tables()
@@ -134,6 +148,7 @@ class Campaign:
             for record, key, wanted in references.dangling(tables, kind, table.values()):
                 what = f"{kind.__name__} {record.id!r}"
                 raise StarnavError(f"{what} leads to {key!r}, which is not a {wanted} on this map.")
+        check_nesting(self.entries, (among or self).entries.values())
 
 
 # Each kind of record, and the attribute that holds it.

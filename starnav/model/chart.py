@@ -72,6 +72,8 @@ class Star(Feature, frozen=True, kw_only=True):
     watch_ly: Public[Positive | None] = None
     # A watch post on a known star can itself be unknown.
     watch_secret: GmOnly[bool] = False
+    # Of a star that is not surveyed, the crew has the name, place and kind, and nothing else.
+    surveyed: Public[bool] = True
     # The star and its lanes as a list gave them, so that an update can tell the GM's edits.
     imported: GmOnly[bytes] = b""
 

@@ -3,13 +3,13 @@
 import difflib
 import heapq
 import re
-import unicodedata
 from collections.abc import Mapping
 
 from starnav.errors import StarnavError
 from starnav.model import hexes
 from starnav.model.campaign import Campaign
 from starnav.model.chart import Place, Star
+from starnav.model.folding import folded
 from starnav.model.places import address, place_of, point, title
 from starnav.model.ship import Ship
 from starnav.model.star_names import spelt_out
@@ -17,14 +17,6 @@ from starnav.model.table import Derived
 from starnav.model.timeline import position
 
 _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
-
-
-def folded(text: str) -> str:
-    """Text as it is compared: without letter case, accents or curly apostrophes."""
-    if text.isascii():
-        return text.strip().lower()
-    plain = unicodedata.normalize("NFKD", text.strip().casefold().replace("’", "'"))
-    return "".join(letter for letter in plain if not unicodedata.combining(letter))
 
 
 def _patch(old: dict[str, str], edits: Mapping[str, Star | None]) -> dict[str, str]:

@@ -7,9 +7,11 @@ from msgspec.structs import replace
 from starnav.model.battle import crew_battles
 from starnav.model.campaign import TABLES, Campaign
 from starnav.model.chart import Backdrop, Hazard, Label, Lane, Sector, Star, Territory
+from starnav.model.entries import Entry
 from starnav.model.events import CalendarEvent
 from starnav.model.places import current
 from starnav.model.references import Kind, PointsTo, targets, unlinked
+from starnav.model.secrecy.dead_links import without_dead_links
 from starnav.model.secrecy.hiding import known_tables
 from starnav.model.secrecy.log import known_log
 from starnav.model.secrecy.marks import field_marks, public
@@ -23,7 +25,7 @@ __all__ = ["field_marks", "known_ship", "player_view"]
 
 # The kinds that the crew sees, but for secrets and what hangs on one. The log and battles have rules of
 # their own, and any other kind is left out whole.
-SHOWN: tuple[Kind, ...] = (Star, Lane, Hazard, Territory, Label, Backdrop, Sector, Ship, CalendarEvent)
+SHOWN: tuple[Kind, ...] = (Star, Lane, Hazard, Territory, Label, Backdrop, Sector, Ship, CalendarEvent, Entry)
 
 
 def known_ship(chart: Campaign, ship: Ship) -> Ship:
@@ -51,9 +53,10 @@ def player_view(campaign: Campaign) -> Campaign:
     )
     ships = ((key, known_ship(chart, ship_today(campaign, campaign.ships[key]))) for key in chart.ships)
     events = ((key, _known_event(chart, event)) for key, event in chart.events.items())
-    return dataclasses.replace(
+    view = dataclasses.replace(
         chart,
         ships=patched(chart.ships, ships),
         events=patched(chart.events, events),
         log=known_log(campaign, chart),
     )
+    return without_dead_links(view)

@@ -12,6 +12,7 @@ from starnav.model import (
     Backdrop,
     CalendarEvent,
     Change,
+    Entry,
     Feature,
     Label,
     Lane,
@@ -25,7 +26,7 @@ from starnav.model import (
 from starnav.model.battle import Battle
 from starnav.model.voyage import LogEntry, Voyage
 
-UNREAD_KINDS = (Label, Backdrop, SavedRoute, Voyage, LogEntry, Battle, CalendarEvent)
+UNREAD_KINDS = (Label, Backdrop, SavedRoute, Voyage, LogEntry, Battle, CalendarEvent, Entry)
 UNREAD_FIELDS: Mapping[type[Record], tuple[str, ...]] = {
     Feature: ("notes", "gm_notes"),
     Star: ("body", "facts"),

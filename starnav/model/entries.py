@@ -1,0 +1,76 @@
+"""What there is to find at a place: worlds, ports, people, rumours."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Annotated
+
+from msgspec import Meta
+
+from starnav.errors import StarnavError
+from starnav.model.base import Id, Public
+from starnav.model.chart import Feature
+from starnav.model.folding import folded
+from starnav.model.index import index_by
+from starnav.model.references import HangsOn
+from starnav.model.table import Table
+
+# Those that are offered, in the order in which a page lists them. The GM's own follow.
+CATEGORIES = ("planet", "moon", "belt", "station", "port", "place", "person", "rumour", "hook")
+MAX_DEPTH = 20  # entries within entries
+MAX_PICTURE_BYTES = 10_000_000
+
+
+class Entry(Feature, frozen=True, kw_only=True):
+    """A part of the page of a star, a region or another entry. It is hidden and deleted along with that."""
+
+    of: Public[Annotated[Id, HangsOn("Star", "Region", "Entry")]]
+    category: Public[str] = ""
+    facts: Public[tuple[tuple[str, str], ...]] = ()  # (heading, value) pairs
+    picture: Public[Annotated[bytes, Meta(max_length=MAX_PICTURE_BYTES)]] = (
+        b""  # a PNG, JPEG, GIF or WebP file
+    )
+
+
+_by_parent = index_by(lambda entry: (entry.of,))
+
+
+def _rank(entry: Entry) -> tuple[object, ...]:
+    category = folded(entry.category)
+    usual = CATEGORIES.index(category) if category in CATEGORIES else len(CATEGORIES)
+    name = re.sub(r"\d+", lambda number: number[0].zfill(12), folded(entry.name))  # 2 comes before 10
+    return usual, category, name, entry.notes, entry.id
+
+
+def entries_of(entries: Table[Entry], parent: str) -> list[Entry]:
+    """Those directly under a star, region or entry, in the order in which they are shown."""
+    return sorted((entries[key] for key in _by_parent(entries).ids.get(parent, ())), key=_rank)
+
+
+def ancestors(entries: Mapping[str, Entry], entry: Entry) -> Iterator[str]:
+    """The ids of all that it is under, nearest first. The last is a star's or a region's."""
+    above = entry
+    for _ in range(MAX_DEPTH):
+        yield above.of
+        if above.of not in entries:
+            return
+        above = entries[above.of]
+    raise StarnavError(
+        f"The entry “{entry.name or entry.id}” is under itself, or more than {MAX_DEPTH} levels deep."
+    )
+
+
+def home_of(entries: Mapping[str, Entry], key: str) -> str:
+    """The id of the star or region whose page holds an entry. Any other id is its own home."""
+    return list(ancestors(entries, entries[key]))[-1] if key in entries else key
+
+
+def check_nesting(entries: Table[Entry], among: Iterable[Entry]) -> None:
+    """Refuse circles, and chains too deep to show, that pass through any of `among`."""
+    waiting, seen = [entry.id for entry in among], set[str]()
+    everything = len(waiting) == len(entries)
+    while waiting:
+        if (key := waiting.pop()) not in seen:
+            seen.add(key)
+            if entries[key].of in entries:
+                home_of(entries, key)
+            waiting += () if everything else _by_parent(entries).ids.get(key, ())

@@ -1,0 +1,163 @@
+"""Links in notes: `[[Regina]]`, or `[[Regina|the capital]]` to show other words.
+
+A link holds a name, so that it can be typed in any file. Where the name alone would lead elsewhere, the
+id follows it: `[[Highport#3fa2c1d07b9e]]`.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from starnav.model.base import Record
+from starnav.model.chart import Feature, Hazard, Lane, Sector, Star, Territory
+from starnav.model.entries import Entry, ancestors, entries_of, home_of
+from starnav.model.events import CalendarEvent
+from starnav.model.folding import folded
+from starnav.model.index import index_by
+from starnav.model.references import Tables
+from starnav.model.ship import Ship
+from starnav.model.table import Table
+
+LINK = re.compile(r"\[\[(?P<target>[^\[\]|\n]+)(?:\|(?P<words>[^\[\]\n]*))?\]\]")
+# What a link can lead to. Between two of one name, the earlier kind wins.
+LINKABLE = (Star, Territory, Hazard, Entry, Sector, Lane, Ship, CalendarEvent)
+_NOTES = ("notes", "gm_notes")
+
+
+def writable(name: str) -> str:
+    """A name without the characters that would end a link."""
+    return re.sub(r"[\[\]|\n]", " ", name).strip()
+
+
+def key_of(name: str) -> str:
+    """A name, or a link's target, as the two are compared."""
+    return folded(" ".join(writable(name).split()))
+
+
+def split_target(target: str) -> tuple[str, str]:
+    """The name, and the id or "". A name can hold a "#" of its own, so try the whole target first."""
+    name, mark, pin = target.rpartition("#")
+    return (name, pin.strip()) if mark else (target, "")
+
+
+def _targets_in(record: Any) -> tuple[str, ...]:
+    if "[[" not in record.notes and "[[" not in record.gm_notes:
+        return ()
+    return tuple({link["target"]: None for name in _NOTES for link in LINK.finditer(getattr(record, name))})
+
+
+def _mentions_in(record: Any) -> tuple[str, ...]:
+    targets = _targets_in(record)
+    return targets and tuple(
+        {key_of(text): None for each in targets for text in (each, split_target(each)[0])}
+    )
+
+
+by_name = index_by(lambda feature: (key_of(feature.name),) if feature.name else ())
+by_target = index_by(_targets_in)  # as it is written
+_by_mention = index_by(_mentions_in)  # each name that a link may mean
+
+
+def noted(tables: Tables) -> Iterator[tuple[type[Record], Table[Any]]]:
+    """The tables of the kinds that have notes."""
+    return ((kind, table) for kind, table in tables.items() if "notes" in kind.__struct_fields__)
+
+
+def _linkable(tables: Tables, key: str) -> Feature | None:
+    return next((tables[kind][key] for kind in LINKABLE if key in tables[kind]), None)
+
+
+def is_hidden(tables: Tables, feature: Feature) -> bool:
+    """Whether it is a secret, or an entry under one."""
+    above = ancestors(tables[Entry], feature) if isinstance(feature, Entry) else ()
+    return feature.secret or any(getattr(_linkable(tables, key), "secret", False) for key in above)
+
+
+def resolve(tables: Tables, target: str, source: str = "") -> Feature | None:
+    """What a link in the notes of the record `source` leads to.
+
+    Among namesakes, a secret comes last, so that a link leads players and the GM to the same place.
+    Before that comes what is on the same page as the link.
+    """
+    key, entries = key_of(target), tables[Entry]
+    named = [tables[kind][each] for kind in LINKABLE for each in by_name(tables[kind]).ids.get(key, ())]
+    if len(named) < 2:
+        return named[0] if named else _linkable(tables, split_target(target)[1])
+    home = home_of(entries, source)
+    return min(named, key=lambda each: (is_hidden(tables, each), home_of(entries, each.id) != home))
+
+
+def target_for(tables: Tables, feature: Feature, source: str = "") -> str:
+    """What to write between the brackets, in the notes of `source`, for a link to a feature."""
+    name = writable(feature.name)
+    found = resolve(tables, name, source) if name else None
+    return name if found and found.id == feature.id else f"{name}#{feature.id}"
+
+
+def _mentioning(tables: Tables, names: Iterable[str]) -> list[Any]:
+    keys = set(map(key_of, names))
+    return [
+        table[each]
+        for _, table in noted(tables)
+        for each in sorted({each for key in keys for each in _by_mention(table).ids.get(key, ())})
+    ]
+
+
+def linking_to(tables: Tables, feature: Feature) -> list[Any]:
+    """The other records whose notes link to a feature."""
+
+    def links_here(record: Any) -> bool:
+        found = (resolve(tables, target, record.id) for target in _targets_in(record))
+        return any(each and each.id == feature.id for each in found)
+
+    return [
+        each for each in _mentioning(tables, [feature.name]) if each.id != feature.id and links_here(each)
+    ]
+
+
+def names_disturbed(tables: Tables, edits: Mapping[str, Record | None]) -> set[str]:
+    """The names in links whose meaning these edits may change. There are none for most edits."""
+    if not any(_by_mention(table).ids for _, table in noted(tables)):
+        return set()
+
+    def standing(feature: Any) -> tuple[Any, ...]:
+        return feature.name, feature.secret, getattr(feature, "of", None)
+
+    names: set[str] = set()
+    for key, after in edits.items():
+        if isinstance(after, LINKABLE):
+            before = tables[type(after)].get(key) or _linkable(tables, key)
+            if not before or standing(before) != standing(after):
+                names |= {after.name, before.name} if before else {after.name}
+                if before and standing(before)[1:] != standing(after)[1:]:
+                    names |= _names_under(tables[Entry], key)
+    return names if names and _mentioning(tables, names) else set()
+
+
+def _names_under(entries: Table[Entry], parent: str) -> set[str]:
+    below = entries_of(entries, parent)
+    return {entry.name for entry in below}.union(*(_names_under(entries, entry.id) for entry in below))
+
+
+def relinked(before: Tables, after: Tables, names: Iterable[str]) -> Iterator[Record]:
+    """Records of `after`, rewritten so that their links to any of `names` lead where they led `before`."""
+    keys = set(map(key_of, names))
+    for record in _mentioning(after, names):
+        old = before[type(record)].get(record.id)
+        kept = _targets_in(old) if old else ()
+
+        def respelt(link: re.Match[str], source: str = record.id, kept: tuple[str, ...] = kept) -> str:
+            target = link["target"]
+            if target not in kept or keys.isdisjoint(map(key_of, (target, split_target(target)[0]))):
+                return link[0]
+            meant = resolve(before, target, source)
+            feature = meant and _linkable(after, meant.id)
+            if not feature or key_of(wanted := target_for(after, feature, source)) == key_of(target):
+                return link[0]
+            return f"[[{wanted}{link[0][2 + len(target) :]}"
+
+        notes = {name: LINK.sub(respelt, getattr(record, name)) for name in _NOTES}
+        if (rewritten := replace(record, **notes)) != record:
+            yield rewritten

@@ -1,0 +1,52 @@
+"""A page as a piece of HTML, in the part of the language that both Qt and browsers know."""
+
+from collections.abc import Callable
+from functools import partial
+
+from markupsafe import Markup
+
+from starnav.model import Campaign, Entry, Feature
+from starnav.model.calendar import date_text
+from starnav.model.entries import home_of
+from starnav.model.places import title
+from starnav.model.words import parsecs
+from starnav.pages import notes, pictures
+from starnav.pages.page import Page, kind_of
+from starnav.pages.templates import template
+
+# The attributes of a picture's <img>, of which "src" is one.
+Image = Callable[[Entry], dict[str, str]]
+
+
+def inline_image(entry: Entry) -> dict[str, str]:
+    return {"src": pictures.data_address(entry.picture)}
+
+
+def page_html(
+    campaign: Campaign,
+    page: Page,
+    address: notes.Address,
+    image: Image = inline_image,
+    *,
+    anchors: bool = False,
+) -> str:
+    """It has classes but no styles. With `anchors`, each section can be linked to as "#" and its id."""
+
+    def called(feature: Feature) -> str:
+        """An entry is told from its namesakes by the page that it is on."""
+        home = campaign.get(home_of(campaign.entries, feature.id))
+        if isinstance(feature, Entry) and isinstance(home, Feature):
+            return f"{feature.name or kind_of(feature)} ({title(campaign, home)})"
+        return title(campaign, feature)
+
+    return template("page.html").render(
+        page=page,
+        anchors=anchors,
+        address=address,
+        called=called,
+        title=partial(title, campaign),
+        image=lambda entry: pictures.media_type(entry.picture) and image(entry),
+        notes=lambda text, feature: Markup(notes.as_html(campaign, text, feature.id, address)),
+        date=partial(date_text, campaign.settings),
+        distance=parsecs,
+    )

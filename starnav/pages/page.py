@@ -1,0 +1,112 @@
+"""What a page says, before it is set in any format."""
+
+from dataclasses import dataclass
+
+from starnav.formats.uwp import described
+from starnav.model import CalendarEvent, Campaign, Entry, Feature, Hazard, Star, Territory, links
+from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
+from starnav.model.entries import ancestors, entries_of
+from starnav.model.folding import folded
+from starnav.model.places import address, title
+from starnav.model.words import signed
+from starnav.pages.neighbours import Neighbour, neighbours
+
+Facts = list[tuple[str, str]]
+PAGED = (Star, Territory, Hazard, Entry)  # the kinds that have a page
+
+
+@dataclass(frozen=True)
+class Section:
+    """A feature with all that is under it. Its notes and its secrecy are the feature's own."""
+
+    feature: Feature
+    title: str
+    kind: str  # "G yellow star", "Planet"
+    facts: Facts
+    gm_facts: Facts
+    entries: list["Section"]
+
+    @property
+    def picture(self) -> bytes:
+        return self.feature.picture if isinstance(self.feature, Entry) else b""
+
+
+@dataclass(frozen=True)
+class Page:
+    body: Section
+    within: list[Feature]  # what an entry is under, outermost first
+    events: list[CalendarEvent]  # those at a star, earliest first
+    neighbours: list[Neighbour]
+    linked_from: list[Feature]  # the pages that link to this one, or to an entry on it
+
+
+def kind_of(feature: Feature) -> str:
+    match feature:
+        case Star():
+            return BODY_NAMES[feature.body]
+        case Hazard():
+            return HAZARD_NAMES[feature.preset]
+        case Entry():
+            return feature.category[:1].upper() + feature.category[1:] or "Entry"
+    return type(feature).__name__
+
+
+def _facts(campaign: Campaign, feature: Feature) -> Facts:
+    facts: Facts = []
+    match feature:
+        case Star():
+            facts = [
+                ("Position", address(campaign, feature)),
+                ("Survey", "" if feature.surveyed else "not surveyed yet"),
+                ("Zone", feature.zone),
+                ("Faction", feature.faction),
+                ("Tags", ", ".join(feature.tags)),
+                *described(feature),
+            ]
+        case Hazard():
+            facts = [("Navigation", "impassable" if feature.impassable else signed(feature.penalty))]
+        case Entry():
+            facts = list(feature.facts)
+    return [fact for fact in facts if fact[1]]
+
+
+def section_of(campaign: Campaign, feature: Feature) -> Section:
+    kind = kind_of(feature)
+    gm_tags = feature.gm_tags if isinstance(feature, Star) else ()
+    return Section(
+        feature,
+        title=(feature.name or kind) if isinstance(feature, Entry) else title(campaign, feature),
+        kind=kind,
+        facts=_facts(campaign, feature),
+        gm_facts=[("GM’s tags", ", ".join(gm_tags))] if gm_tags else [],
+        entries=[section_of(campaign, entry) for entry in entries_of(campaign.entries, feature.id)],
+    )
+
+
+def features_in(section: Section) -> list[Feature]:
+    """Its own feature, and every entry under it at any depth."""
+    return [section.feature, *(each for entry in section.entries for each in features_in(entry))]
+
+
+def _linked_from(campaign: Campaign, body: Section) -> list[Feature]:
+    tables, own = campaign.tables(), {feature.id: feature for feature in features_in(body)}
+    found = {
+        record.id: record
+        for feature in own.values()
+        for record in links.linking_to(tables, feature)
+        if isinstance(record, PAGED) and record.id not in own
+    }
+    return sorted(found.values(), key=lambda feature: (folded(feature.name), feature.id))
+
+
+def page_of(campaign: Campaign, feature: Feature) -> Page:
+    body = section_of(campaign, feature)
+    above = ancestors(campaign.entries, feature) if isinstance(feature, Entry) else ()
+    events = [event for event in campaign.events.values() if event.place and event.place.star == feature.id]
+    return Page(
+        body,
+        within=[each for each in map(campaign.get, above) if isinstance(each, Feature)][::-1],
+        events=sorted(events, key=lambda event: (event.at, event.name, event.id)),
+        neighbours=neighbours(campaign, feature) if isinstance(feature, Star) else [],
+        linked_from=_linked_from(campaign, body),
+    )

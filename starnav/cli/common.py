@@ -5,7 +5,7 @@ import logging
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ from starnav.model import Campaign, Ship, checked
 from starnav.model.chart import Space
 from starnav.model.direction import left_to_right
 from starnav.model.lookup import folded
+from starnav.model.units import NAMES, Unit, in_unit, parted, read_distance
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,6 +31,40 @@ class Number(click.FloatRange):
         if not math.isfinite(number):
             self.fail(f"{value!r} is not a finite number.", param, ctx)
         return number
+
+
+class Length(NamedTuple):
+    """A distance as it was typed. What a bare number means is known only once the campaign is."""
+
+    text: str
+    limits: Number  # in parsecs
+    option: click.Parameter | None
+
+    def parsecs(self, usual: Unit) -> float:
+        parsecs = read_distance(self.text, usual)
+        try:
+            return self.limits.convert(parsecs, self.option, None)
+        except click.BadParameter as error:
+            unit = parted(self.text, usual)[1]
+            low, high = (in_unit(limit or 0, unit) for limit in (self.limits.min, self.limits.max))
+            span = f"{'above' if self.limits.min_open else 'from'} {low:,.15g} up to {high:,.15g} {unit}"
+            raise click.BadParameter(f"{self.text} is not in the range {span}.", param=self.option) from error
+
+
+class Distance(click.ParamType):
+    """Such as 4, 4pc or 12ly. It gives a Length."""
+
+    name = "distance"
+
+    def __init__(self, low: float, high: float, *, min_open: bool = False) -> None:
+        self.limits = Number(low, high, min_open=min_open)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            read_distance(value, "pc")
+        except StarnavError as error:
+            self.fail(str(error), param, ctx)
+        return Length(value, self.limits, param)
 
 
 def stacked(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -51,7 +86,7 @@ ship_options = stacked(
     click.option("--save", type=click.IntRange(1, 30), help="The pilot's target save."),
     click.option("--pilot/--no-pilot", default=None, help="Whether the pilot is trained."),
     click.option("--extra", type=click.IntRange(-30, 30), help="The GM's extra modifier on checks."),
-    click.option("--range", type=Number(0, 1e12, min_open=True), metavar="PC", help="The longest jump."),
+    click.option("--range", type=Distance(0, 1e12, min_open=True), help="The longest jump: 4, 4pc or 12ly."),
     click.option("--hull", type=click.IntRange(1, 1_000_000), help="Hull points."),
     click.option("--spaces", metavar="LIST", help="Its ways to travel, as the rulebook calls them."),
     click.option("--chart-age", type=Number(0, 1e9), metavar="DAYS", help="Age of Charged Space charts."),
@@ -61,6 +96,9 @@ ship_options = stacked(
 )
 rules_option = click.option(
     "--rules", metavar="NAME|FILE", help="The rulebook: one that `starnav rules` lists, or your own file."
+)
+distances_option = click.option(
+    "--distances", type=click.Choice(list(NAMES)), default="pc", help="The unit to work in. Default: pc."
 )
 # The options that are Dark Stars' stats, each with the field of `Ship` that holds it.
 _STAT_OPTIONS = {
@@ -155,7 +193,8 @@ def _given_stats(campaign: Campaign, options: dict[str, Any]) -> list[tuple[str,
     if options["range"] is not None:
         if not book.range:
             raise StarnavError(f"--range means nothing in {book.title}, which sets no longest leg.")
-        given[book.range] = str(options["range"])
+        options["range"].parsecs(campaign.settings.unit)  # for its refusal
+        given[book.range] = options["range"].text
     for pair in options["stat"] or ():
         key, equals, text = pair.partition("=")
         if not equals:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -5,7 +6,7 @@ import click
 
 from starnav.cli.common import (
     FILE,
-    Number,
+    Distance,
     check_output,
     force_option,
     loaded,
@@ -39,6 +40,7 @@ def _scope(given: dict[str, Any]) -> Scope:
     for one, other in (("around", "subsector"), ("radius", "jump")):
         if one in given and other in given:
             raise click.UsageError(f"Give --{one} or --{other}, not both.")
+    given.pop("radius", None)  # it waits for the campaign's unit
     return Scope(**given)
 
 
@@ -95,7 +97,7 @@ def _saved_plan(campaign: Campaign, name: str, gm: bool) -> Plan:
 @rules_option
 @click.option("--log", is_flag=True, help="The voyage log.")
 @click.option("--around", metavar="STAR", help="Only the part of the map round this star.")
-@click.option("--radius", type=Number(0.1, 1e6), metavar="PC", help="How far round it. Default: 6.")
+@click.option("--radius", type=Distance(0.1, 1e6), help="How far round it: 4, 4pc or 12ly. Default: 6pc.")
 @click.option(
     "--jump", type=click.IntRange(1, MAX_JUMP), metavar="HEXES", help="A jump map: only the hexes in range."
 )
@@ -142,6 +144,9 @@ def command(
     request = _request(output, format_, saved, log, {k: v for k, v in choices.items() if v is not None})
     check_output(output, force, map_path)
     campaign = loaded(map_path, {"rules": rules})
+    if radius := choices["radius"]:
+        scope = replace(request.scope, radius=radius.parsecs(campaign.settings.unit))
+        request = replace(request, scope=scope)
     plan = None if saved is None else _saved_plan(campaign, saved, request.gm)
     contents = files(admit(campaign, request, plan), output)
     for path in contents:

@@ -59,7 +59,7 @@ def _start(campaign: Campaign, options: dict[str, Any]) -> str | None:
     place, _ = timeline.departure(campaign, chosen_ship(chart, options))
     if not place:
         return options["start"]
-    return place.star if place.star in chart.stars else f"@{place.x:.12f},{place.y:.12f},{place.z:.12f}"
+    return place.star if place.star in chart.stars else f"@{place.x:.12f},{place.y:.12f},{place.z:.12f}pc"
 
 
 def _stats(campaign: Campaign, options: dict[str, Any]) -> tuple[str, ...]:

@@ -4,10 +4,31 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from starnav.cli.common import FILE, Number, check_output, force_option, named_way, printable, rules_option
+from starnav.cli.common import (
+    FILE,
+    Distance,
+    Number,
+    check_output,
+    distances_option,
+    force_option,
+    named_way,
+    printable,
+    rules_option,
+)
 from starnav.errors import StarnavError
 from starnav.generate import Recipe, contents, generate
 from starnav.generate import recipe as limits
+from starnav.model.units import Unit, in_parsecs, in_unit
+
+
+def _density(figure: float, unit: Unit) -> float:
+    """In stars per square parsec."""
+    low, high = (in_unit(limit, unit, -2) for limit in (limits.MIN_DENSITY, limits.MAX_DENSITY))
+    if not low <= figure <= high:
+        raise click.BadParameter(
+            f"{figure} is not in the range {low:.3g} to {high:.3g}.", param_hint="'--density'"
+        )
+    return min(max(in_parsecs(figure, unit, -2), limits.MIN_DENSITY), limits.MAX_DENSITY)
 
 
 @click.command()
@@ -21,10 +42,11 @@ from starnav.generate import recipe as limits
 )
 @click.option(
     "--density",
-    type=Number(limits.MIN_DENSITY, limits.MAX_DENSITY),
-    help=f"Stars per square parsec. Default: {Recipe().density}.",
+    type=float,
+    help=f"Stars per square unit of --distances. Default: {Recipe().density} per square parsec.",
 )
-@click.option("--depth", type=Number(0, limits.MAX_DEPTH), metavar="PC", help="The thickness of a free map.")
+@click.option("--depth", type=Distance(0, limits.MAX_DEPTH), help="The thickness of a free map.")
+@distances_option
 @click.option(
     "--hazards",
     "hazards_per_100",
@@ -56,6 +78,11 @@ def command(output: Path, force: bool, **options: Any) -> None:
         raise StarnavError(f"Cannot tell the format of {output}. End its name in .starnav or .geojson.")
     check_output(output, force)
     given = {key: value for key, value in options.items() if value is not None}
+    unit = given["unit"] = given.pop("distances")
+    if "depth" in given:
+        given["depth"] = given["depth"].parsecs(unit)
+    if "density" in given:
+        given["density"] = _density(given["density"], unit)
     if "rules" in given:
         given["rules"] = open_book(given["rules"]).text
     spaces = given.pop("spaces", None)

@@ -6,6 +6,7 @@ import click
 
 from starnav.cli.common import (
     FILE,
+    Distance,
     Number,
     check_output,
     echo_json,
@@ -62,7 +63,12 @@ def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
 )
 @click.option("--scale", type=Number(0, 1e30, min_open=True), metavar="N", help="1 in the file is N units.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="A spreadsheet's decimal mark.")
-@click.option("--radius", type=Number(0, 1e9), metavar="PC", help="Take only a list's stars this near 0, 0.")
+@click.option("--radius", type=Distance(0, 1e9), help="Take only a list's stars this near 0, 0: 4pc or 12ly.")
+@click.option(
+    "--distances",
+    type=click.Choice(["pc", "ly", "source"]),
+    help="The unit that the campaign works in; `source` is that of its files. Default: pc.",
+)
 @click.option("--update", is_flag=True, help="Let each later SOURCE update what it matches in the first.")
 @click.option("--encoding", default="", metavar="NAME", help="Of files that are not Unicode, such as cp1251.")
 @click.option(
@@ -98,6 +104,9 @@ def command(
         raise click.BadParameter(f"{output} must end in {' or '.join(_SUFFIXES)}.", param_hint="-o")
     check_output(output, force, *sources)
     options["rules"] = "" if options["rules"] is None else open_book(options["rules"]).text
+    options["distances"] = options["distances"] or ""
+    if options["radius"]:
+        options["radius"] = options["radius"].parsecs("ly" if options["distances"] == "ly" else "pc")
     given = [
         Loaded(path.name, load(path)) if not path.is_dir() and is_store(path) else path for path in sources
     ]

@@ -3,9 +3,10 @@ from typing import Any
 import click
 
 from starnav.cli.common import (
-    Number,
+    Distance,
     chosen_rules,
     chosen_ship,
+    distances_option,
     echo_json,
     echo_table,
     json_option,
@@ -13,14 +14,14 @@ from starnav.cli.common import (
     ship_options,
 )
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Course
-from starnav.model.words import parsecs
+from starnav.model import Campaign, Course, Settings, words
 
 _JSON_KEYS = "planned_hours", "expected_hours", "mishap", "meltdown", "arrives", "diverted", "lost", "bands"
 
 
 @click.command()
-@click.option("--distance", type=Number(0, 1e9), required=True, metavar="PC", help="The length of the leg.")
+@click.option("--distance", type=Distance(0, 1e9), required=True, help="The leg's length: 4, 4pc or 12ly.")
+@distances_option
 @click.option("--penalty", type=click.IntRange(-100, 0), default=0, help="The hazards' penalty, such as -3.")
 @click.option("--charted", is_flag=True, help="The leg follows a lane.")
 @click.option("--beacon", is_flag=True, help="The leg ends at a beacon (for a way that reads one).")
@@ -31,9 +32,7 @@ _JSON_KEYS = "planned_hours", "expected_hours", "mishap", "meltdown", "arrives",
 @rules_option
 @ship_options
 @json_option
-def command(
-    distance: float, penalty: int, charted: bool, beacon: bool, as_json: bool, **options: Any
-) -> None:
+def command(penalty: int, charted: bool, beacon: bool, as_json: bool, **options: Any) -> None:
     """The exact odds of one leg, with no map.
 
     The rulebook is Dark Stars unless you say otherwise. The leg runs through the first of --spaces, or else
@@ -47,7 +46,8 @@ def command(
     from starnav.rules import Rules
     from starnav.rules.printed import band_rows, odds_rows
 
-    campaign = chosen_rules(Campaign(), options)
+    campaign = chosen_rules(Campaign(Settings(unit=options["distances"])), options)
+    distance = options["distance"].parsecs(campaign.settings.unit)
     rules = Rules(campaign.settings, chosen_ship(campaign, options))
     book = rules.book
     course = Course(
@@ -61,7 +61,8 @@ def command(
         end_tags=options["to_tag"],
     )
     if not rules.in_range(course):
-        raise StarnavError(f"{parsecs(distance)} is beyond the ship's range of {parsecs(rules.range or 0)}.")
+        length, reach = (words.distance(each, rules.settings) for each in (distance, rules.range or 0))
+        raise StarnavError(f"{length} is beyond the ship's range of {reach}.")
     if reason := rules.leg_barred(course):
         raise StarnavError(f"That leg is barred: {reason}.")
     if as_json:
@@ -71,7 +72,7 @@ def command(
     heading = [
         ("Rules", book.title),
         ("Ship", rules.description),
-        ("Leg", f"{parsecs(distance)} in {book.way(course.space).name}"),
+        ("Leg", f"{words.distance(distance, rules.settings)} in {book.way(course.space).name}"),
     ]
     bands = band_rows(rules, course)
     echo_table([*heading, *odds_rows(rules, course), ("", ""), *bands])

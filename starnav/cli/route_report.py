@@ -12,7 +12,7 @@ from starnav.model import Campaign, Leg, Plan, Route, player_view
 from starnav.model.arrays import star_arrays
 from starnav.model.places import address, title
 from starnav.model.plan import Prefer
-from starnav.model.words import chance, duration, parsecs
+from starnav.model.words import chance, distance, duration
 from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.planner import PREFERENCES, cards_of
 from starnav.routing.report import behind, compare, costs, outlook
@@ -54,7 +54,7 @@ def _route(chart: Campaign, plan: Plan, spread: bool) -> None:
     route, rules = plan.route, Rules(chart.settings, plan.ship)
     book, has = rules.book, traits(rules.book)
     basis = "the true map" if plan.true_map else "what the crew knows"
-    size = f"{jumps(book, len(route.legs))}, {parsecs(route.distance)}"
+    size = f"{jumps(book, len(route.legs))}, {distance(route.distance, chart.settings)}"
     click.echo(echoed(f"{route.stops[0]} to {route.stops[-1]}: {size}, planned on {basis}"))
     click.echo(_rules_line(chart, plan) + "\n")
     if route.legs:

@@ -169,7 +169,7 @@ class Figure:
             painter.translate(0, zoom * self._title_height)
             paint_chart(painter, self.campaign, view, style, self.layers, self.route, self.others, self.trail)
             if self.scale:
-                paint_scale(painter, view, style)
+                paint_scale(painter, view, style, self.campaign.settings.unit)
             box(painter, view.rect.adjusted(0.4, 0.4, -0.4, -0.4), line=style.border if style.glow else RULE)
         with saved(painter):
             painter.scale(zoom, zoom)

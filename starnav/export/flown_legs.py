@@ -7,7 +7,7 @@ from starnav.export.handout import Cell, Text, cell
 from starnav.model import Campaign
 from starnav.model.plan import Refuel
 from starnav.model.voyage import LogEntry
-from starnav.model.words import duration, parsecs
+from starnav.model.words import distance, duration
 from starnav.voyage import log
 
 DateText = Callable[[float], str]
@@ -49,7 +49,7 @@ def cells(campaign: Campaign, entry: LogEntry, date: DateText) -> dict[str, Cell
         "leg": [f"{leg['from']} → {leg['to']}"],
         "departs": [leg["departs"]],
         "arrives": [leg["arrives"]],
-        "length": [parsecs(entry.distance), duration(entry.outside_hours)],
+        "length": [distance(entry.distance, campaign.settings), duration(entry.outside_hours)],
         "course": [f"Flown: {leg['result']}"],
     }
     return {key: cell(*(Text(line, "muted") for line in lines)) for key, lines in texts.items()}

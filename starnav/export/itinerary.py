@@ -27,7 +27,7 @@ from starnav.export.ships import ship_line
 from starnav.model import Feature, Lane, Place, Plan, Route, Star
 from starnav.model.calendar import date_text
 from starnav.model.places import title
-from starnav.model.words import chance, counted, duration, parsecs
+from starnav.model.words import chance, counted, distance, duration
 from starnav.render import Layers
 from starnav.render.viewport import bounds_of
 from starnav.routing import Planner
@@ -144,7 +144,7 @@ class Itinerary:
                 facts.append(Fact(label, self._after(odds.quantile(share)), self._span(odds.quantile(share))))
         length = "Still to fly" if self.behind else "Distance"
         facts += [
-            Fact(length, parsecs(route.distance), jumps(self.book, len(route.legs))),
+            Fact(length, distance(route.distance, self.settings), jumps(self.book, len(route.legs))),
             *self._risks(odds),
         ]
         if (by := self.plan.trip.by) is not None:
@@ -203,7 +203,9 @@ class Itinerary:
             row = [
                 cell(Text(letter, "strong")),
                 cell(way, Text(why, "muted")),
-                cell(parsecs(route.distance), Text(jumps(self.book, len(route.legs)), "muted")),
+                cell(
+                    distance(route.distance, self.settings), Text(jumps(self.book, len(route.legs)), "muted")
+                ),
                 cell(duration(route.expected_hours), Text(timely, "muted")),
             ]
             if self.has.mishaps:

@@ -10,7 +10,7 @@ from starnav.model import Leg
 from starnav.model.places import address, title
 from starnav.model.plan import Refuel
 from starnav.model.voyage import LogEntry
-from starnav.model.words import chance, duration, parsecs, signed
+from starnav.model.words import chance, distance, duration, signed
 from starnav.routing.report import compare, costs
 from starnav.rules import Book, Check, Rules, naming
 from starnav.rules.traits import capital, fuel_amount, jump_word, money, traits
@@ -110,7 +110,10 @@ class LegTable:
         return cell(self.date(stage.arrives), Text(costs.tank_text(self.book, stage.leg), "muted"))
 
     def _length(self, stage: Stage) -> Cell:
-        return cell(parsecs(stage.leg.distance), Text(duration(stage.arrives - stage.departs), "muted"))
+        return cell(
+            distance(stage.leg.distance, self.campaign.settings),
+            Text(duration(stage.arrives - stage.departs), "muted"),
+        )
 
     def _columns(self) -> dict[str, tuple[Column, Callable[[Stage], Cell]]]:
         book, has = self.book, traits(self.book)

@@ -22,7 +22,7 @@ from starnav.export.handout import (
 from starnav.model.calendar import date_text
 from starnav.model.tracks import log_of, logged_ships
 from starnav.model.voyage import LogEntry
-from starnav.model.words import counted, duration, parsecs
+from starnav.model.words import counted, distance, duration
 from starnav.render import Layers
 from starnav.render.viewport import bounds_of
 from starnav.rules import book_of
@@ -37,7 +37,11 @@ def _totals(copy: Copy, entries: Sequence[LogEntry]) -> Facts:
         [
             Fact("Opened", date_text(settings, entries[0].began), counted(len(entries), "entry", "entries")),
             Fact("Up to", date_text(settings, entries[-1].ended), log.mishaps_text(book, legs)),
-            Fact("Distance", parsecs(sum(leg.distance for leg in legs)), counted(len(legs), book.words.leg)),
+            Fact(
+                "Distance",
+                distance(sum(leg.distance for leg in legs), settings),
+                counted(len(legs), book.words.leg),
+            ),
             Fact(
                 "Under way", duration(sum(leg.outside_hours for leg in legs)), f"planned {duration(planned)}"
             ),

@@ -18,6 +18,7 @@ from starnav.model import Campaign, Sector, Star, hexes
 from starnav.model.lookup import folded
 from starnav.model.places import address, hex_label
 from starnav.model.subsectors import COLUMNS, ROWS, Subsector, subsector_at, subsector_title
+from starnav.model.units import in_unit
 from starnav.model.words import counted
 from starnav.progress import Progress
 from starnav.render import Bounds, index
@@ -125,7 +126,9 @@ def _plates(figure: Figure, stars: list[Star], progress: Progress) -> list[tuple
             plates[_plate(campaign, subsector_at(campaign, *hexes.hex_at(star.x, star.y)))].append(star)
         else:
             x, y = left + (star.x - left) // wide * wide, top - (top - star.y) // high * high
-            name = f"x {x:,.1f} to {x + wide:,.1f}, y {y - high:,.1f} to {y:,.1f} pc".replace("-", "−")
+            unit = campaign.settings.unit
+            x0, x1, y0, y1 = (f"{in_unit(edge, unit):,.1f}" for edge in (x, x + wide, y - high, y))
+            name = f"x {x0} to {x1}, y {y0} to {y1} {unit}".replace("-", "−")
             plates[name, (x, y - high, x + wide, y)].append(star)
     return sorted(((*key, stars) for key, stars in plates.items()), key=lambda p: (-p[1][3], p[1][0], p[0]))
 

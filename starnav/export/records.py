@@ -6,6 +6,7 @@ from starnav.export import flown_legs
 from starnav.export.itinerary import Itinerary
 from starnav.export.leg_table import check_of
 from starnav.export.ships import stat_values
+from starnav.model.units import in_unit
 from starnav.routing.report import compare
 from starnav.routing.report.deadlines import deadline_text
 
@@ -70,10 +71,14 @@ def rows(itinerary: Itinerary) -> list[list[Any]]:
     keys = [*_LEG_KEYS, *(["crew_mishap", "gm_notes"] if itinerary.gm else [])]
     # New columns come last, so that a sheet that counts columns still reads the others.
     later = [*(_FUEL_KEYS if itinerary.book.fuel else ()), *(("toll", "cost") if whole["cost"] else ())]
+    in_light_years = itinerary.settings.unit == "ly"
+    later += ["distance_ly"] if in_light_years else []
 
     def row(number: int | str, leg: dict[str, Any]) -> list[Any]:
         cells = [_flat(leg.get(key)) for key in keys]
         leg = leg | {f"refuel_{key}": value for key, value in (leg.get("refuel") or {}).items()}
+        if in_light_years:
+            leg["distance_ly"] = in_unit(leg["distance"], "ly")
         more = [_flat(leg.get(key)) for key in later]
         return [number, *cells, leg.get("result", ""), whole["copy"], whole["rules"], *more]
 

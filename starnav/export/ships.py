@@ -18,8 +18,8 @@ def _part(stats: Stats, key: str) -> str:
         return ""
     if stat.kind == "yes-no":
         return label if value else f"{label}: no"
-    text = f"{value:,.0f}" if stat.kind == "age" else stats.text(key).replace("-", "−")
-    return f"{label} {text} {stat.unit}".strip()
+    text = f"{value:,.0f}" if stat.kind == "age" else stats.rounded(key).replace("-", "−")
+    return stats.worded(key, f"{label} {text} {stat.unit}".strip())
 
 
 def ship_line(rules: Rules) -> str:

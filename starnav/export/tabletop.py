@@ -20,6 +20,7 @@ from starnav.model.chart import BODY_NAMES
 from starnav.model.lookup import folded
 from starnav.model.places import address, title
 from starnav.pages.templates import template
+from starnav.model.units import in_unit
 from starnav.render import Viewport, paint_chart
 
 # Without a version, Foundry takes a document for one from before version 10 and migrates it.
@@ -88,8 +89,8 @@ def scene(copy: Copy, image: Path) -> dict[str, Any]:
         "grid": {
             "type": _HEX_EVEN_COLUMNS if copy.campaign.is_hex else _GRIDLESS,
             "size": view.scale,
-            "distance": 1,
-            "units": "pc",
+            "distance": in_unit(1, copy.campaign.settings.unit),
+            "units": copy.campaign.settings.unit,
             "color": style.grid,
             "alpha": 0 if copy.request.grid else 0.4,  # one grid is enough
         },

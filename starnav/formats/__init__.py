@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec import structs
+
 from starnav.errors import StarnavError
 from starnav.formats import books, limits
 from starnav.formats.joining import joined
@@ -74,6 +76,7 @@ def read_map(
     if options.positions and not campaign.is_hex:
         report.log().check("--position changed nothing: a free map has no sectors")
     if into is None:
+        campaign = _in_its_unit(campaign, parts, options, report)
         campaign = books.with_its_book(campaign, read, options.rules, report)
     if into is not None or not options.rules:
         books.note_other_books(campaign, read, report)
@@ -81,12 +84,27 @@ def read_map(
     return Imported(campaign, report, placements, change)
 
 
+def _in_its_unit(campaign: Campaign, parts: list[Part], options: Options, report: Report) -> Campaign:
+    """Only on request, since a script that imports light years goes on to give its distances in parsecs."""
+    own = "ly" if all(part.unit == "ly" for part in parts) else campaign.settings.unit
+    if not options.distances:
+        if own != campaign.settings.unit:
+            report.log().note("the campaign works in parsecs. For light years, give --distances ly")
+        return campaign
+    unit = own if options.distances == "source" else options.distances
+    if unit == "ly":
+        report.log().note("the campaign works in light years")
+    return campaign.applied(campaign.edit("", [structs.replace(campaign.settings, unit=unit)]))
+
+
 def _first_updated(paths: Sequence[Given], options: Options, progress: Progress) -> Imported:
     if len(paths) < 2:
         raise StarnavError("An update needs the campaign, and then the newer files.")
     sources = opened(paths[:1], encoding=options.encoding)
     tables = {option: getattr(options, option) for source in sources for option in source.honours}
-    first = read_map(sources, Options(name=options.name, rules=options.rules, **tables))
+    first = read_map(
+        sources, Options(name=options.name, rules=options.rules, distances=options.distances, **tables)
+    )
     imported = read_map(paths[1:], options, progress, first.campaign)
     imported.report.remarks = first.report.remarks | imported.report.remarks
     imported.report.sources[:0] = first.report.sources

@@ -75,7 +75,7 @@ class Catalogue(Source):
         parts = [
             self.words.index(word) for word in ("flam", "bayer", "con") if is_augmented and word in self.words
         ]
-        beyond = f"farther than {options.radius or 0:g} parsecs from Sol"
+        beyond = f"farther than {options.radius_text} from Sol"
         added = {
             heading: index
             for index, heading in enumerate(self.sheet.header)

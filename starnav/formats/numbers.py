@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from starnav.errors import StarnavError
 from starnav.formats.source import shown
 from starnav.model.hexes import Hex
-from starnav.model.words import LY_PER_PARSEC
+from starnav.model.units import LY_PER_PARSEC
 
 _METRES = 3.085677581491367e16  # in a parsec
 PARSECS_PER = {

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from starnav.formats.numbers import PARSECS_PER, UNIT_NAMES, decimal_mark, parsecs_in, split_unit
 from starnav.formats.report import Log
 from starnav.formats.source import Options
+from starnav.model.units import Unit
 
 XYZ = tuple[float, float, float]
 Row = tuple[int, Sequence[str]]
@@ -44,12 +45,18 @@ def points(
     return []
 
 
+def unit_of(at: dict[str, int], headings: list[str], options: Options) -> Unit:
+    """The unit that a campaign would work in, to give the list's own figures back."""
+    given = (split_unit(headings[at[role]])[1] for role in ("x", "y", "point", "distance") if role in at)
+    return "ly" if (options.units or next(filter(None, given), "")) == "ly" else "pc"
+
+
 def _scales(headings: list[str], options: Options, log: Log) -> list[float]:
     """The parsecs in one unit of each column."""
     given = [options.units or split_unit(heading)[1] for heading in headings]
     units = [unit or next(filter(None, given), "pc") for unit in given]
     for unit in units:
-        if unit != "pc":
+        if unit != "pc" and not (unit == "ly" and options.distances in ("ly", "source")):
             log.note(f"{UNIT_NAMES[unit].lower()} were turned into parsecs")
     return [PARSECS_PER[unit] * (options.scale or 1) for unit in units]
 

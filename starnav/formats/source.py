@@ -12,6 +12,7 @@ from starnav.errors import StarnavError
 from starnav.formats.report import Report
 from starnav.model import Campaign, Sector
 from starnav.model.lookup import folded
+from starnav.model.units import NAMES, Unit, in_unit
 from starnav.progress import Progress
 
 Position = tuple[int, int]
@@ -33,6 +34,14 @@ class Options:
     encoding: str = ""  # of the files that are not Unicode. Empty: Windows-1252, which is reported
     only: tuple[str, ...] = ()  # the Traveller sectors to take, by name. Empty: all
     update: bool = False  # change what the campaign already has. With no campaign, that is the first source
+    # What a new campaign works in. "source": light years if its files are in them. Empty: parsecs, unless
+    # the first source is a campaign, which keeps its own.
+    distances: Unit | Literal["source", ""] = ""
+
+    @property
+    def radius_text(self) -> str:
+        unit: Unit = "ly" if self.distances == "ly" else "pc"
+        return f"{in_unit(self.radius or 0, unit):g} {NAMES[unit]}s"
 
 
 class Part(NamedTuple):
@@ -42,6 +51,7 @@ class Part(NamedTuple):
     campaign: Campaign
     keeps_original: bool = False  # for later updates to compare with
     is_list: bool = False  # of stars, which need not be all that a sector has
+    unit: Unit = "pc"  # that the file gave its positions in
 
 
 class Source(ABC):

@@ -19,6 +19,7 @@ from starnav.formats.spreadsheet import Spreadsheet, csv_bytes, unguarded
 from starnav.model import Campaign, Record, Sector, Settings, Star, hexes
 from starnav.model.chart import BODY_NAMES
 from starnav.model.places import hex_label, sector_at
+from starnav.model.units import in_unit
 from starnav.progress import Progress
 
 Row = tuple[int, tuple[str, ...]]  # the garbage collector passes over tuples, and would pause for lists
@@ -34,21 +35,29 @@ def dumps(campaign: Campaign, *, gm: bool = False) -> bytes:
     rows = [_cells(campaign, star) for star in stars]
     used = dict.fromkeys(heading for row in rows for heading, cell in row.items() if cell not in ("", None))
     order = [*_cells(campaign, Star(id="blank", x=0, y=0)), *used]
-    header = [heading for heading in dict.fromkeys(order) if heading in used or heading in ("Name", "x", "y")]
+    always = "Name", _axis("x", campaign), _axis("y", campaign)
+    header = [heading for heading in dict.fromkeys(order) if heading in used or heading in always]
     if gm:
         header.append(GM_COPY)  # an empty column, since CSV has no comments
     return csv_bytes([header, *([row.get(heading, "") for heading in header] for row in rows)])
 
 
+def _axis(axis: str, campaign: Campaign) -> str:
+    return axis if campaign.settings.unit == "pc" else f"{axis} ({campaign.settings.unit})"
+
+
 def _cells(campaign: Campaign, star: Star) -> dict[str, object]:
     cell = hexes.hex_at(star.x, star.y) if campaign.is_hex else None
     sector = sector_at(campaign, *cell) if cell and len(campaign.sectors) > 1 else None
-    digits = 4 if cell else 9
+    digits, unit = 4 if cell else 9, campaign.settings.unit
     return {
         "Name": star.name,
         "Sector": sector.name if sector else "",
         "Hex": hex_label(campaign, *cell) if cell else "",
-        **{axis: round(getattr(star, axis), digits) + 0.0 for axis in ("xy" if cell else "xyz")},
+        **{
+            _axis(axis, campaign): round(in_unit(getattr(star, axis), unit), digits) + 0.0
+            for axis in ("xy" if cell else "xyz")
+        },
         "Kind": BODY_NAMES[star.body],
         "Zone": star.zone,
         "Faction": star.faction,
@@ -142,7 +151,7 @@ class _Reader:
             x, y, z = place
             check_position(line, x, y, z)
             if radius is not None and hypot(x, y, z) > radius:
-                self.log.left_out(f"farther than {radius:g} parsecs from 0, 0", line)
+                self.log.left_out(f"farther than {self.options.radius_text} from 0, 0", line)
                 continue
             fields = self._details(line, cells, details) if details else {}
             if not fields.get("secret") and self._marked(line, cells):
@@ -193,7 +202,9 @@ class _Reader:
             sector = Sector(id=Ids().make(f"sector {name}"), name=name, columns=across, rows=down)
             records = [*records, replace(sector, first_label=0 if self.from_zero else 1, secret=not cells)]
         settings = Settings(name=name, grid="hex" if self.on_hexes else "free")
-        return Part(self.source.name, Campaign.of([settings, *records]), keeps_original=True, is_list=True)
+        unit = positions.unit_of(self.at, self.headings, self.options)
+        campaign = Campaign.of([settings, *records])
+        return Part(self.source.name, campaign, keeps_original=True, is_list=True, unit=unit)
 
     def _sector(self, name: str) -> Sector | None:
         """The sector of the open map that rows with this sector name are numbered in."""

@@ -10,6 +10,7 @@ from starnav.errors import StarnavError
 from starnav.model.base import Value, checked
 from starnav.model.chart import USUAL_SPACE, Space
 from starnav.model.settings import Grid, Settings
+from starnav.model.units import Unit
 from starnav.rules import Book
 from starnav.rules.trial import named_or_read
 
@@ -38,6 +39,7 @@ def new_seed() -> int:
 class Recipe(Value, frozen=True, kw_only=True):
     stars: Annotated[int, Meta(ge=1, le=MAX_STARS)] = 110
     grid: Grid = "hex"
+    unit: Unit = "pc"  # that the campaign works in; the figures here are parsecs whatever it is
     shape: Shape = "even"
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] = 0
     # Stars per square parsec, seen from above.

@@ -21,7 +21,7 @@ from starnav.model import Campaign, Hazard, Lane, Record, Sector, Settings, Star
 from starnav.model.chart import Body
 from starnav.model.geometry import shape
 from starnav.model.places import place_of
-from starnav.model.words import LY_PER_PARSEC
+from starnav.model.units import LY_PER_PARSEC
 from starnav.progress import Progress
 from starnav.rules import Rules, using
 from starnav.rules.uses import uses_of
@@ -141,7 +141,10 @@ def build(recipe: Recipe, progress: Progress) -> Campaign:
     name, ship_name = names.styled("sector"), names.styled("ship")
     name = recipe.name.strip() or name
     book = recipe.book
-    settings = using(Settings(name=name, grid=recipe.grid, spaces=recipe.ways, **asdict(book.calendar)), book)
+    settings = using(
+        Settings(name=name, grid=recipe.grid, unit=recipe.unit, spaces=recipe.ways, **asdict(book.calendar)),
+        book,
+    )
     sky = scatter(dice["sky"], recipe)
     progress(0.1)
     stars = _stars(dice["stars"], sky, names, ids, progress)

@@ -15,6 +15,7 @@ from starnav.model.ship import Ship
 from starnav.model.star_names import spelt_out
 from starnav.model.table import Derived
 from starnav.model.timeline import position
+from starnav.model.units import in_parsecs, parted
 
 _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
 
@@ -128,15 +129,17 @@ def _ship_place(campaign: Campaign, ship: Ship) -> Place:
 
 
 def find_place(campaign: Campaign, text: str, ship: Ship | None = None) -> Place:
-    """A star, or a point in empty space: "@x,y" or "@x,y,z" in parsecs, or "@0407" for a hex.
+    """A star, or a point in empty space: "@x,y" or "@x,y,z", or "@0407" for a hex.
 
+    Coordinates are in the campaign's unit, unless one follows them, as in "@3,4pc".
     "@ship" is where `ship` is today: by default, the active one.
     """
     if folded(text) == "@ship":
         return _ship_place(campaign, ship or campaign.ship)
     if text.startswith("@"):
-        if match := re.fullmatch(f"@{_NUMBER},{_NUMBER}(?:,{_NUMBER})?", text):
-            return point(campaign, *(float(value) for value in match.groups("0")))
+        figures, unit = parted(text, campaign.settings.unit)
+        if match := re.fullmatch(f"@{_NUMBER},{_NUMBER}(?:,{_NUMBER})?", figures):
+            return point(campaign, *(in_parsecs(float(value), unit) for value in match.groups("0")))
         if len(cells := hexes_named(campaign, folded(text[1:]))) == 1:
             return point(campaign, *hexes.centre(*cells[0]))
     return place_of(campaign, find_star(campaign, text))

@@ -5,6 +5,7 @@ import math
 from starnav.model import hexes
 from starnav.model.campaign import Campaign
 from starnav.model.chart import HAZARD_NAMES, Feature, Hazard, Place, Sector, Star
+from starnav.model.units import in_unit
 
 
 def distance(campaign: Campaign, a: Place | Star, b: Place | Star) -> float:
@@ -36,7 +37,8 @@ def hex_label(campaign: Campaign, column: int, row: int) -> str:
 def address(campaign: Campaign, at: Place | Star) -> str:
     """A hex, with its sector where the map has several, or coordinates on a free map."""
     if not campaign.is_hex:
-        return ", ".join(f"{round(v, 1) + 0:g}" for v in ((at.x, at.y, at.z) if at.z else (at.x, at.y)))
+        axes = (at.x, at.y, at.z) if at.z else (at.x, at.y)
+        return ", ".join(f"{round(in_unit(axis, campaign.settings.unit), 1) + 0:g}" for axis in axes)
     cell = hexes.hex_at(at.x, at.y)
     sector = sector_at(campaign, *cell) if len(campaign.sectors) > 1 else None
     return f"{sector.name if sector else ''} {hex_label(campaign, *cell)}".strip()

@@ -5,6 +5,7 @@ from msgspec import Meta
 from starnav.model.base import GmOnly, Id, Public, Record, Value
 from starnav.model.chart import Space
 from starnav.model.references import PointsTo
+from starnav.model.units import Unit
 
 Grid = Literal["hex", "free"]
 MAX_BOOK_LETTERS = 200_000
@@ -22,6 +23,7 @@ class Settings(Record, frozen=True, kw_only=True):
     id: Public[Id] = "starnav:settings"
     name: Public[str] = "Untitled"
     grid: Public[Grid] = "hex"
+    unit: Public[Unit] = "pc"  # of distances as people see and type them; those stored are parsecs
     notes: Public[str] = ""
     gm_notes: GmOnly[str] = ""
     spaces: Public[tuple[Space, ...]] = ("t-space",)

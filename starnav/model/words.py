@@ -1,7 +1,9 @@
 """How figures read, everywhere that a person sees them."""
 
+from starnav.model.settings import Settings
+from starnav.model.units import in_unit
+
 HOURS_PER_YEAR = 365 * 24
-LY_PER_PARSEC = 3.26
 
 
 def duration(hours: float) -> str:
@@ -31,8 +33,13 @@ def chance(p: float) -> str:
     return ">99%" if 0.995 <= p < 1 else f"{p:.0%}"
 
 
-def parsecs(distance: float) -> str:
-    return f"{distance:,.{2 if distance < 1 else 1}f}".rstrip("0").rstrip(".") + " pc"
+def distance(parsecs: float, settings: Settings) -> str:
+    """In the campaign's unit: "4.2 pc" or "13.7 ly"."""
+    figure = in_unit(parsecs, settings.unit)
+    # A whole number of hexes is given exactly, since a range of 6.5 ly would fall short of two.
+    exact = settings.unit == "ly" and settings.grid == "hex" and abs(parsecs - round(parsecs)) < 1e-6
+    digits = f"{figure:,.{2 if figure < 1 or exact else 1}f}"
+    return f"{digits.rstrip('0').rstrip('.')} {settings.unit}"
 
 
 def signed(modifier: int) -> str:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage, QPainter
 from starnav.model import Campaign, Hazard, Route
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
 from starnav.model.table import Derived
-from starnav.model.words import LY_PER_PARSEC
+from starnav.model.units import LY_PER_PARSEC, Unit, in_parsecs, in_unit
 from starnav.render import index, lanes, lines, regions, symbols
 from starnav.render.ground import round_step
 from starnav.render.index import Look
@@ -241,11 +241,11 @@ def legend_height(
     return ROW * _rows(legend_keys(Scene(campaign, style, layers, route, (), trail), bounds), width)
 
 
-def paint_scale(painter: QPainter, viewport: Viewport, style: Style) -> None:
+def paint_scale(painter: QPainter, viewport: Viewport, style: Style, unit: Unit = "pc") -> None:
     """A scale bar in the bottom left corner of the viewport."""
-    parsecs = round_step(48 / viewport.scale)
-    length, text = parsecs * viewport.scale, f"{parsecs:,.10g} pc"
-    light = f"  {float(f'{parsecs * LY_PER_PARSEC:.3g}'):,.10g} ly"
+    figure = round_step(in_unit(48 / viewport.scale, unit))
+    length, text = in_parsecs(figure, unit) * viewport.scale, f"{figure:,.10g} {unit}"
+    light = f"  {float(f'{figure * LY_PER_PARSEC:.3g}'):,.10g} ly" if unit == "pc" else ""
     x, y = 14, viewport.height - 13
     painter.save()
     _plate(painter, style, QRectF(x - 7, y - 23, max(length, ems(text + light) * SIZE) + 14, 30))

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from starnav.model.chart import BODY_NAMES
-from starnav.model.words import LY_PER_PARSEC
+from starnav.model.units import LY_PER_PARSEC
 from starnav.render import index, regions, symbols
 from starnav.render.styles import pen
 from starnav.render.surface import SYMBOLS_FROM, Surface, Zoom

@@ -5,10 +5,18 @@ from typing import Literal
 import msgspec
 
 from starnav.model.settings import Month
+from starnav.model.units import Unit, reworded
 from starnav.rules.formula import Formula, Text
 from starnav.rules.steps import Data, DiceFormula, Modifiers, Step
 
 StatValue = bool | int | float | str | None  # a choice's value is its option's key
+
+
+def _power(label: str, unit: str = "") -> int:
+    """1 for a distance in parsecs, -1 for a figure per parsec, and 0 for any other."""
+    if unit in ("pc", "parsecs"):
+        return 1
+    return -1 if (unit or label).endswith((" per parsec", " a parsec", "/pc")) else 0
 
 
 class StatOption(Data, frozen=True, kw_only=True):
@@ -25,6 +33,13 @@ class Column(Data, frozen=True, kw_only=True):
 
     heading: str
     shown_as: Literal["number", "hours", "modifier"] = "number"
+
+    @property
+    def power(self) -> int:
+        return 0 if self.shown_as == "modifier" else _power(self.heading)
+
+    def heading_in(self, unit: Unit) -> str:
+        return reworded(self.heading, unit) if self.power else self.heading
 
 
 class Stat(Data, frozen=True, kw_only=True):
@@ -51,6 +66,11 @@ class Stat(Data, frozen=True, kw_only=True):
     heading: str = ""  # over their names there
     columns: dict[str, Column] = msgspec.field(default_factory=dict)
 
+    @property
+    def power(self) -> int:
+        """How it follows the campaign's unit. A whole number counts the book's own units, and does not."""
+        return _power(self.label, self.unit) if self.kind == "number" else 0
+
 
 class HouseNumber(Data, frozen=True, kw_only=True):
     """A number, or a yes-or-no option, that a campaign can set."""
@@ -66,6 +86,10 @@ class HouseNumber(Data, frozen=True, kw_only=True):
     @property
     def whole(self) -> bool:
         return isinstance(self.default, int)
+
+    @property
+    def power(self) -> int:
+        return 0 if self.whole else _power(self.label, self.unit)
 
 
 class Bar(Data, frozen=True, kw_only=True):

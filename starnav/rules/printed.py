@@ -8,6 +8,7 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from starnav.model import Course, Settings
+from starnav.model.units import Unit, in_unit
 from starnav.model.words import chance, duration, signed
 from starnav.rules.declared import Column, Stat
 from starnav.rules.formula import shown_value, simplified
@@ -183,17 +184,21 @@ class _Printer:
                 yield from (key for key in under if isinstance(book.steps[key], Table))
 
 
-def _figure(value: float, column: Column) -> str:
+def _figure(value: float, column: Column, unit: Unit) -> str:
+    value = in_unit(value, unit, column.power)
     if column.shown_as == "modifier":
         return signed(int(value)) if value else ""
     return duration(value) if column.shown_as == "hours" else f"{value:,.10g}"
 
 
-def _options_table(stat: Stat, money: str) -> PrintedTable:
+def _options_table(stat: Stat, money: str, unit: Unit) -> PrintedTable:
     priced = any(option.price is not None for option in stat.options.values())
-    headings = [stat.heading or stat.label, *(column.heading for column in stat.columns.values())]
+    headings = [stat.heading or stat.label, *(column.heading_in(unit) for column in stat.columns.values())]
     rows = [
-        [option.name, *(_figure(option.figures.get(key, 0), column) for key, column in stat.columns.items())]
+        [
+            option.name,
+            *(_figure(option.figures.get(key, 0), column, unit) for key, column in stat.columns.items()),
+        ]
         for option in stat.options.values()
     ]
     if priced:
@@ -211,7 +216,7 @@ def printed_tables(settings: Settings) -> list[PrintedTable]:
     choices = [stat for stat in book.stats.values() if stat.columns and book.in_use(settings, stat.ways)]
     keys = dict.fromkeys(key for space in book.campaign_ways(settings) for key in printer.keys_of(space))
     return [
-        *(_options_table(stat, book.words.money) for stat in choices),
+        *(_options_table(stat, book.words.money, settings.unit) for stat in choices),
         *(printer.table(step) for key in keys if isinstance(step := book.steps[key], Roll)),
     ]
 

@@ -2,8 +2,9 @@
 
 from starnav.errors import StarnavError
 from starnav.model import Course, Settings, Ship
+from starnav.model.units import LY_PER_PARSEC
 from starnav.model.voyage import Throw
-from starnav.model.words import HOURS_PER_YEAR, LY_PER_PARSEC
+from starnav.model.words import HOURS_PER_YEAR
 from starnav.rules.cases import Case, cases
 from starnav.rules.declared import Relay
 from starnav.rules.dice import Roller

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from starnav.errors import StarnavError
 from starnav.model import Settings, Ship, checked
+from starnav.model.units import in_parsecs, in_unit, read_distance, reworded
 from starnav.rules.declared import Stat, StatValue
 from starnav.rules.faults import BookError
 from starnav.rules.house_numbers import campaign_values
@@ -106,7 +107,19 @@ class Stats:
             return stat.options[value].name
         if stat.kind == "yes-no":
             return "yes" if value else "no"
-        return stat.none if value is None else f"{value:.15g}"
+        return stat.none if value is None else f"{self._figure(stat, value):.15g}"
+
+    def _figure(self, stat: Stat, value: float) -> float:
+        return in_unit(value, self.settings.unit, stat.power) if stat.power else value
+
+    def worded(self, key: str, words: str) -> str:
+        """The book's words about a stat, such as its label, in the unit that its figure is shown in."""
+        return reworded(words, self.settings.unit) if self.declared(key).power else words
+
+    def rounded(self, key: str) -> str:
+        """As `text`, without the long tail of a figure that has been converted."""
+        converted = self.declared(key).power and self.settings.unit != "pc" and self[key] is not None
+        return f"{float(format(float(self.text(key)), '.4g')):.15g}" if converted else self.text(key)
 
     def brief(self, key: str) -> str:
         """Its part in a one-line description, if it has one."""
@@ -114,10 +127,13 @@ class Stats:
         if value is None or value is False:
             return stat.brief_none
         if stat.brief:
-            return self._tried(lambda: stat.brief(self.values), "")
+            values = self.values | {key: float(self.rounded(key))} if stat.power else self.values
+            return self.worded(key, self._tried(lambda: stat.brief(values), ""))
         if not stat.route_row:
             return ""
-        return stat.label if value is True else f"{stat.label} {self.text(key)} {stat.unit}".strip()
+        if value is True:
+            return stat.label
+        return self.worded(key, f"{stat.label} {self.rounded(key)} {stat.unit}".strip())
 
     def typed(self, key: str, text: str) -> StatValue:
         """The value that a person means by `text`."""
@@ -130,8 +146,10 @@ class Stats:
         if not stat.default and word in ("", "none", stat.none.casefold()):
             return None
         try:
-            return float(word.replace("−", "-"))
-        except ValueError:
+            if stat.power == 1 or stat.unit == "pc" or key == self.book.range:
+                return read_distance(word, self.settings.unit if stat.power else "pc")
+            return in_parsecs(float(word.replace("−", "-")), self.settings.unit, stat.power)
+        except (ValueError, StarnavError):
             return text
 
     def with_value(self, key: str, value: StatValue) -> Ship:
@@ -166,9 +184,11 @@ class Stats:
             whole = stat.kind == "whole"
             if not isinstance(value, str) and low <= value <= high and not (whole and value % 1):
                 return int(value) if whole else float(value)
+            low, high = self._figure(stat, low), self._figure(stat, high)
+            value = value if isinstance(value, str) else self._figure(stat, value)
             wanted = f"a {'whole ' if whole else ''}number from {low:,.15g} to {high:,.15g}"
         given = f"{value:.15g}" if isinstance(value, float) else value
-        raise StarnavError(f"{stat.label} ({key}) must be {wanted}, not “{given}”.")
+        raise StarnavError(f"{self.worded(key, stat.label)} ({key}) must be {wanted}, not “{given}”.")
 
     def _fitted(self, key: str, stat: Stat, held: Any) -> StatValue:
         """A ship can come from another book, or from an older copy of this one, so it can hold anything."""

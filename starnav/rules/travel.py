@@ -4,9 +4,8 @@ import math
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from starnav.model import Course, Settings, Ship
+from starnav.model import Course, Settings, Ship, words
 from starnav.model.chart import USUAL_SPACE, Space
-from starnav.model.words import parsecs
 from starnav.rules import odds as exact
 from starnav.rules.check import Check, main_check
 from starnav.rules.declared import Bar
@@ -159,7 +158,8 @@ class Rules:
                 return bar.reason(values)
         odds = self.odds(course)
         if odds.endless:
-            return f"a leg of {parsecs(course.distance)} needs a throw that this crew can never make"
+            length = words.distance(course.distance, self.settings)
+            return f"a leg of {length} needs a throw that this crew can never make"
         return None if odds.arrives else "the ship could never arrive"
 
     def in_range(self, course: Course) -> bool:

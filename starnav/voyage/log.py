@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from starnav.model import Campaign, Place, Settings, Ship
+from starnav.model import Campaign, Place, Settings, Ship, words
 from starnav.model.calendar import date_text
 from starnav.model.places import current, title
 from starnav.model.plan import Refuel
@@ -14,7 +14,7 @@ from starnav.model.table import Derived
 from starnav.model.timeline import along
 from starnav.model.tracks import log_of, logged_ships, still_to_come, track
 from starnav.model.voyage import LogEntry, Throw, Who
-from starnav.model.words import counted, duration, parsecs, signed
+from starnav.model.words import counted, duration, signed
 from starnav.rules import Book, book_of, naming
 from starnav.rules.rulebook import NO_ROLL
 from starnav.rules.traits import capital, fuel_amount, money, traits
@@ -171,7 +171,7 @@ def _facts(campaign: Campaign, entry: LogEntry) -> list[str]:
         )
         names = [title(campaign, campaign.hazards[key]) for key in entry.hazards if key in campaign.hazards]
         lane = " by gate" if entry.gate else f" on a {book.words.lane}" if entry.charted else ""
-        way = parsecs(entry.distance) + space + lane
+        way = words.distance(entry.distance, campaign.settings) + space + lane
         way += f" through {', '.join(sorted(names))}" if names else ""
     watchers = sorted(title(campaign, campaign.stars[key]) for key in entry.seen_by if key in campaign.stars)
     elsewhere = entry.kind == "leg" and entry.end and entry.end != entry.goal

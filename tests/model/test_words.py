@@ -2,7 +2,7 @@ import pytest
 
 from starnav.model import Settings
 from starnav.model.calendar import date_text
-from starnav.model.words import chance, duration, parsecs
+from starnav.model.words import chance, distance, duration
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def test_only_a_certainty_reads_as_one():
 
 
 def test_parsecs():
-    assert [parsecs(d) for d in (0, 0.25, 10, 20.04, 1200)] == [
+    assert [distance(d, Settings()) for d in (0, 0.25, 10, 20.04, 1200)] == [
         "0 pc",
         "0.25 pc",
         "10 pc",

@@ -9,7 +9,7 @@ import numpy as np
 from starnav.model import Campaign, Lane, Place, Star
 from starnav.model.lookup import folded
 from starnav.model.table import Derived
-from starnav.model.words import LY_PER_PARSEC
+from starnav.model.units import LY_PER_PARSEC
 from starnav.routing.legs.geometry import TOLERANCE, Floats
 from starnav.routing.legs.kinds import LaneTerms
 from starnav.rules import Book

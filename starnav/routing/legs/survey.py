@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from starnav.model import Campaign, Course, Hazard, Leg, Place
+from starnav.model import Campaign, Course, Hazard, Leg, Place, words
 from starnav.model.chart import Space
 from starnav.model.places import distance, title
 from starnav.model.plan import Refuel
-from starnav.model.words import parsecs
 from starnav.routing.legs.geometry import Floats, areas_of, near
 from starnav.routing.legs.marks import beacons, lanes_of, positions, tags_read, watch_posts
 from starnav.routing.legs.quotes import quotes_of
@@ -147,9 +146,8 @@ def obstacles(campaign: Campaign, rules: Rules, hop: Hop, *, any_range: bool = F
     if hop.gate:
         found.append(f"no gate leads from {a.name} to {b.name}")
     if rules.range and not any_range and not rules.in_range(leg):
-        found.append(
-            f"{a.name} to {b.name} is {parsecs(leg.distance)}, past the range of {parsecs(rules.range)}"
-        )
+        length, reach = (words.distance(each, campaign.settings) for each in (leg.distance, rules.range))
+        found.append(f"{a.name} to {b.name} is {length}, past the range of {reach}")
     elif not found and (reason := quotes_of(rules).quote(course_of(leg), leg.distance).barred):
         found.append(f"from {a.name} to {b.name}, {reason}")
     way = rules.book.ways[leg.space]

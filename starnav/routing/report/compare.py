@@ -9,7 +9,7 @@ from starnav.model import Campaign, Leg, Place, Route, Settings, Ship, Trip
 from starnav.model.chart import USUAL_SPACE
 from starnav.model.places import title
 from starnav.model.plan import Prefer
-from starnav.model.words import chance, counted, duration, parsecs, signed
+from starnav.model.words import chance, counted, distance, duration, signed
 from starnav.progress import Progress, unwatched
 from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.planner import Planner
@@ -337,7 +337,7 @@ def leg_headings(book: Book) -> list[str]:
 def leg_figures(rules: Rules, leg: Leg) -> list[str]:
     """Under `leg_headings`."""
     figures = {
-        "distance": parsecs(leg.distance),
+        "distance": distance(leg.distance, rules.settings),
         "time": duration(leg.planned_hours),
         "penalty": signed(leg.penalty) if leg.penalty else "",
         "roll": number_to_roll(rules, leg),

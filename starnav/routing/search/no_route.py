@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from starnav.model import Campaign, Place, Stop, Trip
+from starnav.model import Campaign, Place, Stop, Trip, words
 from starnav.model.places import distance
-from starnav.model.words import parsecs
+from starnav.model.units import in_parsecs, in_unit
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import TOLERANCE, Floats, Ints
 from starnav.routing.legs.graph import matrix
@@ -76,8 +76,14 @@ class _Gap(NamedTuple):
 
 
 def _gap(length: float, a: str, b: str) -> _Gap:
-    needed = math.ceil((length - TOLERANCE / 2) * 100) / 100
-    return _Gap(f"the ship needs range {needed:.10g} to cross from {a} to {b}", needed)
+    return _Gap(f"to cross from {a} to {b}", length - TOLERANCE / 2)
+
+
+def _range_text(rules: Rules, parsecs: float) -> str:
+    """As it would be typed for the book's stat."""
+    if rules.settings.unit == "pc" or not rules.book.stats[rules.book.range].power:
+        return f"{parsecs:.10g}"
+    return f"{in_unit(parsecs, rules.settings.unit):.10g} {rules.settings.unit}"
 
 
 def _widest_gap(campaign: Campaign, search: StretchSearch, stretch: Stretch) -> _Gap:
@@ -145,7 +151,9 @@ class _Retry(NamedTuple):
             short, reach = reach, max(reach * 1.5, 1.0)
             search, stretch = self._search(limits, reach)
             if not search.trip_map.is_listed and len(search.trip_map.xyz) > budgets.ALWAYS_EXACT:
-                return _Gap(f"the ship needs a range of more than {parsecs(short)}")
+                return _Gap(
+                    f"the ship needs a range of more than {words.distance(short, self.campaign.settings)}"
+                )
             if search.connected(stretch):
                 return _widest_gap(self.campaign, search, stretch)
 
@@ -155,10 +163,15 @@ def _within_rules(rules: Rules, gap: _Gap | None) -> _Gap | None:
     if not gap or not gap.range:
         return gap
     key = rules.book.range
-    needed = math.ceil(gap.range) if rules.book.stats[key].kind == "whole" else gap.range
-    text = gap.text.replace(f"range {gap.range:.10g}", f"range {needed:.10g}", 1)
+    stat = rules.book.stats[key]
+    unit = rules.settings.unit if stat.power else "pc"
+    needed = in_parsecs(math.ceil(in_unit(gap.range, unit) * 100) / 100, unit)
+    needed = math.ceil(needed) if stat.kind == "whole" else needed
+    text = f"the ship needs range {_range_text(rules, needed)} {gap.text}"
     most = rules.stats.limits(key)[1]
-    return _Gap(text, needed) if needed <= most else _Gap(f"{text}, and these rules stop at {most:g}")
+    if needed <= most:
+        return _Gap(text, needed)
+    return _Gap(f"{text}, and these rules stop at {_range_text(rules, most)}")
 
 
 def no_route(
@@ -171,7 +184,7 @@ def no_route(
     gap = _within_rules(rules, retry.range_needed(limits))
     if culprits or gap:
         if gap and not culprits:
-            error = _refusal(a, b.place, [gap.text], f"Its range is {reach:g}.")
+            error = _refusal(a, b.place, [gap.text], f"Its range is {_range_text(rules, reach or 0)}.")
         else:
             advice = "Drop that" if len(culprits) == 1 else "Drop any one of those"
             blocked = f"it is blocked by {' together with '.join(culprits)}"

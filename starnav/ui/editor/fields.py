@@ -34,8 +34,8 @@ from starnav.ui.widgets.fields import (
     Field,
     action,
     each,
+    measure,
     notes,
-    number,
     only_one,
     section,
     text,
@@ -48,7 +48,7 @@ UNFOLDS = {"dates": ("begins", "ends"), "passage": ("one_way", "hours", "toll", 
 
 
 def _position(kind: type[Feature], axes: str = "xy", **more: Any) -> list[Field]:
-    return [number(axis, f"{axis} (pc)", kind, **more) for axis in axes]
+    return [measure(axis, axis, kind, **more) for axis in axes]
 
 
 def _tags(name: str, title_: str, prompt: str) -> Field:
@@ -124,7 +124,7 @@ def _picture_size(name: str) -> Field:
     def put(picture: Backdrop, value: float, campaign: Campaign) -> Backdrop:
         return features.scaled(picture, (picture.x, picture.y), value / getattr(picture, name))
 
-    return number(name, f"{name.capitalize()} (pc)", Backdrop, low=0.01, high=MAX_COORDINATE, put=put)
+    return measure(name, name.capitalize(), Backdrop, low=0.01, high=MAX_COORDINATE, put=put)
 
 
 def _percent(share: float) -> str:
@@ -178,7 +178,7 @@ def fields_for(book: Book) -> list[Field]:
         ),
         *section(
             "Label",
-            number("size", "Height (pc)", Label, low=0.001, high=MAX_COORDINATE, step=0.1),
+            measure("size", "Height", Label, low=0.001, high=MAX_COORDINATE, step=0.1),
             *_position(Label),
             Field("color", "Colour", Label, Color),
         ),

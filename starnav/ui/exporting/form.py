@@ -31,7 +31,7 @@ from starnav.model.subsectors import named_subsectors, subsector_at, subsector_k
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import column, label, preferences
 from starnav.ui.widgets.draft_form import DraftForm
-from starnav.ui.widgets.fields import Field, number, tick
+from starnav.ui.widgets.fields import Field, measure, number, tick
 from starnav.ui.widgets.inputs import Among, Choice, Line
 
 _AREAS = {
@@ -134,14 +134,14 @@ _OPTIONAL_FIELDS = [
     Field("area", "Area", _Choices, Among, _areas),
     Field("subsector", "Subsector", _Choices, Among, _subsectors),
     Field("star", "Star", _Choices, partial(Line, "Name or hex")),
-    number("radius", "Radius", _Choices, low=0.1, high=1e6, wording="{} pc"),
+    measure("radius", "Radius", _Choices, low=0.1, high=1e6),
     number("jump", "Jump", _Choices, low=1, high=MAX_JUMP),
     Field("title", "Title", _Choices, Line),
     _side("width"),
     _side("height"),
     number("across", "Across", _Choices, low=1, high=MAX_ACROSS, wording="{} pages"),
     number(
-        "hex_pixels", "One parsec", _Choices, low=HEX_PIXELS[0], high=HEX_PIXELS[1], step=10, wording="{} px"
+        "hex_pixels", "Grid size", _Choices, low=HEX_PIXELS[0], high=HEX_PIXELS[1], step=10, wording="{} px"
     ),
     *(tick(name, caption, _Choices, indented=True) for name, caption in _CHECKS.items()),
 ]

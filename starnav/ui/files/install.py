@@ -12,6 +12,7 @@ from starnav.document import Document, load
 from starnav.files import file_stem
 from starnav.model import Campaign, Settings
 from starnav.model.settings import Grid
+from starnav.model.units import Unit
 from starnav.rules import with_book
 from starnav.store.backups import backups, made_at, reason_for
 from starnav.store.header import SUFFIX
@@ -41,10 +42,10 @@ class Campaigns(QObject):
         self.session.changed.connect(self._show_title)
         self._show_state()
 
-    def new(self, grid: Grid, rules: str = "") -> None:
+    def new(self, grid: Grid, rules: str = "", unit: Unit = "pc") -> None:
         """`rules` is a book's name or text. Any but the usual one brings its ship and its calendar."""
         before = self.session.document
-        campaign = Campaign(Settings(name="New sector", grid=grid))
+        campaign = Campaign(Settings(name="New sector", grid=grid, unit=unit))
         if rules not in ("", campaign.settings.rules):
             campaign = campaign.applied(with_book(campaign, rules, ship=True, calendar=True))
         start_campaign(self.window, campaign)

@@ -6,6 +6,7 @@ from functools import partial
 from starnav.model import Settings
 from starnav.model.base import Value
 from starnav.model.settings import Grid
+from starnav.model.units import CHOICES, Unit
 from starnav.rules.trial import named_or_read
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import Dialog, button, column, row
@@ -18,16 +19,18 @@ from starnav.ui.widgets.inputs import Choice, Reading
 class _Choices(Value, frozen=True):
     rules: str = Settings().rules
     grid: Grid = "hex"
+    unit: Unit = "pc"
 
 
 class NewMap(Dialog):
-    def __init__(self, window: MainWindow, start: Callable[[Grid, str], None]) -> None:
-        super().__init__(window, "New map", 440, 170)
+    def __init__(self, window: MainWindow, start: Callable[[Grid, str, Unit], None]) -> None:
+        super().__init__(window, "New map", 440, 200)
         self._session, self._start = window.session, start
         books = partial(BookChoice, window.session.campaign.settings)
         about = each(lambda choices: named_or_read(choices.rules).about)
         fields = [
             Field("grid", "Grid", _Choices, partial(Choice, {"hex": "Hexes", "free": "Free"}), alt_key="G"),
+            Field("unit", "Distances", _Choices, partial(Choice, CHOICES), alt_key="D"),
             Field("rules", "Rulebook", _Choices, books, alt_key="R"),
             Field("rules", "", _Choices, partial(Reading, "muted"), about, indented=True, noun="about"),
         ]
@@ -43,5 +46,5 @@ class NewMap(Dialog):
         if self.form.complete():
             choices = self.form.draft(_Choices)
             with self._session.reporting():
-                self._start(choices.grid, choices.rules)
+                self._start(choices.grid, choices.rules, choices.unit)
                 self.accept()

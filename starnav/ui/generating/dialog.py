@@ -13,7 +13,8 @@ from starnav.generate import Recipe, contents, generate
 from starnav.generate import recipe as limits
 from starnav.model import Campaign, player_view
 from starnav.model.chart import Space
-from starnav.model.words import parsecs
+from starnav.model.units import CHOICES, in_unit
+from starnav.model.words import distance
 from starnav.progress import Progress
 from starnav.render import DARK, extent
 from starnav.render.styles import tint
@@ -26,7 +27,7 @@ from starnav.ui.widgets.basic import Dialog, boxed, button, column, label, liter
 from starnav.ui.widgets.book_choice import BookChoice
 from starnav.ui.widgets.controls import MIXED
 from starnav.ui.widgets.draft_form import DraftForm
-from starnav.ui.widgets.fields import Entered, Field, each, number, tick
+from starnav.ui.widgets.fields import Entered, Field, each, measure, number, tick
 from starnav.ui.widgets.inputs import Buttons, Choice, Input, Line, Tick
 
 # At the usual density the first three fill 8x10, 16x20 and 32x40 hexes.
@@ -36,12 +37,14 @@ _SETTLE_MS = 60
 
 def _summary(campaign: Campaign) -> str:
     left, bottom, right, top = extent(campaign)
-    size = f"{right - left:,.0f} × {parsecs(round(top - bottom))}"
+    unit = campaign.settings.unit
+    wide, high = in_unit(right - left, unit), in_unit(top - bottom, unit)
+    size = f"{wide:,.0f} × {high:,.0f} {unit}"
     if blocks := campaign.sectors.values():
         columns, rows = max(s.column + s.columns for s in blocks), max(s.row + s.rows for s in blocks)
         size = f"{columns - 1:,} × {rows - 1:,} hexes"
     reach = Rules(campaign.settings, campaign.ship).range
-    ship = "" if reach is None else f" The ship's range is {parsecs(reach)}."
+    ship = "" if reach is None else f" The ship's range is {distance(reach, campaign.settings)}."
     return f"{size}: {contents(campaign)}.{ship}"
 
 
@@ -90,6 +93,7 @@ class _WayTicks(Input):
 _SIZE_NAMES = {stars: name for name, stars in SIZES.items()}
 _SUITED = "To suit the size"
 
+_unit = each(lambda recipe: recipe.unit)
 FIELDS = [
     Field("name", "Name", Recipe, Line, alt_key="N"),
     Field(
@@ -103,13 +107,16 @@ FIELDS = [
     number("stars", "Stars", Recipe, step=10, alt_key="S"),
     Field("grid", "Grid", Recipe, partial(Choice, {"hex": "Hexes", "free": "Free"}), alt_key="G"),
     Field("shape", "Shape", Recipe, partial(Choice, limits.SHAPE_NAMES), alt_key="p"),
-    number("density", "Density", Recipe, step=0.05, wording="{} stars per pc²", alt_key="D"),
-    number(
+    Field("unit", "Distances", Recipe, partial(Choice, CHOICES)),
+    measure(
+        "density", "Density", Recipe, unit=_unit, power=-2, step=0.05, wording="{} stars per pc²", alt_key="D"
+    ),
+    measure(
         "depth",
         "Depth",
         Recipe,
         low=1,
-        wording="{} pc",
+        unit=_unit,
         none="Flat",
         enabled=lambda _, recipes: recipes[0].grid == "free",
         alt_key="t",

@@ -27,6 +27,7 @@ from starnav.formats.numbers import UNIT_NAMES
 from starnav.formats.starlist import StarList
 from starnav.model import Settings, player_view
 from starnav.model.base import Value
+from starnav.model.units import CHOICES, Unit
 from starnav.progress import Progress
 from starnav.rules import book_of
 from starnav.store.header import is_store
@@ -41,7 +42,7 @@ from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import Dialog, boxed, button, column, icon_button, label, literal, row
 from starnav.ui.widgets.book_choice import BookChoice
 from starnav.ui.widgets.draft_form import DraftForm
-from starnav.ui.widgets.fields import Field, number
+from starnav.ui.widgets.fields import Field, measure, number
 from starnav.ui.widgets.inputs import Choice
 
 Given = Path | str  # a file, or pasted text
@@ -49,6 +50,7 @@ Given = Path | str  # a file, or pasted text
 _NOT_FOR_PLAYERS = "Update\n\nThe differences are not listed while the window shows the players' view."
 _ITS_OWN = "The map's own"
 _UNITS = {None: "As the headings say"} | UNIT_NAMES
+_DISTANCES = {"source": _ITS_OWN} | {str(unit): name for unit, name in CHOICES.items()}
 _DECIMALS = {None: "As the numbers show", ".": "Point: 1.5", ",": "Comma: 1,5"}
 
 
@@ -64,7 +66,8 @@ class _Choices(Value, frozen=True):
 
 
 class _Book(Value, frozen=True):
-    rules: str = ""  # as in Options
+    rules: str = ""  # these are as in Options
+    distances: Any = "source"
 
 
 class _Preview(NamedTuple):
@@ -89,6 +92,7 @@ class ImportDialog(Dialog):
         self.sources: list[Source] = []
         self.tables: dict[int, ColumnTable] = {}  # by the index of their source
         self.preview: _Preview | None = None
+        self._unit: Unit = "pc"  # of the campaign that the import would give
         self.job = jobs.Latest(self)
         self.setAcceptDrops(True)
         self.setLayout(column(row(self._choices(), self._results()), self._foot(), margin=12))
@@ -119,13 +123,13 @@ class ImportDialog(Dialog):
                 when=has_tables,
             ),
             Field("decimal", "Decimals", _Choices, partial(Choice, _DECIMALS), when=has_tables),
-            number(
+            measure(
                 "radius",
                 "Radius",
                 _Choices,
                 low=0.1,
                 step=5,
-                wording="{} pc",
+                unit=lambda *_: self._unit,
                 none="No limit",
                 when=has_stars,
             ),
@@ -158,7 +162,13 @@ class ImportDialog(Dialog):
         self.form = DraftForm(self.main.session, self._fields(), while_typing=False)
         self.form.present(_Choices())
         books = partial(BookChoice, self.main.session.campaign.settings, {"": _ITS_OWN})
-        self.book = DraftForm(self.main.session, [Field("rules", "Rulebook", _Book, books)])
+        self.book = DraftForm(
+            self.main.session,
+            [
+                Field("rules", "Rulebook", _Book, books),
+                Field("distances", "Distances", _Book, partial(Choice, _DISTANCES)),
+            ],
+        )
         self.book.present(_Book())
         self.book.changed.connect(self._read)
         self.sectors = SectorTable()
@@ -309,6 +319,7 @@ class ImportDialog(Dialog):
             radius=choices.radius,
             rules=self.book.draft(_Book).rules if into is None else "",
             positions={name: at for name, at in self.sectors.positions.items() if name not in absent},
+            distances=into.settings.unit if into else self.book.draft(_Book).distances,
             update=self.as_update.isChecked(),
         )
 
@@ -323,6 +334,8 @@ class ImportDialog(Dialog):
         self.job.start(work, self._previewed, self._failed)
 
     def _previewed(self, preview: _Preview) -> None:
+        self._unit = preview.imported.campaign.settings.unit
+        self.form.present()
         imported = preview.imported
         unchanged = imported.change is not None and not imported.change.deltas
         self.preview = None if unchanged else preview

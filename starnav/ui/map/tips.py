@@ -2,12 +2,12 @@
 
 import textwrap
 
-from starnav.model import Campaign, Feature, Hazard, Lane, Star, Territory
+from starnav.model import Campaign, Feature, Hazard, Lane, Star, Territory, words
 from starnav.model.calendar import moment_text
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
 from starnav.model.places import address, distance, title
 from starnav.model.timeline import in_force
-from starnav.model.words import duration, parsecs, signed
+from starnav.model.words import duration, signed
 from starnav.render.tags import EFFECT_NAMES, hazard_name
 from starnav.render.ways import beacon_ways, watched_ways
 from starnav.rules import book_of
@@ -17,7 +17,7 @@ def _lane_facts(campaign: Campaign, lane: Lane) -> list[str]:
     from starnav.rules.traits import money
 
     book, a, b = book_of(campaign.settings), campaign.stars[lane.a], campaign.stars[lane.b]
-    length, gate = parsecs(distance(campaign, a, b)), lane.hours is not None
+    length, gate = words.distance(distance(campaign, a, b), campaign.settings), lane.hours is not None
     return [
         f"Charted {book.words.lane}, {length}"
         if lane.hours is None

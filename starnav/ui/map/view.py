@@ -227,7 +227,7 @@ class MapView(QWidget):
             painter.save()
             painter.scale(self.magnify, self.magnify)
             self._tiles.paint(painter, view, scene.style.background)
-            legend.paint_scale(painter, view, scene.style)
+            legend.paint_scale(painter, view, scene.style, scene.campaign.settings.unit)
             if scene.shading:
                 legend.paint_shades(painter, view, scene.style, scene.shading)
             if card := self._legend_card():

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Change, Settings
 from starnav.model.chart import Space
+from starnav.model.units import CHOICES, Unit, in_unit, reworded
 from starnav.rules import Book, book_of, house, with_book, with_house
 from starnav.rules.declared import HouseNumber
 from starnav.rules.house_numbers import FIELD_OPTIONS
@@ -17,10 +18,11 @@ from starnav.ui.options import calendar_page
 from starnav.ui.widgets import fields
 from starnav.ui.widgets.basic import literal
 from starnav.ui.widgets.fields import Entered, Field, Reader, each, number, section, tick
-from starnav.ui.widgets.inputs import Among, Buttons, Reading
+from starnav.ui.widgets.inputs import Among, Buttons, Choice, Reading
 from starnav.ui.widgets.numbers import figure
 
 _OWN_IN_PLAY = ""
+_UNIT_TIP = "How distances are shown and typed. Nothing moves: a hex stays 3.26 light years across."
 
 
 def _books(campaign: Campaign, records: Sequence[Settings]) -> tuple[dict[str, str], str]:
@@ -67,21 +69,25 @@ def _option(book: Book, key: str) -> Field:
     )
 
 
-def _house(book: Book, key: str) -> Field:
+def _house(book: Book, key: str, unit: Unit) -> Field:
     rule = book.house[key]
+    title = f"{rule.label} ({rule.unit})" if rule.unit else rule.label
+    default = figure(in_unit(rule.default, unit, rule.power) if rule.power else rule.default)
     return number(
         "house",
-        f"{rule.label} ({rule.unit})" if rule.unit else rule.label,
+        reworded(title, unit) if rule.power else title,
         Settings,
+        power=rule.power,
+        unit=unit,
         low=rule.min,
         high=rule.max,
         whole=rule.whole,
         usual=rule.default,
-        none=f"{figure(rule.default)} (default)",
+        none=f"{default} (default)",
         put=lambda settings, value, campaign: with_house(settings, key, value),
         get=lambda settings: house(settings, key) if key in dict(settings.house) else None,
         when=_in_use(book, rule),
-        tip=rule.tip or f"The default is {figure(rule.default)}",
+        tip=rule.tip or f"The default is {default}",
     )
 
 
@@ -102,6 +108,14 @@ def _campaign_page(book: Book) -> list[Field]:
         fields.text("name", "Name", Settings, noun="the campaign's name"),
         Field("rules", "Rulebook", Settings, Among, _books, _put_book, tip="Ships and logs are kept"),
         *([about] if book.about else []),
+        Field(
+            "unit",
+            "Distances",
+            Settings,
+            partial(Choice, CHOICES),
+            noun="the unit of distances",
+            tip=_UNIT_TIP,
+        ),
         *fields.notes(Settings),
         *(section("Ways to travel", *ways) if len(ways) > 1 else []),
         *section("Rules", *rules),
@@ -131,7 +145,7 @@ def _books_calendar(book: Book) -> Field:
     )
 
 
-def pages(book: Book) -> dict[str, tuple[str, Sequence[Field]]]:
+def pages(book: Book, unit: Unit) -> dict[str, tuple[str, Sequence[Field]]]:
     """Each page's introduction and its fields, by its title."""
     found: dict[str, tuple[str, Sequence[Field]]] = {
         "Campaign": ("", _campaign_page(book)),
@@ -139,5 +153,5 @@ def pages(book: Book) -> dict[str, tuple[str, Sequence[Field]]]:
     }
     if book.house:
         about = "The rulebook leaves these figures to each campaign."
-        found["House numbers"] = about, [_house(book, key) for key in book.house]
+        found["House numbers"] = about, [_house(book, key, unit) for key in book.house]
     return found

@@ -35,7 +35,7 @@ def route_text(known: Campaign, route: Route | None) -> str:
         return ""
     figures = (
         words.counted(len(route.legs), book_of(known.settings).words.leg),
-        words.parsecs(route.distance),
+        words.distance(route.distance, known.settings),
         words.duration(route.planned_hours),
     )
     return f"{route.start.name} → {route.legs[-1].end.name}  ·  {'  ·  '.join(figures)}"

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from starnav.errors import StarnavError
 from starnav.model import Settings, Ship, Trip
-from starnav.model.words import parsecs
+from starnav.model.words import distance
 from starnav.routing import NoRoute
 from starnav.routing.trip import trip_edits
 from starnav.rules import Stats
@@ -43,7 +43,7 @@ def remedies(settings: Settings, ship: Ship, trip: Trip, error: StarnavError) ->
                 label = caption = f"Give it {stat.label.lower()}"
             else:
                 label = f"Set the {stat.label.lower()}"
-                caption = f"{label} to {parsecs(value) if stat.unit == 'pc' else f'{value:g}'}"
+                caption = f"{label} to {distance(value, settings) if stat.power == 1 else f'{value:g}'}"
             offers[caption] = StatEdit(label, key, value)
     free = Trip(stops=trip.stops, round_trip=trip.round_trip, by=trip.by, deep_space=trip.deep_space)
     if trip_edits.waits_at_start(trip):

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from starnav.model import Place, Trip
-from starnav.model.words import duration, parsecs
+from starnav.model.words import distance, duration
 from starnav.routing.report import behind, compare, costs
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.rules import Rules
@@ -316,7 +316,7 @@ class RoutePanel(QWidget):
         self.flown.setText(behind.flown_text(self._session.shown, flown))
         self.flown.setVisible(bool(flown))
         book = self._navigator.book
-        size = f"{jumps(book, len(route.legs))} · {parsecs(route.distance)}"
+        size = f"{jumps(book, len(route.legs))} · {distance(route.distance, chart.settings)}"
         time = duration(route.planned_hours)
         self.totals.setText(f"{size} · {time} planned" if traits(book).dice else f"{size} · {time}")
         self.cost.setText(costs.cost_text(book, route))

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from starnav.model import Ship
+from starnav.model.units import Unit
 from starnav.rules import Book, book_of
 from starnav.ui.core.session import Session
 from starnav.ui.route.navigator import Navigator
@@ -53,10 +54,10 @@ def _is_tried(book: Book, key: str) -> bool:
     return bool(key) and key == book.drive and book.stats[key].kind == "choice"
 
 
-def _row_fields(book: Book) -> list[Field]:
+def _row_fields(book: Book, unit: Unit) -> list[Field]:
     keys = [key for key, stat in book.stats.items() if stat.route_row and not _is_tried(book, key)]
     keys.sort(key=lambda key: key == book.range != book.drive)  # a range of its own comes last
-    return [stat_field(book, key)._replace(section="") for key in keys]
+    return [stat_field(book, key, unit)._replace(section="") for key in keys]
 
 
 class ShipRow(ShipForm):
@@ -89,7 +90,9 @@ class DrivePicker(Picker):
             self.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
             self.setAccessibleName(f"{stat.label} to plan with")
         self.choose(drive)
-        speed = option_speed(stat, stat.options[str(drive)]) or stat.label
+        speed = (
+            option_speed(stat, stat.options[str(drive)], navigator.session.shown.settings.unit) or stat.label
+        )
         self.setToolTip(tip(f"{speed}. Pick another to try it: the ship keeps its own until you refit it."))
         self.setVisible(book.in_use(navigator.session.shown.settings, stat.ways))
 

@@ -56,7 +56,8 @@ class Sample(QWidget):
         self._job = jobs.Latest(self)
         self.way = Picker("Way", {})
         self.drive = Picker("Drive", {})
-        self.distance = NumberBox(Quantity(low=0.01, high=1_000_000, wording="{} pc"), "Distance")
+        self.distance = NumberBox(Quantity(low=0.01, high=1_000_000, wording="{} pc", power=1), "Distance")
+        self.distance.work_in(session.campaign.settings.unit)
         self.distance.show_value(1)
         self.penalty = Picker("Hazards", PENALTIES)
         self.start_tags = TextLine()
@@ -106,7 +107,11 @@ class Sample(QWidget):
 
     def start_afresh(self) -> None:
         """Compare from here on with the book that is in play."""
-        self._before = book_of(self._session.campaign.settings)
+        settings = self._session.campaign.settings
+        self._before = book_of(settings)
+        if settings.unit != self.distance.quantity.unit:
+            self.distance.work_in(settings.unit)
+            self.distance.show_value(1)
 
     def show_book(self, book: Book | None) -> None:
         """None while the book is refused."""

@@ -13,6 +13,7 @@ from starnav.model.lookup import find_place
 from starnav.model.places import current
 from starnav.model.secrecy.ships import future_entries
 from starnav.model.timeline import position
+from starnav.model.units import Unit
 from starnav.rules import Book, Stats, book_of
 from starnav.rules.traits import capital, has_engine_damage, money
 from starnav.ui.widgets.fields import Entered, Field, action, notes, number, section, space_tick, text, tick
@@ -134,9 +135,9 @@ def _way_group(book: Book, space: Space) -> str:
     return next((stat.group for stat in stats if stat.group), "Ways to travel")
 
 
-def ship_fields(book: Book) -> list[Field]:
+def ship_fields(book: Book, unit: Unit) -> list[Field]:
     groups: dict[str, list[Field]] = defaultdict(list)
-    for key, field in stat_fields(book).items():
+    for key, field in stat_fields(book, unit).items():
         stat = book.stats[key]
         groups[stat.group].append(field)
         if stat.field == "hull":

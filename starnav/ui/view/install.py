@@ -138,7 +138,7 @@ def _install_position(window: MainWindow) -> None:
     def show() -> None:
         shown, pointer = window.session.shown, window.canvas.pointer
         where = address(shown, Place(x=pointer.x, y=pointer.y))
-        position.setText(f"Hex {where}" if shown.is_hex else f"{where} pc")
+        position.setText(f"Hex {where}" if shown.is_hex else f"{where} {shown.settings.unit}")
 
     window.canvas.pointer_moved.connect(show)
     window.session.changed.connect(lambda change: position.setText(position.text() if change else ""))

@@ -21,7 +21,7 @@ Offers = dict[str, Callable[[], object]]
 
 def _unbroken(text: str) -> str:
     """So that a line never breaks between a figure and its unit."""
-    return re.sub(r"(?<=\d) (?=(y|d|h|min|pc|cr)\b)", "\xa0", text)
+    return re.sub(r"(?<=\d) (?=(y|d|h|min|pc|ly|cr)\b)", "\xa0", text)
 
 
 def _line(text: str, color: str, style: str = "") -> str:

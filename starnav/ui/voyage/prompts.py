@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSlider, QWidget
 from starnav.errors import StarnavError
 from starnav.model.secrecy import screens
 from starnav.model.voyage import How, LogEntry
-from starnav.model.words import counted, duration, parsecs
+from starnav.model.words import counted, distance, duration
 from starnav.routing.legs.refuelling import taking
 from starnav.routing.trip.ship_trips import is_lost
 from starnav.rules import Book
@@ -49,9 +49,10 @@ def _offered(flight: Flight, entry: LogEntry) -> str:
     start, end = (log.place_name(flight.campaign, place) for place in (entry.start, entry.end))
     if not offer.distance:
         return f"The rules leave the ship at {start}."
+    away = distance(offer.distance, flight.campaign.settings)
     if offer.at_star:
-        return f"The dice allow any star within {parsecs(offer.distance)} of {start}, such as {end}."
-    return f"The dice leave the ship {parsecs(offer.distance)} from {start}, at {end}."
+        return f"The dice allow any star within {away} of {start}, such as {end}."
+    return f"The dice leave the ship {away} from {start}, at {end}."
 
 
 class Prompts(QWidget):
@@ -180,7 +181,8 @@ class Prompts(QWidget):
             route = plan.route
             again = voyage and flown and voyage.legs == route.legs
             if not again:
-                size = f"{counted(len(route.legs), flight.book.words.leg)}, {parsecs(route.distance)}"
+                length = distance(route.distance, flight.campaign.settings)
+                size = f"{counted(len(route.legs), flight.book.words.leg)}, {length}"
                 details.append(f"Next: {route.stops[0]} → {route.stops[-1]}, {size}")
             dice = traits(flight.book).dice
             verb = "Roll" if dice else "Fly"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from starnav.errors import StarnavError
 from starnav.model import Course, Ship
-from starnav.model.words import parsecs
+from starnav.model.words import distance
 from starnav.rules import Book, Inputs, Rules, book_of
 from starnav.rules.dice import Roller, totals
 from starnav.rules.printed import band_rows, odds_rows
@@ -18,9 +18,9 @@ from starnav.ui.voyage.log_view import LogView
 from starnav.ui.voyage.rule_tables import table_html
 from starnav.ui.widgets.basic import Dialog, button, column, label, row
 from starnav.ui.widgets.draft_form import DraftForm
-from starnav.ui.widgets.fields import Entered, Field, number, tick
+from starnav.ui.widgets.fields import Entered, Field, measure, number, tick
 from starnav.ui.widgets.inputs import Choice, Line
-from starnav.ui.widgets.ship_stats import stat_field
+from starnav.ui.widgets.ship_stats import basis, stat_field
 from starnav.voyage import log
 from starnav.voyage.legs import quick_roll
 
@@ -52,6 +52,7 @@ class QuickRoll(Dialog):
         shown = self._session.shown
         self._told: list[log.Told] = []
         self._book = book = book_of(shown.settings)
+        self._basis = basis(shown.settings)
         spaces = book.campaign_ways(shown.settings) or (book.main_way,)
         self.form = DraftForm(self._session, self._fields(book, spaces))
         ship = replace(shown.ship, hull=shown.ship.hull or shown.ship.full_hull)
@@ -88,7 +89,7 @@ class QuickRoll(Dialog):
             return lambda *_: bool(getattr(self._inputs(), part))
 
         def of_ship(key: str) -> Field:
-            field = stat_field(book, key)
+            field = stat_field(book, key, self._session.shown.settings.unit)
 
             def when(*shown: Any) -> bool:
                 return field.when(*shown) and key in _stats_read(*self._asked())
@@ -102,7 +103,7 @@ class QuickRoll(Dialog):
         return [
             Field("space", "Space", Course, partial(Choice, names), when=lambda *_: len(spaces) > 1),
             *([of_ship(book.drive)] if book.drive else []),
-            number("distance", "Distance", Course, low=0.01, high=1e6, wording="{} pc"),
+            measure("distance", "Distance", Course, low=0.01, high=1e6),
             number("penalty", "Hazard penalty", Course, low=-30, high=0, when=counts("penalty")),
             ticked("charted", f"On a charted {book.words.lane}"),
             ticked("beacon", "Ends at a beacon"),
@@ -121,9 +122,9 @@ class QuickRoll(Dialog):
         return Rules(self._session.shown.settings, self.form.draft(Ship)), self.form.draft(Course)
 
     def _campaign_changed(self) -> None:
-        if book_of(self._session.shown.settings) is not self._book:
+        if basis(self._session.shown.settings) != self._basis:
             self._session.changed.disconnect(self._campaign_changed)
-            self.close()  # its fields were made from the other book
+            self.close()  # its fields were made from the other book, or in the other unit
             return
         self.form.present()  # the charts age with the calendar
         self._show_odds()
@@ -156,7 +157,7 @@ class QuickRoll(Dialog):
         self.problem.hide()
         self.dice.clear()
         told = log.told(self._session.shown, entry)
-        title = f"Roll {len(self._told) + 1}: {parsecs(course.distance)}"
+        title = f"Roll {len(self._told) + 1}: {distance(course.distance, rules.settings)}"
         self._told.insert(0, told._replace(date="", title=title, facts=told.facts[1:]))
         self.results.show_cards((each, {}) for each in self._told[:KEPT])
         self.results.verticalScrollBar().setValue(0)

@@ -15,7 +15,7 @@ from starnav.model.editing.features import putting
 from starnav.model.secrecy import field_marks
 from starnav.rules import Book, book_of
 from starnav.ui.widgets.controls import MIXED
-from starnav.ui.widgets.inputs import Box, Buttons, Input, Line, Number, Tick
+from starnav.ui.widgets.inputs import Box, Buttons, Input, Line, Measure, Number, Tick
 from starnav.ui.widgets.numbers import Quantity, declared_limits, takes_none
 
 Reader = Callable[[Campaign, Sequence[Any]], Any]
@@ -155,6 +155,7 @@ def number(
     put: Callable[[Any, Any, Campaign], Any] | None = None,
     brief: str = "",
     brief_none: str = "",
+    widget: type[Number] = Number,
     **more: Any,
 ) -> Field:
     """`more` holds arguments of Quantity and of Field. Limits that it leaves out are the model's own.
@@ -170,9 +171,20 @@ def number(
         as_zero = entered.value is None and not takes_none(kind, name)
         return replace(record, **{name: 0 if as_zero else entered.value})
 
-    box = partial(Number, quantity, resets=bool(quantity.none))
+    box = partial(widget, quantity, resets=bool(quantity.none))
     field = Field(name, title, kind, box, each(get or attrgetter(name)), store)
     if brief:
         in_brief = dataclasses.replace(quantity, wording=brief, none=brief_none)
         field = field._replace(brief=partial(Number, in_brief))
     return field._replace(**more)
+
+
+def measure(name: str, title: str, kind: type[Value], *, unit: Reader | None = None, **more: Any) -> Field:
+    """A `number` that is a distance. It is stored in parsecs, and shown in `unit`, or the campaign's."""
+    more = {"power": 1, "wording": "{} pc", **more}
+    field = number(name, title, kind, widget=Measure, **more)
+
+    def show(campaign: Campaign, records: Sequence[Any]) -> Any:
+        return field.shown(campaign, records), unit(campaign, records) if unit else campaign.settings.unit
+
+    return field._replace(show=show)

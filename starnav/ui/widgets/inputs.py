@@ -101,6 +101,15 @@ class Number(Input):
         return self.widget.read()
 
 
+class Measure(Number):
+    """A distance, or a figure per distance. It is shown a pair: the figure for parsecs, and the unit."""
+
+    def show(self, value: Any) -> None:
+        figure, unit = value
+        self.widget.work_in(unit)
+        super().show(figure)
+
+
 class Box(Input):
     widget: TextBox
 

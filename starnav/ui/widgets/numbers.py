@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QAbstractSpinBox
 
 from starnav.errors import StarnavError
 from starnav.model.base import MAX_COORDINATE
+from starnav.model.units import Unit, in_parsecs, in_unit, parted, reworded
 from starnav.ui.widgets.basic import tip
 from starnav.ui.widgets.controls import MIXED, SEVERAL, TextLine
 
@@ -44,6 +45,15 @@ class Quantity:
     none: str = ""  # the words for an empty box; without them a number is needed
     usual: float | None = None  # the figure that an empty box stands for, if there is one
     step: float = 1
+    power: int = 0  # 1 for a distance, and less for a figure per distance. It is given and read in parsecs
+    unit: Unit = "pc"  # that such a figure is shown in
+
+    def _shown(self, value: float) -> float:
+        return in_unit(value, self.unit, self.power) if self.power else value
+
+    @property
+    def worded(self) -> str:
+        return reworded(self.wording, self.unit) if self.power else self.wording
 
     @property
     def _none_is_lowest(self) -> bool:
@@ -54,20 +64,22 @@ class Quantity:
         return value is None or (value == 0 and self.low > 0 and self._none_is_lowest)
 
     def text(self, value: float | None) -> str:
-        return "" if value is None or self.is_none(value) else self.wording.format(figure(value))
+        return "" if value is None or self.is_none(value) else self.worded.format(figure(self._shown(value)))
 
     def read(self, name: str, typed: str) -> float | None:
         """The number in `typed`, with or without its unit. `name` is for the refusal."""
-        before, after = (words.strip().lower() for words in self.wording.split("{}"))
+        before, after = (words.strip().lower() for words in self.worded.split("{}"))
         digits = typed.strip().lower().removeprefix(before).removesuffix(after).strip().replace("−", "-")
         if self.none and not digits:
             return None
+        digits, unit = parted(digits, self.unit) if self.power == 1 else (digits, self.unit)
         value = self._number(digits)
+        value = in_parsecs(value, unit, self.power) if self.power else value
         if self.is_none(value):
             return None
         if not self.low <= value <= self.high:
             noun = "a whole number" if self.whole else "a number"
-            limits = f"from {_limit(self.low)} to {_limit(self.high)}"
+            limits = f"from {_limit(self._shown(self.low))} to {_limit(self._shown(self.high))}"
             raise StarnavError(f"{name} takes {noun} {limits}, not “{typed}”.")
         return value
 
@@ -85,7 +97,9 @@ class Quantity:
             value = min(0, self.low - self.step) if self.low <= 0 else 0
             if self.usual is not None:
                 value = self.usual
-        value = round(value + steps * self.step, _DECIMALS)
+        step = self.step / 10 if self.power < -1 and self.unit != "pc" else self.step  # a tenth of the figure
+        value = round(self._shown(value) + steps * step, _DECIMALS)
+        value = in_parsecs(value, self.unit, self.power) if self.power else value
         if value < self.low and steps < 0 and self._none_is_lowest:
             return None
         value = min(max(value, self.low), self.high)
@@ -147,6 +161,10 @@ class NumberBox(QAbstractSpinBox):
             self.selectAll()
         self.update()  # the arrows
 
+    def work_in(self, unit: Unit) -> None:
+        """For a box that holds a distance. Show its value again afterwards."""
+        self.quantity = replace(self.quantity, unit=unit)
+
     def read(self) -> float | None:
         return self.quantity.read(self.accessibleName(), self.text())
 
@@ -155,7 +173,7 @@ class NumberBox(QAbstractSpinBox):
             with suppress(StarnavError):  # whoever reads it reports that
                 value = self.read()
                 # Rounded for show, it would be read back as another number.
-                if value is None or value == round(value, _DECIMALS):
+                if value is None or value == self.quantity.read("", self.quantity.text(value)):
                     self.show_value(value)
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
@@ -184,7 +202,7 @@ class NumberBox(QAbstractSpinBox):
             self.selectAll()  # so that typing replaces the number and its unit
 
     def sizeHint(self) -> QSize:
-        samples = self.quantity.none, self.quantity.wording.format(30)
+        samples = self.quantity.none, self.quantity.worded.format(30)
         width = max(map(self.fontMetrics().horizontalAdvance, samples))
         return QSize(width + _ARROWS_WIDTH, super().sizeHint().height())
 

@@ -6,7 +6,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from starnav.model import Campaign, Ship
+from starnav.model import Campaign, Settings, Ship
+from starnav.model.units import Unit, in_unit, reworded
 from starnav.model.words import duration
 from starnav.rules import Book, BookError, Stats, book_of
 from starnav.rules.declared import Stat, StatOption
@@ -29,39 +30,47 @@ class _StatNumber(Number):
         super().show(number)
 
 
-def option_speed(stat: Stat, option: StatOption) -> str:
+def basis(settings: Settings) -> tuple[Book, Unit]:
+    """What a form of a book's figures is built from. When it changes, build the form again."""
+    return book_of(settings), settings.unit
+
+
+def option_speed(stat: Stat, option: StatOption, unit: Unit) -> str:
     """Such as "3 d a parsec". Empty unless the book prints a time for its options."""
     for key, column in stat.columns.items():
         if column.shown_as == "hours":
-            _, per, unit = column.heading.partition(" per ")
-            time = duration(option.figures.get(key, 0))
-            return f"{time} a {unit}" if per else time
+            _, per, each = column.heading_in(unit).partition(" per ")
+            time = duration(in_unit(option.figures.get(key, 0), unit, column.power))
+            return f"{time} a {each}" if per else time
     return ""
 
 
-def _inputs(stat: Stat) -> tuple[Callable[[], Any], Callable[[], Any]]:
+def _inputs(stat: Stat, unit: Unit) -> tuple[Callable[[], Any], Callable[[], Any]]:
     """For a line with a caption, and for a row with none."""
     if stat.kind == "yes-no":
         return partial(Tick, stat.label), partial(Tick, stat.label)
     if stat.kind == "choice":
         names = {key: option.name for key, option in stat.options.items()}
-        speeds = {key: option_speed(stat, option) for key, option in stat.options.items()}
+        speeds = {key: option_speed(stat, option, unit) for key, option in stat.options.items()}
         full = {key: f"{name}: {speeds[key]}" if speeds[key] else name for key, name in names.items()}
         return partial(Choice, full), partial(Choice, names)
     optional = not stat.default and stat.kind != "age"
-    quantity = Quantity(whole=stat.kind == "whole", none=stat.none if optional else "")
-    label, unit = (text.replace("{", "(").replace("}", ")") for text in (stat.label, stat.unit))
+    quantity = Quantity(
+        whole=stat.kind == "whole", none=stat.none if optional else "", power=stat.power, unit=unit
+    )
+    label, suffix = (text.replace("{", "(").replace("}", ")") for text in (stat.label, stat.unit))
     # "Target save" is "Save 15" where the book's own description is "save {save}".
     before, brace, _ = stat.brief.text.partition(" {")
     name = before.capitalize() if brace and label.lower().endswith(before.lower()) else label
     unlimited = f"Any {name.lower()}" if stat.none == "No limit" else f"{name}: {stat.none.lower()}"
+    unlimited = reworded(unlimited, unit) if stat.power else unlimited
     brief = dataclasses.replace(
-        quantity, wording=f"{name} {{}} {unit}".strip(), none=unlimited if optional else ""
+        quantity, wording=f"{name} {{}} {suffix}".strip(), none=unlimited if optional else ""
     )
     return partial(_StatNumber, quantity, resets=optional), partial(_StatNumber, brief)
 
 
-def stat_field(book: Book, key: str) -> Field:
+def stat_field(book: Book, key: str, unit: Unit) -> Field:
     """It shows only while the campaign has a use for the stat. Find its widget by the stat's key."""
     stat = book.stats[key]
 
@@ -82,9 +91,10 @@ def stat_field(book: Book, key: str) -> Field:
     def put(ship: Ship, entered: Entered) -> Ship:
         return Stats(entered.campaign.settings, ship).with_value(key, entered.value)
 
-    full, brief = _inputs(stat)
+    full, brief = _inputs(stat, unit)
     ticked = stat.kind == "yes-no"
     title = f"{stat.label} ({stat.unit})" if stat.unit else stat.label
+    title = reworded(title, unit) if stat.power else title
     return Field(
         stat.field or "stats",
         "" if ticked else title,
@@ -101,9 +111,9 @@ def stat_field(book: Book, key: str) -> Field:
     )
 
 
-def stat_fields(book: Book) -> dict[str, Field]:
+def stat_fields(book: Book, unit: Unit) -> dict[str, Field]:
     """By key, in the book's order. Each has its stat's group as its section."""
-    return {key: stat_field(book, key) for key in book.stats}
+    return {key: stat_field(book, key, unit) for key in book.stats}
 
 
 def _true_ships(campaign: Campaign, ids: frozenset[str]) -> list[Ship]:
@@ -116,28 +126,27 @@ def _true_ships(campaign: Campaign, ids: frozenset[str]) -> list[Ship]:
 
 
 class ShipForm(RecordForm):
-    """It follows the active ship. Given a function of the rulebook for its fields, it follows that too."""
+    """It follows the active ship. Given a function of the rulebook and the unit, it follows those too."""
 
     def __init__(
         self,
         session: Session,
-        fields: Sequence[Field] | Callable[[Book], Sequence[Field]],
+        fields: Sequence[Field] | Callable[[Book, Unit], Sequence[Field]],
         *,
         one_row: bool = False,
     ) -> None:
-        book = book_of(session.shown.settings)
-        super().__init__(session, fields(book) if callable(fields) else fields, _true_ships, one_row=one_row)
-        self._book = book
+        self._basis = basis(session.shown.settings)
+        first = fields(*self._basis) if callable(fields) else fields
+        super().__init__(session, first, _true_ships, one_row=one_row)
         self._fields_for = fields if callable(fields) else None
         session.changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
-        book = book_of(self._session.shown.settings)
-        if self._fields_for and book is not self._book:
-            self._book = book
-            self.set_fields(self._fields_for(book))
         shown = self._session.shown
+        if self._fields_for and basis(shown.settings) != self._basis:
+            self._basis = basis(shown.settings)
+            self.set_fields(self._fields_for(*self._basis))
         # With every ship hidden, players are shown the default one, which is not the GM's to edit.
         self.setEnabled(bool(shown.ships) or not self._session.campaign.ships)
         self.present_records([shown.ship])

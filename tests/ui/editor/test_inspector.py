@@ -107,9 +107,9 @@ def test_typing_never_reaches_another_campaign_with_the_same_ids(editing):
 def test_a_bad_number_is_refused_by_name(editing, text):
     gm = editing(ASTER, grid="free")
     form = select(gm, "aster")
-    form.type("z (pc)", text)
-    assert gm.notices == [f"z (pc) takes a number from -1,000,000 to 1,000,000, not “{text}”."]
-    assert (gm.steps, form.inputs["z (pc)"].text()) == ([], "0")
+    form.type("z", text)
+    assert gm.notices == [f"z takes a number from -1,000,000 to 1,000,000, not “{text}”."]
+    assert (gm.steps, form.inputs["z"].text()) == ([], "0 pc")
 
 
 def test_other_spaces_show_only_where_the_campaign_has_them(editing):
@@ -185,8 +185,8 @@ def test_lanes_labels_pictures_and_territories(editing):
     form.choose("Colour", "Red")
     assert (gm.only("lanes").b, gm.only("lanes").color) == ("cinder", "#e8554f")
     assert gm.notices == ["A lane joins two different stars."]
-    select(gm, "t").type("Height (pc)", "2")
-    select(gm, "p").type("Width (pc)", "10")
+    select(gm, "t").type("Height", "2")
+    select(gm, "p").type("Width", "10")
     assert (gm.only("labels").size, gm.only("backdrops").height) == (2, 5)
     assert select(gm, "league").inputs["Colour"].currentText() == "#123456"
     gm.click_on(form.inputs["kind"].findChild(QPushButton))

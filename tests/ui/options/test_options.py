@@ -22,7 +22,7 @@ def open_options(gm, page):
 
 
 def test_every_field_of_the_settings_can_be_edited():
-    offered = {field.name for _, page in pages(built_in("dark-stars")).values() for field in page}
+    offered = {field.name for _, page in pages(built_in("dark-stars"), "pc").values() for field in page}
     house_rules = {"own_rules", "own_rules_as_written", "rules_draft", "shelved_rules"}  # see ui/rulebook
     assert offered == set(Settings.__struct_fields__) - {"id", "grid", "active_ship"} - house_rules
 

@@ -18,9 +18,9 @@ def ship_form(gm):
 
 
 def test_every_field_of_a_ship_can_be_edited():
-    assert {field.name for field in ship_fields(built_in("dark-stars"))} == set(Ship.__struct_fields__) - {
-        "id"
-    }
+    assert {field.name for field in ship_fields(built_in("dark-stars"), "pc")} == set(
+        Ship.__struct_fields__
+    ) - {"id"}
 
 
 def test_the_default_ship_is_stored_at_its_first_edit(editing):

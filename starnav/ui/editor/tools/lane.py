@@ -6,10 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
-from starnav.model import Lane, Star
+from starnav.model import Lane, Star, words
 from starnav.model.editing.features import joined, lane_like, named
 from starnav.model.places import distance
-from starnav.model.words import parsecs
 from starnav.ui.editor.edits import select_result
 from starnav.ui.editor.lane_fields import GATE_TIP, USUAL_GATE_HOURS
 from starnav.ui.editor.tools.drawing import DASHES, DRAG, DrawingTool, apart, option
@@ -82,4 +81,8 @@ class LaneTool(DrawingTool):
             self.ink(painter, dashes=() if end else DASHES)
             painter.drawLine(self.canvas.to_pixel(start.x, start.y), tip)
             if end:
-                self.caption(painter, tip, parsecs(distance(self.session.shown, start, end)))
+                self.caption(
+                    painter,
+                    tip,
+                    words.distance(distance(self.session.shown, start, end), self.session.shown.settings),
+                )

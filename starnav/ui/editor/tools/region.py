@@ -14,7 +14,7 @@ from starnav.model.chart import HAZARD_NAMES, XY, HazardKind
 from starnav.model.editing import regions
 from starnav.model.editing.features import picked
 from starnav.model.geometry import hex_area, polygons_of
-from starnav.model.words import parsecs
+from starnav.model.words import distance
 from starnav.render import index
 from starnav.rules import hazard_penalty
 from starnav.rules.uses import campaign_uses, usual_hazard_ways
@@ -227,7 +227,9 @@ class RegionTool(DrawingTool):
         elif self._points and hover:
             self.draw_area(painter, polygons_of(self._area(hover)))
             if not self._paints:
-                self.caption(painter, hover.at, f"Radius {parsecs(self._radius(hover))}")
+                self.caption(
+                    painter, hover.at, f"Radius {distance(self._radius(hover), self.session.shown.settings)}"
+                )
         elif self._paints and hover:
             painter.drawEllipse(hover.at, BRUSH, BRUSH)
         elif self.shape == "ring" and hover and (star := self.canvas.star_at(hover)):

@@ -4,8 +4,9 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Course, Leg, Place, places
-from starnav.model.words import LY_PER_PARSEC, chance, duration, parsecs, signed
+from starnav.model import Campaign, Change, Course, Leg, Place, places, words
+from starnav.model.units import LY_PER_PARSEC
+from starnav.model.words import chance, counted, duration, signed
 from starnav.rules import Rules, relay
 from starnav.rules.traits import capital, fuel_amount, money, traits
 from starnav.ui.editor.tools.drawing import DRAG, DrawingTool, apart
@@ -41,7 +42,11 @@ def _way_line(rules: Rules, leg: Leg) -> str:
 
 def reading(campaign: Campaign, a: Place, b: Place) -> str:
     length = places.distance(campaign, a, b)
-    lines = [f"{parsecs(length)}  ·  {length * LY_PER_PARSEC:,.1f} light years"]
+    lines = [words.distance(length, campaign.settings)]
+    if campaign.settings.unit == "pc":
+        lines[0] += f"  ·  {length * LY_PER_PARSEC:,.1f} light years"
+    elif campaign.is_hex:
+        lines[0] += f"  ·  {counted(round(length), 'hex', 'hexes')}"
     try:
         lines += _flight_lines(campaign, a, b, length)
     except StarnavError as error:  # a formula in a GM's book can fail for an unusual leg
@@ -56,7 +61,7 @@ def _flight_lines(campaign: Campaign, a: Place, b: Place, length: float) -> list
     legs = [planner.leg(a, b, space) for space in rules.spaces]
     lines = []
     if rules.range and not rules.in_range(legs[0] if legs else Course(distance=length)):
-        lines.append(f"Beyond the ship's range of {parsecs(rules.range)}")
+        lines.append(f"Beyond the ship's range of {words.distance(rules.range, campaign.settings)}")
     lines += [_way_line(rules, leg) for leg in legs]
     if (gate := planner.leg(a, b, gate=True)).is_gate:
         lines.append(f"Gate: {duration(gate.planned_hours)}{_toll(rules, gate)}")

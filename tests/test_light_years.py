@@ -170,7 +170,9 @@ def test_the_window_follows_the_option(open_window, qtbot, rules):
 
     form = window.show_panel("inspector").form
     qtbot.waitUntil(lambda: form.ids == {trip.stops[0].place.star})
-    box = form.widget("x")
+    box = next(
+        source.widget for field, source in zip(form.fields, form.inputs, strict=True) if field.title == "x"
+    )
     for typed, parsecs in (("32.6", 10), ("4 pc", 4)):
         box.selectAll()
         qtbot.keyClicks(box, typed)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from starnav.errors import StarnavError
 from starnav.model import Settings, Ship, Trip
-from starnav.model.words import distance
+from starnav.model.units import in_unit
 from starnav.routing import NoRoute
 from starnav.routing.trip import trip_edits
 from starnav.rules import Stats
@@ -43,7 +43,8 @@ def remedies(settings: Settings, ship: Ship, trip: Trip, error: StarnavError) ->
                 label = caption = f"Give it {stat.label.lower()}"
             else:
                 label = f"Set the {stat.label.lower()}"
-                caption = f"{label} to {distance(value, settings) if stat.power == 1 else f'{value:g}'}"
+                figure = f"{in_unit(value, settings.unit, stat.power):g} {stat.unit}".strip()
+                caption = f"{label} to {stats.worded(key, figure)}"
             offers[caption] = StatEdit(label, key, value)
     free = Trip(stops=trip.stops, round_trip=trip.round_trip, by=trip.by, deep_space=trip.deep_space)
     if trip_edits.waits_at_start(trip):

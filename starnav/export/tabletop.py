@@ -19,8 +19,8 @@ from starnav.model import Plan, Star, hexes
 from starnav.model.chart import BODY_NAMES
 from starnav.model.lookup import folded
 from starnav.model.places import address, title
-from starnav.pages.templates import template
 from starnav.model.units import in_unit
+from starnav.pages.templates import template
 from starnav.render import Viewport, paint_chart
 
 # Without a version, Foundry takes a document for one from before version 10 and migrates it.

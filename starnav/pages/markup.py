@@ -9,7 +9,7 @@ from starnav.model import Campaign, Entry, Feature
 from starnav.model.calendar import date_text
 from starnav.model.entries import home_of
 from starnav.model.places import title
-from starnav.model.words import parsecs
+from starnav.model.words import distance
 from starnav.pages import notes, pictures
 from starnav.pages.page import Page, kind_of
 from starnav.pages.templates import template
@@ -48,5 +48,5 @@ def page_html(
         image=lambda entry: pictures.media_type(entry.picture) and image(entry),
         notes=lambda text, feature: Markup(notes.as_html(campaign, text, feature.id, address)),
         date=partial(date_text, campaign.settings),
-        distance=parsecs,
+        distance=lambda parsecs: distance(parsecs, campaign.settings),
     )

@@ -46,6 +46,15 @@ def entries_of(entries: Table[Entry], parent: str) -> list[Entry]:
     return sorted((entries[key] for key in _by_parent(entries).ids.get(parent, ())), key=_rank)
 
 
+def ids_under(entries: Table[Entry], parent: str) -> list[str]:
+    """Of all the entries under a star, region or entry, at any depth."""
+    children = _by_parent(entries).ids
+    found = list(children.get(parent, ()))
+    for key in found:  # it grows as it is read
+        found += children.get(key, ()) if key != parent else ()
+    return found
+
+
 def ancestors(entries: Mapping[str, Entry], entry: Entry) -> Iterator[str]:
     """The ids of all that it is under, nearest first. The last is a star's or a region's."""
     above = entry

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from starnav.model.base import Record
 from starnav.model.chart import Feature, Hazard, Lane, Sector, Star, Territory
-from starnav.model.entries import Entry, ancestors, entries_of, home_of
+from starnav.model.entries import Entry, ancestors, home_of, ids_under
 from starnav.model.events import CalendarEvent
 from starnav.model.folding import folded
 from starnav.model.index import index_by
@@ -70,9 +70,10 @@ def _linkable(tables: Tables, key: str) -> Feature | None:
 
 
 def is_hidden(tables: Tables, feature: Feature) -> bool:
-    """Whether it is a secret, or an entry under one."""
-    above = ancestors(tables[Entry], feature) if isinstance(feature, Entry) else ()
-    return feature.secret or any(getattr(_linkable(tables, key), "secret", False) for key in above)
+    """Whether it is a secret, or an entry under one or under an unsurveyed star."""
+    keys = ancestors(tables[Entry], feature) if isinstance(feature, Entry) else ()
+    above = filter(None, (_linkable(tables, key) for key in keys))
+    return feature.secret or any(each.secret or not getattr(each, "surveyed", True) for each in above)
 
 
 def resolve(tables: Tables, target: str, source: str = "") -> Feature | None:
@@ -123,7 +124,7 @@ def names_disturbed(tables: Tables, edits: Mapping[str, Record | None]) -> set[s
         return set()
 
     def standing(feature: Any) -> tuple[Any, ...]:
-        return feature.name, feature.secret, getattr(feature, "of", None)
+        return feature.name, feature.secret, getattr(feature, "of", None), getattr(feature, "surveyed", True)
 
     names: set[str] = set()
     for key, after in edits.items():
@@ -137,8 +138,7 @@ def names_disturbed(tables: Tables, edits: Mapping[str, Record | None]) -> set[s
 
 
 def _names_under(entries: Table[Entry], parent: str) -> set[str]:
-    below = entries_of(entries, parent)
-    return {entry.name for entry in below}.union(*(_names_under(entries, entry.id) for entry in below))
+    return {entries[key].name for key in ids_under(entries, parent)}
 
 
 def relinked(before: Tables, after: Tables, names: Iterable[str]) -> Iterator[Record]:

@@ -17,6 +17,7 @@ from starnav.model.secrecy.log import known_log
 from starnav.model.secrecy.marks import field_marks, public
 from starnav.model.secrecy.ships import ship_today
 from starnav.model.secrecy.sieve import patched
+from starnav.model.secrecy.unsurveyed import known_entries
 from starnav.model.ship import Ship
 from starnav.model.table import Table
 from starnav.model.timeline import map_as_of
@@ -44,6 +45,7 @@ def _known_event(chart: Campaign, event: CalendarEvent) -> CalendarEvent:
 def player_view(campaign: Campaign) -> Campaign:
     """What the crew knows today. Of the future, that is only the public events."""
     known = known_tables(map_as_of(campaign, campaign.settings.now).tables(), SHOWN)
+    known[Entry] = known_entries(known[Entry], known[Star])
     settings = public(campaign.settings)
     unknown = [key for key in targets(settings, PointsTo) if not any(key in each for each in known.values())]
     chart = type(campaign)(

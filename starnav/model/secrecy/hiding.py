@@ -12,12 +12,15 @@ from starnav.model.chart import Feature, Star
 from starnav.model.references import HangsOn, Kind, PointsTo, Tables
 from starnav.model.secrecy.marks import public
 from starnav.model.secrecy.sieve import Ids, Sieve, patched
+from starnav.model.secrecy.unsurveyed import from_afar
 from starnav.model.table import Derived, Table
 
 
 def _known(record: Record | None) -> Any:
     if record is None or (isinstance(record, Feature) and record.secret):
         return None
+    if isinstance(record, Star) and not record.surveyed:
+        return from_afar(record)
     if isinstance(record, Star) and record.watch_secret:
         record = replace(record, watch_ly=None)
     return public(record)

@@ -14,12 +14,15 @@ from starnav.model.secrecy.ships import future_entries, is_astray
 from starnav.model.ship import Ship
 
 
+def _hides(before: object, after: object) -> bool:
+    if isinstance(before, Star) and isinstance(after, Star) and before.surveyed and not after.surveyed:
+        return True
+    return isinstance(before, Feature) and isinstance(after, Feature) and after.secret and not before.secret
+
+
 def hides_something(change: Change) -> bool:
     """Whether something that the crew knew has become a secret, so that a route may now give it away."""
-    return any(
-        isinstance(before, Feature) and isinstance(after, Feature) and after.secret and not before.secret
-        for _, before, after in change.deltas
-    )
+    return any(_hides(before, after) for _, before, after in change.deltas)
 
 
 def gives_ship_away(known: Campaign, plan: Plan) -> bool:

@@ -29,8 +29,12 @@ def page_html(
     image: Image = inline_image,
     *,
     anchors: bool = False,
+    tools: Callable[[Feature], str] = lambda _: "",
 ) -> str:
-    """It has classes but no styles. With `anchors`, each section can be linked to as "#" and its id."""
+    """It has classes but no styles. With `anchors`, each section can be linked to as "#" and its id.
+
+    `tools` gives the HTML that follows a feature's heading, such as the window's link to reveal it.
+    """
 
     def called(feature: Feature) -> str:
         """An entry is told from its namesakes by the page that it is on."""
@@ -42,6 +46,7 @@ def page_html(
     return template("page.html").render(
         page=page,
         anchors=anchors,
+        tools=lambda feature: Markup(tools(feature)),
         address=address,
         called=called,
         title=partial(title, campaign),

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from starnav.document import Document
 from starnav.model import Campaign, Settings, Star, Territory, hexes
-from starnav.ui.editor import backdrop, clipboard, edits
+from starnav.ui.editor import backdrop
+from starnav.ui.widgets import clipboard, edits, pictures
 from tests.model.drawn import ASTER, BRUME, CINDER, box, lane
 from tests.ui.editor.driver import SHIFT
 
@@ -216,7 +217,7 @@ def test_a_picture_is_shrunk_to_fit_or_refused(editing, choose_files, sketch, mo
     monkeypatch.setattr(backdrop, "MAX_STORED", 400)
     gm.window.commands["backdrop"].trigger()
     assert len(gm.only("backdrops").image) <= 400
-    monkeypatch.setattr(backdrop, "MAX_MEGAPIXELS", 0.05)
+    monkeypatch.setattr(pictures, "MAX_MEGAPIXELS", 0.05)
     gm.window.commands["backdrop"].trigger()
     assert "too large" in gm.notices[-1]
     sketch.write_text("not a picture")

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from starnav.document import Document
 from starnav.model import Campaign, Settings, Star, Territory, hexes
-from starnav.ui.editor import backdrop
-from starnav.ui.widgets import clipboard, edits, pictures
+from starnav.ui.editor import backdrop, clipboard, edits
+from starnav.ui.widgets import pictures
 from tests.model.drawn import ASTER, BRUME, CINDER, box, lane
 from tests.ui.editor.driver import SHIFT
 

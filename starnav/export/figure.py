@@ -1,7 +1,6 @@
 """A map with its title, legend and scale, painted by the chart's own painter."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -18,6 +17,7 @@ from starnav.model.subsectors import find_subsector
 from starnav.render import Bounds, Layers, Style, Viewport, extent, index, paint_chart, paint_scale
 from starnav.render.legend import ROW, Key, draw_keys, key_width, legend_keys
 from starnav.render.scene import Scene, Trail
+from starnav.render.signposts import Letters
 from starnav.render.styles import STYLES
 from starnav.render.viewport import bounds_of
 
@@ -90,7 +90,7 @@ class Figure:
     style: Style
     layers: Layers
     route: Route | None = None
-    others: Sequence[Route] = ()
+    letters: Letters = ()  # the routes to vote on
     trail: Trail = ()
     title: str = ""
     legend: bool = True
@@ -140,7 +140,9 @@ class Figure:
         return Viewport.fitting(self.bounds, width, height, MARGIN)
 
     def _keys(self, view: Viewport) -> list[Key]:
-        scene = Scene(self.campaign, self.style, self.layers, self.route, self.others, self.trail)
+        scene = Scene(
+            self.campaign, self.style, self.layers, self.route, trail=self.trail, letters=self.letters
+        )
         return list(legend_keys(scene, view.bounds)) if self.legend else []
 
     def arranged(self, width: float, height: float) -> tuple[Viewport, list[Key], QRectF]:
@@ -167,7 +169,16 @@ class Figure:
         box(painter, QRectF(0, 0, width, height), fill=style.background)
         with saved(painter):
             painter.translate(0, zoom * self._title_height)
-            paint_chart(painter, self.campaign, view, style, self.layers, self.route, self.others, self.trail)
+            paint_chart(
+                painter,
+                self.campaign,
+                view,
+                style,
+                self.layers,
+                self.route,
+                trail=self.trail,
+                letters=self.letters,
+            )
             if self.scale:
                 paint_scale(painter, view, style, self.campaign.settings.unit)
             box(painter, view.rect.adjusted(0.4, 0.4, -0.4, -0.4), line=style.border if style.glow else RULE)

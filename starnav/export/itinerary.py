@@ -1,6 +1,6 @@
 """What an itinerary says, as a handout."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -32,19 +32,10 @@ from starnav.render import Layers
 from starnav.render.viewport import bounds_of
 from starnav.routing import Planner
 from starnav.routing.forecast import Forecast
-from starnav.routing.report import behind, compare, costs, crew_routes, outlook
+from starnav.routing.report import ballot, behind, compare, costs, crew_routes, outlook
 from starnav.routing.report.deadlines import deadline_text
 from starnav.rules import Rules, printed_tables
 from starnav.rules.traits import capital, jumps, money, traits
-
-_MOST_OPTIONS = 6  # more than a crew can vote on
-# The best by each of these is always offered.
-_MEASURES: tuple[Callable[[Route], float], ...] = (
-    lambda route: route.expected_hours,
-    lambda route: route.risk,
-    lambda route: route.cost,
-    lambda route: len(route.legs),
-)
 
 
 def _kind(feature: Feature) -> str:
@@ -72,14 +63,8 @@ class Itinerary:
         return stages
 
     @cached_property
-    def options(self) -> list[Route]:
-        """The plan among a spread of the others, fastest first."""
-        others = [option for option in self.plan.options + self.plan.others if option != self.route]
-        if len(others) >= _MOST_OPTIONS:
-            aims = (min(others, key=measure) for measure in _MEASURES)
-            spread = (others[i * (len(others) - 1) // (_MOST_OPTIONS - 2)] for i in range(_MOST_OPTIONS - 1))
-            others = list(dict.fromkeys([*aims, *spread]))[: _MOST_OPTIONS - 1]
-        return sorted([self.route, *others], key=lambda route: (route.expected_hours, route.mishap))
+    def options(self) -> dict[str, Route]:
+        return ballot.lettered(self.plan)
 
     def date(self, hours: float) -> str:
         # To the minute only on a trip so quick that the day says little.
@@ -96,7 +81,7 @@ class Itinerary:
         return self.campaign.stars.get(place.star or "")
 
     def handout(self) -> Handout:
-        first: list[Block] = [self._facts(), self._map([], "A map of the route")]
+        first: list[Block] = [self._facts(), self._map({}, "A map of the route")]
         if self.stages or self.copy.flown:
             first += self._legs()
         planner = Planner(self.campaign, self.plan.ship, self.plan.departs)
@@ -161,12 +146,14 @@ class Itinerary:
             )
         return Facts(facts)
 
-    def _map(self, others: list[Route], description: str) -> Picture:
-        points = [(place.x, place.y) for route in (self.route, *others) for place in route.places]
+    def _map(self, options: dict[str, Route], description: str) -> Picture:
+        points = [(place.x, place.y) for route in (self.route, *options.values()) for place in route.places]
         trail = [(place.x, place.y) for place in self.behind]
         figure = Figure.of(self.copy, bounds_of(points + trail, 0.9))
         figure = replace(figure, trail=[trail] if trail else ())
-        return replace(figure, others=others, layers=Layers(sectors=False)).picture(description)
+        return replace(figure, letters=tuple(options.items()), layers=Layers(sectors=False)).picture(
+            description
+        )
 
     def _legs(self) -> Iterator[Block]:
         table = LegTable(self.copy, self.rules, self.stages, self.date)
@@ -188,21 +175,15 @@ class Itinerary:
             yield Heading("Ports of call")
             yield from (Note(title(self.campaign, star), cell(star.notes)) for star in noted)
 
-    def _timely(self, share: float) -> str:
-        if self.has.dice:
-            return f"{compare.rough(share)} in time"
-        return "in time" if share > 0.5 else "late"
-
     def _ballot(self) -> list[Block]:
-        rows, priced = [], any(route.cost for route in self.options)
-        for letter, route in zip("ABCDEF", self.options, strict=False):
+        rows, priced = [], any(route.cost for route in self.options.values())
+        for letter, route in self.options.items():
             odds, deadline = Forecast(self.settings, self.plan.ship, route), self.plan.time_left
             why = compare.differences(self.campaign, route, self.route) or "the route in this itinerary"
-            timely = "" if deadline is None else self._timely(odds.deadline_chance(deadline))
-            way = f"Via {', '.join(route.stops[1:-1])}" if len(route.legs) > 1 else "Direct"
+            timely = "" if deadline is None else ballot.timely_text(self.book, odds.deadline_chance(deadline))
             row = [
                 cell(Text(letter, "strong")),
-                cell(way, Text(why, "muted")),
+                cell(ballot.way_text(route), Text(why, "muted")),
                 cell(
                     distance(route.distance, self.settings), Text(jumps(self.book, len(route.legs)), "muted")
                 ),
@@ -226,8 +207,7 @@ class Itinerary:
         if priced:
             columns.append(Column("Cost", 90))
         columns.append(Column("Votes", 60, blank=True))
-        others = [option for option in self.options if option != self.route]
-        picture = self._map(others, "A map of the options")
+        picture = self._map(self.options, "A map of the options")
         rules = Note(
             "", cell(Text(rules_text(self.settings), "muted"))
         )  # the sheet may be handed round alone

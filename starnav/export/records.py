@@ -57,7 +57,8 @@ def document(itinerary: Itinerary) -> dict[str, Any]:
         whole["deadline"] = deadline_text(campaign.settings, plan.trip.by)
     if copy.request.options:
         whole["options"] = [
-            compare.route_json(campaign, plan.ship, option, plan.time_left) for option in itinerary.options
+            compare.route_json(campaign, plan.ship, option, plan.time_left)
+            for option in itinerary.options.values()
         ]
     if itinerary.gm:
         whole["changes"] = itinerary.changes

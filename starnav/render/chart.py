@@ -10,6 +10,7 @@ from starnav.model import Campaign, Route
 from starnav.render import ground, lanes, lines, regions, stars
 from starnav.render.lettering import Lettering, paint_tags
 from starnav.render.scene import EVERY_LAYER, Layers, Scene, Trail
+from starnav.render.signposts import Letters
 from starnav.render.styles import DARK, Style, tint
 from starnav.render.surface import Surface
 from starnav.render.viewport import Viewport
@@ -24,6 +25,8 @@ def paint_chart(
     route: Route | None = None,
     others: Sequence[Route] = (),
     trail: Trail = (),
+    *,
+    letters: Letters = (),
 ) -> None:
     """Fill `viewport.rect` with the map, under the painter's transform and clip.
 
@@ -36,7 +39,9 @@ def paint_chart(
     painter.save()
     painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
     bounds = *viewport.to_map(part.bottomLeft()), *viewport.to_map(part.topRight())
-    surface = Surface(painter, Scene(campaign, style, layers, route, others, trail), viewport, bounds)
+    surface = Surface(
+        painter, Scene(campaign, style, layers, route, others, trail, letters=letters), viewport, bounds
+    )
     lettering = Lettering(surface, viewport.bounds)
     for _ in chain(lettering.placing(viewport.bounds), painting(surface, lettering)):
         pass

@@ -21,6 +21,7 @@ _OVER_ROUTE = 0.95  # what it costs to cover a leg, in stars hidden
 # In order of their claim on the room, each with the pixels that it looks beyond what is being painted.
 _SOURCES = (
     (tags.reserved, 2 * tags.REACH),
+    (tags.route_letters, tags.REACH),
     (tags.stop_names, tags.REACH),
     (tags.ship_names, tags.REACH),
     (tags.hazard_names, 140),

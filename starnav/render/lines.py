@@ -78,7 +78,10 @@ def paint_trail(surface: Surface) -> None:
 def paint_routes(surface: Surface) -> None:
     scene, style, painter = surface.scene, surface.style, surface.painter
     _, ends = surface.in_view(scene.other_lines, surface.ring)
-    surface.draw_lines(ends.tolist(), pen(style.text, 1.6, 0.5, OTHER_DASHES))
+    width, alpha = (
+        (2.2, 0.85) if scene.letters else (1.6, 0.5)
+    )  # those that are voted on must be easy to trace
+    surface.draw_lines(ends.tolist(), pen(style.text, width, alpha, OTHER_DASHES))
     rows, ends = surface.in_view(scene.leg_lines, surface.halo + 1 if surface.room >= RINGS_FROM else 0)
     width = leg_width(surface.room)
     for row, line in zip(rows.tolist(), ends.tolist(), strict=True):

@@ -13,6 +13,7 @@ from starnav.model import Campaign, Hazard, Lane, Leg, Place, Route, Ship, Star
 from starnav.model.chart import Space
 from starnav.model.timeline import not_in_force, position
 from starnav.render import index, ways
+from starnav.render.signposts import Letters, Signpost, signposts
 from starnav.render.styles import DARK, Style
 from starnav.rules import Book, book_of
 
@@ -68,7 +69,8 @@ _MADE_FROM = {
     "selected": attrgetter("campaign.stars", "selection"),
     "watch_posts": attrgetter("campaign.stars", "campaign.settings", "layers"),
     "leg_lines": attrgetter("route", "layers"),
-    "other_lines": attrgetter("others", "route", "layers"),
+    "other_lines": attrgetter("others", "letters", "route", "layers"),
+    "signposts": attrgetter("letters", "layers"),
     "trail_lines": attrgetter("trail", "layers"),
 }
 
@@ -83,6 +85,7 @@ class Scene:
     trail: Trail = ()
     selection: frozenset[str] = frozenset()
     shading: Shading | None = None
+    letters: Letters = ()
 
     def but(self, **parts: Any) -> "Scene":
         """A copy with these parts, which keeps whatever was worked out from the others."""
@@ -135,8 +138,13 @@ class Scene:
     @cached_property
     def other_lines(self) -> Lines:
         """Each stretch once, however many routes share it."""
-        every = {segment(leg) for route in self.others if self.layers.routes for leg in route.legs}
+        routes = (*self.others, *(route for _, route in self.letters))
+        every = {segment(leg) for route in routes if self.layers.routes for leg in route.legs}
         return Lines(sorted(every.difference(self.leg_lines.segments)))
+
+    @cached_property
+    def signposts(self) -> list[Signpost]:
+        return signposts(self.letters) if self.layers.routes else []
 
     @cached_property
     def trail_lines(self) -> Lines:

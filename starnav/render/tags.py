@@ -19,7 +19,7 @@ from starnav.render import ground, index, lines, regions, stars
 from starnav.render.styles import risk_band
 from starnav.render.surface import FACTS_FROM, HEX_NUMBERS_FROM, NAMES_FROM, Zoom
 from starnav.render.text import ems, shortened
-from starnav.render.viewport import Bounds, padded
+from starnav.render.viewport import Bounds, bounds_of, overlap, padded
 from starnav.render.ways import is_idle
 from starnav.rules import Book
 
@@ -186,6 +186,28 @@ def leg_risks(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish
             dx, dy = (by - ay) / length, (bx - ax) / length
             off = lines.leg_width(zoom.room) + 4 + abs(dx) * wide + abs(dy) * high
             yield Wish(key, x, y, [_at(tag, x + side * dx * off, y + side * dy * off) for side in (-1, 1)])
+
+
+def route_letters(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
+    """Each sits on its leg, as a road's number does."""
+    for post in zoom.scene.signposts:
+        ax, ay, bx, by = (end * zoom.scale for end in post.ends)
+        length, (x, y) = math.hypot(bx - ax, by - ay), ((ax + bx) / 2, -(ay + by) / 2)
+        if (
+            post in done
+            or not (post.needed or length > 60)
+            or not overlap(bounds, bounds_of([post.ends[:2], post.ends[2:]]))
+        ):
+            continue
+        tag = Tag(
+            " ".join(post.letters), 14 if post.needed else 11, zoom.scene.style.text, bold=True, chip=True
+        )
+        # Not so far along a long leg that it strays out of reach of what it names.
+        shifts = [share * min(1, 200 / max(length, 1)) for share in (0, -0.14, 0.14, -0.28, 0.28)]
+        choices = [_at(tag, x + shift * (bx - ax), y - shift * (by - ay)) for shift in shifts]
+        if post.needed:
+            choices += _insisting(post, tag, x, y, 12, SIDES).choices
+        yield Wish(post, x, y, choices, insist=post.needed, leader=0 if length > 60 else 10, reluctance=1)
 
 
 def reserved(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:

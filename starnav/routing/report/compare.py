@@ -184,6 +184,10 @@ def why(campaign: Campaign, route: Route, options: Sequence[Route]) -> str:
     return differences(campaign, route, options[-1] if route == options[0] else options[0])
 
 
+def aim_name(book: Book, aim: Prefer) -> str:
+    return f"Fewest {jump_word(book)}s" if aim == "fewest-jumps" else aim.capitalize()
+
+
 def rough(p: float) -> str:
     """A deadline chance. It is good to half a point, so it never reads "1 in 185"."""
     if 0 < p < 0.01:

@@ -153,12 +153,6 @@ def crew_plan(
     return copy
 
 
-def crew_route(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> Route | None:
-    """For the players' screen. None if the crew would not find the route: its detour outlines a secret."""
-    copy = crew_plan(campaign, plan, options=plan.true_map, progress=progress)
-    return copy.route if choices(copy.route) in map(choices, copy.options) else None
-
-
 def true_route(campaign: Campaign, plan: Plan) -> Route:
     """The plan's route with the odds that the dice will use."""
     return Planner(campaign, plan.ship, plan.departs).reassess(plan.route, plan.trip)

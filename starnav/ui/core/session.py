@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
@@ -12,6 +12,10 @@ from starnav.document import Document
 from starnav.errors import Cancelled, StarnavError
 from starnav.model import Campaign, Change, Plan, Record, Trip, player_view
 from starnav.ui.core import jobs
+
+if TYPE_CHECKING:
+    from starnav.routing.report.ballot import Ballot
+    from starnav.routing.report.deadlines import Standing
 
 SYNC_MS = 1000
 BACKUP_MS = 15 * 60 * 1000
@@ -31,6 +35,9 @@ class Session(QObject):
     selection_changed = Signal()
     trip_changed = Signal()
     plan_changed = Signal()
+    ballot_changed = Signal()  # `ballot` or `standing`
+    audience_changed = Signal()
+    route_requested = Signal(object)  # a Route of the plan's trip, to be chosen as its card would be
     fly_requested = Signal(object, object)  # a Plan, and the indexes of its legs to roll (None: all)
     import_requested = Signal(list)  # of Paths, or one string of copied cells
     backdrop_requested = Signal(object)  # the Path of a picture to trace over
@@ -46,6 +53,10 @@ class Session(QObject):
         self.selection: frozenset[str] = frozenset()
         self.trip = Trip()
         self.plan: Plan | None = None
+        # What the players' screens may show of the plan and the deadline. Both are None with no audience.
+        self.ballot: Ballot | None = None
+        self.standing: Standing | None = None
+        self.audience: set[object] = set()
         self.as_players = False
         self._known: tuple[Campaign, Campaign] | None = None
         self._heard: list[Change] = []
@@ -181,6 +192,11 @@ class Session(QObject):
     def set_plan(self, plan: Plan | None) -> None:
         self.plan = plan
         self.plan_changed.emit()
+
+    def set_watching(self, screen: object, *, on: bool) -> None:
+        """While any screen of the players' is watching, `ballot` and `standing` are kept up to date."""
+        self.audience = self.audience | {screen} if on else self.audience - {screen}
+        self.audience_changed.emit()
 
     @jobs.foreground()
     def see_as_players(self, on: bool) -> None:

@@ -35,6 +35,7 @@ def _everywhere(scene: Scene) -> tuple[Any, ...]:
         campaign.settings.grid,
         campaign.settings.spaces,
         scene.book,
+        bool(scene.letters),
         len(campaign.stars) > FEW_STARS,
         {(star.x, star.y, star.watch_ly, star.secret, star.watch_secret) for star in posts},
     )
@@ -68,7 +69,7 @@ def _travels(scene: Scene) -> set[tuple[Any, ...]]:
     ships = {
         (*(at.x, at.y) * 2, n, ship.name, ship.secret, at.star) for n, (ship, at) in enumerate(scene.ships)
     }
-    return legs | ends | ships
+    return legs | ends | ships | {(*post.ends, post) for post in scene.signposts}
 
 
 def damage(old: Scene, new: Scene, ids: Collection[str] | None) -> Damage | None:

@@ -1,13 +1,13 @@
 """See as players, and the commands of the player window."""
 
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QGuiApplication, QPainter, QScreen
 from PySide6.QtWidgets import QMenu
 
-from starnav.model import player_view
+from starnav.model import Change, player_view
 from starnav.render.styles import pen, tint
 from starnav.render.text import draw_centred, ems
 from starnav.ui.core import jobs, theme
@@ -16,6 +16,7 @@ from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import literal
 
 if TYPE_CHECKING:
+    from starnav.ui.players.ballots import Ballots
     from starnav.ui.players.window import PlayerWindow
 
 
@@ -115,6 +116,26 @@ class _PlayerScreen:
         menu.addAction("Back in a window", partial(self._fill, None))
 
 
+def _install_ballots(window: MainWindow) -> None:
+    session = window.session
+
+    @cache
+    def ballots() -> "Ballots":
+        """Made for the first audience, since it loads the forecasts."""
+        from starnav.ui.players.ballots import Ballots
+
+        return Ballots(window)
+
+    def refresh(change: Change | None) -> None:
+        if session.audience or ballots.cache_info().currsize:
+            ballots().refresh(change)
+
+    # Connected before any screen is, so that none of them shows a ballot that an edit has made a secret.
+    session.changed.connect(refresh)
+    session.audience_changed.connect(lambda: refresh(Change("", ())))
+
+
 def install(window: MainWindow) -> None:
+    _install_ballots(window)
     _install_players_eyes(window)
     _PlayerScreen(window)

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Callable
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -16,24 +15,22 @@ from PySide6.QtGui import (
     QScreen,
     QShowEvent,
 )
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QStackedWidget, QWidget
 
-from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Route, Ship
+from starnav.model import Campaign, Change
 from starnav.model.calendar import date_text
 from starnav.model.secrecy import screens
 from starnav.render.text import font
-from starnav.routing.report.crew_routes import crew_route
-from starnav.routing.report.deadlines import Standing, standing
-from starnav.ui.core import jobs
 from starnav.ui.map.picking import stars_at
 from starnav.ui.map.view import MapView
-from starnav.ui.players import captions
+from starnav.ui.players.cards import OptionCards
 from starnav.ui.shell.window import MainWindow
-from starnav.ui.widgets.basic import column, label, preferences, put_text, row
+from starnav.ui.widgets.basic import column, label, preferences, put_text, row, scrolling
+from starnav.voyage import captions
 from starnav.voyage.log import last_event
 
 _GEOMETRY = "view/player_geometry"
+_SIDE = 330  # pixels wide, before magnifying
 
 
 class PlayerWindow(QWidget):
@@ -44,7 +41,6 @@ class PlayerWindow(QWidget):
         super().__init__()
         self._main, self._session = main, main.session
         self._follow_action, self._list_screens, self._follows = follow, list_screens, False
-        self._routing, self._forecasting = jobs.Latest(self), jobs.Latest(self)
         self.map = MapView()
         self.battle: Any = None  # built for the first battle
         self.title, self.date = label(role="heading"), label()
@@ -62,7 +58,14 @@ class PlayerWindow(QWidget):
         foot = column(journey, self.condition, self.deadline, self.event_line, self.coming)
         for bar in (top, foot):
             bar.setContentsMargins(18, 8, 18, 8)
-        self._layout = column(top, self.map, foot)
+        self.options = OptionCards()
+        self.options.chosen.connect(self._session.route_requested)
+        self.side = QStackedWidget()
+        self.side.addWidget(scrolling(self.options))
+        self.side.hide()
+        self._middle = row(self.map, self.side)
+        self._middle.setSpacing(0)
+        self._layout = column(top, self._middle, foot)
         self._layout.setSpacing(0)
         self._layout.setStretch(1, 1)
         self.setLayout(self._layout)
@@ -74,7 +77,7 @@ class PlayerWindow(QWidget):
             self.restoreGeometry(preferences().value(_GEOMETRY))
         self._session.opened.connect(self._opened)
         self._session.changed.connect(self._changed)
-        main.canvas.steady.changed.connect(self._ask_route)
+        self._session.ballot_changed.connect(self._show_ballot)
         main.canvas.view_changed.connect(self._frame)
         main.canvas.look_changed.connect(self._frame)
         main.installEventFilter(self)
@@ -99,9 +102,7 @@ class PlayerWindow(QWidget):
         if not self.isVisible():
             return
         known = self._session.known
-        # The route goes at once if something was just hidden, and comes back only if it is still fit to show.
-        doubtful = change is None or screens.hides_something(change)
-        self.map.show_campaign(known, change, **({"route": None} if doubtful else {}))
+        self.map.show_campaign(known, change)
         self.title.setText(known.settings.name)
         self.date.setText(date_text(known.settings, known.settings.now, time=True))
         self.ship.setText(captions.ship_text(known))
@@ -110,20 +111,9 @@ class PlayerWindow(QWidget):
         ship = captions.crew_ship(known)
         put_text(self.event_line, textwrap.shorten(last_event(known, ship), 300, placeholder="…"))
         put_text(self.coming, captions.events_text(known))
-        if doubtful:
-            self._show_standing(None)
-        self._ask_standing(ship)
         if self.map.fitted:
             self.map.fit()
         self._show_battle(known)
-        self._ask_route()
-
-    def _ask_standing(self, ship: Ship) -> None:
-        work = partial(standing, self._session.campaign, ship)
-        self._forecasting.start(work, self._show_standing, lambda error: self._show_standing(None))
-
-    def _show_standing(self, found: Standing | None) -> None:
-        put_text(self.deadline, found.text if found else "")
 
     def _show_battle(self, known: Campaign) -> None:
         """While a battle is on, its table takes the map's place."""
@@ -131,28 +121,25 @@ class PlayerWindow(QWidget):
             from starnav.ui.map.battle_picture import PlayersBattle
 
             self.battle = PlayersBattle(self)
-            self._layout.insertWidget(1, self.battle, 1)
+            self._middle.insertWidget(0, self.battle, 1)
         if self.battle:
             on = self.battle.show_battle(known)
             self.battle.setVisible(on)
             self.map.setVisible(not on)
+        self._show_side()
 
-    def _ask_route(self) -> None:
-        campaign, plan = self._session.campaign, self._main.canvas.steady.plan
-        if plan and self.isVisible() and not screens.gives_ship_away(self._session.known, plan):
-            self._routing.start(partial(crew_route, campaign, plan), self._show_route, self._refused)
-        else:
-            self._routing.cancel()
-            self._show_route(None)
-
-    def _refused(self, error: StarnavError) -> None:
-        """Why is for the GM alone."""
-        self._show_route(None)
-
-    def _show_route(self, route: Route | None) -> None:
-        if route != self.map.scene.route:
-            self.map.change(route=route)
+    def _show_ballot(self) -> None:
+        ballot, standing = self._session.ballot, self._session.standing
+        route = ballot.plan.route if ballot else None
+        self.map.change(route=route, letters=ballot.letters if ballot else ())
         self.route.setText(captions.route_text(self._session.known, route))
+        put_text(self.deadline, standing.text if standing else ballot.due if ballot else "")
+        self.options.show_ballot(ballot)
+        self._show_side()
+
+    def _show_side(self) -> None:
+        ballot = self._session.ballot
+        self.side.setVisible(bool(ballot and ballot.letters) and not self.map.isHidden())
 
     def _frame(self) -> None:
         canvas, own = self._main.canvas, self.map
@@ -178,13 +165,18 @@ class PlayerWindow(QWidget):
         )
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._session.set_watching(self, on=True)
         self._changed(None)
+        self._show_ballot()
         self._frame()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # Text grows with the window, since a large one is read from across the room.
         self.map.magnify = min(max(round(4 * self.height() / 720) / 4, 1), 3)
-        for text in self.findChildren(QLabel):
+        self.side.setFixedWidth(min(round(_SIDE * self.map.magnify), self.width() // 2))
+        for card in self.options.cards:
+            card.magnify(self.map.magnify)
+        for text in self.findChildren(QLabel, options=Qt.FindChildOption.FindDirectChildrenOnly):
             text.setFont(font(round((18 if text in (self.title, self.date) else 14) * self.map.magnify)))
         self._frame()
 
@@ -213,6 +205,5 @@ class PlayerWindow(QWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.isVisible():
             preferences().setValue(_GEOMETRY, self.saveGeometry())
-        self._routing.cancel()
-        self._forecasting.cancel()
+        self._session.set_watching(self, on=False)
         self.closed.emit()

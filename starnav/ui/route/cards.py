@@ -82,10 +82,6 @@ def _identity(route: Route) -> object:
     return way(route), fuelling(route)
 
 
-def aim_name(book: Book, aim: Prefer) -> str:
-    return f"Fewest {jump_word(book)}s" if aim == "fewest-jumps" else aim.capitalize()
-
-
 def resized(font: QFont, factor: float = 0.9, *, bold: bool = False) -> QFont:
     font = QFont(font)
     font.setPointSizeF(font.pointSizeF() * factor)
@@ -214,7 +210,7 @@ class Cards(QWidget):
         super().__init__()
         self._navigator, self._details = navigator, details
         self._headings = Headings()
-        self.cards = {prefer: Card(aim_name(navigator.book, prefer)) for prefer in AIMS}
+        self.cards = {prefer: Card(compare.aim_name(navigator.book, prefer)) for prefer in AIMS}
         self.other = Card("Chosen")  # a route that is on no other card
         self.due = label(wrap=True)
         self.due.hide()
@@ -280,7 +276,7 @@ class Cards(QWidget):
         columns = _columns(book, plan, [plan.route, *routes.values()])
         self._headings.show_grid(Grid(columns, compact=len(twins) > _MOST_IN_FULL))
         for first, *also in twins.values():
-            self.cards[first].setText("Best" if len(twins) == 1 else aim_name(book, first))
+            self.cards[first].setText("Best" if len(twins) == 1 else compare.aim_name(book, first))
             self._show_card(
                 self.cards[first], plan, routes[first], [aim for aim in also if aim in PREFERENCES]
             )

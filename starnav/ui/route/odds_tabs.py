@@ -10,7 +10,6 @@ from starnav.routing.report import compare
 from starnav.routing.report.deadlines import margin_text
 from starnav.rules import Book
 from starnav.rules.traits import traits
-from starnav.ui.route.cards import aim_name
 from starnav.ui.route.plots import ArrivalPlot, Option, TradeOffPlot
 from starnav.ui.route.state import RouteState
 from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, row
@@ -74,7 +73,7 @@ class OptionsTab(QWidget):
         details, best = self._state.details, self._state.details.best
         self._follow_book(book := self._state.navigator.book)
         cards = self._state.navigator.cards
-        names = {cards[prefer]: aim_name(book, prefer) for prefer in _NAMING_ORDER}
+        names = {cards[prefer]: compare.aim_name(book, prefer) for prefer in _NAMING_ORDER}
         routes = list(plan.options)
         if plan.route not in routes:
             routes = sorted([*routes, plan.route], key=lambda route: route.expected_hours)

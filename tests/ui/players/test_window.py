@@ -7,6 +7,7 @@ from starnav import Planner
 from starnav.model import Campaign, Hazard, Lane, Plan, Settings, Ship, Star
 from starnav.model.battle import Battle
 from starnav.model.places import place_of
+from starnav.ui.core import jobs
 from starnav.ui.players.window import PlayerWindow
 from starnav.voyage.flight import Flight
 from tests.render.charts import ring
@@ -39,7 +40,7 @@ def plan(window, players, qtbot, end):
     campaign = window.session.campaign
     route = Planner(campaign).route("Aster", end)
     window.session.set_plan(Plan(ship=campaign.ship, route=route, true_map=True))
-    qtbot.waitUntil(lambda: not players._routing.busy, timeout=20_000)
+    qtbot.waitUntil(lambda: not any(job.busy for job in window.findChildren(jobs.Latest)), timeout=20_000)
     return route
 
 

@@ -10,6 +10,7 @@ from starnav.model import CalendarEvent, Lane, Place, Plan, Route, Ship, Stop, T
 from starnav.model.calendar import day_end
 from starnav.model.places import point
 from starnav.ui.calendar.preview import map_on
+from starnav.ui.core import jobs
 from starnav.ui.players.window import PlayerWindow
 from starnav.voyage import log
 from starnav.voyage.advance import advanced
@@ -67,7 +68,7 @@ def test_a_rival_is_given_a_date_and_rolled_ahead(open_window, qtbot):
     t.click("Roll it all")
     assert "Rolled ahead to 15 Jan 3200. Today it is at Aster." in t.text
     session.apply(advanced(session.campaign, 48 + LEG / 2))
-    qtbot.waitUntil(lambda: not players._routing.busy)
+    qtbot.waitUntil(lambda: not any(job.busy for job in players._main.findChildren(jobs.Latest)))
     for view in (t.window.canvas, players.map):
         assert {ship.id: place.x for ship, place in view.scene.ships} == {"ship": 0, "rival": 1}
     assert "Cinder" not in words(players) and "Petrel at Aster" in words(players)
@@ -83,7 +84,7 @@ def test_the_player_window_does_not_show_where_a_wormhole_led(open_window, qtbot
     t = Table(open_window(flight.campaign, features=("voyage", "view", "players")), qtbot)
     players = players_of(t.window, qtbot)
     t.session.set_plan(Plan(ship=flight.ship, route=Route(start=leg.start, legs=(leg,))))
-    qtbot.waitUntil(lambda: not players._routing.busy)
+    qtbot.waitUntil(lambda: not any(job.busy for job in players._main.findChildren(jobs.Latest)))
     qtbot.waitUntil(lambda: "Due at Cinder by 12 Jan" in words(players))
     with pytest.raises(StarnavError, match="where the ship came out"):
         write_itinerary(tmp_path / "crew.html", flight.campaign, t.session.plan)

@@ -1,4 +1,4 @@
-"""The words round the players' map. Each is given the players' view."""
+"""The words round the players' map: the ship, its state, the events. Each is given the players' view."""
 
 import math
 import textwrap
@@ -8,6 +8,7 @@ from starnav.model import CalendarEvent, Campaign, Route, Ship, words
 from starnav.model.events import events_between
 from starnav.model.tracks import log_of
 from starnav.rules import book_of
+from starnav.rules.traits import jumps
 from starnav.voyage import status
 
 MOST_EVENTS = 3
@@ -34,9 +35,9 @@ def route_text(known: Campaign, route: Route | None) -> str:
     if not route or not route.legs:
         return ""
     figures = (
-        words.counted(len(route.legs), book_of(known.settings).words.leg),
+        jumps(book_of(known.settings), len(route.legs)),
         words.distance(route.distance, known.settings),
-        words.duration(route.planned_hours),
+        words.duration(route.expected_hours),
     )
     return f"{route.start.name} → {route.legs[-1].end.name}  ·  {'  ·  '.join(figures)}"
 

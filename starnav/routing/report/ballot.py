@@ -1,0 +1,139 @@
+"""The routes that a crew chooses between, lettered alike on the vote sheet, their screen and their phones.
+
+The words for the ship, its hull and its fuel are in `voyage/captions.py`.
+"""
+
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from starnav.model import Campaign, Plan, Route, player_view
+from starnav.model.calendar import date_text
+from starnav.model.words import chance, duration
+from starnav.progress import Progress, unwatched
+from starnav.routing.forecast import Forecast
+from starnav.routing.planner import PREFERENCES, cards_of
+from starnav.routing.report import compare
+from starnav.routing.report.crew_routes import choices, crew_plan
+from starnav.routing.report.deadlines import deadline_text
+from starnav.rules import Book, book_of
+from starnav.rules.traits import capital, jumps, money, traits
+
+MOST_OPTIONS = 6  # more than this, and a crew cannot vote
+
+
+class Option(NamedTuple):
+    letter: str
+    route: Route
+    chosen: bool  # it is the plan's route
+    name: str  # "Fastest", or empty
+    way: str  # "Via Aster, Brume"
+    why: str  # how it differs from the others
+    caution: str
+    time: str  # the mean, with the delays that the dice may bring
+    arrives: str  # the date after that time
+    figures: tuple[str, ...]  # "5 jumps", "37% mishap", "106,000 cr", "62% in time"
+
+
+class Ballot(NamedTuple):
+    plan: Plan  # with the crew's figures
+    options: tuple[Option, ...]
+    due: str  # "Due at Brume by 30 Mar 3200", where the trip has a deadline
+
+    @property
+    def letters(self) -> tuple[tuple[str, Route], ...]:
+        """For the map, where a lone route needs none."""
+        return (
+            tuple((option.letter, option.route) for option in self.options) if len(self.options) > 1 else ()
+        )
+
+
+def _spread(plan: Plan) -> list[Route]:
+    """The best for each aim, then others evenly, fastest first. It leaves room for one more."""
+    routes = list({choices(route): route for route in plan.options + plan.others}.values())
+    if len(routes) >= MOST_OPTIONS:
+        even = (routes[step * (len(routes) - 1) // 4] for step in (2, 1, 3, 0, 4))
+        ranked = {choices(route): route for route in (*cards_of(plan).values(), *even)}
+        routes = list(ranked.values())[: MOST_OPTIONS - 1]
+    return sorted(routes, key=lambda route: (route.expected_hours, route.mishap))
+
+
+def lettered(plan: Plan) -> dict[str, Route]:
+    """No letter moves when another route is chosen. A choice that is not among the usual ones comes last."""
+    routes = {choices(route): route for route in (*_spread(plan), plan.route)}
+    return dict(zip(ascii_uppercase, routes.values(), strict=False))
+
+
+def _names(campaign: Campaign, plan: Plan) -> dict[object, str]:
+    """What each route is best for, by its choices."""
+    book, cards, names = (
+        book_of(campaign.settings),
+        cards_of(plan) if plan.options else {},
+        dict[object, str](),
+    )
+    for aim in sorted(cards, key=lambda aim: (aim not in PREFERENCES, aim == "balanced")):
+        names.setdefault(choices(cards[aim]), compare.aim_name(book, aim))
+    return names
+
+
+def timely_text(book: Book, share: float) -> str:
+    if traits(book).dice:
+        return f"{compare.rough(share)} in time"
+    return "in time" if share > 0.5 else "late"
+
+
+def _figures(campaign: Campaign, plan: Plan, route: Route) -> tuple[str, ...]:
+    book = book_of(campaign.settings)
+    figures = [jumps(book, len(route.legs))]
+    if traits(book).mishaps:
+        figures.append(f"{chance(route.mishap)} {book.words.mishap}")
+    if route.cost:
+        figures.append(money(book, route.cost))
+    if plan.time_left is not None:
+        odds = Forecast(campaign.settings, plan.ship, route)
+        figures.append(timely_text(book, odds.deadline_chance(plan.time_left)))
+    return tuple(figures)
+
+
+def way_text(route: Route) -> str:
+    return f"Via {', '.join(route.stops[1:-1])}" if len(route.legs) > 1 else "Direct"
+
+
+def ballot_of(campaign: Campaign, plan: Plan) -> Ballot:
+    """`campaign` is the map that the plan's figures are for: the players' view, with a `crew_plan`."""
+    letters, names = lettered(plan), _names(campaign, plan)
+    routes = list(letters.values())
+    weighed = sorted(routes, key=lambda route: route.expected_hours)
+    options = (
+        Option(
+            letter,
+            route,
+            chosen=route == plan.route,
+            name=names.get(choices(route), "") if len(routes) > 1 else "",
+            way=way_text(route),
+            why=capital(compare.why(campaign, route, weighed)) if len(routes) > 1 else "",
+            caution=capital("; ".join(compare.cautions(campaign, route))),
+            time=duration(route.expected_hours),
+            arrives=date_text(campaign.settings, plan.departs + route.expected_hours),
+            figures=_figures(campaign, plan, route),
+        )
+        for letter, route in letters.items()
+    )
+    by = plan.trip.by
+    due = "" if by is None else f"Due at {plan.route.stops[-1]} by {deadline_text(campaign.settings, by)}"
+    return Ballot(plan, tuple(options), due)
+
+
+def crew_ballot(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> Ballot | None:
+    """For the players' screens, from the true campaign. It raises SecretRoute as `crew_plan` does.
+
+    None if the crew would not find the plan's route: its detour would outline a secret.
+    """
+    if not plan.true_map:
+        # Of hundreds of options, only those that get a letter need the crew's figures.
+        plan = replace(plan, options=tuple(_spread(plan)), others=())
+    copy = crew_plan(campaign, plan, progress=progress)
+    if plan.true_map and choices(copy.route) not in map(choices, copy.options):
+        return None
+    return ballot_of(player_view(campaign), copy)

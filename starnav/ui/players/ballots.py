@@ -1,0 +1,58 @@
+"""Keeps the session's ballot and deadline fit for the players' screens, while any is watching."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from starnav.model import Change
+from starnav.model.secrecy import screens
+from starnav.routing.report.ballot import Ballot, crew_ballot
+from starnav.routing.report.deadlines import Standing, standing
+from starnav.ui.core import jobs
+from starnav.ui.shell.window import MainWindow
+from starnav.voyage.captions import crew_ship
+
+
+class Ballots(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._session, self._canvas = window.session, window.canvas
+        self._routing, self._forecasting = jobs.Latest(self), jobs.Latest(self)
+        self._canvas.steady.changed.connect(self._ask_ballot)
+
+    def refresh(self, change: Change | None) -> None:
+        session = self._session
+        # Both go at once if something was just hidden, and come back only if they are still fit to show.
+        if change is None or screens.hides_something(change):
+            self._publish(None, None)
+        self._ask_ballot()
+        if session.audience:
+            work = partial(standing, session.campaign, crew_ship(session.known))
+            self._forecasting.start(work, self._take_standing, lambda error: self._take_standing(None))
+        else:
+            self._forecasting.cancel()
+            self._take_standing(None)
+
+    def _ask_ballot(self) -> None:
+        session, plan = self._session, self._canvas.steady.plan
+        if plan and session.audience and not screens.gives_ship_away(session.known, plan):
+            # Why a route is refused is for the GM alone.
+            work = partial(crew_ballot, session.campaign, plan)
+            self._routing.start(work, self._take_ballot, lambda error: self._take_ballot(None))
+        else:
+            self._routing.cancel()
+            self._take_ballot(None)
+
+    def _take_ballot(self, ballot: Ballot | None) -> None:
+        self._publish(ballot, self._session.standing)
+
+    def _take_standing(self, found: Standing | None) -> None:
+        self._publish(self._session.ballot, found)
+
+    def _publish(self, ballot: Ballot | None, found: Standing | None) -> None:
+        session = self._session
+        if (ballot, found) != (session.ballot, session.standing):
+            session.ballot, session.standing = ballot, found
+            # The GM hears "we take B", and must see which that is.
+            self._canvas.change(letters=ballot.letters if ballot else ())
+            session.ballot_changed.emit()

@@ -111,7 +111,7 @@ def command(
         Loaded(path.name, load(path)) if not path.is_dir() and is_store(path) else path for path in sources
     ]
     imported = read_map(given, Options(**options))
-    if reveal_surveys and not any(map(surveys.has_survey, imported.campaign.stars.values())):
+    if reveal_surveys and not surveys.untold(imported.campaign):
         imported.report.log().check("--reveal-surveys changed nothing: no star has a survey")
     elif reveal_surveys:
         imported = imported._replace(campaign=imported.campaign.applied(surveys.revealed(imported.campaign)))

@@ -11,6 +11,7 @@ from starnav.export.handout import Handout
 from starnav.export.markup import chat_messages, markdown
 from starnav.files import file_stem
 from starnav.model import Campaign
+from starnav.model.words import counted
 from starnav.progress import Progress, unwatched
 
 if TYPE_CHECKING:
@@ -80,11 +81,19 @@ def font_warning(copy: Copy) -> str:
 
 def format_warning(copy: Copy) -> str:
     """Empty unless the format cannot hold something that is on the map."""
-    if copy.request.format != "tab":
+    campaign, request = copy.campaign, copy.request
+    if request.subject != "map" or request.format not in ("tab", "csv"):
         return ""
     from starnav.formats import traveller
 
-    return traveller.lost_from_lanes(copy.campaign.lanes.values())
+    lost = [counted(len(campaign.entries), "entry", "entries")] if campaign.entries else []
+    if fogged := sum(not star.surveyed for star in campaign.stars.values()):
+        lost.append(f"the mark on {counted(fogged, 'unsurveyed star')}")
+    sentences = [
+        traveller.lost_from_lanes(campaign.lanes.values()) if request.format == "tab" else "",
+        f"This format has no place for {' or '.join(lost)}. GeoJSON keeps everything" if lost else "",
+    ]
+    return ". ".join(filter(None, sentences))
 
 
 def _json(document: Any) -> bytes:
@@ -118,6 +127,8 @@ def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
     """Everything that an export to `path` writes, side files included. Nothing is written yet."""
     format_ = copy.request.format
     if copy.request.subject == "map" and format_ in DATA:
+        if warning := format_warning(copy):
+            logging.getLogger("starnav").warning("%s.", warning)
         return _data_files(copy, path)
     from starnav.export.drawing import pdf, png, svg
     from starnav.render import ensure_gui

@@ -60,7 +60,7 @@ def record_of(kind: type[R], members: dict[str, Any], say: Say) -> R:
 
 
 def _tidied(kind: type[Record], members: dict[str, Any], say: Say) -> dict[str, Any]:
-    types, tidy, strays = _types(kind), dict[str, Any](), []
+    types, tidy, strays = _types(kind), dict[str, Any](), list[str]()
     names = {key: key if key in types else meant(key, names_of(kind)) for key in members}
     hiding = secrets.hidden_by({key: members[key] for key, name in names.items() if name in (None, "secret")})
     for key, value in members.items():
@@ -79,6 +79,18 @@ def _tidied(kind: type[Record], members: dict[str, Any], say: Say) -> dict[str, 
             raise StarnavError(f"{shown(key)} has no meaning here. Mark each secret feature “secret”: true")
         elif value is None or (name == "watch_ly" and value == 0):
             continue  # GIS tools give every feature every property
+        elif plain(key) == "unsurveyed" and "surveyed" in types and secrets.flag(value) is not None:
+            if secrets.flag(value):
+                tidy["surveyed"] = False
+        elif name == "facts" and (facts := _as_object(value)) is not None:
+            private = [heading for heading in facts if _is_private(heading)]
+            for heading in private:
+                say(
+                    "check",
+                    f"the fact {shown(heading)} went into the GM's notes, since players see all facts",
+                )
+                strays.append(f"{heading}: {_fact_text(facts.pop(heading))}")
+            tidy[name] = [(heading, _fact_text(text)) for heading, text in facts.items() if text is not None]
         elif name and (name == key or name not in members):
             if value != "" or isinstance(types[name], inspect.StrType):
                 tidy[name] = _coerced(value, types[name], name)
@@ -97,6 +109,23 @@ def _text(value: object) -> str:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
+def _as_object(value: Any) -> dict[str, Any] | None:
+    """A copy of an object, or of one that a GIS tool has saved as text."""
+    with suppress(msgspec.DecodeError, RecursionError):
+        value = msgspec.json.decode(value) if isinstance(value, str) else value
+    return dict(value) if isinstance(value, dict) else None
+
+
+def _is_private(heading: str) -> bool:
+    return secrets.sense(heading) is secrets.Sense.HIDES or plain(heading) in ("gmnote", "gmnotes")
+
+
+def _fact_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(map(_fact_text, value)) if isinstance(value, list) else _text(value)
+
+
 def _items(text: str) -> list[Any]:
     """A list that is typed with commas, or that a GIS tool has saved as text: ["a","b"] or ['a' 'b']."""
     text = text.strip()
@@ -112,6 +141,10 @@ def _coerced(value: Any, kind: inspect.Type, name: str) -> Any:
     match kind:
         case inspect.StrType() if not isinstance(value, dict | list):
             return _text(value)
+        case inspect.TupleType() if name == "facts" and isinstance(value, list):
+            return ["" if item is None else _fact_text(item) for item in value]
+        case inspect.BytesType() if isinstance(value, str):
+            return "".join(re.sub(r"^data:[\w/+.-]*;base64,", "", value).split())
         case inspect.BoolType() if secrets.flag(value) is not None:
             return secrets.flag(value)
         case inspect.LiteralType() if isinstance(value, str) and isinstance(kind.values[0], str):

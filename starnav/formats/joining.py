@@ -1,5 +1,6 @@
 """Several maps as one: no id used twice, and with the lanes that cross between sectors."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
@@ -15,6 +16,7 @@ from starnav.formats.source import Ids, Options, Part, reading
 from starnav.model import (
     Campaign,
     Change,
+    Entry,
     Feature,
     Lane,
     Record,
@@ -26,8 +28,10 @@ from starnav.model import (
     Territory,
     checked,
     hexes,
+    links,
 )
 from starnav.model.campaign import TABLES
+from starnav.model.entries import by_depth
 from starnav.model.places import hex_label, sector_at, snapped
 from starnav.model.references import HangsOn, Reference, marks, refers, retargeted, targets
 from starnav.model.words import counted
@@ -61,17 +65,20 @@ def joined(
     else:
         base = into.applied(into.edit("", [replace(into.settings, grid=grid)]))
     layout = Layout(base, parts, options, report)
-    join = _Join(base)
+    join, arrivals = _Join(base), list[dict[str, Record]]()
     for index, part in enumerate(parts):
         with reading(part.source):
             moved = under(book_of(base.settings), layout.moved(index, part.campaign))
             fresh = join.add(moved, report.log(part.source), whole=into is None and index == 0)
+            arrivals.append(fresh)
             if part.keeps_original:
                 join.added |= {holder.id: holder for holder in originals.holders(fresh, is_list=part.is_list)}
     if len(parts) > 1 or base.sectors:
         join.tie_loose_lanes(report.log())
         join.merge_territories()
     settings = _with_settings(base, parts[0 if into else 1 :])
+    if len(parts) > 1 or into:
+        join.keep_links(arrivals)
     added = Campaign.of([settings, *join.added.values()])
     report.count(added)
     if len(parts) > 1 or base.sectors:
@@ -127,6 +134,24 @@ def _identity(record: Record) -> list[object]:
     return [type(record), *(getattr(record, key, None) for key in (*keys, *others))]
 
 
+def _parents_first(campaign: Campaign) -> Iterator[Record]:
+    for kind, name in TABLES.items():
+        levels = by_depth(campaign.entries) if kind is Entry else [getattr(campaign, name).values()]
+        for level in levels:
+            yield from level
+
+
+def _repinned(record: Any, new_ids: dict[str, str]) -> Any:
+    """With the new ids in those of its links that hold one."""
+
+    def repin(link: re.Match[str]) -> str:
+        name, pin = links.split_target(link["target"])
+        return f"[[{name}#{new_ids[pin]}{link[0][2 + len(link['target']) :]}" if pin in new_ids else link[0]
+
+    texts = {key: text for key in ("notes", "gm_notes") if "#" in (text := getattr(record, key, ""))}
+    return replace(record, **{key: links.LINK.sub(repin, text) for key, text in texts.items()})
+
+
 def passage(lane: Lane) -> Hashable:
     """What two lanes share if one repeats the other. A gate repeats no lane, nor a one-way its opposite."""
     return (lane.a, lane.b) if lane.one_way else frozenset((lane.a, lane.b)), lane.hours is None
@@ -173,7 +198,7 @@ class _Join:
     def add(self, campaign: Campaign, log: Log, whole: bool) -> dict[str, Record]:
         """With `whole`, the part is the campaign itself, and brings its log and its voyages."""
         self._parts += 1
-        records: Iterable[Record] = (r for name in TABLES.values() for r in getattr(campaign, name).values())
+        records: Iterable[Record] = _parents_first(campaign)
         if not whole:
             for table, noun in _OF_PLAY.items():
                 if count := len(getattr(campaign, table)):
@@ -215,7 +240,7 @@ class _Join:
             if isinstance(record, Ship) and record.place and record.place.star in renamed:
                 record = replace(record, place=replace(record.place, star=renamed[record.place.star]))
             other = (self.added.get(record.id) or self.base.get(record.id)) if record.id in there else None
-            same = other and _identity(other) == _identity(record) and _outline(other) == _outline(record)
+            same = other and _identity(other) == _identity(record) and _substance(other) == _substance(record)
             if same or (isinstance(record, Lane) and passage(record) in routes):
                 repeats += 1
                 continue
@@ -225,9 +250,10 @@ class _Join:
                 record = replace(record, id=renamed[record.id])
             crowded += isinstance(record, Star) and (record.x, record.y, record.z) in spots
             fresh[record.id] = record
-        for key, record in fresh.items():
-            if refers(type(record), type(record)) and renamed:  # it may have come before its target
-                fresh[key] = retargeted(record, renamed)
+        for key, record in fresh.items() if renamed else ():
+            if refers(type(record), type(record)) and not isinstance(record, Entry):
+                record = retargeted(record, renamed)  # it may have come before its target
+            fresh[key] = _repinned(record, renamed)
         self._present.add(fresh.values())
         if repeats:
             log.left_out(f"{counted(repeats, 'feature')} that the map already has")
@@ -236,6 +262,17 @@ class _Join:
         if crowded:
             log.check(f"{counted(crowded, 'star')} landed where the map already had one")
         return fresh
+
+    def keep_links(self, arrivals: list[dict[str, Record]]) -> None:
+        """A link in a newcomer's notes leads where it did in its own file, whatever else has that name."""
+        whole = None
+        for fresh in arrivals:
+            own = Campaign.of(fresh.values()).tables()
+            targets = [target for _, table in links.noted(own) for target in links.by_target(table).ids]
+            if targets:
+                whole = whole or Campaign.of([*self.base.records(), *self.added.values()]).tables()
+                rewritten = links.relinked(own, whole, targets)
+                self.added |= {record.id: record for record in rewritten if record.id in self.added}
 
     def tie_loose_lanes(self, log: Log) -> None:
         sectors = sorted(self._all(Sector), key=lambda sector: sector.id)
@@ -305,5 +342,8 @@ class _Join:
         (self.added if record.id in self.added else self.changed)[record.id] = record
 
 
-def _outline(record: Record) -> object:
+def _substance(record: Record) -> object:
+    """What else two records must share to be one. Two entries that say different things are both kept."""
+    if isinstance(record, Entry):
+        return record.category, record.notes, record.gm_notes, record.facts, record.picture
     return record.polygons if isinstance(record, Region) else None

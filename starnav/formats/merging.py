@@ -10,7 +10,7 @@ from starnav.model import Star
 from starnav.model.chart import BODY_NAMES
 from starnav.model.world_codes import fuel_tags
 
-_NOT_MERGED = ("id", "imported", "a", "b", "x", "y", "z", "column", "row")
+_NOT_MERGED = ("id", "imported", "of", "a", "b", "x", "y", "z", "column", "row")
 _SETS = ("tags", "gm_tags", "loose_lanes")
 _WORDS = {"body": "kind", "gm_notes": "GM's notes", "gm_tags": "GM's tags", "polygons": "outline"}
 
@@ -73,6 +73,8 @@ def merged(then: Any, ours: Any, theirs: Any, *, is_presumed: bool) -> Merged:
             (refused if values[name] == own else taken).append("the file has another outline")
         elif name in ("secret", "watch_secret") and own:
             refused.append(f"it stays {word}, though the file no longer hides it")
+        elif name == "surveyed" and not own:
+            refused.append("it stays unsurveyed, though the file no longer says so")
         else:
             values[name] = settled(word, old, own, new)
     if axes := [axis for axis in "xyz" if hasattr(ours, axis)]:
@@ -98,6 +100,8 @@ def _worded(word: str, value: Any) -> str:
         return BODY_NAMES.get(value, value)
     if word == "position" and value:
         return f"({', '.join(f'{round(number, 2):g}' for number in value)})"
+    if isinstance(value, bytes):
+        return f"one of {len(value):,} bytes" if value else "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):

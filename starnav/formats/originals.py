@@ -1,6 +1,6 @@
 """What an import gave, kept so that an update can tell the file's changes from the GM's.
 
-A sector file's features are kept on their sector. A listed star keeps itself and its lanes.
+A sector file's features are kept on their sector. A listed star keeps itself, its lanes and its entries.
 """
 
 import zlib
@@ -12,8 +12,9 @@ from msgspec.structs import replace
 
 from starnav.formats import limits
 from starnav.formats.layout import shifted
-from starnav.model import Lane, Record, Sector, Star
+from starnav.model import Entry, Lane, Record, Sector, Star
 from starnav.model.codec import decode_records, encode
+from starnav.model.entries import home_of
 
 MOST_LISTED = 10_000  # stars; keeping a longer list would slow its import and swell the campaign
 
@@ -41,8 +42,13 @@ def original_of(holder: Sector | Star) -> dict[str, Record]:
 def by_star(records: Iterable[Record]) -> dict[str, bytes]:
     """What each star of a list keeps."""
     kept: dict[str, list[Record]] = defaultdict(list)
+    records = list(records)
+    entries = {record.id: record for record in records if isinstance(record, Entry)}
+    stars = {record.id for record in records if isinstance(record, Star)}
     for record in records:
-        if isinstance(record, Star):
+        if isinstance(record, Entry) and (home := home_of(entries, record.id)) in stars:
+            kept[home].append(record)
+        elif isinstance(record, Star):
             kept[record.id].append(record)
         elif isinstance(record, Lane):
             kept[record.a].append(record)

@@ -19,6 +19,7 @@ _COUNTED = {
     "territories": "territory",
     "labels": "label",
     "backdrops": "backdrop",
+    "entries": "entry",
     "sectors": "sector",
     "ships": "ship",
     "routes": "saved route",
@@ -79,7 +80,7 @@ class Report:
     def summary(self) -> str:
         """ "439 stars, 121 lanes"."""
         parts = [
-            counted(count, _COUNTED[table], "territories" if table == "territories" else "")
+            counted(count, _COUNTED[table], table if table.endswith("ies") else "")
             for table, count in self.counts.items()
             if count or table == "stars"
         ]

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -11,8 +12,9 @@ from starnav.errors import StarnavError
 from starnav.formats import jsontext, limits, secrets
 from starnav.formats.report import Log, Report
 from starnav.formats.source import Ids, Options, Part, Source, plain, shown
-from starnav.model import Campaign, Hazard, Record, Sector, Settings, Star, hexes
+from starnav.model import Campaign, Entry, Hazard, Record, Sector, Settings, Star, hexes
 from starnav.model.editing import surveys
+from starnav.model.entries import MAX_DEPTH
 from starnav.progress import Progress
 from starnav.rules import hazard_penalty
 
@@ -21,6 +23,16 @@ _OWN_KEYS = ("name", "parent", "parententity", "attributes", "image", "creator")
 _PLOT_LISTS = ("enemies", "friends", "complications", "things", "places")
 # What anyone can tell from orbit. The rest (who is really there, and what is going on) stays with the GM.
 _EVIDENT = ("atmosphere", "temperature", "biosphere", "population", "techlevel", "description")
+_FUELLED = ("refuelingstation", "gasgiantmine")
+# Planets, moons and notes keep the site's word.
+_CATEGORIES = {
+    "asteroidbelt": "belt",
+    "orbitalruin": "place",
+    **dict.fromkeys(
+        ("asteroidbase", "moonbase", "researchbase", "spacestation", "deepspacestation"), "station"
+    ),
+    **dict.fromkeys(_FUELLED, "station"),
+}
 
 
 def _words(key: str) -> str:
@@ -39,6 +51,7 @@ def _keyed(value: Any) -> dict[str, Any]:
 @dataclass
 class _Entity:
     type: str
+    key: str
     members: dict[str, Any]
     children: list["_Entity"] = field(default_factory=list)
     reached: bool = False
@@ -54,50 +67,56 @@ class _Entity:
         self.tags = [_keyed(tag) or {"name": tag} for tag in tags] if isinstance(tags, list) else []
 
 
-@dataclass
-class _Notes:
-    public: list[str] = field(default_factory=list)
-    gm: list[str] = field(default_factory=list)
-    tags: dict[str, None] = field(default_factory=dict)
-    fuel: bool = False
+def _gm_notes(entity: _Entity) -> str:
+    """The site does not export which attributes the GM hid, so even the evident ones wait in a survey."""
+    evident, plot = list[str](), list[str]()
+    for key, value in sorted(entity.attributes.items(), key=lambda item: plain(item[0])):
+        if text := _text(value):
+            line = text if plain(key) in ("description", "content") else f"{_words(key)}: {text}"
+            (evident if plain(key) in _EVIDENT else plot).append(line)
+    if image := _text(entity.members.get("image")):
+        plot.append(f"Picture: {image}")
+    paragraphs = ["\n".join(plot)]
+    for tag in entity.tags:
+        lists = ((key, tag[key]) for key in _PLOT_LISTS if isinstance(tag.get(key), list) and tag[key])
+        lines = [f"- {key.title()}: {'; '.join(map(_text, items))}" for key, items in lists]
+        heading = f"{_text(tag.get('name'))}: {_text(tag.get('description'))}".rstrip(": ")
+        paragraphs.append("\n".join([heading, *lines]))
+    survey = surveys.marked("\n".join(evident)) if evident else ""
+    return "\n\n".join(filter(None, [survey, *map(surveys.unmarked, paragraphs)]))
 
-    def add(
-        self, entity: _Entity, *, hidden: bool = False, parent: _Entity | None = None, depth: int = 0
-    ) -> None:
-        limits.check(depth, limits.NESTING, "levels of nesting")
-        entity.reached = True
-        hidden = hidden or bool(parent and entity.hidden)
-        title = entity.title + (f" (at {parent.name})" if parent and depth > 1 else "")
-        evident, plot = list[str](), list[str]()
-        for key, value in sorted(entity.attributes.items(), key=lambda item: plain(item[0])):
-            if text := _text(value):
-                line = text if plain(key) in ("description", "content") else f"{_words(key)}: {text}"
-                (evident if plain(key) in _EVIDENT else plot).append(line)
-        for tag in entity.tags:
-            self.tags[_text(tag.get("name"))] = None
-            plot.append(f"{_text(tag.get('name'))}: {_text(tag.get('description'))}".rstrip(": "))
-            lists = ((key, tag[key]) for key in _PLOT_LISTS if isinstance(tag.get(key), list) and tag[key])
-            plot += [f"  {key.title()}: {'; '.join(map(_text, items))}" for key, items in lists]
-        heading = [title] if parent else []
-        if hidden or plain(entity.type) == "note":
-            lines = [f"{title} (hidden)" if hidden else title, *evident, *plot]
-            self.gm.append(surveys.unmarked("\n".join(lines)))
-        else:
-            self.public += heading
-            # The site does not export which attributes the GM hid, so any of them may be a secret.
-            self.gm.append(surveys.marked("\n".join([*heading, *evident])) if evident else "")
-            self.gm.append(surveys.unmarked("\n".join([*heading, *plot])) if plot else "")
-            self.fuel |= plain(entity.type) in ("refuelingstation", "gasgiantmine")
-        for child in sorted(entity.children, key=lambda e: (plain(e.type) != "planet", e.title)):
-            if plain(child.type) not in _PLACED:
-                self.add(child, hidden=hidden, parent=entity, depth=depth + 1)
 
-    @property
-    def fields(self) -> dict[str, Any]:
-        return {
-            "notes": "\n\n".join(filter(None, self.public)),
-            "gm_notes": "\n\n".join(filter(None, self.gm)),
-        }
+class _Found(NamedTuple):
+    entity: _Entity
+    entry: Entry
+    hidden: bool  # by its own flag, or that of an entry above it
+
+
+def _under(parent: _Entity, of: str, ids: Ids, *, hidden: bool = False, depth: int = 1) -> Iterator[_Found]:
+    """An entry for all that is under an entity, whose own id is `of`."""
+    parent.reached = True
+    for child in parent.children:
+        if (kind := plain(child.type)) not in _PLACED:
+            limits.check(depth, MAX_DEPTH, "levels of nesting")
+            entry = Entry(
+                id=ids.make(f"{kind} {child.key}"),  # the same after a rename on the site
+                of=of,
+                category=_CATEGORIES.get(kind, _words(child.type).lower()),
+                name=child.name,
+                gm_notes=_gm_notes(child),
+                secret=child.hidden or kind == "note",
+                facts=(("Kind", _words(child.type)),) if kind in _CATEGORIES else (),
+            )
+            yield _Found(child, entry, hidden or entry.secret)
+            yield from _under(child, entry.id, ids, hidden=hidden or entry.secret, depth=depth + 1)
+
+
+def _about(sector: _Entity) -> str:
+    """A sector holds no entries, so what hangs on it goes into the campaign's notes for the GM."""
+    own = _gm_notes(sector)
+    others = [f"{entity.title}\n{entry.gm_notes}".strip() for entity, entry, _ in _under(sector, "", Ids())]
+    texts = [surveys.unmarked(own) if sector.hidden else own, *map(surveys.unmarked, others)]
+    return "\n\n".join(filter(None, texts))
 
 
 @dataclass
@@ -120,15 +139,14 @@ class SwnExport(Source):
             column, row = _whole(entity, "x"), _whole(entity, "y")
             if column is not None and row is not None:
                 records += _system(entity, (column, row), entity.hidden or sector.hidden, ids, name)
-        about = _Notes()
-        about.add(sector)
+        about = _about(sector)
         for entity in entities:
             if not entity.reached:
                 why = "has no x and y" if plain(entity.type) in _PLACED else "belongs to no system on the map"
                 log.left_out(f"{shown(entity.title)} {why}")
         if any(entity.hidden for entity in entities):
-            log.note("hidden systems are secret, and other hidden things are in the GM's notes")
-        if any(isinstance(record, Star) and surveys.has_survey(record) for record in records):
+            log.note("what is hidden on the site is secret here")
+        if any(isinstance(record, Star | Entry) and surveys.has_survey(record) for record in records):
             log.check(
                 "the export does not say which attributes you hid, so all are in the GM's notes, marked "
                 "[survey]. To give them to the players, right-click a star and choose Reveal every survey"
@@ -142,13 +160,10 @@ class SwnExport(Source):
         records.append(
             Sector(id=ids.make(f"{name} sector"), name=name, columns=columns, rows=rows, first_label=0)
         )
-        texts = about.fields
-        if sector.hidden:
-            texts = {"gm_notes": "\n\n".join(filter(None, texts.values()))}
         return [
             Part(
                 self.name,
-                Campaign.of([Settings(name=name, grid="hex", **texts), *records]),
+                Campaign.of([Settings(name=name, grid="hex", gm_notes=about), *records]),
                 keeps_original=True,
             )
         ]
@@ -166,7 +181,7 @@ class SwnExport(Source):
                 continue
             for key, members in sorted((table or {}).items()):
                 if isinstance(members, dict):
-                    entities.append(_Entity(kind, _keyed(members)))
+                    entities.append(_Entity(kind, key, _keyed(members)))
                     by_id[key].append(entities[-1])
                 else:
                     log.left_out(f"{shown(key)} under {shown(kind)} is not an entity")
@@ -194,22 +209,27 @@ def _whole(entity: _Entity, key: str) -> int | None:
 
 
 def _system(entity: _Entity, cell: hexes.Hex, secret: bool, ids: Ids, sector: str) -> list[Record]:
-    notes, (x, y) = _Notes(), hexes.centre(*cell)
-    notes.add(entity)
+    key, (x, y) = ids.make(f"{sector} {cell} {entity.name}", secret=secret), hexes.centre(*cell)
+    found = list(_under(entity, key, ids))
+    tags = (
+        _text(tag.get("name")) for each in (entity, *(each.entity for each in found)) for tag in each.tags
+    )
+    has_fuel = any(plain(each.entity.type) in _FUELLED and not each.hidden for each in found)
     hole = plain(entity.type) == "blackhole"
     star = Star(
-        id=ids.make(f"{sector} {cell} {entity.name}", secret=secret),
+        id=key,
         name=entity.name,
         x=x,
         y=y,
         secret=secret,
         body="black_hole" if hole else "unknown",
-        tags=("fuel",) * notes.fuel,
-        gm_tags=tuple(filter(None, notes.tags)),
-        **notes.fields,
+        tags=("fuel",) * has_fuel,
+        gm_tags=tuple(filter(None, dict.fromkeys(tags))),
+        gm_notes=_gm_notes(entity),
     )
+    records: list[Record] = [star, *(each.entry for each in found)]
     if not hole:
-        return [star]
+        return records
     outline = hexes.corners(*cell)
     hazard = Hazard(
         id=ids.make(f"{star.id} hazard", secret=secret),
@@ -219,4 +239,4 @@ def _system(entity: _Entity, cell: hexes.Hex, secret: bool, ids: Ids, sector: st
         penalty=hazard_penalty(Settings(rules=SwnExport.game_book), "black_hole"),
         secret=secret,
     )
-    return [star, hazard]
+    return [*records, hazard]

@@ -12,10 +12,11 @@ from starnav.formats.layout import first_sector, shifted
 from starnav.formats.merging import merged, presumed
 from starnav.formats.report import Report
 from starnav.formats.source import Ids, Part
-from starnav.model import Campaign, Hazard, Label, Lane, Region, Sector, Star, Territory, hexes
+from starnav.model import Campaign, Entry, Hazard, Label, Lane, Region, Sector, Star, Territory, hexes
+from starnav.model.entries import MAX_DEPTH, by_depth
 from starnav.model.lookup import folded
 from starnav.model.places import address, sector_at, snapped, title
-from starnav.model.references import retargeted
+from starnav.model.references import retargeted, targets
 from starnav.progress import Progress
 from starnav.rules import book_of
 
@@ -89,6 +90,18 @@ def _both(record: Any) -> Hashable:
     return _name(record), _spot(record)
 
 
+def _title_and_place(entry: Entry) -> Hashable:
+    return (entry.of, folded(entry.category), folded(entry.name)) if entry.name else None
+
+
+def _wording(entry: Entry) -> Hashable:
+    return entry.of, entry.category, entry.name, entry.notes, entry.gm_notes
+
+
+def _same_entry(entry: Entry) -> Hashable:
+    return entry.id, entry.of
+
+
 def _paired(new: list[Any], old: list[Any], keys: Sequence[Key]) -> dict[str, Any]:
     """The old feature for each new one's id, by each key in turn. Only the first key may tell twins apart."""
     pairs: dict[str, Any] = {}
@@ -139,6 +152,7 @@ class _Update:
                 return None
             for record in new:
                 self._take(record, pairs.get(record.id))
+        self._take_entries()
         if self.home and self.holder:
             own = next(record for record in self.arriving if isinstance(record, Sector))
             # Where a sector lies, and what it is called, is settled once it is on the map.
@@ -147,6 +161,30 @@ class _Update:
         self._report_gone()
         self._keep_originals()
         return list(self.puts.values())
+
+    def _take_entries(self) -> None:
+        """A level at a time, so that each entry's parent already has its id in the campaign."""
+        known = {key: record for key, record in self.then.items() if isinstance(record, Entry)}
+        candidates = known if self.holder and self.then else self.campaign.entries | known
+        for level in by_depth(self.part.campaign.entries):
+            new = [retargeted(entry, self.new_ids) for entry in level]
+            free = [entry for key, entry in candidates.items() if key not in self.now]
+            pairs = _paired(new, free, [_same_entry, _wording, _title_and_place, lambda entry: entry.id])
+            for entry in new:
+                match = pairs.get(entry.id)
+                self._take(entry if match else self._as_known(entry), match)
+                ours = self.campaign.entries.get(match.id) if match else None
+                if match and ours and entry.of not in (ours.of, match.of):
+                    self.log.check(f"{self._title(ours)} stays where it is, though the file has moved it")
+
+    def _as_known(self, entry: Entry) -> Entry:
+        """Older imports named a system's planets in its notes, and the GM may have struck one out."""
+        if self.holder and not self.then and not entry.secret:
+            star = self.campaign.stars.get(self._home(entry))
+            if star and star.notes and entry.name not in star.notes:
+                self.log.check(f"{self._title(entry)} is secret, since the players' notes do not name it")
+                return replace(entry, secret=True)
+        return entry
 
     def _arriving(self) -> list[Any]:
         """The file's features, where they would lie on the campaign's map."""
@@ -208,14 +246,11 @@ class _Update:
         new = self.now[key] = replace(new, id=key)
         ours, then = self.campaign.get(key), self.then.get(key)
         if not match:
-            ends = (
-                [self.puts.get(end) or self.campaign.get(end) for end in (new.a, new.b)]
-                if isinstance(new, Lane)
-                else []
-            )
-            if all(ends):  # otherwise the GM has deleted one
+            if all(self.puts.get(end) or self.campaign.get(end) for end in targets(new)):
                 self.puts[key] = new
                 self._say("new", f"{self._title(new)} is new")
+            elif isinstance(new, Entry):
+                self.log.left_out(f"{self._title(new)} is new, but you have deleted what it is under")
         elif type(ours) is not type(new):
             if then != new:
                 self.log.check(
@@ -271,7 +306,19 @@ class _Update:
         self.tally[count] += 1
         self.log.add("changed", text)
 
+    def _home(self, entry: Entry) -> str:
+        """The id of the star or region that it is under, in the file or else in the campaign."""
+        key = entry.of
+        for _ in range(MAX_DEPTH):
+            if isinstance(above := self.now.get(key) or self.campaign.get(key), Entry):
+                key = above.of
+        return key
+
     def _title(self, record: Any) -> str:
+        if isinstance(record, Entry):
+            home: Any = self.campaign.get(key := self._home(record)) or self.now.get(key)
+            what = f"The {record.category or 'entry'} {record.name}".strip()
+            return f"{what} at {title(self.campaign, home)}" if home else what
         if isinstance(record, Star):
             return f"{record.name or 'The star'} ({address(self.campaign, record)})"
         if isinstance(record, Lane):

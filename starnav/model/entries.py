@@ -73,6 +73,14 @@ def home_of(entries: Mapping[str, Entry], key: str) -> str:
     return list(ancestors(entries, entries[key]))[-1] if key in entries else key
 
 
+def by_depth(entries: Table[Entry]) -> list[list[Entry]]:
+    """Those directly under a star or a region, then those under these, and so on."""
+    levels: dict[int, list[Entry]] = {}
+    for entry in entries.values():
+        levels.setdefault(len(list(ancestors(entries, entry))), []).append(entry)
+    return [levels[depth] for depth in sorted(levels)]
+
+
 def check_nesting(entries: Table[Entry], among: Iterable[Entry]) -> None:
     """Refuse circles, and chains too deep to show, that pass through any of `among`."""
     waiting, seen = [entry.id for entry in among], set[str]()

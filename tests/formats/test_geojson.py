@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from starnav.errors import StarnavError
 from starnav.formats import geojson, limits, read_map, source_of
-from starnav.model import Campaign, Lane, Region, Settings, Ship, Star, hexes, player_view
+from starnav.model import Campaign, Entry, Lane, Region, Settings, Ship, Star, hexes, player_view
 from starnav.model.campaign import TABLES
 from starnav.paths import MAPS
 from starnav.rules import built_in
@@ -62,6 +62,8 @@ def test_every_field_of_every_record_survives_a_round_trip(kind):
         record = replace(record, id=Settings().id if kind is Settings else "it")
         if kind is Lane:
             record = replace(record, a="a", b="b")
+        elif kind is Entry:
+            record = replace(record, of="a")
         elif isinstance(record, Region):
             record = replace(record, polygons=((SQUARE,), (SQUARE, SQUARE)))
         others = [Star(id="a", x=0, y=0), Star(id="b", x=0, y=-1)] + [Settings(grid="free")] * (

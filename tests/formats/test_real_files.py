@@ -19,7 +19,8 @@ def test_every_file_gives_its_expected_counts(shared):
         campaign, stars = imported.campaign, imported.campaign.stars.values()
         keys = ("worlds", "stars", "stars_with_known_distance", "systems", "black_holes")
         assert len(stars) == sum(expected.get(key, 0) for key in keys), name
-        assert not any(getattr(record, "secret", False) for record in campaign.records()), name
+        hidden = [record for record in campaign.records() if getattr(record, "secret", False)]
+        assert all(getattr(record, "category", "") == "note" for record in hidden), name
         zones = Counter(star.zone for star in stars)
         assert all(zones[zone] == expected.get(zone, zones[zone]) for zone in ("amber", "red")), name
         for spot in expected["spot_checks"]:

@@ -1,12 +1,13 @@
 import pytest
 import shapely
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from starnav import load
 from starnav.cli import main
 from starnav.errors import StarnavError
 from starnav.formats import geojson
-from starnav.model import player_view
+from starnav.model import Entry, player_view
 from starnav.model.editing import surveys
 from starnav.model.geometry import shape
 from tests.formats.samples import label_of, named, said, swn
@@ -27,14 +28,17 @@ def test_attributes_are_the_gms_until_they_are_revealed(read):
     export["planet"]["q"]["attributes"] = {"description": "Hush\n[survey] Hush"}
     imported = read(export)
     campaign, aster = imported.campaign, named(imported)["Aster"]
-    assert aster.notes == "Planet Plain"
+    (plain,) = player_view(campaign).entries.values()
+    assert (plain.of, plain.category, plain.name, plain.notes) == (aster.id, "planet", "Plain", "")
     assert b"TL4" not in geojson.dumps(player_view(campaign))
     assert "Reveal every survey" in said(imported)
     for ids in (None, {aster.id}):
         told = campaign.applied(surveys.revealed(campaign, ids))
-        assert told.stars[aster.id].notes == "Planet Plain\nDry.\n\nAnd flat.\nTech level: TL4"
-        assert "The Abbot" in told.stars[aster.id].gm_notes
-        assert "TL4" not in told.stars[aster.id].gm_notes
+        planet = told.entries[plain.id]
+        assert (planet.notes, planet.facts) == ("Dry.\n\nAnd flat.", (("Tech level", "TL4"),))
+        assert "The Abbot" in planet.gm_notes
+        assert "TL4" not in planet.gm_notes
+        assert b"Hush" not in geojson.dumps(player_view(told))
         assert not surveys.revealed(told, ids).deltas
 
 
@@ -56,7 +60,41 @@ def test_players_get_the_same_map_as_if_nothing_hidden_were_there(read):
     assert player_view(imported.campaign) == player_view(read(bare).campaign)
     aster = named(imported)["Aster"]
     assert aster.gm_tags == ("Cult",)
-    assert all(word in aster.gm_notes for word in ("The Abbot", "Quiet", "Tap", "Pirates"))
+    entries = {entry.name: entry for entry in imported.campaign.entries.values()}
+    quiet, tap = entries["Quiet"], entries["Tap"]
+    assert (quiet.of, quiet.secret, tap.of, tap.secret) == (aster.id, True, quiet.id, False)
+    assert (tap.category, tap.gm_notes) == ("station", "Situation: Pirates")
+
+
+def test_an_update_follows_a_rename_and_keeps_the_gms_entries(read):
+    ours = read(swn()).campaign
+    plain = next(entry for entry in ours.entries.values() if entry.name == "Plain")
+    own = Entry(
+        id="own", of=plain.id, category="person", name="Ila", notes="Born on [[Plain]], by [[Aster]]."
+    )
+    ours = ours.applied(ours.edit("", [own]))
+    assert not read(swn(), into=ours, update=True).change.deltas
+    newer = swn()
+    newer["planet"]["p"]["name"], newer["system"]["a"]["name"] = "Steppe", "Astra"
+    newer["moon"] = {"m": {"name": "Mote", "parent": "p"}}
+    del newer["refuelingStation"]
+    result = read(newer, into=ours, update=True)
+    entries = {entry.name: entry for entry in result.campaign.entries.values()}
+    assert entries.keys() == {"Steppe", "Quiet", "Tap", "Mote", "Ila"}
+    assert entries["Mote"].of == entries["Ila"].of == entries["Steppe"].id == plain.id
+    assert entries["Ila"].notes == "Born on [[Steppe]], by [[Astra]]."
+    assert "The station Tap at Aster is not in this file, and was kept" in said(result)
+
+
+@pytest.mark.parametrize(("notes", "known"), [("Planet Plain\nTech level: TL4", 1), ("Nothing here.", 0)])
+def test_updating_a_released_import_tells_the_players_no_new_name(read, notes, known):
+    new = read(swn())
+    aster, (sector,) = named(new)["Aster"], new.campaign.sectors.values()
+    old = [replace(aster, notes=notes), replace(sector, imported=b"")]
+    ours = new.campaign.applied(new.campaign.edit("", old, new.campaign.entries))
+    updated = read(swn(), into=ours, update=True).campaign
+    assert (len(updated.entries), len(player_view(updated).entries)) == (3, known)
+    assert updated.stars[aster.id].notes == notes
 
 
 @pytest.mark.parametrize(

@@ -10,19 +10,32 @@ from msgspec.structs import replace
 from starnav.errors import StarnavError
 from starnav.formats import jsontext, limits, secrets
 from starnav.formats.fields import check_inner_keys, meant, names_of, record_of
+from starnav.formats.geojson.entries import HOLDERS, Given, Hanger
 from starnav.formats.geojson.foreign import Renamer, Stops, legs
 from starnav.formats.geojson.layout import KINDS, LISTS, VERSION
 from starnav.formats.geojson.rulebook import check_ways, with_checked_book
 from starnav.formats.geojson.shapes import is_line, lines, position, rings
 from starnav.formats.report import Level, Log, Report
 from starnav.formats.source import PROGRESS_EVERY, Ids, Options, Part, Source, plain, shown
-from starnav.model import Campaign, Feature, Hazard, Lane, Record, Region, Settings, Star, hexes, upgrades
+from starnav.model import (
+    Campaign,
+    Entry,
+    Feature,
+    Hazard,
+    Lane,
+    Record,
+    Region,
+    Settings,
+    Star,
+    hexes,
+    upgrades,
+)
 from starnav.model.lookup import folded
 from starnav.progress import Progress
 
 _TOP = frozenset({"type", "starnav", "features", "name", "crs", "bbox", "copy"})
 _OUTER = frozenset({"type", "id", "geometry", "properties", "bbox"})
-_SPECIAL = frozenset({"id", "kind", "from", "to", "hex"})
+_SPECIAL = frozenset({"id", "kind", "from", "to", "of", "hex"})
 _HEAD = frozenset({"version", "grid", *LISTS})
 _KINDS = frozenset(KINDS)
 _SAYS_SECRET = re.compile(rb'"secret"\s*:\s*true')
@@ -67,7 +80,9 @@ class _Reader:
         self.stars: dict[str, str | None] = {}  # the id in the file -> ours; None where two stars share it
         self.other_ids: dict[str, list[str]] = defaultdict(list)  # -> the ids in the file
         self.lanes: list[tuple[int, Lane, Any]] = []
-        self.unnamed: list[tuple[int, Record, Any]] = []
+        self.unnamed: list[tuple[Given, Any]] = []
+        self.holders: list[Given] = []
+        self.unnamed_entries: dict[Given, Any] = {}
         self.grid: str | None = None
         self.settings = Settings()
         self.is_format_1 = False
@@ -200,16 +215,28 @@ class _Reader:
             self.lines.append((self.number, record, lines(feature["geometry"])))
         elif isinstance(record, Lane):
             self.lanes.append((self.number, record, None if usable else [given]))
-        elif usable:
-            self._keep(record, given)
         else:
-            self.unnamed.append((self.number, record, given))
+            self._hold(Given(self.number, record, _key(given), _key(members.get("other id"))), given, usable)
+
+    def _hold(self, feature: Given, given: Any, usable: bool) -> None:
+        if isinstance(feature.record, HOLDERS):
+            self.holders.append(feature)
+        if isinstance(feature.record, Entry):
+            if not usable:
+                self.unnamed_entries[feature] = given
+        elif usable:
+            self._keep(feature.record, given)
+        else:
+            self.unnamed.append((feature, given))
 
     def _kind(self, members: dict[str, Any], geometry: Any) -> str | None:
         given = members.get("kind")
         if given not in (None, ""):
             word = meant(str(given), _KINDS) or meant(str(given), _KINDS, misspelt=True)
-            if not word:
+            if not word and members.get("of") is not None and not members.get("category"):
+                word, members["category"] = "entry", given
+                self.say("note", f"the kind {shown(given)} was read as an entry of that category")
+            elif not word:
                 self.say("left_out", f"its kind, {shown(given)}, is not one of {', '.join(KINDS)}")
             elif not meant(str(given), _KINDS):
                 self.say("check", f"the kind {shown(given)} was read as “{word}”")
@@ -217,6 +244,8 @@ class _Reader:
         shape = str(geometry.get("type")).lower() if isinstance(geometry, dict) else ""
         if members.get("from") is not None or is_line(geometry):
             word = "lane"
+        elif members.get("of") is not None and not geometry:
+            word = "entry"
         elif shape.endswith("polygon"):
             word = "hazard" if {"penalty", "impassable"} & {key.lower() for key in members} else "territory"
         elif shape == "point" or members.get("hex"):
@@ -226,7 +255,7 @@ class _Reader:
             return None
         if word == "star" and "body" not in map(str.lower, members):
             members["body"] = "unknown"
-        self.say("check", f"no “kind” is given, so it came in as a {word}")
+        self.say("check", f"no “kind” is given, so it came in as {'an' if word == 'entry' else 'a'} {word}")
         return word
 
     def _place(self, kind: type[Record], members: dict[str, Any], geometry: Any) -> None:
@@ -236,6 +265,12 @@ class _Reader:
                 members[end] = _key(members.pop(key, None))
                 if not members[end]:
                     raise StarnavError(f"a lane needs “{key}”, the id of a star")
+        elif kind is Entry:
+            members["of"] = _key(members.get("of"))
+            if not members["of"].strip():
+                raise StarnavError("an entry needs “of”, the id of a star, a region or another entry")
+            if geometry:
+                self.say("note", "an entry has no place of its own, so its geometry was ignored")
         elif issubclass(kind, Region):
             members["polygons"] = rings(geometry)
         elif kind is Star:
@@ -258,6 +293,8 @@ class _Reader:
 
     def _id_for(self, record: Record) -> str:
         content = [getattr(record, name, None) for name in ("name", "x", "y", "z", "a", "b", "polygons")]
+        if isinstance(record, Entry):
+            content = [record.of, record.category, record.name or record.notes]
         return self.ids.make(f"{type(record).__name__}{content}", secret=getattr(record, "secret", False))
 
     def _renamed(self, record: Record, given: Any) -> Record:
@@ -270,10 +307,11 @@ class _Reader:
         return replace(record, id=self._id_for(record))
 
     def _finish(self) -> None:
-        """Make ids once all of the file's own are known, and then tie the lanes to their stars."""
-        for number, record, given in self.unnamed:
-            self.number = number
-            self._keep(self._renamed(record, given), given)
+        """Make ids once all of the file's own are known, and then tie lanes and entries to their stars."""
+        for feature, given in self.unnamed:
+            self.number = feature.number
+            feature.record = self._renamed(feature.record, given)
+            self._keep(feature.record, given)
         for number, lane, wanting in self.lanes:
             self.number = number
             a, b = self._end(lane.a), self._end(lane.b)
@@ -284,6 +322,18 @@ class _Reader:
                 self.records.append(self._renamed(lane, *wanting) if wanting else lane)
         if self.lines:
             self._lay_lines()
+        self._hang_entries()
+
+    def _hang_entries(self) -> None:
+        hanger = Hanger(self.holders)
+        try:
+            for feature, entry in hanger.hung():
+                self.number, unnamed = feature.number, self.unnamed_entries
+                feature.record = self._renamed(entry, unnamed[feature]) if feature in unnamed else entry
+                self.records.append(feature.record)
+        except StarnavError:
+            self.number = hanger.number
+            raise
 
     def _lay_lines(self) -> None:
         """A line becomes a lane between each two stars that it calls at."""

@@ -1,20 +1,24 @@
 """A survey is the marked lines of the GM's notes: what the crew may learn once the GM says so."""
 
+import re
 from collections.abc import Collection
 from itertools import groupby
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from starnav.model import Settings
+from starnav.model import Entry, Settings
 from starnav.model.campaign import Campaign
 from starnav.model.change import Change
 from starnav.model.chart import Star
 from starnav.model.editing.features import picked
+from starnav.model.references import dependents
 
 MARK = "[survey] "
 
-Noted = TypeVar("Noted", Star, Settings)
+_FACT = re.compile(r"(Atmosphere|Temperature|Biosphere|Population|Tech level): (.+)")
+
+Noted = TypeVar("Noted", bound=Star | Entry | Settings)
 
 
 def marked(text: str) -> str:
@@ -26,8 +30,19 @@ def unmarked(text: str) -> str:
     return "\n".join(f" {line}" if line.startswith(MARK) else line for line in text.split("\n"))
 
 
-def has_survey(record: Star | Settings) -> bool:
+def has_survey(record: Star | Entry | Settings) -> bool:
     return f"\n{MARK}" in f"\n{record.gm_notes}"
+
+
+def untold(campaign: Campaign, ids: Collection[str] | None = None) -> list[Star | Entry | Settings]:
+    """All that has a survey: at these stars, or else on the whole map."""
+    records: list[Any]
+    if ids is None:
+        records = [*campaign.stars.values(), *campaign.entries.values(), campaign.settings]
+    else:
+        stars = picked(campaign, ids, Star)
+        records = [*stars, *dependents({Entry: campaign.entries}, stars)]
+    return list(filter(has_survey, records))
 
 
 def _told(record: Noted) -> Noted:
@@ -39,6 +54,12 @@ def _told(record: Noted) -> Noted:
             kept.append("\n".join(lines).strip("\n"))
             continue
         lines = [line.removeprefix(MARK) for line in lines]
+        if isinstance(record, Entry):
+            facts = [(fact[1], fact[2]) for fact in map(_FACT.fullmatch, lines) if fact]
+            record = replace(record, facts=tuple(dict([*record.facts, *facts]).items()))
+            lines = [line for line in lines if not _FACT.fullmatch(line)]
+        if not lines:
+            continue
         if lines[0] in paragraphs:  # a planet that the players know by name
             paragraphs[paragraphs.index(lines[0])] = "\n".join(lines)
         else:
@@ -48,8 +69,5 @@ def _told(record: Noted) -> Noted:
 
 def revealed(campaign: Campaign, ids: Collection[str] | None = None) -> Change:
     """Move the surveys of these stars, or else of the whole map, to the players' notes."""
-    stars = campaign.stars.values() if ids is None else picked(campaign, ids, Star)
-    told: list[Star | Settings] = [_told(star) for star in stars if has_survey(star)]
-    if ids is None and has_survey(campaign.settings):
-        told.append(_told(campaign.settings))
+    told = [_told(record) for record in untold(campaign, ids)]
     return campaign.edit("Reveal the survey" if len(told) == 1 else "Reveal the surveys", told)

@@ -60,7 +60,7 @@ def add_edits(window: MainWindow, menu: QMenu, feature: Feature) -> None:
     reveals = all(each.secret for each in selected)
     text = f"Reveal {what} to players" if reveals else f"Hide {what} from players"
     _entry(window, menu, text if selected else "Reveal or hide the selection", commands["secrecy"].trigger)
-    if any(isinstance(each, Star) and surveys.has_survey(each) for each in selected or [feature]):
+    if surveys.untold(session.campaign, [each.id for each in selected or [feature]]):
         _entry(window, menu, f"Reveal the survey of {what}", partial(on_selection, window, surveys.revealed))
         _entry(window, menu, "Reveal every survey", partial(_reveal_every_survey, window))
     _entry(window, menu, f"Edit {what}…", partial(window.show_panel, "inspector"))

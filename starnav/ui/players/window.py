@@ -15,17 +15,18 @@ from PySide6.QtGui import (
     QScreen,
     QShowEvent,
 )
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
 
 from starnav.model import Campaign, Change
 from starnav.model.calendar import date_text
+from starnav.model.entries import home_of
 from starnav.model.secrecy import screens
 from starnav.render.text import font
 from starnav.ui.map.picking import stars_at
-from starnav.ui.map.view import MapView
-from starnav.ui.players.cards import OptionCards
+from starnav.ui.players.map import PlayersMap
+from starnav.ui.players.side import Side
 from starnav.ui.shell.window import MainWindow
-from starnav.ui.widgets.basic import column, label, preferences, put_text, row, scrolling
+from starnav.ui.widgets.basic import column, label, preferences, put_text, row
 from starnav.voyage import captions
 from starnav.voyage.log import last_event
 
@@ -41,7 +42,7 @@ class PlayerWindow(QWidget):
         super().__init__()
         self._main, self._session = main, main.session
         self._follow_action, self._list_screens, self._follows = follow, list_screens, False
-        self.map = MapView()
+        self.map = PlayersMap()
         self.battle: Any = None  # built for the first battle
         self.title, self.date = label(role="heading"), label()
         self.ship, self.route, self.event_line = label(), label(), label(role="muted", wrap=True)
@@ -58,10 +59,10 @@ class PlayerWindow(QWidget):
         foot = column(journey, self.condition, self.deadline, self.event_line, self.coming)
         for bar in (top, foot):
             bar.setContentsMargins(18, 8, 18, 8)
-        self.options = OptionCards()
-        self.options.chosen.connect(self._session.route_requested)
-        self.side = QStackedWidget()
-        self.side.addWidget(scrolling(self.options))
+        self.side = Side()
+        self.side.options.chosen.connect(self._session.route_requested)
+        self.side.turned.connect(self._show_side)
+        self.map.picked.connect(self.side.read)
         self.side.hide()
         self._middle = row(self.map, self.side)
         self._middle.setSpacing(0)
@@ -97,12 +98,14 @@ class PlayerWindow(QWidget):
 
     def _opened(self) -> None:
         self.map.fitted = True
+        self.side.read("")
 
     def _changed(self, change: Change | None) -> None:
         if not self.isVisible():
             return
         known = self._session.known
         self.map.show_campaign(known, change)
+        self.side.show_campaign(known)
         self.title.setText(known.settings.name)
         self.date.setText(date_text(known.settings, known.settings.now, time=True))
         self.ship.setText(captions.ship_text(known))
@@ -134,12 +137,14 @@ class PlayerWindow(QWidget):
         self.map.change(route=route, letters=ballot.letters if ballot else ())
         self.route.setText(captions.route_text(self._session.known, route))
         put_text(self.deadline, standing.text if standing else ballot.due if ballot else "")
-        self.options.show_ballot(ballot)
+        self.side.show_ballot(ballot)
         self._show_side()
 
     def _show_side(self) -> None:
-        ballot = self._session.ballot
-        self.side.setVisible(bool(ballot and ballot.letters) and not self.map.isHidden())
+        self.side.setVisible(not self.side.is_empty and not self.map.isHidden())
+        read = frozenset({home_of(self._session.known.entries, self.side.page_id)} - {""})
+        if read != self.map.scene.selection:
+            self.map.change(selection=read)
 
     def _frame(self) -> None:
         canvas, own = self._main.canvas, self.map
@@ -174,8 +179,7 @@ class PlayerWindow(QWidget):
         # Text grows with the window, since a large one is read from across the room.
         self.map.magnify = min(max(round(4 * self.height() / 720) / 4, 1), 3)
         self.side.setFixedWidth(min(round(_SIDE * self.map.magnify), self.width() // 2))
-        for card in self.options.cards:
-            card.magnify(self.map.magnify)
+        self.side.magnify(self.map.magnify)
         for text in self.findChildren(QLabel, options=Qt.FindChildOption.FindDirectChildrenOnly):
             text.setFont(font(round((18 if text in (self.title, self.date) else 14) * self.map.magnify)))
         self._frame()
@@ -185,7 +189,9 @@ class PlayerWindow(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         toggles = event.key() in (Qt.Key.Key_F11, Qt.Key.Key_F)  # macOS keeps F11 for itself
-        if toggles or (event.key() == Qt.Key.Key_Escape and self.isFullScreen()):
+        if event.key() == Qt.Key.Key_Escape and self.side.page_id:
+            self.side.read("")
+        elif toggles or (event.key() == Qt.Key.Key_Escape and self.isFullScreen()):
             self._toggle_full_screen()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -95,6 +95,6 @@ def install(window: MainWindow) -> None:
     window.add_tool(RouteTool(state))
     window.add_panel("route", "Route", "routes", panel, shortcut="Ctrl+1")
     window.context_menus.append(partial(add_map_entries, state))
-    window.session.route_requested.connect(navigator.choose)
+    window.session.route_requested.connect(navigator.take)
     state.follower.begin()
     show_state()

@@ -210,6 +210,15 @@ class Navigator(QObject):
         self.asked.emit()
         self.chosen.emit()
 
+    def take(self, route: Route) -> None:
+        """The crew's choice. On the true map it may be no option, and is then held to."""
+        plan = self.session.plan
+        if plan and trip_edits.way(route) in map(trip_edits.way, plan.options + plan.others):
+            self.choose(route)
+        else:
+            self.ask(self.session.trip, route)
+            self.chosen.emit()
+
     def set_stat(self, label: str, key: str, value: StatValue) -> None:
         campaign = self.session.campaign
         ship = campaign.ships.get(self.ship.id, self.session.shown.ship)

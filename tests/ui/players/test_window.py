@@ -4,10 +4,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from starnav import Planner
-from starnav.model import Campaign, Hazard, Lane, Plan, Settings, Ship, Star
+from starnav.model import Campaign, Entry, Hazard, Lane, Plan, Settings, Ship, Star
 from starnav.model.battle import Battle
 from starnav.model.places import place_of
 from starnav.ui.core import jobs
+from starnav.ui.files import opening
 from starnav.ui.players.window import PlayerWindow
 from starnav.voyage.flight import Flight
 from tests.render.charts import ring
@@ -128,3 +129,34 @@ def test_full_screen_and_closing(both, qtbot):
 def test_it_shows_the_hull_and_the_fuel_where_the_book_has_them(both, book, text):
     _, players = both([*OPEN, Settings(rules=book)])
     assert players.condition.text() == text and players.condition.isVisible() == bool(text)
+
+
+def test_a_click_opens_the_page_that_the_crew_knows_and_hiding_closes_it(both, qtbot):
+    rumour = Entry(id="tale", of="b", name="Ghost ship", category="rumour", secret=True)
+    brume = replace(BRUME, notes="Smugglers run to [[Pirate Den]].", gm_notes="A trap")
+    window, players = both([ASTER, brume, DEN, rumour])
+    assert not players.side.isVisible()
+    qtbot.mouseClick(players.map, Qt.MouseButton.LeftButton, pos=players.map.to_pixel(0, -4).toPoint())
+    text = players.side.page.toPlainText
+    assert players.side.isVisible() and "Smugglers run to (unknown)." in text()
+    assert not any(secret in text() for secret in ("Pirate", "trap", "Ghost"))
+    window.session.edit("Reveal", [replace(rumour, secret=False)])
+    assert "Ghost ship" in text()
+    window.session.edit("Hide", [replace(brume, secret=True)])
+    assert not players.side.isVisible() and not text()
+
+
+def test_the_options_are_lettered_for_both_and_a_click_takes_one(open_window, qtbot):
+    window = open_window(opening.SAMPLES[0].load())
+    window.commands["player_window"].trigger()
+    (players,) = window.session.audience
+    qtbot.waitUntil(lambda: len(players.map.scene.letters) > 3, timeout=20_000)
+    letters = players.map.scene.letters
+    assert window.canvas.scene.letters == letters and players.deadline.text()
+    first = players.side.options.cards[0]
+    assert (first.letter.text(), first.name.text(), first.option.chosen) == ("A", "Fastest", False)
+    qtbot.mouseClick(first, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: first.option.chosen)
+    assert window.session.plan.route == letters[0][1] and players.map.scene.letters == letters
+    players.close()
+    assert window.canvas.scene.letters == ()

@@ -14,12 +14,12 @@ from starnav.export.figure import HEX_PIXELS, Figure, scope_bounds
 from starnav.export.gate import Copy
 from starnav.export.handout import GM_MARK, joined, lines_of, one_line
 from starnav.export.lettering import stamp_gm
-from starnav.formats.uwp import described
 from starnav.model import Plan, Star, hexes
 from starnav.model.chart import BODY_NAMES
 from starnav.model.lookup import folded
 from starnav.model.places import address, title
 from starnav.model.units import in_unit
+from starnav.model.uwp import described
 from starnav.pages.templates import template
 from starnav.render import Viewport, paint_chart
 

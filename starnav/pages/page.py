@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from starnav.formats.uwp import described
 from starnav.model import CalendarEvent, Campaign, Entry, Feature, Hazard, Star, Territory, links
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
 from starnav.model.entries import ancestors, entries_of
 from starnav.model.folding import folded
 from starnav.model.places import address, title
+from starnav.model.uwp import described
 from starnav.model.words import signed
 from starnav.pages.neighbours import Neighbour, neighbours
 

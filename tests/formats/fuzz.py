@@ -9,7 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from starnav.errors import StarnavError
-from starnav.formats import Options, geojson, read_map, source_of, starlist, traveller, uwp
+from starnav.formats import Options, geojson, read_map, source_of, starlist, traveller
+from starnav.model import uwp
 from tests.formats import samples as s
 
 _GEOJSON = s.collection(

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.formats import read_map, traveller, uwp
+from starnav.formats import read_map, traveller
 from starnav.formats.traveller.borders import covered, enclosed, walks
-from starnav.model import Campaign, Settings, Star, hexes
+from starnav.model import Campaign, Settings, Star, hexes, uwp
 from starnav.model.geometry import hex_area, shape
 from starnav.model.world_codes import fuel_tags
 from tests.formats.samples import COLUMN, EAST_TAB, EAST_XML, SEC, TAB, XML, label_of, lanes_of, named, said

@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from starnav.formats import limits, secrets, uwp
+from starnav.formats import limits, secrets
 from starnav.formats.bodies import body_of
 from starnav.formats.layout import COLUMNS, ROWS
 from starnav.formats.numbers import hex_in, parsecs_in
@@ -14,7 +14,7 @@ from starnav.formats.source import Ids, shown
 from starnav.formats.traveller.codes import SOME_GAS_GIANT
 from starnav.formats.traveller.metadata import SUBSECTORS, Metadata, Node, whole_number
 from starnav.formats.traveller.worlds import FACTS, World
-from starnav.model import Campaign, Label, Lane, Record, Sector, Settings, Star, Territory, hexes
+from starnav.model import Campaign, Label, Lane, Record, Sector, Settings, Star, Territory, hexes, uwp
 from starnav.model.chart import Body, Zone
 from starnav.model.world_codes import fuel_tags
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from starnav.errors import StarnavError
-from starnav.formats import uwp
 from starnav.formats.report import Log
 from starnav.formats.source import plain
 from starnav.formats.spreadsheet import Spreadsheet, lines_of
 from starnav.formats.traveller.rows import read_leftovers
+from starnav.model import uwp
 
 World = tuple[int, dict[str, str]]  # its line, and its cells by heading
 

@@ -155,7 +155,7 @@ class Inspector(QWidget):
         while self._decoded.rowCount():
             self._decoded.removeRow(0)
         if star:
-            from starnav.formats.uwp import described
+            from starnav.model.uwp import described
 
             for heading, text in described(star):
                 value = label(text, wrap=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from starnav.model import Star
+from starnav.model.chart import Star
 from starnav.model.world_codes import digit_at
 
 PATTERN = re.compile(r"[A-Z?][0-9A-Z?]{6}-[0-9A-Z?-]")
@@ -21,7 +21,7 @@ _STARPORTS = {
     "X": "none",
     "Y": "none",
 }
-_ATMOSPHERES = (
+ATMOSPHERES = (
     "none",
     "trace",
     "very thin, tainted",
@@ -39,7 +39,7 @@ _ATMOSPHERES = (
     "thin, low",
     "unusual",
 )
-_GOVERNMENTS = (
+GOVERNMENTS = (
     "none",
     "corporation",
     "participating democracy",
@@ -66,7 +66,7 @@ _TECH = {
     12: "average stellar",
     15: "high stellar",
 }
-_BASES = {
+BASES = {
     "N": "naval base",
     "S": "scout base",
     "W": "way station",
@@ -84,7 +84,7 @@ _BASES = {
     "F": "naval base, military base",
     "Z": "naval base, military base",
 }
-_TRADE = {
+TRADE = {
     "Ag": "agricultural",
     "As": "asteroid belt",
     "Ba": "barren",
@@ -144,15 +144,20 @@ def _profile(code: str, pbg: str) -> list[tuple[str, str]]:
         rows.append(("Starport", f"{code[0]} ({_STARPORTS[code[0]]})"))
     readings: dict[int, tuple[str, Callable[[int], str]]] = {
         1: ("Size", lambda n: f"{1600 * n:,} km" if n else "under 1,000 km"),
-        2: ("Atmosphere", lambda n: _ATMOSPHERES[n] if n < 16 else code[2]),
+        2: ("Atmosphere", lambda n: ATMOSPHERES[n] if n < 16 else code[2]),
         3: ("Hydrographics", lambda n: f"{10 * n}%" if n <= 10 else code[3]),
         4: ("Population", lambda n: _population(n, digit_at(pbg, 0)) if n < 16 else code[4]),
-        5: ("Government", lambda n: _GOVERNMENTS[n] if n < 16 else code[5]),
+        5: ("Government", lambda n: GOVERNMENTS[n] if n < 16 else code[5]),
         6: ("Law level", lambda n: _band(n, _LAW)),
         8: ("Tech level", lambda n: _band(n, _TECH)),
     }
     values = ((digit_at(code, index), *reading) for index, reading in readings.items())
     return rows + [(heading, words(n)) for n, heading, words in values if n is not None]
+
+
+def remarks(text: str) -> list[str]:
+    """A people's name, in brackets, can hold spaces."""
+    return re.findall(r"[(\[{][^)\]}]*[)\]}]\S*|\S+", text)
 
 
 def described(star: Star) -> list[tuple[str, str]]:
@@ -166,11 +171,10 @@ def described(star: Star) -> list[tuple[str, str]]:
         elif heading == "PBG" and len(text) == 3:
             counts = (("Belts", digit_at(text, 1)), ("Gas giants", digit_at(text, 2)))
             rows += [(what, str(count)) for what, count in counts if count is not None]
-        elif heading == "Bases" and _BASES.keys() & set(text):
-            rows.append((heading, f"{text} ({', '.join(_BASES.get(letter, letter) for letter in text)})"))
+        elif heading == "Bases" and BASES.keys() & set(text):
+            rows.append((heading, f"{text} ({', '.join(BASES.get(letter, letter) for letter in text)})"))
         elif heading == "Remarks":
-            codes = re.findall(r"[(\[{][^)\]}]*[)\]}]\S*|\S+", text)
-            rows.append((heading, ", ".join(_TRADE.get(code, code) for code in codes)))
+            rows.append((heading, ", ".join(TRADE.get(code, code) for code in remarks(text))))
         else:
             rows.append((heading, text))
     return rows

@@ -79,7 +79,7 @@ class Document:
         return self._store.path if self._store else None
 
     def apply(self, change: Change, *, merge: bool = False) -> None:
-        """Do an edit. With `merge` it joins the last step if that has the same label and records."""
+        """Do an edit. With `merge` it joins the last step if that has the same label and first record."""
         if not change.deltas:
             return
         done = self._commit(change)
@@ -227,4 +227,5 @@ class Document:
 
 
 def _continues(change: Change, last: Change) -> bool:
-    return change.label == last.label and [d.id for d in change.deltas] == [d.id for d in last.deltas]
+    """Only the first record counts, since a rename brings along whichever links and factions follow it."""
+    return change.label == last.label and bool(change.deltas) and change.deltas[0].id == last.deltas[0].id

@@ -86,7 +86,7 @@ def joined(
     if into is None:
         return added, layout.placements, None
     label = f"Import {parts[0].source}" if len(report.sources) == 1 else f"Import {len(report.sources)} files"
-    change = into.edit(label, [*added.records(), *join.changed.values()], join.absorbed)
+    change = into.edit(label, [*added.records(), *join.changed.values()], join.absorbed, factions=False)
     return into.applied(change), layout.placements, change
 
 

@@ -47,7 +47,7 @@ def updated(
             continue
         if home and not part.is_list:
             del free[home.id]
-        campaign = campaign.applied(campaign.edit("", puts))
+        campaign = campaign.applied(campaign.edit("", puts, factions=False))
     if any(sector.loose_lanes for sector in campaign.sectors.values()):
         campaign = campaign.applied(campaign.edit("", tied_lanes(campaign)))
     report.differences = {word: tally[word] for word in ("changed", "new", "gone from the file")}

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, get_args
 
+from msgspec import structs
+
 from starnav.errors import StarnavError
 from starnav.model import links, references
 from starnav.model.base import Record
@@ -18,6 +20,13 @@ from starnav.model.settings import Settings
 from starnav.model.ship import Ship
 from starnav.model.table import Table
 from starnav.model.voyage import LogEntry, Voyage
+
+
+def _claim(record: Record | None) -> object:
+    """All of a record that the stars' factions depend on."""
+    if isinstance(record, Territory) and record.name and not record.secret:
+        return record.name, record.polygons
+    return None
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,10 +95,13 @@ class Campaign:
         """The records that one hangs on."""
         return list(filter(None, map(self.get, references.targets(record))))
 
-    def edit(self, label: str, put: Iterable[Record] = (), delete: Iterable[str] = ()) -> Change:
+    def edit(
+        self, label: str, put: Iterable[Record] = (), delete: Iterable[str] = (), *, factions: bool = True
+    ) -> Change:
         """The change that adds or replaces `put`, and removes `delete` with all that hangs on it.
 
-        Links in notes follow whatever it renames.
+        Links in notes follow whatever it renames. Stars take their factions from the territories that it
+        puts round them, unless `factions` is false.
         """
         edits: dict[str, Record | None] = {record.id: record for record in put}
         edits |= self.kept_links(edits)
@@ -97,7 +109,30 @@ class Campaign:
             # What is put may have been moved off a deleted record, or onto one.
             edited = self.applied(self._change(label, edits)) if edits else self
             edits |= edited._removal(keys)
-        return self._change(label, edits)
+        change = self._change(label, edits)
+        if factions and (stars := self._changing_hands(change)):
+            return self._change(label, edits | stars)
+        return change
+
+    def _changing_hands(self, change: Change) -> dict[str, Star]:
+        """The further edits that keep each star's faction in step with the territories."""
+        typed, moved, redrawn = dict[str, Star](), list[str](), list[str]()
+        for key, old, new in change.deltas:
+            if isinstance(new, Star):
+                if isinstance(old, Star) and old.faction != new.faction:
+                    if old.faction_given and new.faction_given:
+                        typed[key] = structs.replace(new, faction_given=False)
+                elif not isinstance(old, Star) or (old.x, old.y) != (new.x, new.y):
+                    moved += [key] if self.territories or new.faction_given else []
+            elif _claim(old) != _claim(new):
+                redrawn.append(key)
+        if not (moved or redrawn):
+            return typed
+        from starnav.model.factions import reassigned  # it loads numpy and shapely
+
+        after = self.applied(change)
+        stars = reassigned((self.stars, self.territories), (after.stars, after.territories), moved, redrawn)
+        return typed | {star.id: star for star in stars}
 
     def kept_links(self, edits: Mapping[str, Record | None]) -> dict[str, Record]:
         """The further edits that keep each link in the notes leading where it leads now."""

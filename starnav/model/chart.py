@@ -64,6 +64,7 @@ class Star(Feature, frozen=True, kw_only=True):
     body: Public[Body] = "G"
     zone: Public[Zone] = ""
     faction: Public[str] = ""
+    faction_given: GmOnly[bool] = False  # by the territory round it, so it changes when that does
     tags: Public[tuple[str, ...]] = ()
     gm_tags: GmOnly[tuple[str, ...]] = ()
     # (heading, value) pairs kept from an import, such as ("UWP", "A788899-C").

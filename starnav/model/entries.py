@@ -31,6 +31,11 @@ class Entry(Feature, frozen=True, kw_only=True):
     )
 
 
+def category_text(entry: Entry) -> str:
+    """ "Planet". A nameless entry is called this too."""
+    return entry.category[:1].upper() + entry.category[1:] or "Entry"
+
+
 _by_parent = index_by(lambda entry: (entry.of,))
 
 

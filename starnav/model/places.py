@@ -5,6 +5,7 @@ import math
 from starnav.model import hexes
 from starnav.model.campaign import Campaign
 from starnav.model.chart import HAZARD_NAMES, Feature, Hazard, Place, Sector, Star
+from starnav.model.entries import Entry, category_text
 from starnav.model.units import in_unit
 
 
@@ -48,6 +49,8 @@ def title(campaign: Campaign, feature: Feature) -> str:
     """What to call a feature, even a nameless one. A lane is called after the stars that it hangs on."""
     if feature.name:
         return feature.name
+    if isinstance(feature, Entry):
+        return category_text(feature)
     if parents := campaign.parents(feature):
         # One step only, since records of one kind could hang on each other in a circle.
         return " – ".join([parent.name or _plain_title(campaign, parent) for parent in parents])

@@ -11,7 +11,7 @@ from starnav.model.entries import home_of
 from starnav.model.places import title
 from starnav.model.words import distance
 from starnav.pages import notes, pictures
-from starnav.pages.page import Page, kind_of
+from starnav.pages.page import Page
 from starnav.pages.templates import template
 
 # The attributes of a picture's <img>, of which "src" is one.
@@ -40,7 +40,7 @@ def page_html(
         """An entry is told from its namesakes by the page that it is on."""
         home = campaign.get(home_of(campaign.entries, feature.id))
         if isinstance(feature, Entry) and isinstance(home, Feature):
-            return f"{feature.name or kind_of(feature)} ({title(campaign, home)})"
+            return f"{title(campaign, feature)} ({title(campaign, home)})"
         return title(campaign, feature)
 
     return template("page.html").render(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from starnav.model import CalendarEvent, Campaign, Entry, Feature, Hazard, Star, Territory, links
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
-from starnav.model.entries import ancestors, entries_of
+from starnav.model.entries import ancestors, category_text, entries_of
 from starnav.model.folding import folded
 from starnav.model.places import address, title
 from starnav.model.uwp import described
@@ -47,7 +47,9 @@ def kind_of(feature: Feature) -> str:
         case Hazard():
             return HAZARD_NAMES[feature.preset]
         case Entry():
-            return feature.category[:1].upper() + feature.category[1:] or "Entry"
+            return category_text(feature)
+        case CalendarEvent():
+            return "Event"
     return type(feature).__name__
 
 
@@ -75,7 +77,7 @@ def section_of(campaign: Campaign, feature: Feature) -> Section:
     gm_tags = feature.gm_tags if isinstance(feature, Star) else ()
     return Section(
         feature,
-        title=(feature.name or kind) if isinstance(feature, Entry) else title(campaign, feature),
+        title=title(campaign, feature),
         kind=kind,
         facts=_facts(campaign, feature),
         gm_facts=[("GM’s tags", ", ".join(gm_tags))] if gm_tags else [],
@@ -94,7 +96,7 @@ def _linked_from(campaign: Campaign, body: Section) -> list[Feature]:
         record.id: record
         for feature in own.values()
         for record in links.linking_to(tables, feature)
-        if isinstance(record, PAGED) and record.id not in own
+        if isinstance(record, links.LINKABLE) and record.id not in own
     }
     return sorted(found.values(), key=lambda feature: (folded(feature.name), feature.id))
 

@@ -14,6 +14,7 @@ from starnav.model.base import Record, new_id
 from starnav.model.campaign import Campaign
 from starnav.model.change import Change
 from starnav.model.chart import XY, Backdrop, Label, Region, Star
+from starnav.model.editing import entries
 from starnav.model.editing.features import keeps_to_hexes, movable, named, shifted
 from starnav.model.lookup import folded, folded_names
 from starnav.model.places import snapped
@@ -25,8 +26,9 @@ _NEIGHBOURS = [hexes.centre(*cell) for cell in ((2, 1), (1, 2), (0, 1), (2, 0), 
 def copied(campaign: Campaign, ids: Collection[str]) -> list[Any]:
     """What a copy holds: a lane brings its ends, and stars bring the lanes between them.
 
-    So it is with any record that hangs on others.
+    So it is with any record that hangs on others, but an entry does not bring what it is under.
     """
+    ids = [key for key in ids if key not in campaign.entries]
     features = movable(campaign, {record.id for record in with_ancestors(campaign, ids)})
     return features + references.carried(campaign.tables(), features)
 
@@ -125,6 +127,8 @@ def _with_new_ids(campaign: Campaign, records: Sequence[Record]) -> Iterator[Rec
 def duplicated(campaign: Campaign, ids: Collection[str]) -> Change:
     """Copies beside the originals: in the nearest place where no star lands on another, if one is near."""
     features = copied(campaign, ids)
+    if not features and (chosen := entries.copied(campaign, ids)):
+        return entries.pasted(campaign, chosen, None, "Duplicate")
     x, y = middle(features) if features else (0.0, 0.0)
     offsets = [(dx * reach, dy * reach) for reach in (1, 2, 3) for dx, dy in _NEIGHBOURS]
     ours = np.array([(each.x, each.y) for each in features if isinstance(each, Star)])

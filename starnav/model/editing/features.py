@@ -11,6 +11,7 @@ from starnav.model.base import Record, new_id
 from starnav.model.campaign import TABLES, Campaign
 from starnav.model.change import Change
 from starnav.model.chart import XY, Backdrop, Feature, Hazard, Label, Lane, Region, Sector, Star, Territory
+from starnav.model.entries import Entry
 from starnav.model.places import place_of, snapped, title
 from starnav.model.words import counted
 
@@ -22,6 +23,7 @@ NOUNS: dict[type[Feature], tuple[str, str]] = {
     Sector: ("sector", "sectors"),
     Backdrop: ("background image", "background images"),
     Lane: ("lane", "lanes"),
+    Entry: ("entry", "entries"),
 }
 DECIMALS = 8  # of a parsec: far below the rules' tolerance, and enough to drop the noise of float sums
 

@@ -5,7 +5,7 @@ from bisect import bisect_left, insort
 from collections.abc import Callable, Iterator
 from itertools import islice
 from operator import attrgetter, itemgetter
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from starnav.model.base import MAX_COORDINATE
 from starnav.model.campaign import TABLES, Campaign
@@ -14,6 +14,7 @@ from starnav.model.chart import BODY_NAMES, HAZARD_NAMES, Feature, Hazard, Lane,
 from starnav.model.editing.copies import middle, with_ancestors
 from starnav.model.editing.features import NOUNS
 from starnav.model.editing.sectors import bounds
+from starnav.model.entries import Entry, category_text, home_of, ids_under
 from starnav.model.lookup import folded, stars_in_hex
 from starnav.model.places import address, title
 from starnav.model.references import HangsOn, dependents, marks
@@ -31,11 +32,13 @@ Row = tuple[str, str, str, str]
 def kind_text(feature: Feature) -> str:
     if isinstance(feature, Star) and feature.body not in (*get_args(Spectral), "unknown"):
         return BODY_NAMES[feature.body]
-    return NOUNS[type(feature)][0].capitalize()
+    return category_text(feature) if isinstance(feature, Entry) else NOUNS[type(feature)][0].capitalize()
 
 
 def position(campaign: Campaign, feature: Feature) -> Place | Star:
     """Where to look for a feature."""
+    if isinstance(feature, Entry):
+        feature = cast("Feature", campaign.get(home_of(campaign.entries, feature.id)))
     if isinstance(feature, Star):
         return feature
     if isinstance(feature, Sector):
@@ -46,7 +49,7 @@ def position(campaign: Campaign, feature: Feature) -> Place | Star:
 
 
 def _has_address(kind: type[Feature]) -> bool:
-    return kind is not Sector and not marks(kind, HangsOn)
+    return kind is Entry or (kind is not Sector and not marks(kind, HangsOn))
 
 
 def cell(campaign: Campaign, feature: Feature, column: int) -> str:
@@ -63,6 +66,8 @@ def _about(feature: Any) -> tuple[str, str, str]:
         words.append(HAZARD_NAMES[feature.preset])
     if isinstance(feature, Star):
         words += [feature.faction, feature.zone, *feature.tags, *feature.gm_tags]
+    if isinstance(feature, Entry):
+        words += [text for fact in feature.facts for text in fact]
     order = rank if what == "Star" else rank + what  # plain stars come before the other bodies
     return folded("\n".join(words)), rank, f"{order}\0"
 
@@ -144,6 +149,8 @@ class Listing:
 
     def _affected(self, campaign: Campaign, change: Change) -> Iterator[str]:
         yield from (delta.id for delta in change.deltas)
+        # An entry is where its star or region is.
+        yield from (key for delta in change.deltas for key in ids_under(campaign.entries, delta.id))
         # A nameless record is called after those that it hangs on.
         renamed = [
             old

@@ -17,6 +17,7 @@ from starnav.model.campaign import Campaign
 from starnav.model.change import Change
 from starnav.model.chart import XY, Feature, Hazard, Polygon, Region, Territory
 from starnav.model.editing.features import DECIMALS, NOUNS, named, revised
+from starnav.model.entries import entries_of
 from starnav.model.geometry import hex_area, polygons_of, repaired, shape
 
 # Overlays round to this, so that edges which should coincide leave no slivers after a move.
@@ -147,7 +148,7 @@ def _largest_first(regions: Sequence[Region]) -> list[Any]:
 
 
 def merged(campaign: Campaign, regions: Sequence[Region]) -> Change:
-    """One region in place of several. It keeps all their notes, the worst danger and any secrecy."""
+    """One region in place of several. It keeps their notes and entries, the worst danger and any secrecy."""
     if len(regions) < 2 or len(set(map(type, regions))) > 1:
         raise StarnavError("Select two or more hazards, or two or more territories, to merge them.")
     ordered = _largest_first(regions)
@@ -163,7 +164,9 @@ def merged(campaign: Campaign, regions: Sequence[Region]) -> Change:
         fields["spaces"] = tuple(dict.fromkeys(space for each in ordered for space in each.spaces))
         fields["effect"] = next((each.effect for each in ordered if each.effect), "")
     whole = replace(ordered[0], polygons=_union([shape(each.polygons) for each in ordered]), **fields)
-    return campaign.edit(f"Merge {named(campaign, regions)}", [whole], [each.id for each in ordered[1:]])
+    absorbed = [each.id for each in ordered[1:]]
+    entries = [replace(entry, of=whole.id) for key in absorbed for entry in entries_of(campaign.entries, key)]
+    return campaign.edit(f"Merge {named(campaign, regions)}", [whole, *entries], absorbed)
 
 
 def cut_out(campaign: Campaign, regions: Sequence[Region]) -> Change:
@@ -177,11 +180,11 @@ def cut_out(campaign: Campaign, regions: Sequence[Region]) -> Change:
 
 
 def split(campaign: Campaign, regions: Sequence[Region]) -> Change:
-    """A region of its own for each separate piece."""
+    """A region of its own for each separate piece. The largest keeps the entries."""
     pieces = [
         replace(region, id=new_id() if index else region.id, polygons=(polygon,))
         for region in regions
-        for index, polygon in enumerate(region.polygons)
+        for index, polygon in enumerate(sorted(region.polygons, key=lambda part: -shape([part]).area))
     ]
     if len(pieces) == len(regions):
         raise StarnavError("Select a region that is in several pieces. The eraser can cut one in two.")

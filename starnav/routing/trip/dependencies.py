@@ -29,7 +29,7 @@ from starnav.model.voyage import LogEntry, Voyage
 UNREAD_KINDS = (Label, Backdrop, SavedRoute, Voyage, LogEntry, Battle, CalendarEvent, Entry)
 UNREAD_FIELDS: Mapping[type[Record], tuple[str, ...]] = {
     Feature: ("notes", "gm_notes"),
-    Star: ("body", "facts"),
+    Star: ("body", "faction_given", "facts"),
     Lane: ("name", "color"),
     Territory: ("color",),
     # The trip says where the ship starts, and its hull matters only to the forecast.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from starnav.model import Change, Lane, Star
+from starnav.model import Change, Entry, Lane, Region, Star
 from starnav.model.editing import copies, features
 from starnav.model.places import address
 from starnav.model.words import counted
@@ -20,10 +20,19 @@ def on_selection(
 
 
 def select_result(window: MainWindow, change: Change) -> None:
+    """Not the entries that came along with it, nor what followed it with a link or a faction."""
     if change.deltas:
         session = window.session
+        made = {
+            key: new
+            for key, old, new in change.deltas
+            if new and (not old or (isinstance(new, Region) and key in session.selection))
+        }
         session.select(
-            key for key, _, new in change.deltas if new and (not session.as_players or session.shown.get(key))
+            key
+            for key, new in made.items()
+            if not (isinstance(new, Entry) and new.of in made)
+            and (not session.as_players or session.shown.get(key))
         )
 
 

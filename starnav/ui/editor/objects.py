@@ -183,7 +183,7 @@ class ObjectsPanel(QWidget):
         shown, self._stale = self._session.shown, False
         work = partial(Listing, shown, self.table.horizontalHeader().sortIndicatorSection())
         self._job.cancel()
-        if len(shown.stars) + len(shown.lanes) > MANY:
+        if len(shown.stars) + len(shown.lanes) + len(shown.entries) > MANY:
             self.count.setText("Listing…")
             self._job.start(work, self._take)
         else:

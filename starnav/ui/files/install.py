@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from starnav.document import Document, load
 from starnav.files import file_stem
-from starnav.model import Campaign, Settings
+from starnav.model import Campaign, Change, Sector, Settings, new_id
 from starnav.model.settings import Grid
+from starnav.model.subsectors import COLUMNS, ROWS
 from starnav.model.units import Unit
 from starnav.rules import with_book
 from starnav.store.backups import backups, made_at, reason_for
@@ -40,12 +41,14 @@ class Campaigns(QObject):
         window.files_dropped.connect(partial(opening.open_paths, window))
         self.session.stored.connect(self._show_state)
         self.session.changed.connect(self._show_title)
+        self.session.changed.connect(self._remember_rename)
         self._show_state()
 
     def new(self, grid: Grid, rules: str = "", unit: Unit = "pc") -> None:
         """`rules` is a book's name or text. Any but the usual one brings its ship and its calendar."""
         before = self.session.document
-        campaign = Campaign(Settings(name="New sector", grid=grid, unit=unit))
+        frame = [Sector(id=new_id(), columns=COLUMNS, rows=ROWS)] if grid == "hex" else []
+        campaign = Campaign.of([Settings(name="New sector", grid=grid, unit=unit), *frame])
         if rules not in ("", campaign.settings.rules):
             campaign = campaign.applied(with_book(campaign, rules, ship=True, calendar=True))
         start_campaign(self.window, campaign)
@@ -139,7 +142,7 @@ class Campaigns(QObject):
         menu.clear()
         for path in opening.recent():
             if path != self.session.document.path:
-                text = literal(f"{path.stem}  ({path.parent})")
+                text = literal(opening.recent_text(path))
                 menu.addAction(text, partial(opening.open_paths, self.window, [path]))
         if menu.isEmpty():
             menu.addAction("No others yet").setEnabled(False)
@@ -158,6 +161,10 @@ class Campaigns(QObject):
         name = self.session.campaign.settings.name.replace("[*]", "[*][*]")
         self.window.setWindowTitle(f"{name} – starnav")
 
+    def _remember_rename(self, change: Change | None) -> None:
+        if change and change.touches(Settings) and (path := self.session.document.path):
+            opening.remember(path, self.session.campaign.settings.name)
+
     def _show_state(self) -> None:
         document = self.session.document
         self._show_title()
@@ -165,7 +172,7 @@ class Campaigns(QObject):
         self.state.setStyleSheet(f"color: {theme.DANGER}; font-weight: bold" if document.trouble else "")
         self.state.setToolTip(tip(document.trouble or str(document.path)))
         if document.path:
-            opening.remember(document.path)
+            opening.remember(document.path, self.session.campaign.settings.name)
         if document.trouble:
             self._offer_ways_on()
         elif document.backup_trouble:

@@ -44,9 +44,23 @@ def recent() -> list[Path]:
     return [Path(name) for name in json.loads(str(preferences().value("recent", "[]")))]
 
 
-def remember(path: Path) -> None:
-    paths = list(dict.fromkeys([path, *recent()]))[:RECENT_COUNT]
-    preferences().setValue("recent", json.dumps(list(map(str, paths))))
+def _recent_names() -> dict[str, str]:
+    """By path. They are kept here, since opening ten files would hold up the menu."""
+    return dict(json.loads(str(preferences().value("recent_names", "{}"))))
+
+
+def recent_text(path: Path) -> str:
+    """A campaign keeps its file when it is renamed, so the two names can differ."""
+    name = _recent_names().get(str(path)) or path.stem
+    return f"{name}  ({path.parent if name == path.stem else path})"
+
+
+def remember(path: Path, name: str = "") -> None:
+    paths = list(map(str, dict.fromkeys([path, *recent()])))[:RECENT_COUNT]
+    names = _recent_names() | {str(path): name}
+    if paths != list(map(str, recent())) or names != _recent_names():
+        preferences().setValue("recent", json.dumps(paths))
+        preferences().setValue("recent_names", json.dumps({each: names.get(each, "") for each in paths}))
 
 
 def open_document(parent: QWidget | None, path: Path) -> Document:

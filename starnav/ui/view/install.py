@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtGui import QAction
 
 from starnav.model import Backdrop, Label, Lane, Place, Region, Star
+from starnav.model.entries import home_of
 from starnav.model.places import address, current
 from starnav.render import DARK, PRINT, index
 from starnav.render.viewport import bounds_of
@@ -39,7 +40,7 @@ def _install_zoom(window: MainWindow) -> None:
 
     def to_selection() -> None:
         shown, points = session.shown, list[tuple[float, float]]()
-        for record in map(shown.get, session.selection):
+        for record in (shown.get(home_of(shown.entries, key)) for key in session.selection):
             if isinstance(record, Star):
                 points.append((record.x, record.y))
             elif isinstance(record, Lane):

@@ -14,6 +14,7 @@ from starnav.formats.opening import Given, opened, source_of
 from starnav.formats.report import Level, Report
 from starnav.formats.source import Loaded, Options, Part, Source, plain, reading
 from starnav.model import Campaign, Change
+from starnav.model.subsectors import is_blank
 from starnav.progress import Progress, unwatched
 
 __all__ = ["Imported", "Loaded", "Options", "Report", "Source", "opened", "read_map", "source_of"]
@@ -58,7 +59,8 @@ def read_map(
 
         share(0)
         home = into or (parts[0].campaign if parts and has_play(parts[0].campaign) else None)
-        options = replace(options, sectors=tuple(home.sectors.values()) if home and home.is_hex else ())
+        framed = home and home.is_hex and not is_blank(home)
+        options = replace(options, sectors=tuple(home.sectors.values()) if home and framed else ())
         if source.kind:
             report.sources.append((source.name, source.kind))
         with reading(source.name):

@@ -34,6 +34,7 @@ from starnav.model.campaign import TABLES
 from starnav.model.entries import by_depth
 from starnav.model.places import hex_label, sector_at, snapped
 from starnav.model.references import HangsOn, Reference, marks, refers, retargeted, targets
+from starnav.model.subsectors import is_blank
 from starnav.model.words import counted
 from starnav.rules import Book, book_of, with_book
 
@@ -60,10 +61,10 @@ def joined(
         own = has_play(parts[0].campaign)  # then the others are added to it
         grid = settings.grid if own else grid
         base = Campaign(replace(settings, name=options.name or (names[0] if own else name), grid=grid))
-    elif any(getattr(into, table) for table in ("stars", "hazards", "territories", "sectors")):
-        base = into
+    elif is_blank(into):  # its frame gives way to whatever comes
+        base = into.applied(into.edit("", [replace(into.settings, grid=grid)], into.sectors))
     else:
-        base = into.applied(into.edit("", [replace(into.settings, grid=grid)]))
+        base = into
     layout = Layout(base, parts, options, report)
     join, arrivals = _Join(base), list[dict[str, Record]]()
     for index, part in enumerate(parts):
@@ -86,7 +87,8 @@ def joined(
     if into is None:
         return added, layout.placements, None
     label = f"Import {parts[0].source}" if len(report.sources) == 1 else f"Import {len(report.sources)} files"
-    change = into.edit(label, [*added.records(), *join.changed.values()], join.absorbed, factions=False)
+    gone = [*join.absorbed, *into.sectors.keys() - base.sectors.keys()]
+    change = into.edit(label, [*added.records(), *join.changed.values()], gone, factions=False)
     return into.applied(change), layout.placements, change
 
 

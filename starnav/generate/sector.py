@@ -109,7 +109,7 @@ def _factions(
         name = names.styled("faction", stars[capital].name if stars[capital].name.isalpha() else "")
         if polygons:
             for i in np.flatnonzero(sky.inside(shape(polygons))).tolist():
-                stars[i] = replace(stars[i], faction=name)
+                stars[i] = replace(stars[i], faction=name, faction_given=True)
             yield Territory(id=next(ids), name=name, polygons=polygons, color=faction_color(number))
         seat = stars[capital]
         stars[capital] = replace(seat, faction=name, tags=(*seat.tags, "capital"), notes=f"Seat of {name}.")

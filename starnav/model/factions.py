@@ -55,8 +55,8 @@ def reassigned(
         inside = {star for each in (old, new) if each for star in stars_within(stars, each)}
         keys |= inside
         if old and new and new.secret and not old.secret:
-            for star in inside:
-                withdrawn.setdefault(star, set()).add(folded(old.name))
+            for star_id in inside:
+                withdrawn.setdefault(star_id, set()).add(folded(old.name))
     chosen = [stars[key] for key in sorted(keys)]
     held = _holders(old_territories, [old_stars[star.id] for star in chosen if star.id in old_stars])
     holds = _holders(territories, chosen)

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from starnav.errors import StarnavError
 from starnav.model import hexes
+from starnav.model.base import new_id
 from starnav.model.campaign import Campaign
 from starnav.model.chart import Sector
 from starnav.model.lookup import folded
@@ -14,6 +17,17 @@ from starnav.model.places import hex_label, sector_at
 
 COLUMNS, ROWS = 8, 10
 _LISTED = 16  # of the names in a message
+
+
+def new_frame() -> Sector:
+    """What a new hex map starts with, so that its hexes have their usual numbers."""
+    return Sector(id=new_id(), columns=COLUMNS, rows=ROWS)
+
+
+def is_blank(campaign: Campaign) -> bool:
+    """Whether nothing is drawn on a map but, at most, the frame that it started with."""
+    drawn = any(sector != replace(new_frame(), id=sector.id) for sector in campaign.sectors.values())
+    return not (drawn or campaign.stars or campaign.hazards or campaign.territories)
 
 
 class Subsector(NamedTuple):

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from starnav.document import Document, load
 from starnav.files import file_stem
-from starnav.model import Campaign, Change, Sector, Settings, new_id
+from starnav.model import Campaign, Change, Settings
 from starnav.model.settings import Grid
-from starnav.model.subsectors import COLUMNS, ROWS
+from starnav.model.subsectors import new_frame
 from starnav.model.units import Unit
 from starnav.rules import with_book
 from starnav.store.backups import backups, made_at, reason_for
@@ -47,7 +47,7 @@ class Campaigns(QObject):
     def new(self, grid: Grid, rules: str = "", unit: Unit = "pc") -> None:
         """`rules` is a book's name or text. Any but the usual one brings its ship and its calendar."""
         before = self.session.document
-        frame = [Sector(id=new_id(), columns=COLUMNS, rows=ROWS)] if grid == "hex" else []
+        frame = [new_frame()] if grid == "hex" else []
         campaign = Campaign.of([Settings(name="New sector", grid=grid, unit=unit), *frame])
         if rules not in ("", campaign.settings.rules):
             campaign = campaign.applied(with_book(campaign, rules, ship=True, calendar=True))

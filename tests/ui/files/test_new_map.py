@@ -1,8 +1,11 @@
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
 from starnav import load
+from starnav.formats import read_map
 from starnav.model import Campaign, Settings
+from starnav.paths import MAPS
 from starnav.rules import book_of, built_in
 from starnav.ui.files.new_map import NewMap
 from tests.ui.widgets.driver import pick, titled
@@ -21,7 +24,26 @@ def dialog(window):
 
 def test_the_keystroke_gives_dark_stars_whatever_is_open(window):
     window.commands["new_hex"].trigger()
-    assert window.session.campaign == Campaign(Settings(name="New sector"))
+    campaign = window.session.campaign
+    (frame,) = campaign.sectors.values()
+    assert campaign == Campaign.of([Settings(name="New sector"), frame])
+    assert (frame.column, frame.row, frame.columns, frame.rows) == (1, 1, 8, 10)
+
+
+def test_an_import_takes_the_place_of_a_new_maps_frame(window):
+    window.commands["new_hex"].trigger()
+    source = MAPS / "ashen-marches.geojson"
+    joined = read_map([source], into=window.session.campaign).campaign
+    assert (joined.stars, joined.sectors) == (load(source).stars, load(source).sectors)
+
+
+def test_open_recent_has_a_renamed_campaigns_new_name(window):
+    window.commands["new_hex"].trigger()
+    window.session.edit("Rename", [replace(window.session.campaign.settings, name="Tide & Ash")])
+    window.commands["new_free"].trigger()
+    menu = window.submenu("File/Open recent")
+    menu.aboutToShow.emit()
+    assert menu.actions()[0].text().startswith("Tide && Ash (")
 
 
 def test_another_book_brings_its_ship_and_calendar(window, dialog, qtbot):

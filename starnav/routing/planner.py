@@ -114,7 +114,9 @@ class Planner:
             return [route for route in routes if cap is None or route.mishap <= cap + _CAP_SLACK]
 
         complete = True
-        found = solver.routes(solver.enough_for("balanced" if options or cards else prefer))
+        paths = solver.enough_for("balanced" if options or cards else prefer)
+        other_aims = {aim: solver.best(aim) for aim in _OTHER_AIMS if options or cards or aim == prefer}
+        found = solver.routes([*paths, *other_aims.values()])[: len(paths)]
         if not capped(found):
             safest = solver.routes(solver.enough_for("safest"))
             if not capped(safest):
@@ -127,10 +129,8 @@ class Planner:
             paths, complete = solver.every_option()
             found = capped(solver.routes(paths))
         others: list[Route] = []
-        for aim in _OTHER_AIMS:
-            if not (options or cards or aim == prefer):
-                continue
-            best = capped(solver.routes(solver.enough_for(aim)))
+        for aim, path in other_aims.items():
+            best = capped(solver.routes([path]))
             if not best:
                 under = solver.best_under(aim, (cap or 0) + _CAP_SLACK, found)
                 complete &= under is not None

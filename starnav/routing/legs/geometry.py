@@ -19,7 +19,7 @@ Flags = NDArray[np.bool_]
 
 TOLERANCE = 1e-6  # parsecs
 
-_CHUNK = 4096
+CHUNK = 4096  # legs: the arrays for so few stay in the processor's cache
 _BEARINGS = 128
 _COMPASS = np.stack([turn(np.arange(_BEARINGS) * 2 * np.pi / _BEARINGS) for turn in (np.cos, np.sin)])
 _COARSENESS = np.pi / _BEARINGS  # the most that an extent is out by, as a share of the outer radius
@@ -187,9 +187,9 @@ def near(
     across, up = centres[:, 0], centres[:, 1]
     left, right, bottom, top = across - radii, across + radii, up - radii, up + radii
     circles = np.array([across, up, np.ones(len(up))]).T
-    for first in range(0, len(a), _CHUNK):
+    for first in range(0, len(a), CHUNK):
         progress(first / len(a))
-        p, q = a[first : first + _CHUNK].T.copy(), b[first : first + _CHUNK].T.copy()
+        p, q = a[first : first + CHUNK].T.copy(), b[first : first + CHUNK].T.copy()
         low, high = np.minimum(p, q).min(axis=1), np.maximum(p, q).max(axis=1)
         local = np.flatnonzero((right >= low[0]) & (left <= high[0]) & (top >= low[1]) & (bottom <= high[1]))
         step = q - p
@@ -198,7 +198,7 @@ def near(
         # Each leg's line as (nx, ny, -offset), so that one product gives its distance from every centre.
         nx, ny = np.array([(flat == 0) - step[1], step[0]]) / (flat + (flat == 0))
         lines, bearing = np.array([nx, ny, -nx * p[0] - ny * p[1]]), np.arctan2(ny, nx)
-        width = 64 * _CHUNK // len(length)
+        width = 64 * CHUNK // len(length)
         for some in (local[i : i + width] for i in range(0, len(local), width)):
             aside = circles[some] @ lines
             close = np.flatnonzero(np.abs(aside) <= radii[some, None])

@@ -1,6 +1,7 @@
 """Legs as a sparse matrix, and scipy's exact bounds over them."""
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -51,13 +52,16 @@ class LegGraph:
     ) -> None:
         """`directed(kinds, tail, head)` gives the kinds of legs flown one way, which may bar that way."""
         self.closed = closed
-        ends = np.concatenate([u, v], dtype=np.int32)
-        order, self.starts = grouped(ends, len(self.closed))
-        self._order = order
+        ends = np.empty(2 * len(u), np.int32)
+        ends[0::2], ends[1::2] = u, v
+        self._order, self.starts = grouped(ends, len(self.closed))
         self.tail = np.repeat(np.arange(len(self.closed), dtype=np.int32), np.diff(self.starts))
-        self.head = np.concatenate([v, u], dtype=np.int32).take(order)
-        self.distance = distance.take(order, mode="wrap")
-        kinds = kinds.take(order, axis=1, mode="wrap")
+        pair = self._order.astype(np.intp)
+        pair ^= 1  # the other end
+        self.head = ends.take(pair)
+        pair >>= 1
+        self.distance = distance.take(pair)
+        kinds = kinds.take(pair, axis=1)
         self.kinds = directed(kinds, self.tail, self.head)
         self.kinds_back = directed(kinds, self.head, self.tail)  # of the leg from head to tail
         self._costs: dict[tuple[Prices, bool], Floats] = {}
@@ -71,7 +75,7 @@ class LegGraph:
         """For each leg, the one that leads back."""
         place = np.empty_like(self._order)
         place[self._order] = np.arange(len(place))
-        return place.take(self._order + len(place) // 2, mode="wrap")
+        return place.take(self._order ^ 1)
 
     def costs(self, prices: Prices, *, back: bool = False, busy: Progress = unwatched) -> Floats:
         back = back and self.kinds_back is not self.kinds
@@ -87,7 +91,7 @@ class LegGraph:
             )
             return prices.weigh(figures).min(axis=0)
 
-        return remembered(self._costs, (prices, back), priced, 4)
+        return remembered(self._costs, (prices, back), priced, 6)
 
     def onward(self, prices: Prices, root: int, *, back: bool = False, busy: Progress = unwatched) -> Floats:
         """The costs, with no way on from a closed node. A route may still start or end at one."""
@@ -95,6 +99,16 @@ class LegGraph:
         if not self.closed.any():
             return costs
         return np.where(self.closed.take(self.tail) & (self.tail != root), np.inf, costs)
+
+    def as_matrix(self, weights: Floats) -> csr_array:
+        """A copy of one matrix with other weights, which spares scipy's checks on the rest."""
+        legs = copy(self._matrix)
+        legs.data = weights
+        return legs
+
+    @cached_property
+    def _matrix(self) -> csr_array:
+        return matrix(self.distance, self.head, self.starts)
 
     def least(
         self,
@@ -106,6 +120,6 @@ class LegGraph:
         busy: Progress = unwatched,
     ) -> Floats:
         """The least cost from the root to each node, or with `back` from each node to the root."""
-        legs = matrix(self.onward(prices, root, back=back, busy=busy), self.head, self.starts)
+        legs = self.as_matrix(self.onward(prices, root, back=back, busy=busy))
         busy(0)  # the search cannot be interrupted
         return dijkstra(legs, indices=root, limit=limit, min_only=True)  # the same answer, a quarter sooner

@@ -63,6 +63,7 @@ class LaneIndex:
         self.gates = _Directed(*gates)
         self.has_gates = len(self.gates.tail) > 0
         self.all_plain = not self.has_gates and not len(self._special.tail)
+        self.is_empty = self.all_plain and not self._plain_ends.size
 
     def numbers(self, *, gates: bool) -> tuple[int, ...]:
         found = {*self.gates.number.tolist()} if gates else {0, 1, *self._special.number.tolist()}

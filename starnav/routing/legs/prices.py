@@ -6,7 +6,7 @@ import numpy as np
 
 from starnav.model.plan import Prefer
 from starnav.progress import Progress, unwatched
-from starnav.routing.legs.geometry import Floats, Ints
+from starnav.routing.legs.geometry import CHUNK, Floats, Ints
 from starnav.routing.legs.kinds import CLEAR, STATES
 from starnav.routing.legs.tariff import Figures, Tariff
 
@@ -58,7 +58,7 @@ class Prices(NamedTuple):
     def by_space(self, kinds: Ints, distance: Floats, busy: Progress = unwatched) -> list[Floats]:
         tariff = self.tariff
         return [
-            slope.take(kind) * distance + fixed.take(kind)
+            _on_lines(slope, fixed, kind, distance)
             if tariff.is_linear[row]
             else self.weigh(tariff.in_row(row, kind, distance, busy))
             for row, (slope, fixed, kind) in enumerate(zip(*self._tables(), kinds, strict=True))
@@ -110,6 +110,15 @@ class Prices(NamedTuple):
         cheapest = lines[:, 1] < np.minimum.accumulate(np.append(np.inf, lines[:-1, 1]))
         lines = lines[cheapest] if cheapest.any() else lines[:1]
         return lines[:, :1], lines[:, 1:]
+
+
+def _on_lines(slope: Floats, fixed: Floats, kinds: Ints, distance: Floats) -> Floats:
+    weights = np.empty(len(kinds))
+    for first in range(0, len(kinds), CHUNK):
+        some = slice(first, first + CHUNK)
+        kind = kinds[some].astype(np.intp)
+        np.add(slope.take(kind) * distance[some], fixed.take(kind), out=weights[some])
+    return weights
 
 
 def _line_under(weights: Floats) -> tuple[Floats, Floats]:

@@ -24,16 +24,17 @@ class Fuelling(NamedTuple):
     left: int | None = None
 
 
+NO_FUELLING = Fuelling()
+
+
 class Hop(NamedTuple):
     start: Place
     end: Place
     space: Space
     gate: bool = False  # through a gate, if one leads that way
     after_stop: bool = False  # the ship has called at its start, so time in port is due there
-    fuelling: Fuelling = Fuelling()
-
-
-AnyHop = Hop | tuple[Place, Place, Space]
+    fuelling: Fuelling = NO_FUELLING
+    is_clear: bool = False  # it is known to meet no hazard, which spares a test
 
 
 def _way_of(book: Book, space: Space) -> Space:
@@ -41,21 +42,22 @@ def _way_of(book: Book, space: Space) -> Space:
     return space if space in book.ways else book.main_way
 
 
-def _ends(campaign: Campaign, hops: Sequence[AnyHop]) -> tuple[Floats, Floats]:
+def _ends(campaign: Campaign, hops: Sequence[Hop]) -> tuple[Floats, Floats]:
     return positions(campaign, [hop[0] for hop in hops]), positions(campaign, [hop[1] for hop in hops])
 
 
-def _regions_on(campaign: Campaign, hops: Sequence[AnyHop]) -> list[list[Hazard]]:
+def _regions_on(campaign: Campaign, hops: Sequence[Hop]) -> list[list[Hazard]]:
     """The hazards, of any space, that each straight line runs through, in order of id."""
-    areas = areas_of(campaign.hazards)
-    a, b = _ends(campaign, hops)
     met: list[list[Hazard]] = [[] for _ in hops]
-    for leg, area in sorted(zip(*(found.tolist() for found in areas.crossings(a, b)), strict=True)):
-        met[leg].append(areas.regions[area])
+    if unsure := [i for i, hop in enumerate(hops) if not hop.is_clear]:
+        areas = areas_of(campaign.hazards)
+        crossings = areas.crossings(*_ends(campaign, [hops[i] for i in unsure]))
+        for leg, area in sorted(zip(*(found.tolist() for found in crossings), strict=True)):
+            met[unsure[leg]].append(areas.regions[area])
     return met
 
 
-def _watchers(campaign: Campaign, book: Book, hops: Sequence[AnyHop]) -> dict[int, list[str]]:
+def _watchers(campaign: Campaign, book: Book, hops: Sequence[Hop]) -> dict[int, list[str]]:
     seen: dict[int, list[str]] = defaultdict(list)
     in_sight = {key for key, way in book.ways.items() if way.exposed != "never"}
     if crossing := [i for i, hop in enumerate(hops) if _way_of(book, hop[2]) in in_sight]:
@@ -72,7 +74,7 @@ def course_of(leg: Course) -> Course:
     return replace(Course(**{name: getattr(leg, name) for name in Course.__struct_fields__}), distance=1.0)
 
 
-def survey(campaign: Campaign, rules: Rules, hops: Sequence[AnyHop]) -> list[Leg]:
+def survey(campaign: Campaign, rules: Rules, hops: Sequence[Hop]) -> list[Leg]:
     """The legs with their figures, whether or not they can be flown."""
     book, quotes = rules.book, quotes_of(rules)
     lanes, seen = lanes_of(campaign.lanes), _watchers(campaign, book, hops)
@@ -80,7 +82,7 @@ def survey(campaign: Campaign, rules: Rules, hops: Sequence[AnyHop]) -> list[Leg
     port_hours, daily_cost = quotes.rules.port_hours, quotes.rules.daily_cost
     legs = []
     for i, met in enumerate(_regions_on(campaign, hops)):
-        a, b, space, by_gate, after_stop, (refuel, unrefined, fuel_left) = Hop(*hops[i])
+        a, b, space, by_gate, after_stop, (refuel, unrefined, fuel_left), _ = hops[i]
         space = _way_of(book, space)
         way = book.ways[space]
         gate = lanes.gates.get((a.star, b.star)) if by_gate else None

@@ -1,10 +1,10 @@
 """The map as one trip finds it: which stars are open, and what kind of leg joins any two."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from functools import cached_property
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -19,7 +19,7 @@ from starnav.model.table import Derived
 from starnav.progress import Progress, unwatched
 from starnav.routing.legs import marks
 from starnav.routing.legs.empty_hexes import empty_hexes
-from starnav.routing.legs.geometry import TOLERANCE, Areas, Flags, Floats, Ints, areas_of, near
+from starnav.routing.legs.geometry import CHUNK, TOLERANCE, Areas, Flags, Floats, Ints, areas_of, near
 from starnav.routing.legs.graph import LegGraph, remembered
 from starnav.routing.legs.kinds import BARRED, CLEAR, DEEPEST, STATES, End, Kinds, Row
 from starnav.routing.legs.lanes import LaneIndex
@@ -123,6 +123,7 @@ class TripMap:
             self.closed |= ~self.among(limits.stop_at)
         self.closed[len(self.stars.ids) :] = not self.deep_space
         self._listed: LegGraph | None = None
+        self.surveyed: dict[Hashable, Any] = {}  # `search.solver` keeps the legs of recent routes here
 
     def _is_shunned(self, nodes: Ints) -> Flags:
         xyz = self.xyz[nodes]
@@ -230,8 +231,12 @@ class TripMap:
         return nodes[np.argsort(np.arctan2(offset[:, 1], offset[:, 0]))]
 
     def distance(self, u: Ints, v: Ints) -> Floats:
-        x, y, z = (np.abs(axis.take(u) - axis.take(v)) for axis in self._columns)
-        return np.maximum(np.maximum(x, y), z) if self.is_hex else np.sqrt(x * x + y * y + z * z)
+        found = np.empty(len(u))
+        for first in range(0, len(u), CHUNK):
+            some = slice(first, first + CHUNK)
+            x, y, z = np.abs(self._columns.take(u[some], axis=1) - self._columns.take(v[some], axis=1))
+            found[some] = np.maximum(np.maximum(x, y), z) if self.is_hex else np.sqrt(x * x + y * y + z * z)
+        return found
 
     @cached_property
     def _columns(self) -> Floats:
@@ -239,6 +244,10 @@ class TripMap:
 
     def distances(self, rows: Ints | Sequence[int], columns: Ints | slice = slice(None)) -> Floats:
         return cdist(self._axes[rows], self._axes[columns], "chebyshev" if self.is_hex else "euclidean")
+
+    def span(self, start: int, end: int) -> float:
+        offsets = list(map(abs, (self._axes[start] - self._axes[end]).tolist()))
+        return max(offsets) if self.is_hex else math.hypot(*offsets)
 
     def _kinds(
         self, u: Ints, v: Ints, distance: Floats, crossings: tuple[Ints, Ints] | None, progress: Progress
@@ -271,6 +280,8 @@ class TripMap:
         return kinds
 
     def _add_lanes(self, kinds: Ints, tail: Ints, head: Ints) -> None:
+        if self._lanes.is_empty and not self._lanes_only:
+            return
         lane = (STATES * self._lanes.lane(tail, head)).astype(kinds.dtype)
         for way, row in zip(self._ways, kinds, strict=False):
             if way.lanes:
@@ -310,14 +321,19 @@ class TripMap:
         distance = self.distance(u, v)
         kinds = self._kinds(u, v, distance, crossings, progress)
         flyable = np.flatnonzero((kinds % STATES != BARRED).any(axis=0))
-        kinds = kinds.take(flyable, axis=1)
-        return LegGraph(u[flyable], v[flyable], distance[flyable], kinds, self.closed, self.directed)
+        if len(flyable) < len(u):
+            u, v, distance, kinds = u[flyable], v[flyable], distance[flyable], kinds.take(flyable, axis=1)
+        return LegGraph(u, v, distance, kinds, self.closed, self.directed)
 
     @cached_property
     def lanes(self) -> LegGraph:
         a, b = self._lanes.pairs()
         order = np.argsort(self.xyz[a, 0])  # neighbours in the list are near on the map
         return self.graph(a[order], b[order])
+
+    @property
+    def has_gates(self) -> bool:
+        return self._lanes.has_gates
 
     @cached_property
     def _pairs(self) -> int:

@@ -4,13 +4,13 @@ from starnav.model import Campaign, Lane, Plan, timeline
 from starnav.model.calendar import moment_text
 from starnav.model.places import title
 from starnav.routing.forecast import BAD, Forecast
-from starnav.routing.legs.survey import survey
+from starnav.routing.legs.survey import Hop, survey
 from starnav.rules import Rules
 
 
 def _on_the_way(campaign: Campaign, plan: Plan) -> dict[str, int]:
     """For each hazard and lane that the route meets at any date, the number of its first leg there."""
-    hops = [(leg.start, leg.end, leg.space) for leg in plan.route.legs]
+    hops = [Hop(leg.start, leg.end, leg.space) for leg in plan.route.legs]
     met: dict[str, int] = {}
     pairs: dict[frozenset[str | None], int] = {}
     for number, leg in enumerate(survey(campaign, Rules(campaign.settings, plan.ship), hops), 1):

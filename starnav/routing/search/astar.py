@@ -47,26 +47,33 @@ class Moves(Protocol[Node]):
 class _Total(float):
     """The weight of a route so far. networkx compares two that reach one node, and equals go by the rule."""
 
-    __slots__ = ("before", "move", "sums")
+    __slots__ = ("before", "is_beaten", "move", "sums")
     before: "_Total | int"  # networkx starts from 0
     move: "_Move"
     sums: tuple[float, ...] | None  # of the tie-breaks; few routes ever tie, so they wait until two do
+    is_beaten: bool
 
-    def __le__(self, other: Any) -> bool:
-        if self - other * SAME > 0:
-            return False
-        if other - self * SAME > 0 or self is other:
+    def __le__(self, newcomer: Any) -> bool:
+        """networkx asks this when another route reaches the node, and keeps the newcomer if it is false."""
+        if newcomer - self * SAME > 0 or (self - newcomer * SAME <= 0 and self._wins_tie(newcomer)):
             return True
+        self.is_beaten = True
+        return False
+
+    def __lt__(self, queued: Any) -> bool:
+        """And this, of the best route to a node and one that it has taken from its queue."""
+        return queued is not self
+
+    def _wins_tie(self, other: Any) -> bool:
         tail, head, _, _, moves = self.move
         if head is _ARRIVED or head is _DONE:
-            return self.before <= other.before
-        for mine, theirs in zip(self.sums or self._summed(), other.sums or other._summed(), strict=True):
-            if mine != theirs and (mine * SAME < theirs or theirs * SAME < mine):
-                return mine < theirs
+            return self.before is other.before or self.before._wins_tie(other.before)  # type: ignore[union-attr]
+        my_sums, their_sums = self.sums or self._summed(), other.sums or other._summed()
+        if my_sums != their_sums:
+            for mine, theirs in zip(my_sums, their_sums, strict=True):
+                if mine != theirs and (mine * SAME < theirs or theirs * SAME < mine):
+                    return mine < theirs
         return moves.position(tail) <= moves.position(other.move[0])
-
-    def __lt__(self, other: Any) -> bool:
-        return not other <= self
 
     def _summed(self) -> tuple[float, ...]:
         before = self.before
@@ -93,11 +100,15 @@ class _Move(tuple):
 
     __slots__ = ()
 
-    def __radd__(self, before: Any) -> _Total:
+    def __radd__(self, before: Any) -> float:
+        # networkx goes on from a route that was beaten while it was in the queue. The cutoff ends that.
+        if type(before) is _Total and before.is_beaten:
+            return inf
         total = _Total(before * _HAIR + float_info.min if self[1] is _DONE else before + self[2])
         total.before = before
         total.move = self
         total.sums = None
+        total.is_beaten = False
         return total
 
 
@@ -156,4 +167,4 @@ def best_nodes(moves: Moves[Node], start: Node) -> list[Node] | None:
         return None
     # The estimate is often exact, and then a cutoff saves networkx from queueing routes that cost more.
     hopeful = search(cutoff=least * _HAIR**3) if least else None
-    return hopeful or search(cutoff=inf)
+    return hopeful or search(cutoff=float_info.max)

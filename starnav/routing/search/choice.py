@@ -47,6 +47,8 @@ def _least(routes: Sequence[Route], prefer: Prefer) -> Route:
     """Ties go to time, then risk, then cost, and then to the earliest."""
     first = attrgetter("cost") if prefer == "cheapest" else lambda route: len(route.legs)
     for figure in (first, *map(attrgetter, ("expected_hours", "risk", "cost"))):
+        if len(routes) == 1:
+            break
         figures = list(map(figure, routes))
         routes = [route for route, own in zip(routes, figures, strict=True) if not less(min(figures), own)]
     return routes[0]
@@ -54,6 +56,8 @@ def _least(routes: Sequence[Route], prefer: Prefer) -> Route:
 
 def pick(options: Sequence[S], prefer: Prefer) -> S:
     """The fastest, the safest, or the knee between them. Of routes, also the cheapest or the fewest jumps."""
+    if len(options) == 1:
+        return options[0]
     if prefer in ("cheapest", "fewest-jumps"):
         routes: Any = options
         return _least(routes, prefer)  # type: ignore[return-value]

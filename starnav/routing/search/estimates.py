@@ -8,12 +8,19 @@ from scipy.sparse.csgraph import dijkstra
 
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import Floats
-from starnav.routing.legs.graph import LegGraph, matrix, remembered
+from starnav.routing.legs.graph import LegGraph, remembered
 from starnav.routing.legs.prices import Prices
+from starnav.routing.legs.trip_map import TripMap
+from starnav.routing.search import corridor
+from starnav.routing.search.corridor import Rates
 
-WIDE = 300  # nodes; a search that reaches more is worth sparing the next trip from the same start
-_KEPT = 12
+WIDE = 300  # nodes: a search of more is worth sparing the next trip from the same start
+LARGE = 1000  # nodes: on a map of more, it is worth searching only a part
+LONG = 6  # times the range: a longer trip has its corridor searched, and a shorter one a disc round its end
+_KEPT = 24
 _MARGIN = 1e-9  # of a route's weight: far more than rounding
+
+_Ends = tuple[int, int]
 
 
 class _FromStart(NamedTuple):
@@ -28,7 +35,7 @@ def _from_start(graph: LegGraph, prices: Prices, start: int, busy: Progress) -> 
     detours = leaving.take(graph.head)
     detours += graph.costs(prices, back=True, busy=busy)
     detours -= np.where(least < np.inf, least, 0).repeat(np.diff(graph.starts))
-    return _FromStart(least, matrix(np.maximum(detours, 0, out=detours), graph.head, graph.starts))
+    return _FromStart(least, graph.as_matrix(np.maximum(detours, 0, out=detours)))
 
 
 def _by_detours(known: _FromStart, end: int) -> Floats:
@@ -41,26 +48,61 @@ def _by_detours(known: _FromStart, end: int) -> Floats:
     return np.maximum(whole - known.least + np.minimum(detour, margin), 0)
 
 
-def to_go(graph: LegGraph, prices: Prices, start: int, end: int, likely: float, busy: Progress) -> Floats:
-    """`likely` is a weight that the best route is unlikely to pass, so that a short trip searches little.
+def _by_corridor(
+    trip_map: TripMap, graph: LegGraph, prices: Prices, ends: _Ends, rates: Rates
+) -> Floats | None:
+    start, end = ends
+    span = trip_map.span(start, end)
+    guess = rates.likely * (span + trip_map.range / 2)
+    sample = slice(None, None, len(graph.closed) // corridor.SAMPLE + 1)
+    if not corridor.is_narrow(trip_map.distances([start, end], sample).sum(axis=0) * rates.best <= guess):
+        return None
+    weights = graph.costs(prices, back=True)
+    rate = remembered(graph.searches, ("rate", prices), lambda: corridor.least_rate(graph, weights), _KEPT)
+    if not 0 < rate < np.inf:
+        return None
+    floors = np.add(*trip_map.distances([start, end])) * rate
+    floors[graph.closed] = np.inf
+    floors[[start, end]] = 0
+    return corridor.to_go_within(graph.as_matrix(weights), floors, start, end, guess)
 
-    A GM mostly tries one destination after another from where the ship lies. From the second on, one
-    search out of the start serves them all.
-    """
-    kept = graph.searches
-    to_end, wide = ("to", prices, end), ("wide", prices, start)
-    if wide in kept and to_end not in kept:
-        kept[wide] = kept.pop(wide, True)  # it is among the latest again
-        key = "from", prices, start
-        return _by_detours(remembered(kept, key, lambda: _from_start(graph, prices, start, busy), _KEPT), end)
+
+def _back_from_end(graph: LegGraph, prices: Prices, ends: _Ends, likely: float, busy: Progress) -> Floats:
+    """`likely` is a weight that the best route is unlikely to pass, so that a short trip searches little."""
+    start, end = ends
 
     def within(limit: float) -> tuple[Floats, float]:
         return graph.least(prices, end, back=True, limit=limit, busy=busy), limit
 
-    least, limit = remembered(kept, to_end, lambda: within(likely), _KEPT)
+    key = "to", prices, end
+    least, limit = remembered(graph.searches, key, lambda: within(likely), _KEPT)
     for wider in (likely, np.inf):
         if least[start] * 1.001 >= limit < wider:
-            least, limit = kept[to_end] = within(wider)
-    if np.isfinite(least).sum() > max(WIDE, len(least) / 4):
-        kept[wide] = True
+            least, limit = graph.searches[key] = within(wider)
+    return least
+
+
+def to_go(graph: LegGraph, trip_map: TripMap, prices: Prices, start: int, end: int, busy: Progress) -> Floats:
+    """A GM mostly tries one destination after another from where the ship lies. From the second on, one
+    search out of the start serves them all. So does one search serve many trips to the same end."""
+    kept, ends = graph.searches, (start, end)
+    was_start, was_end = ("start", prices, start), ("end", prices, end)
+    if was_start in kept and ("to", prices, end) not in kept:
+        kept[was_start] = kept.pop(was_start, True)  # it is among the latest again
+        key = "from", prices, start
+        return _by_detours(remembered(kept, key, lambda: _from_start(graph, prices, start, busy), _KEPT), end)
+
+    least, likely = None, np.inf
+    is_large = len(graph.closed) > LARGE
+    if is_large and (rates := corridor.sampled_rates(graph, graph.costs(prices, back=True, busy=busy))):
+        span = trip_map.span(start, end)
+        likely = 1.5 * rates.likely * (span + 2 * trip_map.range)
+        if span > LONG * trip_map.range and was_end not in kept:
+            busy(0)
+            least = _by_corridor(trip_map, graph, prices, ends, rates)
+    if least is None:
+        least = _back_from_end(graph, prices, ends, likely, busy)
+    if np.count_nonzero(least < np.inf) > max(WIDE, len(least) / 6):
+        for key in (was_start, was_end):
+            remembered(kept, key, lambda: True, _KEPT)
     return least

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 
 from starnav.routing.legs.geometry import Floats
 from starnav.routing.legs.graph import LegGraph, remembered
+from starnav.routing.legs.kinds import CLEAR, STATES
 from starnav.routing.legs.prices import Prices
+from starnav.routing.legs.survey import NO_FUELLING
 from starnav.routing.legs.trip_map import TripMap
 from starnav.routing.search.path import Path, Step
 from starnav.routing.search.ties import in_best_space, shape_of
@@ -22,13 +24,11 @@ def _other_measures(prices: Prices, distance: float, *kinds: int) -> tuple[float
 
 def leg_shape(trip_map: TripMap) -> Callable[[int, int, float], tuple[float, ...]]:
     """`shape_of` for one leg at a time."""
-    xyz, stars = trip_map.xyz.data, len(trip_map.stars.ids)
+    x, y, z = (axis.data for axis in trip_map.xyz.T)
+    stars = len(trip_map.stars.ids)
 
     def shape(tail: int, head: int, distance: float) -> tuple[float, ...]:
-        dx = xyz[head, 0] - xyz[tail, 0]
-        dy = xyz[head, 1] - xyz[tail, 1]
-        dz = xyz[head, 2] - xyz[tail, 2]
-        return shape_of(head >= stars, distance, dx, dy, dz)
+        return shape_of(head >= stars, distance, x[head] - x[tail], y[head] - y[tail], z[head] - z[tail])
 
     return shape
 
@@ -48,6 +48,9 @@ class StarMoves:
         self.estimate = to_go.data.__getitem__
         self._starts = graph.starts.data
         self._heads = graph.head.data
+        self._closed = graph.closed.data
+        self._distances = graph.distance.data
+        self._kinds = graph.kinds.T
         self._weights = graph.costs(prices).data
         self._shape = leg_shape(trip_map)
         self._tie_breaks = remembered(graph.tie_breaks, prices, dict, 4)
@@ -57,7 +60,7 @@ class StarMoves:
 
     def onward(self, node: int) -> Iterable[tuple[int, float, int]]:
         """A move's name is its leg's place in the graph."""
-        if self._graph.closed[node] and node != self._start:
+        if self._closed[node] and node != self._start:
             return ()
         first, stop = self._starts[node], self._starts[node + 1]
         return zip(self._heads[first:stop], self._weights[first:stop], range(first, stop), strict=True)
@@ -68,13 +71,15 @@ class StarMoves:
 
     def tie_breaks(self, tail: int, head: int, leg: int) -> tuple[float, ...]:
         if not (found := self._tie_breaks.get(leg)):
-            distance = self._graph.distance.item(leg)
-            others = _other_measures(self._prices, distance, *self._graph.kinds[:, leg].tolist())
+            distance = self._distances[leg]
+            others = _other_measures(self._prices, distance, *self._kinds[leg].tolist())
             found = self._tie_breaks[leg] = others + self._shape(tail, head, distance)
         return found
 
     def path(self, nodes: list[int]) -> Path:
         legs = np.array([self._leg(tail, head) for tail, head in pairwise(nodes)])
-        flown = in_best_space(self._prices, self._graph.kinds[:, legs], self._graph.distance[legs])
-        steps = tuple(map(Step, nodes, nodes[1:], flown.row.tolist()))
+        kinds = self._graph.kinds.take(legs, axis=1)
+        flown = in_best_space(self._prices, kinds, self._graph.distance[legs])
+        is_clear = (kinds % STATES == CLEAR).all(axis=0).tolist()
+        steps = tuple(map(Step, nodes, nodes[1:], flown.row.tolist(), repeat(NO_FUELLING), is_clear))
         return Path(float(flown.hours.sum()), float(flown.risk.sum()), steps)

@@ -57,7 +57,7 @@ def stretch_options(search: StretchSearch, stretch: Stretch) -> tuple[list[Path]
         return front(search.single_legs(stretch)), True
     return options(
         search.tariff,
-        lambda aim: search.best(search.prices(aim, stretch), stretch),
+        lambda aim: search.best_for(aim, stretch),
         lambda limits: _within(search, stretch, limits),
     )
 

@@ -2,14 +2,16 @@
 
 from typing import NamedTuple
 
-from starnav.routing.legs.survey import Fuelling
+from starnav.routing.legs.prices import Prices
+from starnav.routing.legs.survey import NO_FUELLING, Fuelling
 
 
 class Step(NamedTuple):
     tail: int
     head: int
     row: int  # of the trip map's kinds: a space, or a gate
-    fuelling: Fuelling = Fuelling()
+    fuelling: Fuelling = NO_FUELLING
+    is_clear: bool = False  # it is known to meet no hazard
 
 
 class Path(NamedTuple):
@@ -18,6 +20,11 @@ class Path(NamedTuple):
     expected_hours: float = 0.0
     risk: float = 0.0
     steps: tuple[Step, ...] = ()
+
+    def weight(self, prices: Prices) -> float:
+        """With fuel and tolls left out."""
+        by_time = prices.per_hour * self.expected_hours
+        return by_time + prices.per_risk * self.risk + prices.per_leg * len(self.steps)
 
     def then(self, other: "Path") -> "Path":
         return Path(

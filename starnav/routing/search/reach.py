@@ -5,15 +5,12 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import dijkstra
 
 from starnav.model import Campaign, Place, Route
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import Floats, Ints
-from starnav.routing.legs.graph import matrix
 from starnav.routing.legs.limits import Limits
 from starnav.routing.legs.prices import Prices, prices_for
-from starnav.routing.legs.trip_map import TripMap
 from starnav.routing.search import budgets
 from starnav.routing.search.answers import Reach
 from starnav.routing.search.fuel.catalogue import Stage
@@ -23,7 +20,7 @@ from starnav.routing.search.no_route import grounded
 from starnav.routing.search.path import Step
 from starnav.routing.search.solver import routes
 from starnav.routing.search.stretches import StretchSearch
-from starnav.routing.search.ties import SAME, in_best_space, shape_of
+from starnav.routing.search.ties import in_best_space, shapes_of, tight, unbeaten
 from starnav.routing.trip.limits import NoRoute
 from starnav.rules import Rules
 
@@ -41,17 +38,12 @@ class _Tree(NamedTuple):
     exact: bool = True
 
 
-def _tight(least: Floats, start: int, tail: Ints, head: Ints, weights: Floats) -> Ints:
-    """The moves that are on a lightest way to where they lead."""
-    total = least.take(tail) + weights
-    return np.flatnonzero((total <= least.take(head) * SAME) & (total < np.inf) & (head != start))
-
-
 def _last_moves(
     least: Floats,
     start: int,
     tail: Ints,
     head: Ints,
+    weights: Floats,
     figures: Iterable[Floats],
     in_order: Callable[[Ints], Ints],
     progress: Progress,
@@ -61,18 +53,8 @@ def _last_moves(
     It is -1 where there is none.
     """
     count = len(least)
-    # Each step of the rule keeps the moves that are best by its figure, until each node has only one.
-    kept = np.arange(len(tail))
-    reached = np.count_nonzero(least < np.inf) - 1
-    for figure in figures:
-        if len(kept) == reached:
-            break
-        progress(0.8)
-        weights = figure[kept]
-        starts = np.r_[0, np.bincount(tail[kept], minlength=count).cumsum()].astype(np.int32)
-        sums = dijkstra(matrix(weights, head[kept], starts), indices=start, min_only=True)
-        kept = kept[sums[tail[kept]] + weights <= sums[head[kept]] * SAME]
-
+    progress(0.8)
+    kept = unbeaten(least, start, tail, head, weights, figures)
     progress(0.9)
     still_tied = np.bincount(head[kept], minlength=count)[head[kept]] > 1
     tails = in_order(tail[kept[still_tied]])
@@ -100,11 +82,6 @@ def _back_from(node: int, last: Ints, tail: Ints) -> list[int]:
     return moves[::-1]
 
 
-def _shapes(trip_map: TripMap, tail: Ints, head: Ints, distance: Floats) -> tuple[Floats, ...]:
-    offsets = trip_map.xyz.take(head, axis=0) - trip_map.xyz.take(tail, axis=0)
-    return shape_of(head >= len(trip_map.stars.ids), distance, *offsets.T)
-
-
 def _without_fuel(search: StretchSearch, prices: Prices, start: int, progress: Progress) -> _Tree:
     trip_map = search.trip_map
     if trip_map.is_listed:
@@ -114,11 +91,12 @@ def _without_fuel(search: StretchSearch, prices: Prices, start: int, progress: P
         graph, exact = from_one(trip_map, prices, start, budget, search.busy)
     least = graph.least(prices, start, busy=search.busy)
     progress(0.7)
-    legs = _tight(least, start, graph.tail, graph.head, graph.onward(prices, start))
+    weights = graph.onward(prices, start)
+    legs = tight(least, start, graph.tail, graph.head, weights)
     tail, head, distance = graph.tail[legs], graph.head[legs], graph.distance[legs]
-    flown = in_best_space(prices, graph.kinds[:, legs], distance)
-    figures = (*prices.tie_figures(*flown[1:]), *_shapes(trip_map, tail, head, distance))
-    last = _last_moves(least, start, tail, head, figures, trip_map.in_order, progress)
+    flown = in_best_space(prices, graph.kinds.take(legs, axis=1), distance)
+    figures = (*prices.tie_figures(*flown[1:]), *shapes_of(trip_map, tail, head, distance))
+    last = _last_moves(least, start, tail, head, weights[legs], figures, trip_map.in_order, progress)
 
     def steps_to(node: int) -> list[Step]:
         return [Step(tail.item(i), head.item(i), flown.row.item(i)) for i in _back_from(node, last, tail)]
@@ -133,17 +111,19 @@ def _with_fuel(search: FuelSearch, prices: Prices, start: int, progress: Progres
     states = search.states([Stage(start, None)])
     least = states.least_from(prices, states.start)
     progress(0.7)
-    moves = _tight(least, states.start, states.tail, states.head, states.weights(prices))
+    weights = states.weights(prices)
+    moves = tight(least, states.start, states.tail, states.head, weights)
     tail, head, item = states.tail[moves], states.head[moves], states.item[moves]
     hours, risk, outlay = (figure[item] for figure in catalogue.figures[:3])
     is_flight = item < catalogue.flights
     distance = search.graph.distance[item[is_flight] % max(catalogue.legs, 1)]
     shapes = np.zeros((3, len(item)))
-    shapes[:, is_flight] = _shapes(
+    shapes[:, is_flight] = shapes_of(
         trip_map, states.star_of(tail[is_flight]), states.star_of(head[is_flight]), distance
     )
     figures = (*prices.tie_figures(hours, risk, outlay), *shapes, *catalogue.refuelling(item))
-    last = _last_moves(least, states.start, tail, head, figures, partial(states.in_order, trip_map), progress)
+    in_order = partial(states.in_order, trip_map)
+    last = _last_moves(least, states.start, tail, head, weights[moves], figures, in_order, progress)
     done = states.base[0] + catalogue.slots.done
 
     def steps_to(node: int) -> tuple[Step, ...]:
@@ -164,6 +144,7 @@ def reach(
         raise NoRoute(f"No route from {origin.name}: {'; '.join(dict.fromkeys(reasons))}.")
     search = StretchSearch(campaign, rules, limits, [origin], progress)
     trip_map = search.trip_map
+    rules = search.tariff.quotes.rules  # the same, with the ship's stats already worked out
     start = trip_map.node(origin)
     stars = len(trip_map.stars.ids)
     hours = search.hours_across(trip_map.distances([start]).max())

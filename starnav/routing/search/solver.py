@@ -10,7 +10,9 @@ from starnav.model import Campaign, Place, Route, Ship, Trip
 from starnav.model.plan import Prefer, risk_of
 from starnav.progress import Progress
 from starnav.routing.legs.empty_hexes import TooWide
+from starnav.routing.legs.graph import remembered
 from starnav.routing.legs.prices import Prices
+from starnav.routing.legs.quotes import quotes_of
 from starnav.routing.legs.survey import Hop, survey
 from starnav.routing.legs.trip_map import TooManyLegs, TripMap
 from starnav.routing.search import budgets
@@ -24,21 +26,28 @@ from starnav.routing.search.stretches import Stretch, StretchSearch
 from starnav.routing.trip.limits import NoRoute, limits_of, stops_flown
 from starnav.rules import Rules
 
+_MOST_SURVEYED = 20_000  # legs
+
 
 def routes(
     campaign: Campaign, rules: Rules, trip_map: TripMap, start: Place, paths: Sequence[Sequence[Step]]
 ) -> list[Route]:
-    """Paths as routes. A leg that several share is surveyed once."""
+    """Paths as routes. A leg is surveyed once, since one trip after another shares many."""
     later = [[(step, number > 0) for number, step in enumerate(path)] for path in paths]
-    steps = list(dict.fromkeys(chain.from_iterable(later)))
+    # Sectors name the nameless stars. They are held so that their id stays theirs.
+    key = quotes_of(rules), id(campaign.sectors)
+    legs, _ = remembered(trip_map.surveyed, key, lambda: ({}, campaign.sectors), 2)
+    if len(legs) > _MOST_SURVEYED:
+        trip_map.surveyed.pop(key, None)
+    steps = [step for step in dict.fromkeys(chain.from_iterable(later)) if step not in legs]
     places = {node: trip_map.place(campaign, node) for node in {n for step, _ in steps for n in step[:2]}}
     rows = trip_map.kinds.rows
     hops = [
-        Hop(places[a], places[b], rows[row].space, rows[row].is_gate, after_stop, fuelling)
-        for (a, b, row, fuelling), after_stop in steps
+        Hop(places[a], places[b], rows[row].space, rows[row].is_gate, after_stop, fuelling, is_clear)
+        for (a, b, row, fuelling, is_clear), after_stop in steps
     ]
-    legs = dict(zip(steps, survey(campaign, rules, hops), strict=True))
-    return [Route(start=start, legs=tuple([legs[step] for step in path])) for path in later]
+    legs.update(zip(steps, survey(campaign, rules, hops), strict=True))
+    return [Route(start=start, legs=tuple(map(legs.__getitem__, path))) for path in later]
 
 
 class Solver:
@@ -57,6 +66,7 @@ class Solver:
             for (a, b), stop in zip(pairwise(self.nodes), self.stops[1:], strict=True)
         ]
         self.has_tank = bool(self.search.tariff.quotes.rules.tank)
+        self._routes: dict[Path, Route] = {}
 
     @cached_property
     def whole(self) -> FuelSearch:
@@ -70,7 +80,7 @@ class Solver:
         # Every measure adds up, so the best trip by any weighing is the best of each stretch.
         whole = Path()
         for stretch in self.stretches:
-            path = self.search.best(self.search.prices(aim, stretch), stretch)
+            path = self.search.best_for(aim, stretch)
             if path is None:
                 return None
             whole = whole.then(path)
@@ -157,12 +167,16 @@ class Solver:
         return self.whole.within([most, (prices._replace(per_risk=0.0), most[1]), risk], lightest_only=True)
 
     def routes(self, paths: Sequence[Path]) -> list[Route]:
-        found = routes(
-            self.campaign, self.rules, self.search.trip_map, self.stops[0].place, [p.steps for p in paths]
-        )
-        return [self._with_layovers(route, path) for route, path in zip(found, paths, strict=True)]
+        """It is quickest to ask for many at once. Each is made only once."""
+        if new := [path for path in dict.fromkeys(paths) if path not in self._routes]:
+            start, steps = self.stops[0].place, [path.steps for path in new]
+            found = routes(self.campaign, self.rules, self.search.trip_map, start, steps)
+            self._routes.update(zip(new, map(self._with_layovers, found, new), strict=True))
+        return [self._routes[path] for path in paths]
 
     def _with_layovers(self, route: Route, path: Path) -> Route:
+        if not any(stop.layover_hours for stop in self.stops[1:]):
+            return route
         legs, flown = list(route.legs), 0
         for stretch, stop in zip(self.stretches, self.stops[1:], strict=True):
             if stretch.start != stretch.end:

@@ -1,7 +1,6 @@
 """Best paths between nodes, for one ship on one trip map."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,10 +20,8 @@ from starnav.routing.search import estimates, long_legs
 from starnav.routing.search.astar import best_nodes
 from starnav.routing.search.moves import StarMoves
 from starnav.routing.search.path import Path, Step
-from starnav.routing.search.ties import in_best_space
+from starnav.routing.search.ties import SAME, in_best_space
 from starnav.rules import Rules
-
-_lines = lru_cache(maxsize=16)(Prices.lines)
 
 
 class Stretch(NamedTuple):
@@ -66,13 +63,14 @@ class StretchSearch:
         self._progress = progress
         self.done = 0.0  # the share of the whole job
         self._paths: dict[tuple[Prices, Stretch], Path | None] = {}
+        self._hours: dict[Stretch, float] = {}
 
     def busy(self, _: float) -> None:
         """The Progress for one step: a chance to cancel, since its own share says little of the whole."""
         self._progress(self.done)
 
     def span(self, stretch: Stretch) -> float:
-        return self.trip_map.distances([stretch.start], np.array([stretch.end]))[0, 0]
+        return self.trip_map.span(stretch.start, stretch.end)
 
     def hours_across(self, span: float) -> float:
         """A generous guess at the time that it takes to go so far."""
@@ -84,7 +82,22 @@ class StretchSearch:
         return self.tariff.hours_at_most(min(span, reach)) * (1 + span / reach) + pumping * (1 + span)
 
     def prices(self, aim: Prefer | float, stretch: Stretch) -> Prices:
-        return prices_for(aim, self.tariff, self.hours_across(self.span(stretch)))
+        if stretch not in self._hours:
+            self._hours[stretch] = self.hours_across(self.span(stretch))
+        return prices_for(aim, self.tariff, self._hours[stretch])
+
+    def best_for(self, aim: Prefer | float, stretch: Stretch) -> Path | None:
+        quickest = self._paths.get((fastest(self.tariff), stretch))
+        if aim == "fewest-jumps" and quickest and self._has_fewest_legs(quickest, stretch):
+            return quickest
+        return self.best(self.prices(aim, stretch), stretch)
+
+    def _has_fewest_legs(self, path: Path, stretch: Stretch) -> bool:
+        """Whether the range alone shows that no path has fewer."""
+        fewer = len(path.steps) - 1
+        return fewer <= 0 or (
+            fewer * self.trip_map.range < self.span(stretch) and not self.trip_map.has_gates
+        )
 
     def best(self, prices: Prices, stretch: Stretch) -> Path | None:
         if (prices, stretch) not in self._paths:
@@ -106,23 +119,19 @@ class StretchSearch:
             return self._one_leg(prices, stretch)
         if trip_map.is_listed:
             graph = trip_map.listed(self.busy)
-            to_go = estimates.to_go(graph, prices, start, end, self._likely(prices, stretch), self.busy)
+            to_go = estimates.to_go(graph, trip_map, prices, start, end, self.busy)
         elif found := long_legs.between(trip_map, prices, start, end, self.busy):
             graph = found
             to_go = graph.least(prices, end, back=True)
         else:
             return None
+        # Every aim's ties go to time, so the fastest wins wherever it is as light as a route can be.
+        quickest = self._paths.get((fastest(self.tariff), stretch))
+        if quickest and not prices.per_credit and quickest.weight(prices) <= to_go[start] * SAME < np.inf:
+            return quickest
         moves = StarMoves(trip_map, graph, prices, start, end, to_go)
         nodes = best_nodes(moves, start)
         return moves.path(nodes) if nodes else None
-
-    def _likely(self, prices: Prices, stretch: Stretch) -> float:
-        """A cost that the best route is unlikely to pass."""
-        if not all(self.tariff.is_linear):
-            return np.inf
-        slope, fixed = _lines(prices)
-        span = self.span(stretch)
-        return 2 * (slope * span + fixed * (2 + span / self.trip_map.range)).min()
 
     def rows_in(self, space: Space) -> Flags:
         """The rows that a leg which is fixed to a space can be in."""

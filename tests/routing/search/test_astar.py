@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from starnav.model import Campaign, Ship, Stop
+from starnav.model import Campaign, Sector, Ship, Stop, hexes
 from starnav.model.places import place_of
 from starnav.routing import NoRoute, Planner
 from starnav.routing.legs import network
-from starnav.routing.search import estimates, stretches
+from starnav.routing.search import corridor, estimates, stretches
 from starnav.routing.search.astar import best_nodes
 from starnav.routing.search.moves import StarMoves
 from tests.routing.brute import Brute
-from tests.routing.worlds import World, drawn, lane, star, trip_of
+from tests.routing.worlds import UNFUELLED, BookWorld, World, drawn, lane, star, trip_of
 
 
 def cards(campaign, ship, trip):
@@ -57,6 +57,40 @@ def test_trips_from_one_start_share_a_search_and_get_the_same_routes(seed, monke
     expected = every_trip()
     monkeypatch.setattr(estimates, "WIDE", 0)
     assert every_trip() == expected
+
+
+@pytest.mark.parametrize("guess", [0.5, 1, 3])
+@pytest.mark.parametrize("seed", range(12))
+def test_searching_only_a_corridor_gives_the_same_routes(seed, guess, monkeypatch):
+    book = UNFUELLED[seed % len(UNFUELLED)]
+    world = (
+        BookWorld(seed + 9000, book, size=40)
+        if seed % 2
+        else World(seed + 9000, size=60, mixed=seed % 3 == 0)
+    )
+    questions = [(world.ship(), world.trip(2, avoid=("red",) * (number % 2))) for number in range(6)]
+    expected = [cards(world.campaign, *question) for question in questions]
+    sampled_rates = corridor.sampled_rates
+
+    def guessed(*arguments):
+        rates = sampled_rates(*arguments)
+        return rates and corridor.Rates(rates.best, rates.likely * guess)
+
+    monkeypatch.setattr(corridor, "sampled_rates", guessed)
+    monkeypatch.setattr(corridor, "_WIDEST", 1)
+    monkeypatch.setattr(estimates, "LARGE", 0)
+    monkeypatch.setattr(estimates, "LONG", 0)
+    assert [cards(world.shuffled(), *question) for question in questions] == expected
+
+
+def test_a_kept_leg_follows_a_change_of_sector():
+    stars = [replace(star(key, *hexes.centre(column, 1)), name="") for column, key in enumerate("AB", 1)]
+    campaign = drawn(*stars, grid="hex")
+    before = Planner(campaign, Ship()).route("a", "b").stops
+    moved = campaign.applied(campaign.edit("Add", [Sector(id="rift", name="Rift", column=0, row=0)]))
+    after = Planner(moved, Ship()).route("a", "b").stops
+    assert after[1] != before[1]
+    assert after == Planner(Campaign.of(moved.records()), Ship()).route("a", "b").stops
 
 
 def test_networkx_is_offered_every_leg_at_its_real_weight_and_its_answer_is_the_route(monkeypatch):

@@ -7,12 +7,19 @@ if TYPE_CHECKING:
     from starnav.document import Document, load
     from starnav.errors import StarnavError
     from starnav.model import Ship, Trip, player_view
+    from starnav.model.finding.results import find
     from starnav.routing import Planner
 
 __version__ = "1.0.0"
-__all__ = ["Document", "Planner", "Ship", "StarnavError", "Trip", "load", "player_view"]
+__all__ = ["Document", "Planner", "Ship", "StarnavError", "Trip", "find", "load", "player_view"]
 
-_HOMES = {"Document": "document", "load": "document", "StarnavError": "errors", "Planner": "routing"}
+_HOMES = {
+    "Document": "document",
+    "load": "document",
+    "StarnavError": "errors",
+    "Planner": "routing",
+    "find": "model.finding.results",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -25,7 +25,7 @@ trip_options = stacked(
     ),
     click.option("--best-order", is_flag=True, help="Visit the waypoints in the best order."),
     click.option("--round-trip", is_flag=True, help="Come back to FROM."),
-    click.option("--avoid", multiple=True, metavar="NAME", help="A star, region, faction, tag or zone."),
+    click.option("--avoid", multiple=True, metavar="NAME", help="A star, region, faction, tag or fact."),
     click.option(
         "--stop-tag", multiple=True, metavar="TAG", help="Stop only at stars with any of these tags."
     ),

@@ -4,11 +4,13 @@ import difflib
 import heapq
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from starnav.errors import StarnavError
 from starnav.model import hexes
 from starnav.model.campaign import Campaign
 from starnav.model.chart import Place, Star
+from starnav.model.entries import Entry, home_of
 from starnav.model.folding import folded
 from starnav.model.places import address, place_of, point, title
 from starnav.model.ship import Ship
@@ -20,17 +22,17 @@ from starnav.model.units import in_parsecs, parted
 _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
 
 
-def _patch(old: dict[str, str], edits: Mapping[str, Star | None]) -> dict[str, str]:
+def _patch(old: dict[str, str], edits: Mapping[str, Any]) -> dict[str, str]:
     names = old.copy()
-    for key, star in edits.items():
-        if star:
-            names[key] = folded(star.name)
+    for key, record in edits.items():
+        if record:
+            names[key] = folded(record.name)
         else:
             names.pop(key, None)
     return names
 
 
-folded_names: Derived[Star, dict[str, str]] = Derived(lambda stars: _patch({}, stars), _patch)
+folded_names: Derived[Any, dict[str, str]] = Derived(lambda table: _patch({}, table), _patch)
 
 
 def _aliases(star: Star) -> str:
@@ -60,6 +62,24 @@ def _also_called(campaign: Campaign, text: str, *, whole: bool) -> list[Star]:
     keys = [key for key, known in names.items() if wanted in known] if len(wanted) > 3 else []
     exact = [key for key in keys if f"{wanted}\n" in names[key]]
     return [campaign.stars[key] for key in sorted(exact if whole or exact else keys, key=names.__getitem__)]
+
+
+def by_entry(campaign: Campaign, text: str, *, whole: bool) -> dict[str, Entry]:
+    """By their stars' ids, the entries with this name, or unless `whole` with a word that starts so."""
+    wanted, names = folded(text), folded_names(campaign.entries)
+    keys = [key for key, name in names.items() if wanted in name] if wanted else []
+    keys = [key for key in keys if (names[key] == wanted if whole else f" {wanted}" in f" {names[key]}")]
+    keys.sort(key=lambda key: (names[key] == wanted, names[key], key))  # the last for a star is kept
+    homes = {home_of(campaign.entries, key): campaign.entries[key] for key in keys}
+    return {home: entry for home, entry in homes.items() if home in campaign.stars}
+
+
+def stars_called(campaign: Campaign, text: str) -> list[Star]:
+    """Those with this name. Failing that, those in this hex, with this other name, or with such an entry."""
+    wanted, names = folded(text), folded_names(campaign.stars)
+    found = [campaign.stars[key] for key, name in names.items() if name == wanted] if wanted else []
+    found = found or stars_in_hex(campaign, wanted) or _also_called(campaign, text, whole=True)
+    return found or [campaign.stars[key] for key in by_entry(campaign, text, whole=True)]
 
 
 def hexes_named(campaign: Campaign, text: str) -> list[hexes.Hex]:
@@ -98,12 +118,10 @@ def search(campaign: Campaign, text: str, limit: int = 20) -> list[Star]:
 
 
 def find_star(campaign: Campaign, text: str) -> Star:
-    """The one star with this id, name or hex, or that a catalogue also calls so."""
+    """The one star with this id, name or hex, or that a catalogue also calls so, or with such an entry."""
     if text in campaign.stars:
         return campaign.stars[text]
-    wanted, names = folded(text), folded_names(campaign.stars)
-    found = [campaign.stars[key] for key, name in names.items() if name == wanted] if wanted else []
-    found = found or stars_in_hex(campaign, wanted) or _also_called(campaign, text, whole=True)
+    found = stars_called(campaign, text)
     if len(found) == 1:
         return found[0]
     if found:
@@ -111,6 +129,7 @@ def find_star(campaign: Campaign, text: str) -> Star:
         listed = "; ".join(f"{title(campaign, s)} at {address(campaign, s)} (id {s.id})" for s in found[:10])
         more = f"; and {len(found) - 10} more" if len(found) > 10 else ""
         raise StarnavError(f"“{text}” could be {listed}{more}. Give the hex or the id.")
+    wanted, names = folded(text), folded_names(campaign.stars)
     # difflib is slow, so on a large map it sees only names that share the first letter.
     alike = {n: key for key, n in names.items() if len(names) < 5000 or wanted[:1] == n[:1]}
     near = [campaign.stars[alike[name]] for name in difflib.get_close_matches(wanted, alike, 3)]

@@ -20,16 +20,16 @@ from starnav.model import (
     SavedRoute,
     Settings,
     Ship,
-    Star,
     Territory,
 )
 from starnav.model.battle import Battle
 from starnav.model.voyage import LogEntry, Voyage
 
-UNREAD_KINDS = (Label, Backdrop, SavedRoute, Voyage, LogEntry, Battle, CalendarEvent, Entry)
+UNREAD_KINDS = (Label, Backdrop, SavedRoute, Voyage, LogEntry, Battle, CalendarEvent)
 UNREAD_FIELDS: Mapping[type[Record], tuple[str, ...]] = {
     Feature: ("notes", "gm_notes"),
-    Star: ("body", "faction_given", "facts"),
+    Star: ("faction_given",),
+    Entry: ("category", "picture"),  # a trip can avoid a star by an entry's name or facts
     Lane: ("name", "color"),
     Territory: ("color",),
     # The trip says where the ship starts, and its hull matters only to the forecast.

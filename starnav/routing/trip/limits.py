@@ -2,14 +2,14 @@
 
 import difflib
 from collections.abc import Iterable
-from contextlib import suppress
 
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Place, Region, Route, Stop, Trip, checked
 from starnav.model.chart import Space
-from starnav.model.lookup import find_star, folded, folded_names
+from starnav.model.finding.query import matching
+from starnav.model.lookup import find_star, folded, folded_names, stars_called
 from starnav.model.places import current, title
 from starnav.routing.legs.limits import Avoided, Limits
 from starnav.routing.legs.marks import groups_of, stars_with, tags_of
@@ -59,10 +59,10 @@ def _avoided(campaign: Campaign, text: str) -> Avoided | None:
         regions = frozenset(r.id for r in _regions(campaign) if folded(title(campaign, r)) == wanted)
         if named or stars or regions or wanted in ZONES:
             return Avoided(f"{wanted} zones" if wanted in ZONES else text, frozenset(named), stars, regions)
-    if any(map(str.isdigit, text)):
-        with suppress(StarnavError):
-            return _avoided(campaign, find_star(campaign, text).id)
-    return None
+    if called := stars_called(campaign, text):
+        return _avoided(campaign, called[0].id) if len(called) == 1 else None
+    match = matching(campaign, text, "whole")
+    return Avoided(text, none, match.stars, none) if match.stars else None
 
 
 def can_avoid(campaign: Campaign, text: str) -> bool:
@@ -79,9 +79,15 @@ def regions_avoided(campaign: Campaign, trip: Trip) -> set[str]:
 def _known(campaign: Campaign, text: str) -> Avoided:
     if avoided := _avoided(campaign, text):
         return avoided
+    if stars_called(campaign, text):
+        find_star(campaign, text)  # which says which stars it could be
+    if matching(campaign, text, "whole").terms:
+        raise StarnavError(f"Cannot avoid “{text}”: no star fits all of that.")
     words = [word for star in campaign.stars.values() for word in (star.name, *groups_of(star))]
     hint = _hint(text, [*words, *ZONES, *(title(campaign, region) for region in _regions(campaign))])
-    raise StarnavError(f"Cannot avoid “{text}”: no star, region, faction, tag or zone is called that.{hint}")
+    raise StarnavError(
+        f"Cannot avoid “{text}”: no star, region, faction, tag, zone or fact is called that.{hint}"
+    )
 
 
 def limits_of(campaign: Campaign, trip: Trip) -> Limits:

@@ -115,7 +115,7 @@ def _limit_fields(session: Session, book: Book) -> list[Field]:
         caption = f"{zone.capitalize()} zones"
         return tick("avoid", caption, Trip, show=show, put=put, when=for_gm, indented=True, beside=beside)
 
-    what = "star, region, faction or tag"
+    what = "star, region, faction, tag or fact"
     return [
         tick("lanes_only", literal(f"{capital(book.words.lane)}s only"), Trip),
         tick("unseen", "Stay unseen", Trip, when=can_hide, beside=True),

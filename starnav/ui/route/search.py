@@ -4,32 +4,43 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, QStringListModel, Qt, QTimer, Signal
+from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu
 
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Change, Place, Star
-from starnav.model.lookup import find_place, folded, folded_names, search, stars_in_hex
+from starnav.model.finding.index import Indexes
+from starnav.model.finding.query import matching
+from starnav.model.finding.results import find
+from starnav.model.finding.traits import FACTION, TAG
+from starnav.model.lookup import by_entry, find_place, folded, search, stars_called
 from starnav.model.places import address, place_of, title
+from starnav.model.words import counted
 from starnav.ui.core import jobs, theme
 from starnav.ui.core.session import Session
 from starnav.ui.widgets.basic import literal
+from starnav.ui.widgets.controls import select_on_click
 
 Hits = list[tuple[str, Any]]  # what to show, and what it stands for
 _SHOWN = 12
+_GAP = "   "  # after the name in a line of the list
+_WIDEST = 560  # pixels
 
 
 def places(campaign: Campaign, text: str) -> Hits:
-    stars = search(campaign, text, _SHOWN)
-    return [(f"{title(campaign, s)}   {address(campaign, s)}", place_of(campaign, s)) for s in stars]
+    return [
+        (_GAP.join(filter(None, (title(campaign, s), address(campaign, s), why))), place_of(campaign, s))
+        for s, why in find(campaign, text, _SHOWN).hits
+    ]
 
 
 class Namesakes(StarnavError):
     """What was typed fits several stars."""
 
-    def __init__(self, campaign: Campaign, text: str, stars: list[Star]) -> None:
-        super().__init__(f"Which “{text}”?")
+    def __init__(self, campaign: Campaign, text: str, stars: list[Star], total: int = 0) -> None:
+        more = f" These are {len(stars)} of {total:,}." if total > len(stars) else ""
+        super().__init__(f"Which “{text}”?{more}")
         self.hits: Hits = sorted(
             ((_described(campaign, star), place_of(campaign, star)) for star in stars), key=lambda hit: hit[0]
         )
@@ -45,18 +56,21 @@ def place(campaign: Campaign, text: str) -> Place:
     try:
         return find_place(campaign, text)
     except StarnavError as error:
-        wanted = folded(text)
-        named = [campaign.stars[key] for key, name in folded_names(campaign.stars).items() if name == wanted]
-        if len(alike := named or stars_in_hex(campaign, wanted)) > 1:
+        if len(alike := stars_called(campaign, text)) > 1:
             raise Namesakes(campaign, text, alike) from error
         stars = search(campaign, text, 1)
         if stars and folded(text) in folded(stars[0].name) != folded(text):
             return place_of(campaign, stars[0])
-        raise
+        if not (found := find(campaign, text, _SHOWN)).hits:
+            raise
+        if found.total == 1:
+            return place_of(campaign, found.hits[0].star)
+        raise Namesakes(campaign, text, [hit.star for hit in found.hits], found.total) from error
 
 
-def _words(campaign: Campaign) -> set[str]:
-    return {word for star in campaign.stars.values() for word in (star.faction, *star.tags, *star.gm_tags)}
+def _words(campaign: Campaign, *headings: str) -> set[str]:
+    index = Indexes(campaign).of_stars
+    return {t.value for heading in headings for t in index.headed.get(heading, ()) if index.ids[t]}
 
 
 def _matching(text: str, words: set[str]) -> Hits:
@@ -65,21 +79,38 @@ def _matching(text: str, words: set[str]) -> Hits:
 
 
 def tags(campaign: Campaign, text: str) -> Hits:
-    return _matching(text, {tag for star in campaign.stars.values() for tag in star.tags + star.gm_tags})
+    return _matching(text, _words(campaign, TAG))
 
 
 def avoidable(campaign: Campaign, text: str) -> Hits:
     regions = [*campaign.hazards.values(), *campaign.territories.values()]
     named = sorted((title(campaign, r), r.id) for r in regions if folded(text) in folded(title(campaign, r)))
-    stars = [(shown, at.star) for shown, at in places(campaign, text)]
-    return [*named[:_SHOWN], *_matching(text, _words(campaign) | {"red", "amber"}), *stars]
+    by_name = {star.id for star in search(campaign, text, _SHOWN)} | by_entry(
+        campaign, text, whole=False
+    ).keys()
+    stars = [(shown, at.star) for shown, at in places(campaign, text) if at.star in by_name]
+    words = _matching(text, _words(campaign, TAG, FACTION) | {"red", "amber"})
+    return [*named[:_SHOWN], *words, *_fitting(campaign, text, words), *stars]
+
+
+def _fitting(campaign: Campaign, text: str, offered: Hits) -> Hits:
+    """All the stars that the words describe, as one thing to avoid."""
+    if not (match := matching(campaign, text)).stars:
+        return []
+    # What is stored must find the same stars again, and be read well in the list of things avoided.
+    for words in (match.text, text.strip()):
+        if any(folded(words) == folded(word) for word, _ in offered):
+            break
+        if not stars_called(campaign, words) and matching(campaign, words, "whole").stars == match.stars:
+            return [(f"{words}{_GAP}{counted(len(match.stars), 'star')}", words)]
+    return []
 
 
 def first_of(suggest: Callable[[Campaign, str], Hits], what: str) -> Callable[[Campaign, str], Any]:
     def resolve(campaign: Campaign, text: str) -> Any:
         if not (hits := suggest(campaign, text)):
             raise StarnavError(f"No {what} is called “{text}”.")
-        return min(hits, key=lambda hit: folded(hit[0].split("   ")[0]) != folded(text))[1]
+        return min(hits, key=lambda hit: folded(hit[0].split(_GAP)[0]) != folded(text))[1]
 
     return resolve
 
@@ -140,7 +171,11 @@ class SearchField(QLineEdit):
     def _offer(self, hits: Hits) -> None:
         self._hits = hits = hits if self.isModified() else []
         self._model.setStringList([" ".join(shown.splitlines()) for shown, _ in hits])
-        self.completions.complete()  # with nothing to offer, it hides the list
+        # The list is as wide as its lines, so that the reason for each can be read.
+        widths = (self.fontMetrics().horizontalAdvance(line) + 30 for line in self._model.stringList())
+        area = self.rect()
+        area.setWidth(max(area.width(), min(max(widths, default=0), _WIDEST)))
+        self.completions.complete(area)  # with nothing to offer, it hides the list
         if hits and (popup := self.completions.popup()):
             popup.setCurrentIndex(QModelIndex())
 
@@ -187,8 +222,7 @@ class SearchField(QLineEdit):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        if event.reason() == Qt.FocusReason.MouseFocusReason:
-            QTimer.singleShot(0, self, self.selectAll)  # after the click has placed the cursor
+        select_on_click(self, event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit
 
 from starnav.model.words import signed
 
@@ -58,3 +58,11 @@ class TextLine(QLineEdit):
 class TextBox(QPlainTextEdit):
     def event(self, event: QEvent) -> bool:
         return (not _claims_undo(event) or self.document().isUndoAvailable()) and super().event(event)
+
+
+def select_on_click(box: QLineEdit | QAbstractSpinBox, event: QFocusEvent) -> bool:
+    """If a click gave it the focus, select all of its text, so that typing replaces that."""
+    clicked = event.reason() == Qt.FocusReason.MouseFocusReason
+    if clicked:
+        QTimer.singleShot(0, box, box.selectAll)  # after the click has placed the cursor
+    return clicked

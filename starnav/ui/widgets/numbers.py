@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from msgspec import Struct, inspect, structs
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox
 
@@ -17,7 +17,7 @@ from starnav.errors import StarnavError
 from starnav.model.base import MAX_COORDINATE
 from starnav.model.units import Unit, in_parsecs, in_unit, parted, reworded
 from starnav.ui.widgets.basic import tip
-from starnav.ui.widgets.controls import MIXED, SEVERAL, TextLine
+from starnav.ui.widgets.controls import MIXED, SEVERAL, TextLine, select_on_click
 
 _DECIMALS = 4
 _THOUSANDS = re.compile(r"[-+]?\d{1,3}(,\d{3})+")
@@ -196,9 +196,7 @@ class NumberBox(QAbstractSpinBox):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        if event.reason() == Qt.FocusReason.MouseFocusReason:
-            QTimer.singleShot(0, self, self.selectAll)  # after the click has placed the cursor
-        elif not self.line.isModified():
+        if not select_on_click(self, event) and not self.line.isModified():
             self.selectAll()  # so that typing replaces the number and its unit
 
     def sizeHint(self) -> QSize:

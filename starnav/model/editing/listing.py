@@ -7,6 +7,10 @@ from itertools import islice
 from operator import attrgetter, itemgetter
 from typing import Any, cast, get_args
 
+from starnav.model.entries import Entry
+from starnav.model.finding.query import Match, matching
+from starnav.model.finding.results import noted
+from starnav.model.lookup import by_entry
 from starnav.model.base import MAX_COORDINATE
 from starnav.model.campaign import TABLES, Campaign
 from starnav.model.change import Change
@@ -120,22 +124,48 @@ class Listing:
         self.found = self.rows.copy()
         self._words: list[str] = []
         self._rank = ""
+        self._match = Match(campaign)
+        self._entries: dict[str, Entry] = {}
+        self._noted: set[str] = set()
 
     def find(self, text: str, kind: type[Feature] | None = None) -> None:
-        """Keep the rows that hold every word of the text, and the stars in a hex that it names."""
+        """Keep the rows that hold every word of the text, and the stars that it describes or is the hex of."""
         text, rank = folded(text), _RANKS[kind] if kind else ""
-        narrows = text and self._words and text.startswith(" ".join(self._words)) and rank == self._rank
         self._words, self._rank = text.split(), rank
-        self.found = self._matching(self.found if narrows else self.rows)
+        self._read_words()
+        self.found = self._matching(self.rows)
         if kind in (None, Star):
             for row in map(_row_maker(self.campaign, self.column), stars_in_hex(self.campaign, text)):
                 if self._index(row) is None:
                     insort(self.found, row)
 
+    def _read_words(self) -> None:
+        campaign, text = self.campaign, " ".join(self._words)
+        self._match, self._entries = matching(campaign, text), by_entry(campaign, text, whole=False)
+        self._noted = noted(campaign, text)
+
+    @property
+    def has_reasons(self) -> bool:
+        return bool(self._match.stars or self._entries or self._noted)
+
+    def why(self, feature: Feature) -> str:
+        """Why a star was found, unless that was for its name."""
+        if isinstance(feature, Star) and feature.id in self._match.stars:
+            return self._match.why(feature)
+        if feature.id in self._entries:
+            return self._entries[feature.id].name
+        return "In its notes" if feature.id in self._noted else ""
+
     def _matching(self, rows: list[Row]) -> list[Row]:
         found = rows
         for word in self._words:
             found = [row for row in found if word in row[1]]
+        if self._match.terms:  # then the words have a meaning, and "refined" must not find "unrefined"
+            text, star = " ".join(self._words), _RANKS[Star]
+            found = [row for row in found if row[2] != star or text in row[1].partition("\n")[0]]
+        if self.has_reasons:
+            keys = self._match.stars.union(self._entries, self._noted, (row[3] for row in found))
+            found = [row for row in rows if row[3] in keys]
         if rank := self._rank:
             found = [row for row in found if row[2] == rank]
         return found.copy()
@@ -166,9 +196,11 @@ class Listing:
     def follow(self, campaign: Campaign, change: Change) -> bool:
         """Take in a small change, after which `campaign` is the map to list. True if any row differs."""
         old_row, new_row = _row_maker(self.campaign, self.column), _row_maker(campaign, self.column)
-        differs = False
-        for key in set(self._affected(campaign, change)):
-            old, new = self.campaign.get(key), campaign.get(key)
+        differs, affected, before = False, set(self._affected(campaign, change)), self.campaign
+        self.campaign = campaign
+        self._read_words()
+        for key in affected:
+            old, new = before.get(key), campaign.get(key)
             was = old_row(old) if type(old) in NOUNS else None
             now = new_row(new) if type(new) in NOUNS else None
             if was == now:
@@ -183,5 +215,4 @@ class Listing:
                 # A row stays while it is being edited, even once it no longer matches.
                 if (index is not None and type(old) is type(new)) or self._matching([now]):
                     insort(self.found, now)
-        self.campaign = campaign
         return differs

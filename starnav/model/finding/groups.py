@@ -27,17 +27,20 @@ class Groups(NamedTuple):
     members: Mapping[str, int] = MappingProxyType({})
     is_scale: bool = False  # the labels run from least to most
     has_others: bool = False  # the last label is for all the rarer values
+    commonest_first: tuple[int, ...] = ()  # the numbers of the labels, in the order in which to draw them
 
 
 Group = tuple[str, set[str]]
 
 
-def _members(groups: list[Group]) -> dict[str, int]:
+def _grouped(title: str, groups: list[Group], *, is_scale: bool = False, has_others: bool = False) -> Groups:
     members: dict[str, int] = {}
     for bit, (_, stars) in enumerate(groups):
         for key in stars:
             members[key] = members.get(key, 0) | 1 << bit
-    return members
+    sizes = [len(stars) for _, stars in groups]
+    order = sorted(range(len(groups)), key=lambda n: (not (has_others and n == len(groups) - 1), -sizes[n]))
+    return Groups(title, tuple(label for label, _ in groups), members, is_scale, has_others, tuple(order))
 
 
 def _count(indexes: Indexes, trait: Trait) -> int:
@@ -63,7 +66,7 @@ def _by_heading(indexes: Indexes, heading: str) -> Groups:
     numbers = {trait: n for trait in traits if (n := trait.number) is not None and not trait.value.isalpha()}
     if len(numbers) > 0.9 * len(traits) and not any(trait.value[0].isalpha() for trait in numbers):
         groups = [group for group in _steps(indexes, numbers) if group[1]]
-        return Groups(heading, tuple(label for label, _ in groups), _members(groups), is_scale=True)
+        return _grouped(heading, groups, is_scale=True)
     alike: dict[str, list[Trait]] = {}
     for trait in sorted(traits):
         alike.setdefault(folded(trait.value), []).append(trait)
@@ -72,7 +75,7 @@ def _by_heading(indexes: Indexes, heading: str) -> Groups:
     groups = [(same[0].value, indexes.stars_with(same)) for same in sorted(ranked[:kept])]
     others = indexes.stars_with(trait for same in ranked[kept:] for trait in same)
     groups = [group for group in (*groups, (OTHERS, others)) if group[1]]
-    return Groups(heading, tuple(label for label, _ in groups), _members(groups), has_others=bool(others))
+    return _grouped(heading, groups, has_others=bool(others))
 
 
 def _by_words(campaign: Campaign, text: str) -> Groups:
@@ -82,7 +85,7 @@ def _by_words(campaign: Campaign, text: str) -> Groups:
     parts = text.split(",")[:MAX_GROUPS]
     matches = [whole] if is_one else [matching(campaign, part, in_areas=False) for part in parts]
     groups = list({match.text: set(match.stars) for match in matches if match.stars}.items())
-    return Groups("", tuple(label for label, _ in groups), _members(groups))
+    return _grouped("", groups)
 
 
 _recent: OrderedDict[tuple[object, ...], tuple[object, Groups]] = OrderedDict()

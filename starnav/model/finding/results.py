@@ -8,7 +8,7 @@ from starnav.model.campaign import Campaign
 from starnav.model.chart import Star
 from starnav.model.entries import home_of
 from starnav.model.finding.areas import Area, areas_named
-from starnav.model.finding.index import words_of
+from starnav.model.finding.index import Indexes, words_of
 from starnav.model.finding.query import matching
 from starnav.model.folding import folded
 from starnav.model.lookup import by_entry, folded_names, search, stars_in_hex
@@ -39,7 +39,8 @@ def _patch_notes(old: dict[str, str], edits: Mapping[str, Any]) -> dict[str, str
 _notes: Derived[Any, dict[str, str]] = Derived(lambda table: _patch_notes({}, table), _patch_notes)
 
 
-def _noted(campaign: Campaign, wanted: str) -> set[str]:
+def noted(campaign: Campaign, wanted: str) -> set[str]:
+    """The stars with this folded text in their notes, or in those of their entries."""
     tables = (campaign.stars, campaign.entries) if len(wanted) > 2 else ()
     keys = (key for table in tables for key, notes in _notes(table).items() if wanted in notes)
     return {home for key in keys if (home := home_of(campaign.entries, key)) in campaign.stars}
@@ -52,7 +53,7 @@ def find(campaign: Campaign, text: str, limit: int | None = 20) -> Found:
         return Found([], 0, [])
     named = search(campaign, text, len(names))
     entries, match = by_entry(campaign, text, whole=False), matching(campaign, text)
-    noted = _noted(campaign, wanted)
+    in_notes = noted(campaign, wanted)
     in_hex = {star.id for star in stars_in_hex(campaign, wanted)}
 
     def first(keys: Any) -> list[Star]:
@@ -71,12 +72,20 @@ def find(campaign: Campaign, text: str, limit: int | None = 20) -> Found:
         yield from (Hit(star, entries[star.id].name) for star in first(entries))
         yield from (Hit(star, match.why(star)) for star in first(match.stars))
         yield from (Hit(star, "") for star in named)
-        yield from (Hit(star, "in its notes") for star in first(noted))
+        yield from (Hit(star, "in its notes") for star in first(in_notes))
 
     hits: dict[str, Hit] = {}
     for hit in ranked():
         if limit is not None and len(hits) >= limit:
             break
         hits.setdefault(hit.star.id, hit)
-    total = len(match.stars.union(entries, noted, (star.id for star in named)))
+    total = len(match.stars.union(entries, in_notes, (star.id for star in named)))
     return Found(list(hits.values()), total, areas_named(campaign, words_of(text), whole=False))
+
+
+def prepare(campaign: Campaign) -> None:
+    """Do the work that the first search of a map would."""
+    for table in (campaign.stars, campaign.entries):
+        folded_names(table)
+        _notes(table)
+    Indexes(campaign)

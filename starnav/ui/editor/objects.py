@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTableView, QWidget
 
+from starnav.model.finding.areas import Area, areas_named
+from starnav.model.finding.index import Indexes, words_of
+from starnav.model.finding.results import prepare
 from starnav.model import Campaign, Change, Record, Sector
 from starnav.model.editing import sectors
 from starnav.model.editing.features import NOUNS
@@ -16,13 +20,15 @@ from starnav.ui.core import jobs, theme
 from starnav.ui.core.session import MANY, Session
 from starnav.ui.editor import menus
 from starnav.ui.shell.window import MainWindow
-from starnav.ui.widgets.basic import column, label, row, tip
+from starnav.ui.widgets.basic import button, literal, column, label, row, tip
 from starnav.ui.widgets.controls import Picker
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _FOLLOWED = 200  # entries; after a larger change the list is made afresh
+_AREAS = 3  # the most sectors and subsectors that are offered
+_KIND_WIDTH, _WHERE_WIDTH = 68, 58
 
 
 class Rows(QAbstractTableModel):
@@ -53,11 +59,13 @@ class Rows(QAbstractTableModel):
         return self.listing and self.listing.campaign.get(self.ids(line, line)[0])
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return (
-            COLUMNS[section]
-            if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
-            else None
-        )
+        if role != Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
+            return None
+        return "Found by" if section == KIND and self.has_reasons else COLUMNS[section]
+
+    @property
+    def has_reasons(self) -> bool:
+        return bool(self.listing and self.listing.has_reasons)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         # Qt asks for many roles of each cell, each time that it paints.
@@ -69,6 +77,8 @@ class Rows(QAbstractTableModel):
     def _cell(self, campaign: Campaign, line: int, column: int) -> dict[int, Any]:
         feature = self.feature(line)
         text, secret = cell(campaign, feature, column), feature.secret and column == NAME
+        if column == KIND and self.listing:
+            text = self.listing.why(feature) or text
         return {
             # There is room for the hex, and the tooltip has its sector.
             Role.DisplayRole: text.rpartition(" ")[2] if column == WHERE and campaign.is_hex else text,
@@ -123,15 +133,18 @@ class ObjectsPanel(QWidget):
         super().__init__()
         self._window, self._session = window, window.session
         self._job, self._stale, self._anchor = jobs.Latest(self), True, 0
-        self.search = QLineEdit(placeholderText="Name, hex, faction, tag or note", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Name, hex, fact, tag or note", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the map")
         self.kind = Picker(
             "Kind", {-1: "Everything"} | {n: w[1].capitalize() for n, w in enumerate(NOUNS.values())}
         )
         self.count = label(role="muted")
+        self._indexing = jobs.Latest(self)
+        self._areas: list[Area] = []
+        self.area_buttons = [button("", partial(self._go_to, number)) for number in range(_AREAS)]
         self.rows, self.table = Rows(self._session, self), ObjectsView()
         self._shape_table()
-        self.setLayout(column(self.search, row(self.kind, None, self.count), self.table, margin=6))
+        self.setLayout(column(self.search, row(self.kind, None, self.count), *self.area_buttons, self.table, margin=6))
         self.setFocusProxy(self.search)
         self.search.textChanged.connect(self._find)
         self.search.returnPressed.connect(self._take_first)
@@ -153,8 +166,8 @@ class ObjectsPanel(QWidget):
         table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        header.resizeSection(KIND, 68)
-        header.resizeSection(WHERE, 58)
+        header.resizeSection(KIND, _KIND_WIDTH)
+        header.resizeSection(WHERE, _WHERE_WIDTH)
         header.setSortIndicatorShown(True)
         header.setSortIndicator(KIND, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort)
@@ -191,14 +204,40 @@ class ObjectsPanel(QWidget):
 
     def _take(self, listing: Listing | None) -> None:
         self.rows.listing = listing
-        if listing:
+        if listing and self.search.text() and self._must_index(listing.campaign):
+            self.count.setText("Searching…")
+        elif listing:
             kind = self.kind.currentData()
             listing.find(self.search.text(), list(NOUNS)[kind] if kind >= 0 else None)
         self.rows.reset()
+        half = (self.table.viewport().width() - _WHERE_WIDTH) * 55 // 100
+        self.table.setColumnWidth(KIND, max(half, _KIND_WIDTH) if self.rows.has_reasons else _KIND_WIDTH)
+        self._offer_areas(listing.campaign if listing else Campaign())
         self._tally()
 
+    def _must_index(self, campaign: Campaign) -> bool:
+        """The first search of a large map waits for its index, which is made off the window's thread."""
+        if len(campaign.stars) + len(campaign.entries) <= MANY or Indexes.are_ready(campaign):
+            return False
+        if not self._indexing.busy:
+            self._indexing.start(lambda _: prepare(campaign), lambda _: QTimer.singleShot(0, self, self._find))
+        return True
+
+    def _offer_areas(self, campaign: Campaign) -> None:
+        self._areas = areas_named(campaign, words_of(self.search.text()), whole=False)[:_AREAS]
+        for widget, area in zip_longest(self.area_buttons, self._areas):
+            widget.setVisible(area is not None)
+            if area:
+                room = self.search.width() - 24
+                text = self.fontMetrics().elidedText(f"Go to {area.text}", Qt.TextElideMode.ElideMiddle, room)
+                widget.setText(literal(text))
+                widget.setToolTip(tip(area.sector))
+
+    def _go_to(self, number: int) -> None:
+        self._window.canvas.fit(self._areas[number].bounds)
+
     def _tally(self) -> None:
-        if (listing := self.rows.listing) and not self._job.busy:
+        if (listing := self.rows.listing) and not (self._job.busy or self._indexing.busy):
             found, total = len(listing.found), len(listing.rows)
             self.count.setText(f"{found:,} of {total:,}" if found < total else f"{total:,}")
 

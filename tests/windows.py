@@ -25,7 +25,7 @@ if sys.platform == "win32" and not find_library("bcryptprimitives"):
     SKIPS["Wine 8 has no bcryptprimitives.dll, which the workbook reader loads"] = [
         "test_a_workbook_*",
         "test_a_sector_in_a_workbook_*",
-        "test_an_ods_with_merged_rows_*",
+        "test_an_ods_*",
         "test_bad_files_are_refused_with_the_cause*not a whole .xlsx*",
     ]
 

@@ -12,7 +12,7 @@ from starnav.model import Campaign, Leg, Plan, Route, player_view
 from starnav.model.arrays import star_arrays
 from starnav.model.places import address, title
 from starnav.model.plan import Prefer
-from starnav.model.words import chance, distance, duration
+from starnav.model.words import average, chance, distance, duration
 from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.planner import PREFERENCES, cards_of
 from starnav.routing.report import behind, compare, costs, outlook
@@ -65,7 +65,7 @@ def _route(chart: Campaign, plan: Plan, spread: bool) -> None:
     if has.dice:
         figures.append(("Expected time", duration(route.expected_hours)))
     if has.mishaps:
-        figures.append((f"Expected {book.words.mishap}s", f"{route.expected_mishaps:.1f}"))
+        figures.append((f"Expected {book.words.mishap}s", average(route.expected_mishaps)))
     if spread:
         figures += zip(compare.forecast_headings(book), compare.forecast_figures(odds, book), strict=True)
     if has.mishaps and not spread:

@@ -27,7 +27,7 @@ from starnav.export.ships import ship_line
 from starnav.model import Feature, Lane, Place, Plan, Route, Star
 from starnav.model.calendar import date_text
 from starnav.model.places import title
-from starnav.model.words import chance, counted, distance, duration
+from starnav.model.words import average, chance, counted, distance, duration
 from starnav.render import Layers
 from starnav.render.viewport import bounds_of
 from starnav.routing import Planner
@@ -108,7 +108,7 @@ class Itinerary:
         route, has, mishap = self.route, self.has, self.book.words.mishap
         if has.mishaps:
             believed = self.copy.believed or route
-            detail = f"{route.expected_mishaps:.1f} {mishap}s expected"
+            detail = f"{average(route.expected_mishaps)} {mishap}s expected" if route.expected_mishaps else ""
             if chance(believed.mishap) != chance(route.mishap):
                 detail = f"the crew expects {chance(believed.mishap)}"
             yield Fact(f"True {mishap} chance" if self.gm else f"Any {mishap}", chance(route.mishap), detail)
@@ -191,7 +191,7 @@ class Itinerary:
             ]
             if self.has.mishaps:
                 row.append(
-                    cell(chance(route.mishap), Text(f"{route.expected_mishaps:.1f} expected", "muted"))
+                    cell(chance(route.mishap), Text(f"{average(route.expected_mishaps)} expected", "muted"))
                 )
             if priced:
                 row.append(cell(money(self.book, route.cost)))

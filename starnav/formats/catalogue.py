@@ -125,10 +125,11 @@ class Catalogue(Source):
             )
             if hiding:
                 log.check(f"the column {shown(hiding[0])} made it secret", line)
+            secret = self.sheet.hides(line, log) or bool(hiding)
             stars.append(
                 Star(
-                    id=ids.make(f"{name} {x} {y} {z}", secret=bool(hiding)),
-                    secret=bool(hiding),
+                    id=ids.make(f"{name} {x} {y} {z}", secret=secret),
+                    secret=secret,
                     name=name,
                     x=x,
                     y=y,

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from starnav.progress import Progress, unwatched
 Given = str | PathLike[str] | Source
 
 # Comments and code fences count too, so that the JSON parser can say what is wrong with them.
+_FOR_THE_GM = {"notes": "gm_notes", "tags": "gm_tags", "fact": "gm_fact", "faction": "gm_fact"}
 _OPENS_AS_JSON = re.compile(r"""\s*(?:(?://|/\*|```).*\n\s*){0,20}(?:\{\s*(?:["'}/]|$)|\[\s*[\[{\]])""")
 
 
@@ -57,16 +59,34 @@ def _is_map(source: Source) -> bool:
     return not isinstance(source, StarList) or places_stars(source.roles)
 
 
+def _with_hidden(source: Source, cells: workbook.Sheet, log: Log) -> Source:
+    """What the GM hid in the workbook is kept from the players."""
+    from starnav.formats.columns import heading_of
+    from starnav.formats.starlist import StarList
+
+    if not (cells.hidden_lines or cells.hidden_columns):
+        return source
+    if not (sheet := getattr(source, "sheet", None)):
+        raise StarnavError("it has hidden rows or columns, but is not a table. Show or delete them")
+    vars(source)["sheet"] = replace(sheet, hidden_lines=cells.hidden_lines)
+    for index in sorted(cells.hidden_columns & set(range(len(sheet.header)))):
+        outcome = "was read like any other"
+        if isinstance(source, StarList) and source.roles[index] in _FOR_THE_GM:
+            source.roles[index], outcome = _FOR_THE_GM[source.roles[index]], "was kept for the GM alone"
+        log.check(f"the hidden column {shown(heading_of(sheet, index))} {outcome}")
+    return source
+
+
 def _in_workbook(data: bytes, path: Path, log: Log) -> list[Source]:
     """Each sheet whose headings place stars. With none, the first table, for the user to explain."""
     from starnav.formats.starlist import StarList
 
     name, title = _names(path)
-    sheets, tables = dict(workbook.sheets(data, log)), dict[str, Source]()
-    for sheet, text in sheets.items():
+    sheets, tables = {each.name: each for each in workbook.sheets(data, log)}, dict[str, Source]()
+    for sheet, cells in sheets.items():
         try:
             own = (f"{name} ({sheet})", sheet) if len(sheets) > 1 else (name, title)
-            tables[sheet] = _text_source(*own, text, path)
+            tables[sheet] = _with_hidden(_text_source(*own, cells.text, path), cells, log)
         except StarnavError as error:
             log.left_out(f"the sheet {shown(sheet)}: {error}")
     if not tables:

@@ -91,6 +91,13 @@ class Spreadsheet:
     header: list[str]
     header_line: int  # 0 where the first row is already data
     quoted: bool = True
+    hidden_lines: frozenset[int] = frozenset()  # those of a workbook's hidden rows
+
+    def hides(self, line: int, log: Log) -> bool:
+        """Whether the row is hidden in its workbook, and so is not for the players."""
+        if line in self.hidden_lines:
+            log.check("its row is hidden in the workbook, which made it secret", line)
+        return line in self.hidden_lines
 
     @staticmethod
     def find(

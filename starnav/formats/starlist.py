@@ -154,7 +154,9 @@ class _Reader:
                 self.log.left_out(f"farther than {self.options.radius_text} from 0, 0", line)
                 continue
             fields = self._details(line, cells, details) if details else {}
-            if not fields.get("secret") and self._marked(line, cells):
+            if self.source.sheet.hides(line, self.log) or (
+                not fields.get("secret") and self._marked(line, cells)
+            ):
                 fields["secret"] = True
             fields.setdefault("body", "unknown")
             sector = cells[split].strip() if split is not None else ""

@@ -42,6 +42,13 @@ def distance(parsecs: float, settings: Settings) -> str:
     return f"{digits.rstrip('0').rstrip('.')} {settings.unit}"
 
 
+def average(count: float) -> str:
+    """Of a number of events: "1.4", "0.03". Only what can never happen reads as none."""
+    if count <= 0:
+        return "0"
+    return "<0.01" if count < 0.005 else f"{count:.{1 if count >= 0.095 else 2}f}"
+
+
 def signed(modifier: int) -> str:
     return f"{modifier:+}".replace("-", "−") if modifier else "0"
 

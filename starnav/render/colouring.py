@@ -16,9 +16,31 @@ from starnav.render.viewport import Bounds
 DISCS_FROM = 16  # pixels to a star
 # For the dark chart, then for paper. Few groups take the first colours, which also differ in lightness.
 _DISTINCT = {
-    True: ("#3d9bff", "#ffb01f", "#2fd67b", "#ff5fc8", "#f5f5f5", "#ff4a3d", "#19e3e3", "#a07bff", "#d6f23c", "#b07a4a"),
-    False: ("#1565d8", "#f29900", "#0b9e4d", "#e03aa6", "#23272e", "#d81e12", "#00b5c2", "#7a45e0", "#a9bd00", "#85501f"),
-}  # fmt: skip
+    True: (
+        "#3d9bff",
+        "#ffb01f",
+        "#2fd67b",
+        "#ff5fc8",
+        "#f5f5f5",
+        "#ff4a3d",
+        "#19e3e3",
+        "#a07bff",
+        "#d6f23c",
+        "#b07a4a",
+    ),
+    False: (
+        "#1565d8",
+        "#f29900",
+        "#0b9e4d",
+        "#e03aa6",
+        "#23272e",
+        "#d81e12",
+        "#00b5c2",
+        "#7a45e0",
+        "#a9bd00",
+        "#85501f",
+    ),
+}
 _SCALE = {
     True: ("#7a4de0", "#3d7bff", "#14bfe0", "#2fd67b", "#c4e82e", "#ffb01f", "#ff4a3d"),
     False: ("#5b2bb5", "#1f63e0", "#00aecb", "#17a84f", "#b5c400", "#f29000", "#d81e12"),
@@ -75,7 +97,9 @@ def paint_discs(surface: Surface) -> None:
     size = 0.86 * surface.room if surface.campaign.is_hex else 2 * surface.halo + 2
     rows = index.star_rows(scene.stars, surface.near(size))
     spots: dict[tuple[float, float], int] = defaultdict(int)  # the stars of one hex share a disc
-    for x, y, bits in zip(*scene.stars.data[:2, rows].tolist(), _memberships(scene, rows).tolist(), strict=True):
+    for x, y, bits in zip(
+        *scene.stars.data[:2, rows].tolist(), _memberships(scene, rows).tolist(), strict=True
+    ):
         if bits:
             spots[x, y] |= bits
     palette = colours(surface.style, scene.groups)

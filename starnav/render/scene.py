@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from starnav.model import Campaign, Hazard, Lane, Leg, Place, Route, Ship, Star
 from starnav.model.chart import Space
+from starnav.model.finding.groups import Groups, groups_by
 from starnav.model.timeline import not_in_force, position
 from starnav.render import index, ways
 from starnav.render.signposts import Letters, Signpost, signposts
@@ -37,6 +38,7 @@ class Layers:
     routes: bool = True
     ships: bool = True
     trail: bool = True
+    colour_by: str = ""  # a fact's heading, or searches with commas between them
 
 
 EVERY_LAYER = Layers()
@@ -177,6 +179,10 @@ class Scene:
     @cached_property
     def book(self) -> Book:
         return book_of(self.campaign.settings)
+
+    @cached_property
+    def groups(self) -> Groups:
+        return groups_by(self.campaign, self.layers.colour_by)
 
     @cached_property
     def _way_layers(self) -> dict[Space, bool]:

@@ -39,14 +39,48 @@ def test_a_sector_in_a_workbook_has_its_book_fuel_and_secrets():
     assert "refined fuel" in named(imported)["Orrin"].tags and named(imported)["Pell"].secret
 
 
-def test_an_ods_with_merged_rows_is_refused_since_a_secret_could_be_missed(read):
-    merged = io.BytesIO()
-    with zipfile.ZipFile(REPORTS / "sector.ods") as plain, zipfile.ZipFile(merged, "w") as archive:
-        for name in plain.namelist():
-            spanning = b'<table:table-cell table:number-rows-spanned="2" '
-            archive.writestr(name, plain.read(name).replace(b"<table:table-cell ", spanning, 1))
-    with pytest.raises(StarnavError, match="merged down several rows"):
-        read(merged.getvalue())
+def edited(name, *swaps):
+    """A workbook with the last of each text in its XML replaced."""
+    changed = io.BytesIO()
+    with zipfile.ZipFile(REPORTS / name) as plain, zipfile.ZipFile(changed, "w") as archive:
+        for part in plain.namelist():
+            data = plain.read(part)
+            for old, new in swaps:
+                data = new.encode().join(data.rsplit(old.encode(), 1))
+            archive.writestr(part, data)
+    return changed.getvalue()
+
+
+def secret_names(imported):
+    return {name for name, star in named(imported).items() if star.secret}
+
+
+def test_an_ods_cell_that_is_merged_down_counts_in_each_row(read):
+    cell = '<table:table-cell office:value-type="boolean" office:boolean-value='
+    spanning = cell.replace("-cell ", '-cell table:number-rows-spanned="2" ')
+    covered = f'{cell}"true"><text:p>TRUE</text:p></table:table-cell>', "<table:covered-table-cell/>"
+    merged = edited("sector.ods", covered, (f'{cell}"false"', f'{spanning}"true"'))
+    assert secret_names(read(merged)) == {"Orrin", "Pell"}
+
+
+def test_an_ods_row_that_is_hidden_is_secret(read):
+    hidden = "<table:table-row>", '<table:table-row table:visibility="collapse">'
+    imported = read(edited("sector.ods", hidden, ('boolean-value="true"', 'boolean-value="false"')))
+    assert secret_names(imported) == {"Pell"}
+    assert "line 3: its row is hidden" in "".join(imported.report.warnings)
+
+
+def test_a_workbook_row_that_is_hidden_is_secret_even_below_a_cell_of_several_lines(read):
+    swaps = ('<row r="6">', '<row r="6" hidden="1">'), ("Orrin", "Orrin\nMinor"), ("E5:E6", "A1:A2")
+    assert secret_names(read(edited("stars.xlsx", *swaps))) == {"Pell", "Quill"}
+    assert secret_names(read(edited("stars.xlsx", *swaps[1:]))) == {"Pell"}
+
+
+def test_a_workbook_column_that_is_hidden_is_kept_from_the_players(read):
+    hidden = "<sheetData>", '<cols><col min="5" max="9" hidden="true"/></cols><sheetData>'
+    imported = read(edited("stars.xlsx", hidden, ("<t>Secret</t>", "<t>Tags</t>")))
+    assert (named(imported)["Pell"].tags, named(imported)["Pell"].gm_tags) == ((), ("True",))
+    assert "hidden column “Tags” was kept for the GM" in "".join(imported.report.warnings)
 
 
 def test_a_workbook_that_is_cut_short_or_vast_is_refused(read):

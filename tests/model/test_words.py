@@ -2,7 +2,7 @@ import pytest
 
 from starnav.model import Settings
 from starnav.model.calendar import date_text
-from starnav.model.words import chance, distance, duration
+from starnav.model.words import average, chance, distance, duration
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,7 @@ def test_the_calendar_has_no_first_or_last_year():
     assert date_text(settings, 8760e6 + 1.5, time=True) == "365-1001105 {other} 01:30"
     assert date_text(settings, -8760 * 2000) == "365--895 {other}"
     assert date_text(Settings(), 59 * 24) == "1 Mar 3200"
+
+
+def test_a_small_average_never_reads_as_none():
+    assert [average(n) for n in (0, 0.001, 0.03, 0.0999, 1.44)] == ["0", "<0.01", "0.03", "0.1", "1.4"]

@@ -89,7 +89,8 @@ def is_header(cells: list[str]) -> bool:
 def sheet_worlds(sheet: Spreadsheet, log: Log) -> Iterator[World]:
     names = headings(sheet.header)
     for line, cells in sheet.rows(log):
-        yield line, {name: cell.strip() for name, cell in zip(names, cells, strict=False) if name}
+        world = {name: cell.strip() for name, cell in zip(names, cells, strict=False) if name}
+        yield line, world | {"Secret ": "yes"} if sheet.hides(line, log) else world
 
 
 def ruler_line(lines: list[str]) -> int | None:

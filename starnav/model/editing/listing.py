@@ -7,10 +7,6 @@ from itertools import islice
 from operator import attrgetter, itemgetter
 from typing import Any, cast, get_args
 
-from starnav.model.entries import Entry
-from starnav.model.finding.query import Match, matching
-from starnav.model.finding.results import noted
-from starnav.model.lookup import by_entry
 from starnav.model.base import MAX_COORDINATE
 from starnav.model.campaign import TABLES, Campaign
 from starnav.model.change import Change
@@ -19,7 +15,9 @@ from starnav.model.editing.copies import middle, with_ancestors
 from starnav.model.editing.features import NOUNS
 from starnav.model.editing.sectors import bounds
 from starnav.model.entries import Entry, category_text, home_of, ids_under
-from starnav.model.lookup import folded, stars_in_hex
+from starnav.model.finding.query import Match, matching
+from starnav.model.finding.results import noted
+from starnav.model.lookup import by_entry, folded, stars_in_hex
 from starnav.model.places import address, title
 from starnav.model.references import HangsOn, dependents, marks
 from starnav.progress import Progress, unwatched
@@ -129,7 +127,7 @@ class Listing:
         self._noted: set[str] = set()
 
     def find(self, text: str, kind: type[Feature] | None = None) -> None:
-        """Keep the rows that hold every word of the text, and the stars that it describes or is the hex of."""
+        """Keep the rows that hold every word of the text, and the stars that it describes."""
         text, rank = folded(text), _RANKS[kind] if kind else ""
         self._words, self._rank = text.split(), rank
         self._read_words()

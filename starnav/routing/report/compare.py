@@ -9,7 +9,7 @@ from starnav.model import Campaign, Leg, Place, Route, Settings, Ship, Trip
 from starnav.model.chart import USUAL_SPACE
 from starnav.model.places import title
 from starnav.model.plan import Prefer
-from starnav.model.words import chance, counted, distance, duration, signed
+from starnav.model.words import average, chance, counted, distance, duration, signed
 from starnav.progress import Progress, unwatched
 from starnav.routing.forecast import BAD, TYPICAL, Forecast
 from starnav.routing.planner import Planner
@@ -223,7 +223,7 @@ def route_figures(book: Book, route: Route, *, priced: bool = False) -> dict[str
     }
     if has.mishaps:
         figures[f"Any {book.words.mishap}"] = chance(route.mishap)
-        figures["How many"] = f"{route.expected_mishaps:.1f}"
+        figures["How many"] = average(route.expected_mishaps)
     if priced:
         figures["Cost"] = money(book, route.cost)
     return figures

@@ -20,6 +20,7 @@ from starnav.model import (
     SavedRoute,
     Settings,
     Ship,
+    Star,
     Territory,
 )
 from starnav.model.battle import Battle

@@ -9,18 +9,18 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTableView, QWidget
 
-from starnav.model.finding.areas import Area, areas_named
-from starnav.model.finding.index import Indexes, words_of
-from starnav.model.finding.results import prepare
 from starnav.model import Campaign, Change, Record, Sector
 from starnav.model.editing import sectors
 from starnav.model.editing.features import NOUNS
 from starnav.model.editing.listing import COLUMNS, KIND, NAME, WHERE, Listing, cell, position
+from starnav.model.finding.areas import Area, areas_named
+from starnav.model.finding.index import Indexes, words_of
+from starnav.model.finding.results import prepare
 from starnav.ui.core import jobs, theme
 from starnav.ui.core.session import MANY, Session
 from starnav.ui.editor import menus
 from starnav.ui.shell.window import MainWindow
-from starnav.ui.widgets.basic import button, literal, column, label, row, tip
+from starnav.ui.widgets.basic import button, column, label, literal, row, tip
 from starnav.ui.widgets.controls import Picker
 
 Index = QModelIndex | QPersistentModelIndex
@@ -144,7 +144,9 @@ class ObjectsPanel(QWidget):
         self.area_buttons = [button("", partial(self._go_to, number)) for number in range(_AREAS)]
         self.rows, self.table = Rows(self._session, self), ObjectsView()
         self._shape_table()
-        self.setLayout(column(self.search, row(self.kind, None, self.count), *self.area_buttons, self.table, margin=6))
+        self.setLayout(
+            column(self.search, row(self.kind, None, self.count), *self.area_buttons, self.table, margin=6)
+        )
         self.setFocusProxy(self.search)
         self.search.textChanged.connect(self._find)
         self.search.returnPressed.connect(self._take_first)
@@ -220,7 +222,9 @@ class ObjectsPanel(QWidget):
         if len(campaign.stars) + len(campaign.entries) <= MANY or Indexes.are_ready(campaign):
             return False
         if not self._indexing.busy:
-            self._indexing.start(lambda _: prepare(campaign), lambda _: QTimer.singleShot(0, self, self._find))
+            self._indexing.start(
+                lambda _: prepare(campaign), lambda _: QTimer.singleShot(0, self, self._find)
+            )
         return True
 
     def _offer_areas(self, campaign: Campaign) -> None:

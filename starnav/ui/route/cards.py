@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 from starnav.model import Plan, Route
 from starnav.model.calendar import from_today
 from starnav.model.plan import Prefer
-from starnav.model.words import chance, duration
+from starnav.model.words import average, chance, duration
 from starnav.render.styles import DARK, risk_color
 from starnav.routing.planner import AIMS, PREFERENCES
 from starnav.routing.report import compare
@@ -231,7 +231,7 @@ class Cards(QWidget):
         cells: dict[str, Cell] = {
             "time": (duration(route.expected_hours), theme.TEXT),
             "risk": (chance(route.mishap), risk_color(DARK, route.mishap)),
-            "count": (f"{route.expected_mishaps:.1f}", theme.TEXT),
+            "count": (average(route.expected_mishaps), theme.TEXT),
             "cost": (money(book, route.cost), theme.TEXT),
             "jumps": (str(len(route.legs)), theme.TEXT),
             "due": (f"★{in_time}", theme.GOOD) if best else (in_time, theme.TEXT),

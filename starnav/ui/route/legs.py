@@ -1,5 +1,6 @@
 """The chosen route, leg by leg."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import (
@@ -22,7 +23,7 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from starnav.model import Campaign, Leg, Plan, Settings, Ship
+from starnav.model import Campaign, Leg, Place, Plan, Settings, Ship
 from starnav.model.words import duration, signed
 from starnav.render.styles import DARK, risk_color
 from starnav.routing.report import compare, costs
@@ -38,6 +39,13 @@ _SHORT = {"distance": "Dist.", "time": "Time", "penalty": "Pen.", "tank": "Tank"
 
 def _plain_lane(leg: Leg) -> bool:
     return leg.charted and not leg.is_gate and not leg.penalty
+
+
+def _short_name(place: Place) -> str:
+    """Of "Deep space (Deneb 0407)", only the hex."""
+    if place.star or not (found := re.fullmatch(r"Deep space \((?:.* (\d{4})|(.*))\)", place.name)):
+        return place.name
+    return found[1] or found[2]
 
 
 def _columns(rules: Rules, legs: Sequence[Leg]) -> dict[str, str]:
@@ -116,6 +124,8 @@ class LegTable(QTreeWidget):
 
     def _remarks(self, chart: Campaign, leg: Leg) -> str:
         said = compare.remarks(chart, leg)
+        if not leg.end.star:
+            said.insert(0, "deep space")  # the first column has room only for where it is
         # Most lanes have nothing else to say, so the word takes the empty penalty cell and saves a line.
         if _plain_lane(leg) and "penalty" in self._columns:
             said.remove(book_of(chart.settings).words.lane)
@@ -161,7 +171,7 @@ class LegTable(QTreeWidget):
             "penalty": QColor(theme.WARNING if leg.penalty else theme.MUTED),
             "mishap": risk_color(DARK, leg.mishap),
         }
-        item = QTreeWidgetItem([" ".join(f"{number}  {leg.end.name}".splitlines()), *cells.values()])
+        item = QTreeWidgetItem([" ".join(f"{number}  {_short_name(leg.end)}".splitlines()), *cells.values()])
         item.setTextAlignment(0, Align.AlignTop | Align.AlignLeft)
         for column, key in enumerate(cells, 1):
             item.setTextAlignment(column, Align.AlignTop | Align.AlignRight)

@@ -188,7 +188,7 @@ def test_the_commands_find_and_avoid(cli, tmp_path):
 def test_the_spinward_marches_against_its_own_columns(shared):
     path = shared / "traveller" / "M1105" / "Spinward Marches.tab"
     campaign = read_map([path]).campaign
-    heading, *rows = (line.split("\t") for line in path.read_text().splitlines() if line[:1] != "#")
+    heading, *rows = (line.split("\t") for line in path.read_text().splitlines() if "\t" in line)
     rows = [dict(zip(heading, row, strict=False)) for row in rows]
     for text, test in {
         "naval base": lambda row: {"N", "K"} & set(row["Bases"]),

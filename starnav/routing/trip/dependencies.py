@@ -26,11 +26,10 @@ from starnav.model import (
 from starnav.model.battle import Battle
 from starnav.model.voyage import LogEntry, Voyage
 
-UNREAD_KINDS = (Label, Backdrop, SavedRoute, Voyage, LogEntry, Battle, CalendarEvent)
+UNREAD_KINDS = (Label, Backdrop, SavedRoute, Voyage, LogEntry, Battle, CalendarEvent, Entry)
 UNREAD_FIELDS: Mapping[type[Record], tuple[str, ...]] = {
     Feature: ("notes", "gm_notes"),
-    Star: ("faction_given",),
-    Entry: ("category", "picture"),  # a trip can avoid a star by an entry's name or facts
+    Star: ("body", "faction_given", "facts"),
     Lane: ("name", "color"),
     Territory: ("color",),
     # The trip says where the ship starts, and its hull matters only to the forecast.
@@ -87,6 +86,20 @@ def moves_routes(change: Change, *, true_map: bool) -> bool:
     """Whether an edit to the map can change a plan. `ship_terms` covers the ship and the settings."""
     return len(change.deltas) > _MANY or any(
         _as_read(before, true_map=true_map) != _as_read(after, true_map=true_map)
+        for _, before, after in change.deltas
+    )
+
+
+def _as_described(record: Record | None, *, true_map: bool) -> Hashable:
+    if not isinstance(record, Star | Entry) or (record.secret and not true_map):
+        return None
+    return record.facts, record.body if isinstance(record, Star) else (record.name, record.of)
+
+
+def moves_avoided(change: Change, *, true_map: bool) -> bool:
+    """For a trip that avoids something, which it may do by a star's facts, kind or entries."""
+    return any(
+        _as_described(before, true_map=true_map) != _as_described(after, true_map=true_map)
         for _, before, after in change.deltas
     )
 

@@ -18,7 +18,7 @@ from starnav.model.secrecy import screens
 from starnav.progress import Progress
 from starnav.routing.report.costs import fuelling
 from starnav.routing.trip import ship_trips, trip_edits
-from starnav.routing.trip.dependencies import moves_routes, ship_terms
+from starnav.routing.trip.dependencies import moves_avoided, moves_routes, ship_terms
 from starnav.rules import Book, BookError, Stats, book_of
 from starnav.rules.declared import StatValue
 from starnav.ui.core import jobs
@@ -242,7 +242,8 @@ class Navigator(QObject):
         if self.trial_drive is None:
             self._trial = None
         for true_map in self.editions:
-            self.editions[true_map] += bool(change and moves_routes(change, true_map=true_map))
+            tests = (moves_routes, moves_avoided) if self.session.trip.avoid else (moves_routes,)
+            self.editions[true_map] += bool(change and any(test(change, true_map=true_map) for test in tests))
         self.refresh()
 
     def _secret_stops(self) -> list[Star]:

@@ -168,6 +168,14 @@ def test_only_what_bears_on_the_route_replans_it(gm):
     assert (gm.plan.route.places[-1].y, gm.panel.end.text()) == (0.2, "Bruma")
 
 
+def test_a_trip_that_avoids_a_fact_follows_edits_to_facts(gm):
+    change(gm, "oriel", facts=(("Plague", "active"),))
+    gm.session.set_trip(replace(gm.session.trip, avoid=("plague active",)))
+    assert gm.stops == QUICK
+    change(gm, "mid", facts=(("Plague", "active"),))
+    assert "Mid" not in (gm.stops or ())
+
+
 def test_no_route_says_why_and_offers_the_cure(gm):
     gm.type(gm.panel.ship.widget("range"), "2")
     assert gm.plan is None and not gm.panel.roll.isEnabled()

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from starnav.errors import StarnavError
 from starnav.formats.source import shown
 from starnav.model.hexes import Hex
-from starnav.model.units import LY_PER_PARSEC
+from starnav.model.units import LY_PER_PARSEC, in_unit
 
 _METRES = 3.085677581491367e16  # in a parsec
 PARSECS_PER = {
@@ -98,7 +98,7 @@ def light_years_in(cell: str, heading: str) -> float | None:
     """The cell's unit wins over the heading's. With neither, it is light years already."""
     text, unit = split_unit(cell)
     number, unit = parsecs_in(text, ".", 1), unit or split_unit(heading)[1] or "ly"
-    return number if number is None or unit == "ly" else number * PARSECS_PER[unit] * LY_PER_PARSEC
+    return number if number is None or unit == "ly" else in_unit(number * PARSECS_PER[unit], "ly")
 
 
 def hex_in(cell: str) -> Hex | None:

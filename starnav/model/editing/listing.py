@@ -154,16 +154,20 @@ class Listing:
             return self._entries[feature.id].name
         return "In its notes" if feature.id in self._noted else ""
 
+    def _holds_words(self, row: Row) -> bool:
+        """Where they have a meaning, a star's own text is not enough: "refined" is not "unrefined"."""
+        if self._match.terms and row[2] == _RANKS[Star]:
+            return " ".join(self._words) in row[1].partition("\n")[0]
+        return all(word in row[1] for word in self._words)
+
     def _matching(self, rows: list[Row]) -> list[Row]:
         found = rows
-        for word in self._words:
-            found = [row for row in found if word in row[1]]
-        if self._match.terms:  # then the words have a meaning, and "refined" must not find "unrefined"
-            text, star = " ".join(self._words), _RANKS[Star]
-            found = [row for row in found if row[2] != star or text in row[1].partition("\n")[0]]
-        if self.has_reasons:
-            keys = self._match.stars.union(self._entries, self._noted, (row[3] for row in found))
-            found = [row for row in rows if row[3] in keys]
+        if self.has_reasons or self._match.terms:
+            keys, longest = self._match.stars.union(self._entries, self._noted), max(self._words, key=len)
+            found = [row for row in rows if row[3] in keys or (longest in row[1] and self._holds_words(row))]
+        else:
+            for word in self._words:
+                found = [row for row in found if word in row[1]]
         if rank := self._rank:
             found = [row for row in found if row[2] == rank]
         return found.copy()

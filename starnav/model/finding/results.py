@@ -51,15 +51,14 @@ def find(campaign: Campaign, text: str, limit: int | None = 20) -> Found:
     wanted, names = folded(text), folded_names(campaign.stars)
     if not wanted:
         return Found([], 0, [])
-    named = search(campaign, text, len(names))
+    most = len(names) if limit is None else limit
+    named = search(campaign, text, most)
     entries, match = by_entry(campaign, text, whole=False), matching(campaign, text)
     in_notes = noted(campaign, wanted)
     in_hex = {star.id for star in stars_in_hex(campaign, wanted)}
 
     def first(keys: Any) -> list[Star]:
-        chosen = heapq.nsmallest(
-            len(names) if limit is None else limit, keys, lambda k: (not names[k], names[k], k)
-        )
+        chosen = heapq.nsmallest(most, keys, lambda k: (not names[k], names[k], k))
         return [campaign.stars[key] for key in chosen]
 
     def ranked() -> Iterator[Hit]:
@@ -76,10 +75,11 @@ def find(campaign: Campaign, text: str, limit: int | None = 20) -> Found:
 
     hits: dict[str, Hit] = {}
     for hit in ranked():
-        if limit is not None and len(hits) >= limit:
+        if len(hits) >= most:
             break
         hits.setdefault(hit.star.id, hit)
-    total = len(match.stars.union(entries, in_notes, (star.id for star in named)))
+    lettered = [key for key, name in names.items() if wanted in name] if len(named) == most else []
+    total = len(match.stars.union(entries, in_notes, lettered, (star.id for star in named)))
     return Found(list(hits.values()), total, areas_named(campaign, words_of(text), whole=False))
 
 

@@ -7,6 +7,7 @@ import click
 from starnav.cli.common import (
     FILE,
     Distance,
+    Number,
     check_output,
     force_option,
     loaded,
@@ -28,6 +29,8 @@ from starnav.export.request import (
     format_for,
 )
 from starnav.model import Campaign, Plan
+from starnav.model.base import MAX_COORDINATE
+from starnav.model.sight import MAX_TILT
 
 _KEYS = list(dict.fromkeys(key for formats in FORMATS.values() for key in formats))
 _SCOPE_OPTIONS = ("around", "subsector", "radius", "jump")
@@ -61,6 +64,8 @@ def _request(
     scope = {name: given.pop(name) for name in _SCOPE_OPTIONS if name in given}
     if scope:
         given["scope"] = _scope(scope)
+    if "heights" in given:
+        given["heights"] = None  # until the campaign tells their unit
     if saved is not None and subject != "itinerary":
         given["route"] = True
     request = Request(subject, format_, **given)
@@ -102,6 +107,20 @@ def _saved_plan(campaign: Campaign, name: str, gm: bool) -> Plan:
     "--jump", type=click.IntRange(1, MAX_JUMP), metavar="HEXES", help="A jump map: only the hexes in range."
 )
 @click.option("--subsector", metavar="NAME", help="Only this subsector, by its name or letter.")
+@click.option("--table/--no-table", default=None, help="Whether the PDF of either lists its worlds.")
+@click.option(
+    "--tilt", type=Number(0, MAX_TILT), metavar="DEGREES", help="Of a map with heights: 0 is from above."
+)
+@click.option(
+    "--turn", type=Number(-360, 360), metavar="DEGREES", help="Of a map with heights, anticlockwise."
+)
+@click.option(
+    "--heights",
+    type=Distance(-MAX_COORDINATE, MAX_COORDINATE),
+    nargs=2,
+    metavar="LOW HIGH",
+    help="Only the stars between these heights.",
+)
 @click.option("--style", type=click.Choice(["dark", "print"]), help="Default: print for PDF, else dark.")
 @click.option("--paper", type=click.Choice(list(PAPERS), case_sensitive=False), help="Default: a4.")
 @click.option("--title", help="Of a map. Default: the campaign's name.")
@@ -147,6 +166,9 @@ def command(
     if radius := choices["radius"]:
         scope = replace(request.scope, radius=radius.parsecs(campaign.settings.unit))
         request = replace(request, scope=scope)
+    if heights := choices["heights"]:
+        low, high = sorted(height.parsecs(campaign.settings.unit) for height in heights)
+        request = replace(request, heights=(low, high))
     plan = None if saved is None else _saved_plan(campaign, saved, request.gm)
     contents = files(admit(campaign, request, plan), output)
     for path in contents:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
@@ -11,32 +12,54 @@ from starnav.export.drawing import saved
 from starnav.export.gate import Copy
 from starnav.export.handout import Picture, one_line, rules_text
 from starnav.export.lettering import RULE, Face, box, elided, stamp_gm, width_of, write
-from starnav.model import Backdrop, Campaign, Label, Lane, Record, Region, Route, Sector, Ship, Star, hexes
+from starnav.model import (
+    Backdrop,
+    Campaign,
+    Label,
+    Lane,
+    Place,
+    Region,
+    Route,
+    Sector,
+    Ship,
+    Star,
+    hexes,
+    places,
+)
 from starnav.model.lookup import find_star
-from starnav.model.subsectors import find_subsector
-from starnav.render import Bounds, Layers, Style, Viewport, extent, index, paint_chart, paint_scale
-from starnav.render.legend import ROW, Key, draw_keys, key_width, legend_keys
+from starnav.model.sight import FROM_ABOVE, Sight
+from starnav.model.subsectors import find_subsector, subsector_title
+from starnav.render import Bounds, Layers, Style, Viewport, index, paint_scale, paint_scene, seen
+from starnav.render.legend import ROW, Key, draw_keys, key_width, legend_keys, paint_sight
 from starnav.render.scene import Scene, Trail
 from starnav.render.signposts import Letters
 from starnav.render.styles import STYLES
-from starnav.render.viewport import bounds_of
+from starnav.render.viewport import bounds_of, corners
 
 HEX_PIXELS = 64  # at which the chart shows all its detail
 MARGIN = 22
 _TITLE = 44
 
 
-def _points(campaign: Campaign, feature: Record | None) -> list[tuple[float, float]]:
-    if isinstance(feature, Lane):
-        return [(campaign.stars[end].x, campaign.stars[end].y) for end in (feature.a, feature.b)]
-    if isinstance(feature, Star):
-        return [(feature.x, feature.y)]
-    if isinstance(feature, Ship):
-        return [(feature.place.x, feature.place.y)] if feature.place else []
+def _points(scene: Scene, key: str) -> list[tuple[float, float]]:
+    campaign, sight, feature = scene.campaign, scene.sight, scene.campaign.get(key)
     if isinstance(feature, Region | Label | Backdrop | Sector):
-        left, bottom, right, top = index.feature_bounds(feature)
-        return [(left, bottom), (right, top)]
-    return []
+        return [sight.project(*corner) for corner in corners(index.feature_bounds(feature))]
+    spots: list[Place | Star] = []
+    if isinstance(feature, Lane):
+        spots = [campaign.stars[feature.a], campaign.stars[feature.b]]
+    elif isinstance(feature, Star):
+        spots = [feature]
+    elif isinstance(feature, Ship) and feature.place:
+        spots = [feature.place]
+    return [sight.project(at.x, at.y, at.z) for at in spots]
+
+
+def _sight(copy: Copy) -> Sight:
+    sight = copy.request.sight
+    if sight != FROM_ABOVE and not seen.has_heights(copy.campaign):
+        raise StarnavError("This copy of the map has no heights, so it cannot be turned, tilted or sliced.")
+    return sight
 
 
 def scope_cells(copy: Copy) -> frozenset[hexes.Hex] | None:
@@ -52,27 +75,30 @@ def scope_cells(copy: Copy) -> frozenset[hexes.Hex] | None:
     return frozenset(hexes.within(hexes.hex_at(star.x, star.y), scope.jump))
 
 
+def _bare_scene(copy: Copy) -> Scene:
+    return Scene(copy.campaign, sight=_sight(copy), cells=scope_cells(copy))
+
+
 def scope_stars(copy: Copy) -> list[Star]:
     """The stars in the part of the map that was asked for."""
-    (left, bottom, right, top), cells = scope_bounds(copy), scope_cells(copy)
-    stars = [s for s in copy.campaign.stars.values() if left <= s.x <= right and bottom <= s.y <= top]
-    return stars if cells is None else [star for star in stars if hexes.hex_at(star.x, star.y) in cells]
+    scene = _bare_scene(copy)
+    return scene.stars_at(index.star_rows(scene.stars, scope_bounds(copy)))
 
 
 def scope_bounds(copy: Copy) -> Bounds:
     """Worked out from the copy, so that not even the edge of a players' map follows a secret."""
-    campaign, scope = copy.campaign, copy.request.scope
-    if cells := scope_cells(copy):
-        return bounds_of(corner for cell in cells for corner in hexes.corners(*cell))
+    campaign, scope, scene = copy.campaign, copy.request.scope, _bare_scene(copy)
+    if scene.cells:
+        return scene.extent
     if scope.around is not None:
         star = find_star(campaign, scope.around)
-        return bounds_of([(star.x, star.y)], scope.radius + hexes.RADIUS * campaign.is_hex)
+        return bounds_of(_points(scene, star.id), scope.radius + hexes.RADIUS * campaign.is_hex)
     if scope.selection is not None:
-        points = [point for key in scope.selection for point in _points(campaign, campaign.get(key))]
+        points = [point for key in scope.selection for point in _points(scene, key)]
         if not points:
             raise StarnavError("Nothing that is selected is on this copy of the map.")
         return bounds_of(points, 1)
-    whole = extent(campaign)
+    whole = scene.extent
     if scope.view:
         # The GM's view is often fitted to the true map, so the empty space in it would say too much.
         left, bottom = map(max, whole[:2], scope.view[:2])
@@ -81,6 +107,15 @@ def scope_bounds(copy: Copy) -> Bounds:
             raise StarnavError("Nothing in view is on this copy of the map.")
         return left, bottom, right, top
     return whole
+
+
+def scope_title(copy: Copy) -> str:
+    campaign, scope = copy.campaign, copy.request.scope
+    if scope.around is not None and scope.jump:
+        return f"Jump-{scope.jump} from {places.title(campaign, find_star(campaign, scope.around))}"
+    if scope.around is None and scope.subsector is not None:
+        return subsector_title(campaign, find_subsector(campaign, scope.subsector))
+    return campaign.settings.name
 
 
 @dataclass(frozen=True)
@@ -96,12 +131,14 @@ class Figure:
     legend: bool = True
     scale: bool = True
     stamped: bool = False  # as the GM's copy
+    sight: Sight = FROM_ABOVE
+    cells: seen.Cells | None = None
 
     @staticmethod
     def of(copy: Copy, bounds: Bounds) -> "Figure":
         request = copy.request
         style = STYLES[request.style or ("print" if "paper" in request.kind.uses else "dark")]
-        title = copy.campaign.settings.name if request.title is None else request.title
+        title = scope_title(copy) if request.title is None else request.title
         return Figure(
             copy.campaign,
             bounds,
@@ -112,12 +149,19 @@ class Figure:
             legend=request.legend,
             scale=request.scale,
             stamped=request.gm,
+            sight=_sight(copy),
+            cells=scope_cells(copy),
         )
+
+    @cached_property
+    def scene(self) -> Scene:
+        parts = self.campaign, self.style, self.layers, self.route
+        return Scene(*parts, trail=self.trail, letters=self.letters, sight=self.sight, cells=self.cells)
 
     @property
     def detail(self) -> float:
         """The pixels per parsec at which every name has room."""
-        return HEX_PIXELS / (1 if self.campaign.is_hex else index.spacing(self.campaign.stars))
+        return HEX_PIXELS / self.scene.spacing
 
     @property
     def natural_size(self) -> tuple[float, float]:
@@ -140,10 +184,7 @@ class Figure:
         return Viewport.fitting(self.bounds, width, height, MARGIN)
 
     def _keys(self, view: Viewport) -> list[Key]:
-        scene = Scene(
-            self.campaign, self.style, self.layers, self.route, trail=self.trail, letters=self.letters
-        )
-        return list(legend_keys(scene, view.bounds)) if self.legend else []
+        return list(legend_keys(self.scene, view.bounds)) if self.legend else []
 
     def arranged(self, width: float, height: float) -> tuple[Viewport, list[Key], QRectF]:
         """The chart's viewport, and the legend with its place: below or beside, as leaves the larger map."""
@@ -169,16 +210,8 @@ class Figure:
         box(painter, QRectF(0, 0, width, height), fill=style.background)
         with saved(painter):
             painter.translate(0, zoom * self._title_height)
-            paint_chart(
-                painter,
-                self.campaign,
-                view,
-                style,
-                self.layers,
-                self.route,
-                trail=self.trail,
-                letters=self.letters,
-            )
+            paint_scene(painter, self.scene, view)
+            paint_sight(painter, view, self.scene)
             if self.scale:
                 paint_scale(painter, view, style, self.campaign.settings.unit)
             box(painter, view.rect.adjusted(0.4, 0.4, -0.4, -0.4), line=style.border if style.glow else RULE)
@@ -205,11 +238,13 @@ class Figure:
         across, down = self.natural_size
         return min(max(min(width / across, height / down), least), most)
 
-    def picture(self, description: str, least: float = 280, most: float = 440) -> Picture:
+    def picture(
+        self, description: str, least: float = 280, most: float = 440, most_zoom: float = 0.9
+    ) -> Picture:
         """For a handout, whose pages have their own title and GM's mark."""
         bare = replace(self, title="", stamped=False)
         return Picture(
-            lambda painter, w, h: bare.paint_zoomed(painter, w, h, bare.zoom_for(w, h, 0.75, 0.9)),
+            lambda painter, w, h: bare.paint_zoomed(painter, w, h, bare.zoom_for(w, h, 0.75, most_zoom)),
             description,
             least,
             most,

@@ -14,6 +14,7 @@ from starnav.export.gate import Copy
 from starnav.export.handout import Block, Handout, Heading, Index, Picture, joined, rules_text
 from starnav.export.lettering import ACCENT, MUTED, Face, box, elided, stamp_gm, width_of, write
 from starnav.export.typeset import INDEX_COLUMNS, INDEX_ROWS, typeset
+from starnav.export.world_table import world_sheet
 from starnav.model import Campaign, Sector, Star, hexes
 from starnav.model.lookup import folded
 from starnav.model.places import address, hex_label
@@ -60,7 +61,10 @@ def sized(copy: Copy) -> Drawing:
 
 
 def page(copy: Copy) -> Drawing:
+    """A subsector or a jump map is followed by the table of its worlds."""
     figure = Figure.of(copy, scope_bounds(copy))
+    if figure.cells and copy.request.table:
+        return typeset(world_sheet(copy, figure), copy.request.paper)
     across, down = figure.natural_size
     width, height = paper_size(copy.request.paper, landscape=across > down)
     inner = width - 2 * _EDGE, height - 2 * _EDGE
@@ -113,7 +117,7 @@ def _plate(campaign: Campaign, subsector: Subsector) -> tuple[str, Bounds]:
 def _plates(figure: Figure, stars: list[Star], progress: Progress) -> list[tuple[str, Bounds, list[Star]]]:
     """The blocks that hold stars, in reading order. A free map is cut into blocks of about a subsector."""
     campaign, (left, bottom, right, top) = figure.campaign, figure.bounds
-    room = index.spacing(campaign.stars)
+    room = figure.scene.spacing
     wide, high = (
         (span + 1e-9) / max(1, round(span / (size * room)))
         for span, size in ((right - left, COLUMNS), (top - bottom, ROWS))
@@ -163,7 +167,9 @@ def atlas(copy: Copy, progress: Progress) -> Drawing:
     sections: list[list[Block]] = [[_overview(figure, [bounds for _, bounds, _ in plates])]]
     lines = []
     for number, (name, bounds, stars) in enumerate(plates, 2):
-        sections.append([Heading(name), replace(figure, bounds=bounds).picture(name, 400, math.inf)])
+        sections.append(
+            [Heading(name), replace(figure, bounds=bounds, cells=None).picture(name, 400, math.inf)]
+        )
         lines += [(star.name, f"{_place(campaign, star)}  p. {number}") for star in stars if star.name]
     if lines:
         lines.sort(key=lambda line: (folded(line[0]), line))

@@ -27,6 +27,8 @@ MESSAGE_BREAK = "\n\n— next message —\n\n"
 def file_name(copy: Copy) -> str:
     request, stops = copy.request, copy.plan.route.stops if copy.plan else []
     name = f"{stops[0]} to {stops[-1]}" if request.subject == "itinerary" else copy.campaign.settings.name
+    if request.scope.subsector or request.scope.jump:
+        name = (request.title or name).replace(" · ", " ")
     what = "log" if request.subject == "log" else request.format * (request.format in ("poster", "atlas"))
     return (
         " ".join(filter(None, [*file_stem(name).split(), what, "GM" if request.gm else ""]))

@@ -1,10 +1,12 @@
 """What can be exported, and the choices that go with it. Nothing here loads Qt."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from starnav.errors import StarnavError
+from starnav.model.sight import MAX_TILT, Sight
 
 if TYPE_CHECKING:
     from starnav.render import Bounds, Layers
@@ -27,8 +29,9 @@ class Format(NamedTuple):
 
 
 _CHART = ("scope", "style", "route", "title")
-_FIGURE = (*_CHART, "legend", "scale")
-_TABLETOP = ("scope", "style", "route", "hex_pixels", "grid")
+_FIGURE = (*_CHART, "legend", "scale", "heights")
+_PICTURE = (*_FIGURE, "turn", "tilt")
+_TABLETOP = ("scope", "style", "route", "heights", "hex_pixels", "grid")
 
 # The first of each subject is its default, and the first with a suffix is what that suffix means.
 FORMATS: dict[Subject, dict[str, Format]] = {
@@ -41,10 +44,10 @@ FORMATS: dict[Subject, dict[str, Format]] = {
         "json": Format("JSON", ".json", ("options",)),
     },
     "map": {
-        "png": Format("PNG picture", ".png", (*_FIGURE, "width", "height")),
-        "svg": Format("SVG drawing", ".svg", _FIGURE),
-        "pdf": Format("PDF, one page", ".pdf", (*_FIGURE, "paper")),
-        "poster": Format("PDF poster", ".pdf", (*_FIGURE, "paper", "across")),
+        "png": Format("PNG picture", ".png", (*_PICTURE, "width", "height")),
+        "svg": Format("SVG drawing", ".svg", _PICTURE),
+        "pdf": Format("PDF, one page", ".pdf", (*_PICTURE, "paper", "table")),
+        "poster": Format("PDF poster", ".pdf", (*_PICTURE, "paper", "across")),
         "atlas": Format("PDF atlas", ".pdf", (*_FIGURE, "paper")),
         "foundry": Format("Foundry VTT scene", ".png", _TABLETOP),
         "roll20": Format("Roll20 picture", ".png", _TABLETOP),
@@ -82,7 +85,7 @@ class Scope:
     around: str | None = None  # a star's name, hex or id
     radius: float = 6
     selection: frozenset[str] | None = None
-    view: "Bounds | None" = None
+    view: "Bounds | None" = None  # on the sheet, if the map is turned
     subsector: str | None = None  # its name or letter
     jump: int | None = None  # with `around`, in place of the radius: just the hexes so many from that star
 
@@ -107,6 +110,10 @@ class Request:
     across: int = 2
     hex_pixels: int = 70
     grid: bool = True
+    table: bool = True  # of its worlds, after a subsector or a jump map
+    turn: float = 0  # these three are as in a Sight
+    tilt: float = 0
+    heights: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
         if self.format not in (formats := FORMATS[self.subject]):
@@ -117,7 +124,11 @@ class Request:
             raise StarnavError(f"The paper can be {' or '.join(PAPERS)}, not “{self.paper}”.")
         if self.scope.jump is not None and not 1 <= self.scope.jump <= MAX_JUMP:
             raise StarnavError(f"The jump is {self.scope.jump}. The limit is 1 to {MAX_JUMP}.")
+        if self.heights and not -math.inf < self.heights[0] <= self.heights[1] < math.inf:
+            raise StarnavError("The heights of a slice are two numbers, the lower first.")
         sizes = {
+            "turn": (-360, 360),
+            "tilt": (0, MAX_TILT),
             "across": (1, MAX_ACROSS),
             "hex_pixels": HEX_PIXELS,
             "width": (0, MAX_SIDE),
@@ -130,6 +141,11 @@ class Request:
     @property
     def kind(self) -> Format:
         return FORMATS[self.subject][self.format]
+
+    @property
+    def sight(self) -> Sight:
+        """As much of it as the format can show."""
+        return Sight(**{name: getattr(self, name) for name in Sight._fields if name in self.kind.uses})
 
     @property
     def needs_plan(self) -> bool:

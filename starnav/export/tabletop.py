@@ -21,7 +21,7 @@ from starnav.model.places import address, title
 from starnav.model.units import in_unit
 from starnav.model.uwp import described
 from starnav.pages.templates import template
-from starnav.render import Viewport, paint_chart
+from starnav.render import Viewport, paint_scene
 
 # Without a version, Foundry takes a document for one from before version 10 and migrates it.
 # It refuses one from a version later than its own, so this is the earliest with all the fields used here.
@@ -61,7 +61,7 @@ def board(copy: Copy) -> Drawing:
     def paint(painter: QPainter) -> None:
         with saved(painter):
             painter.scale(zoom, zoom)
-            paint_chart(painter, copy.campaign, inner, figure.style, layers, figure.route)
+            paint_scene(painter, figure.scene.but(layers=layers), inner)
             if figure.stamped:
                 stamp_gm(painter, inner.width - 4, 4)
 

@@ -1,6 +1,6 @@
 """One painter for the screen, PNG, SVG and PDF."""
 
-from starnav.render.chart import paint_chart
+from starnav.render.chart import paint_chart, paint_scene
 from starnav.render.index import extent
 from starnav.render.legend import legend_height, paint_legend, paint_scale
 from starnav.render.regions import region_path
@@ -22,6 +22,7 @@ __all__ = [
     "paint_chart",
     "paint_legend",
     "paint_scale",
+    "paint_scene",
     "region_path",
     "risk_color",
 ]

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPainterPath
 
 from starnav.model import Campaign, Route
-from starnav.render import ground, lanes, lines, regions, stars
+from starnav.render import ground, lanes, lines, regions, stalks, stars
 from starnav.render.lettering import Lettering, paint_tags
 from starnav.render.scene import EVERY_LAYER, Layers, Scene, Trail
 from starnav.render.signposts import Letters
-from starnav.render.styles import DARK, Style, tint
+from starnav.render.styles import DARK, Style, pen, tint
 from starnav.render.surface import Surface
 from starnav.render.viewport import Viewport
 
@@ -28,6 +28,10 @@ def paint_chart(
     *,
     letters: Letters = (),
 ) -> None:
+    paint_scene(painter, Scene(campaign, style, layers, route, others, trail, letters=letters), viewport)
+
+
+def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport) -> None:
     """Fill `viewport.rect` with the map, under the painter's transform and clip.
 
     Text and symbols are sized in the viewport's pixels. They go in the same places whatever the clip,
@@ -39,13 +43,28 @@ def paint_chart(
     painter.save()
     painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
     bounds = *viewport.to_map(part.bottomLeft()), *viewport.to_map(part.topRight())
-    surface = Surface(
-        painter, Scene(campaign, style, layers, route, others, trail, letters=letters), viewport, bounds
-    )
+    surface = Surface(painter, scene, viewport, bounds)
     lettering = Lettering(surface, viewport.bounds)
     for _ in chain(lettering.placing(viewport.bounds), painting(surface, lettering)):
         pass
     painter.restore()
+
+
+def _outline(surface: Surface) -> QPainterPath:
+    from starnav.model.geometry import hex_area, polygons_of
+
+    return surface.view.transform.map(regions.region_path(polygons_of(hex_area(surface.scene.cells or ()))))
+
+
+def _cut_down(surface: Surface) -> None:
+    surface.painter.save()
+    surface.painter.setClipPath(_outline(surface), Qt.ClipOperation.IntersectClip)
+
+
+def _paint_edge(surface: Surface) -> None:
+    """It ends the cut, so that a long name can hang over."""
+    surface.painter.restore()
+    surface.painter.strokePath(_outline(surface), pen(surface.style.border, 1.6))
 
 
 def painting(surface: Surface, lettering: Lettering) -> Iterator[None]:
@@ -53,27 +72,30 @@ def painting(surface: Surface, lettering: Lettering) -> Iterator[None]:
     layers, origin = surface.layers, surface.view.to_pixel(0, 0)
     surface.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     surface.painter.fillRect(surface.view.rect, tint(surface.style.background))
-    tags = lettering.within(surface.part)
+    tags, cells = lettering.within(surface.part), bool(surface.scene.cells)
 
     def taken(box: QRectF) -> bool:
         box = box.translated(-origin)
         return lettering.taken((box.left(), box.top(), box.right(), box.bottom()))
 
     for on, paint in (
+        (cells, _cut_down),
         (layers.backdrop, ground.paint_backdrops),
         (True, stars.paint_shading),
         (layers.grid, ground.paint_grid),
-        (layers.sectors, ground.paint_sectors),
+        (layers.sectors and not cells, ground.paint_sectors),
         (layers.territories, regions.paint_territories),
         (True, regions.paint_hazards),
         (True, stars.paint_watch_ranges),
-        (layers.hex_numbers, lambda surface: ground.paint_hex_numbers(surface, taken)),
         (layers.lanes, lanes.paint_lanes),
+        (layers.hex_numbers, lambda surface: ground.paint_hex_numbers(surface, taken)),
         (layers.labels, ground.paint_labels),
+        (True, stalks.paint_stalks),
         (True, lines.paint_trail),
         (True, lines.paint_routes),
         (True, stars.paint_stars),
         (True, lines.paint_stops),
+        (cells, _paint_edge),
         (True, lambda surface: paint_tags(surface, tags)),
         (True, lines.paint_ships),
     ):

@@ -10,13 +10,12 @@ from PySide6.QtGui import QImage, QPainter
 
 from starnav.model import Campaign, Sector, hexes
 from starnav.model.places import hex_label
+from starnav.model.subsectors import COLUMNS, ROWS
 from starnav.render import index, symbols
 from starnav.render.styles import pen, tint
 from starnav.render.surface import GRID_FROM, HEX_NUMBERS_FROM, Surface
 from starnav.render.text import draw_centred, ems
 from starnav.render.viewport import Bounds, common
-
-SUBSECTOR_COLUMNS, SUBSECTOR_ROWS = 8, 10
 
 
 def round_step(least: float) -> float:
@@ -35,17 +34,23 @@ def picture(data: bytes, halvings: int) -> QImage:
 
 
 def paint_backdrops(surface: Surface) -> None:
-    for backdrop in index.boxed_in(surface.campaign.backdrops, surface.near(6)):
+    turned, near = surface.scene.sight.turned, surface.projection.on_plane(surface.near(6))
+    for backdrop in index.boxed_in(surface.campaign.backdrops, near):
         image, box = picture(backdrop.image, 0), surface.view.to_rect(index.feature_bounds(backdrop))
         if surface.raster and (excess := image.width() / (box.width() * surface.density)) >= 2:
             image = picture(backdrop.image, min(int(math.log2(excess)), 8))
         surface.painter.save()
         surface.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        surface.painter.setOpacity(backdrop.opacity * surface.painter.opacity())
+        if turned:
+            turn = surface.view.transform.inverted()[0] * surface.projection.transform
+            surface.painter.setTransform(turn, combine=True)
+        opacity = surface.painter.opacity()
+        surface.painter.setOpacity(backdrop.opacity * opacity)
         surface.painter.drawImage(box, image)
-        surface.painter.restore()
+        surface.painter.setOpacity(opacity)
         if backdrop.id in surface.scene.selection:
             symbols.draw_brackets(surface.painter, box, surface.style.selection)
+        surface.painter.restore()
 
 
 def _cells(bounds: Bounds) -> tuple[range, range]:
@@ -72,9 +77,9 @@ def _hexes(surface: Surface, columns: range, rows: range, alpha: float) -> None:
         painter.save()
         painter.translate(surface.view.to_pixel(*hexes.centre(column, rows[0])))
         painter.drawLines(sides + flats)
-        if column == columns[-1]:
-            painter.scale(-1, 1)
-            painter.drawLines(sides)
+        # The next column draws this one's right sides, but for the end at which it is shorter.
+        painter.scale(-1, 1)
+        painter.drawLines(sides if column == columns[-1] else sides[:1] if column % 2 else sides[-1:])
         painter.restore()
 
 
@@ -103,13 +108,14 @@ def _sector_cells(surface: Surface, columns: range, rows: range) -> Iterator[tup
 
 
 def _squares(surface: Surface) -> None:
-    step, (left, bottom, right, top) = round_step(60 / surface.scale), surface.near(2)
+    step = round_step(60 / surface.scale)
+    left, bottom, right, top = surface.projection.on_plane(surface.near(2))
     for low, high, upright in ((left, right, True), (bottom, top, False)):
         for count in range(math.ceil(low / step), math.floor(high / step) + 1):
             at = count * step
             ends = ((at, bottom), (at, top)) if upright else ((left, at), (right, at))
             surface.painter.setPen(surface.hairline(surface.style.grid, 0.15 if count % 5 else 0.32))
-            surface.painter.drawLine(*(surface.view.to_pixel(*end) for end in ends))
+            surface.painter.drawLine(*(surface.projection.to_pixel(*end) for end in ends))
 
 
 def block(column: int, row: int, columns: int, rows: int) -> Bounds:
@@ -125,25 +131,23 @@ def sector_block(sector: Sector) -> Bounds:
 def subsectors(sector: Sector, bounds: Bounds) -> Iterator[tuple[str, Bounds]]:
     """The name and the block of each that touches `bounds`."""
     columns, rows = _cells(bounds)
-    wide, high = -(-sector.columns // SUBSECTOR_COLUMNS), -(-sector.rows // SUBSECTOR_ROWS)
+    wide, high = -(-sector.columns // COLUMNS), -(-sector.rows // ROWS)
 
     def span(cells: range, first: int, size: int, count: int) -> range:
         return range(max((cells.start - first) // size, 0), min((cells.stop - first) // size + 1, count))
 
-    for down in span(rows, sector.row, SUBSECTOR_ROWS, high):
-        for across in span(columns, sector.column, SUBSECTOR_COLUMNS, wide):
+    for down in span(rows, sector.row, ROWS, high):
+        for across in span(columns, sector.column, COLUMNS, wide):
             at = down * wide + across
-            corner = sector.column + across * SUBSECTOR_COLUMNS, sector.row + down * SUBSECTOR_ROWS
-            box = common(block(*corner, SUBSECTOR_COLUMNS, SUBSECTOR_ROWS), sector_block(sector))
+            corner = sector.column + across * COLUMNS, sector.row + down * ROWS
+            box = common(block(*corner, COLUMNS, ROWS), sector_block(sector))
             yield sector.subsectors[at] if at < len(sector.subsectors) else "", box
 
 
 def paint_sectors(surface: Surface) -> None:
-    for sector in index.boxed_in(surface.campaign.sectors, surface.near(3)):
+    for sector in index.boxed_in(surface.scene.plane.sectors, surface.near(3)):
         whole, inner = sector_block(sector), []
-        divided = sector.subsectors or (
-            sector.columns >= 2 * SUBSECTOR_COLUMNS and sector.rows >= SUBSECTOR_ROWS
-        )
+        divided = sector.subsectors or (sector.columns >= 2 * COLUMNS and sector.rows >= ROWS)
         for _, bounds in subsectors(sector, surface.near(2)) if divided and surface.room >= 3.5 else ():
             box = surface.view.to_rect(bounds)
             if bounds[0] > whole[0] + 0.1:
@@ -160,23 +164,36 @@ def paint_sectors(surface: Surface) -> None:
             surface.painter.drawRect(surface.view.to_rect(whole))
 
 
+def _hexes_of_worlds(surface: Surface) -> set[hexes.Hex]:
+    scene = surface.scene
+    if not scene.has_worlds:
+        return set()
+    rows = index.star_rows(scene.stars, surface.near(surface.scale))
+    return {hexes.hex_at(x, y) for x, y in scene.stars.data[:2, rows[scene.worlds_at(rows) > 0]].T.tolist()}
+
+
 def paint_hex_numbers(surface: Surface, taken: Callable[[QRectF], bool]) -> None:
     """A number gives way to any other text."""
     if not surface.campaign.is_hex or surface.room < HEX_NUMBERS_FROM:
         return
     size = min(round(5.2 + surface.room / 24), 13)
-    color = tint(surface.style.muted, 0.62 if surface.style.glow else 0.8)
+    color = tint(surface.style.muted, (0.62 if surface.style.glow else 0.8) + 0.2 * surface.scene.has_worlds)
     (columns, rows), page = _cells(surface.part), surface.view.to_rect(surface.part)
+    cells, of_worlds = surface.scene.cells, _hexes_of_worlds(surface)
     # A campaign of one sector names its hexes without a search through all the others.
     blocks = [(Campaign.of([s]), across, down) for s, across, down in _sector_cells(surface, columns, rows)]
     for campaign, across, down in blocks if surface.campaign.sectors else [(surface.campaign, columns, rows)]:
         for column, row in product(across, down):
+            if cells and (column, row) not in cells:
+                continue
             x, y = surface.view.project(*hexes.centre(column, row))
             y -= surface.scale / 2 - 0.62 * size - surface.scale / 40
             text = hex_label(campaign, column, row)
             half = ems(text) * size / 2
             box = QRectF(x - half, y - 0.4 * size, 2 * half, 0.8 * size)
             if box.adjusted(-2, -2, 2, 2).intersects(page) and not taken(box):
+                if (column, row) in of_worlds:  # a lane must not strike out a number that is looked up
+                    surface.painter.fillRect(box, tint(surface.style.background, 0.85))
                 draw_centred(surface.painter, QPointF(x, y), text, size, color)
 
 
@@ -185,7 +202,7 @@ LABELS_FROM = 4  # pixels high
 
 def paint_labels(surface: Surface) -> None:
     style = surface.style
-    for label in index.boxed_in(surface.campaign.labels, surface.near(8)):
+    for label in index.boxed_in(surface.scene.plane.labels, surface.near(8)):
         size, box = label.size * surface.scale, surface.view.to_rect(index.feature_bounds(label))
         if size >= LABELS_FROM:
             color = style.secret if label.secret else style.legible(label.color or style.muted)

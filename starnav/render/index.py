@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from starnav.model import Backdrop, Campaign, Label, Lane, Region, Sector, Star, hexes
 from starnav.model.chart import BODY_NAMES, Zone
 from starnav.model.table import Derived, Table
+from starnav.render.fame import fame
 from starnav.render.text import ems
 from starnav.render.viewport import Bounds, bounds_of
+from starnav.render.world_marks import world_marks
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
@@ -30,9 +32,10 @@ class Look(NamedTuple):
     beacon: bool = False
     watch: bool = False
     watch_secret: bool = False
+    surveyed: bool = True
 
 
-LOOKS = [Look(*parts) for parts in product(BODY_NAMES, get_args(Zone), *[(False, True)] * 4)]
+LOOKS = list(map(Look._make, product(BODY_NAMES, get_args(Zone), *[(False, True)] * 4, (True, False))))
 _LOOK_CODES: dict[tuple[object, ...], int] = {look: code for code, look in enumerate(LOOKS)}
 _SECRET = np.array([look.secret for look in LOOKS])
 WATCHING = np.array([look.watch for look in LOOKS])
@@ -92,11 +95,18 @@ def _describe_stars(stars: list[Star]) -> list[Any]:
     return [
         [s.x for s in stars],
         [s.y for s in stars],
-        [_LOOK_CODES[s.body, s.zone, s.secret, s.beacon, bool(s.watch_ly), s.watch_secret] for s in stars],
+        [
+            _LOOK_CODES[s.body, s.zone, s.secret, s.beacon, bool(s.watch_ly), s.watch_secret, s.surveyed]
+            for s in stars
+        ],
+        [s.z for s in stars],
+        [world_marks(s) if s.facts else 0 for s in stars],
+        [fame(s) if s.facts or s.name == "Sol" else 0 for s in stars],
     ]
 
 
-star_columns = _columns(_describe_stars)  # x, y, and an index into LOOKS
+star_columns = _columns(_describe_stars)
+LOOK, HEIGHT, WORLD, FAME = range(2, 6)  # the columns after x and y. The first is an index into LOOKS
 
 
 def feature_bounds(feature: Region | Label | Backdrop | Sector) -> Bounds:
@@ -235,7 +245,7 @@ def lane_lines(campaign: Campaign) -> Lanes:
 
 def looks(stars: Columns, rows: Rows | slice) -> Rows:
     """Indexes into LOOKS. A deleted star counts as the first, which has no marks."""
-    return np.fmax(stars.data[2][rows], 0).astype(np.intp)
+    return np.fmax(stars.data[LOOK][rows], 0).astype(np.intp)
 
 
 def backlog(campaign: Campaign) -> int:
@@ -247,11 +257,16 @@ def backlog(campaign: Campaign) -> int:
 
 def extent(campaign: Campaign) -> Bounds:
     """All that is on the map. An empty one has a subsector's worth of room."""
-    tables = campaign.hazards, campaign.territories, campaign.labels, campaign.backdrops, campaign.sectors
+    berths = [(ship.place.x, ship.place.y) for ship in campaign.ships.values() if ship.place]
+    return extent_of(campaign, star_columns(campaign.stars), berths)
+
+
+def extent_of(plane: Campaign, stars: Columns, others: Sequence[tuple[float, float]]) -> Bounds:
+    """Round these stars and other spots, and all that lies on the plane."""
+    tables = plane.hazards, plane.territories, plane.labels, plane.backdrops, plane.sectors
     boxes = [box_columns(table).data for table in tables if table]
-    spots = [(ship.place.x, ship.place.y) for ship in campaign.ships.values() if ship.place]
-    if campaign.stars:
-        x, y = star_columns(campaign.stars).data[:2]
+    spots, (x, y) = list(others), stars.data[:2]
+    if not np.isnan(x).all():
         spots += [(np.nanmin(x), np.nanmin(y)), (np.nanmax(x), np.nanmax(y))]
     if spots:
         boxes.append(np.reshape(bounds_of(spots, hexes.RADIUS), (4, 1)))
@@ -268,17 +283,16 @@ def scatter(x: Floats, y: Floats) -> Floats:
     return mixed - np.floor(mixed)
 
 
-def _spacing(table: Any) -> float:
-    x, y = star_columns(table).data[:2]
-    if len(table) < 8:
+def spacing_of(x: Floats, y: Floats) -> float:
+    if (count := np.count_nonzero(~np.isnan(x))) < 8:
         return 1.0
     # The middle half on each axis, so that one far star changes nothing.
-    quartiles = [len(table) // 4, 3 * len(table) // 4]
+    quartiles = [count // 4, 3 * count // 4]
     wide, high = (np.ptp(np.sort(values)[quartiles]) for values in (x, y))
-    room = max(math.sqrt(4 * wide * high / len(table)), 2 * max(wide, high) / len(table))
+    room = max(math.sqrt(4 * wide * high / count), 2 * max(wide, high) / count)
     # In steps, so that an edit seldom changes how the rest of the map is drawn.
     return 2 ** (round(2 * math.log2(0.6 * room)) / 2) if room > 1e-6 else 1.0
 
 
 # Of the stars on a free map: the parsecs that a star has to itself, as it has a hex on a hex map.
-spacing: Derived[Star, float] = Derived(_spacing)
+spacing: Derived[Star, float] = Derived(lambda stars: spacing_of(*star_columns(stars).data[:2]))

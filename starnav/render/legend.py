@@ -13,19 +13,18 @@ from starnav.model import Campaign, Hazard, Route
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
 from starnav.model.table import Derived
 from starnav.model.units import LY_PER_PARSEC, Unit, in_parsecs, in_unit
-from starnav.render import index, lanes, lines, regions, symbols
+from starnav.render import index, lanes, lines, regions, seen, stalks, symbols, world_marks, worlds
 from starnav.render.ground import round_step
 from starnav.render.index import Look
 from starnav.render.scene import EVERY_LAYER, Layers, Scene, Shading, Trail
 from starnav.render.styles import DARK, RISK_STEPS, Style, pen, risk_band, tint
 from starnav.render.surface import Surface
 from starnav.render.tags import EFFECT_NAMES
-from starnav.render.text import draw_text, ems, shortened
-from starnav.render.viewport import Bounds, Viewport
+from starnav.render.text import draw_centred, draw_text, ems, shortened
+from starnav.render.viewport import EVERYWHERE, Bounds, Viewport
 from starnav.render.ways import USUAL_LOOK, way_look
 
 ROW, SAMPLE, SIZE = 17, 34, 10  # pixels: a row's height, its sample's width, and its text
-_EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
 _SWATCH = (((-6, -14), (20, -14), (20, 0), (-6, 0), (-6, -14)),)  # round one cell of a pattern
 MAX_TERRITORIES = 8
 
@@ -45,27 +44,43 @@ _hazard_samples: Derived[Hazard, list[Hazard]] = Derived(
 )
 
 
+def _world_keys(marks: index.Rows) -> list[Key]:
+    held = int(np.bitwise_or.reduce(marks))
+    keys = [Key(name, "world", mark) for mark, name in worlds.NAMES.items() if held & mark]
+    if held >> world_marks.PORT_SHIFT:
+        keys.insert(
+            0, Key("Starport: A best, X none", "world", world_marks.DRY | 1 << world_marks.PORT_SHIFT)
+        )
+    return keys + [Key("A billion people or more", "capitals")] * bool(held & world_marks.CROWDED)
+
+
 def _star_keys(scene: Scene, bounds: Bounds) -> tuple[list[Key], bool]:
-    codes = scene.stars.data[
-        2, slice(None) if bounds is _EVERYWHERE else index.star_rows(scene.stars, bounds)
-    ]
-    counts = np.bincount(np.fmax(codes + 1, 0).astype(np.intp))[1:]  # the first counts the deleted
-    looks = [scene.drawn(index.LOOKS[code]) for code in np.flatnonzero(counts)]
-    bodies, zones = {look.body for look in looks}, {look.zone for look in looks}
-    keys = [Key(name, "star", Look(body)) for body, name in BODY_NAMES.items() if body in bodies]
+    rows = slice(None) if bounds is EVERYWHERE else index.star_rows(scene.stars, bounds)
+    codes, marks = scene.stars.data[index.LOOK, rows], scene.worlds_at(rows)
+
+    def among(codes: index.Floats) -> list[Look]:
+        counts = np.bincount(np.fmax(codes + 1, 0).astype(np.intp))[1:]  # the first counts the deleted
+        return [scene.drawn(index.LOOKS[code]) for code in np.flatnonzero(counts)]
+
+    looks = among(codes)
+    as_stars = among(codes[marks == 0]) if marks.any() else looks
+    bodies, zones = {look.body for look in as_stars}, {look.zone for look in looks}
+    keys = _world_keys(marks)
+    keys += [Key(name, "star", Look(body)) for body, name in BODY_NAMES.items() if body in bodies]
     keys += [
         Key(f"{zone.title()} zone", "star", Look(zone=zone)) for zone in ("amber", "red") if zone in zones
     ]
+    keys += [Key("Not surveyed", "unsurveyed")] * any(not look.surveyed for look in looks)
     keys += [Key("Beacon", "star", Look("G", beacon=True))] * any(look.beacon for look in looks)
     keys += [Key("Watch post", "star", Look("G", watch=True))] * any(look.watch for look in looks)
     return keys, any(look.secret or look.watch_secret for look in looks)
 
 
 def _region_keys(scene: Scene, bounds: Bounds) -> tuple[list[Key], bool]:
-    campaign, keys, secret = scene.campaign, set(), False
+    campaign, keys, secret = scene.plane, set(), False
     hazards = (
         _hazard_samples(campaign.hazards)
-        if bounds is _EVERYWHERE
+        if bounds is EVERYWHERE
         else index.boxed_in(campaign.hazards, bounds)
     )
     for hazard in filter(scene.shows, hazards):
@@ -80,7 +95,7 @@ def _region_keys(scene: Scene, bounds: Bounds) -> tuple[list[Key], bool]:
             Key(name, "hazard", (preset, effect, hazard.impassable, regions.hazard_color(scene, hazard)))
         )
     territories = index.boxed_in(scene.layers.territories and campaign.territories, bounds)
-    named = {(t.name, regions.territory_color(scene.style, t)): 0 for t in territories if t.name.strip()}
+    named = {(t.name, regions.territory_color(scene, t)): 0 for t in territories if t.name.strip()}
     factions = [Key(shortened(name, 12), "territory", color) for name, color in list(named)[:MAX_TERRITORIES]]
     return sorted(keys) + sorted(factions), secret or any(territory.secret for territory in territories)
 
@@ -132,13 +147,16 @@ def _lane_keys(scene: Scene, bounds: Bounds) -> tuple[list[Key], bool]:
 
 def legend_keys(scene: Scene, bounds: Bounds | None = None) -> list[Key]:
     """Only what the scene holds, so the players' legend tells of nothing that their map lacks."""
-    bounds = bounds or _EVERYWHERE
+    bounds = seen.cell_bounds(scene.cells) if scene.cells else bounds or EVERYWHERE
     (star_keys, secret_star), (region_keys, secret_region) = (
         _star_keys(scene, bounds),
         _region_keys(scene, bounds),
     )
     lane_keys, secret_lane = _lane_keys(scene, bounds)
     keys = star_keys + region_keys + lane_keys + _route_keys(scene)
+    if scene.sight.tilt:
+        keys += [Key("Above the grid", "above"), Key("Below the grid", "below")]
+        keys += [Key("The route’s shadow", "shadow")] * bool(scene.legs)
     keys += [Key("Other routes", "other")] * bool(scene.other_lines.segments)
     keys += [Key("Voyage so far", "trail")] * bool(scene.trail_lines.segments)
     left, bottom, right, top = bounds
@@ -150,6 +168,9 @@ def _sample(painter: QPainter, style: Style, key: Key) -> None:
     line = QLineF(-11, 0, 11, 0)
     strokes = {
         "other": pen(style.text, 1.5, 0.5, lines.OTHER_DASHES),
+        "above": pen(style.above, 1.2),
+        "below": pen(style.below, 1.2, dashes=stalks.BELOW_DASHES),
+        "shadow": stalks.shadow_pen(style),
         "trail": lines.trail_pen(style),
         "secret": pen(style.secret, 1.6, dashes=regions.SECRET_DASHES),
     }
@@ -166,6 +187,14 @@ def _sample(painter: QPainter, style: Style, key: Key) -> None:
         symbols.draw_empty_hex(painter, style, QPointF(), 5.5)
     elif key.kind == "star":
         symbols.draw_star(painter, style, key.detail, 3.6 if key.detail == Look(key.detail.body) else 2.4)
+    elif key.kind == "unsurveyed":
+        symbols.draw_star(painter, style, Look("G", surveyed=False), 3)
+    elif key.kind == "world" and key.detail & worlds.SURFACES:
+        worlds.draw_disc(painter, style, key.detail, 6.2)
+    elif key.kind == "world":
+        worlds.draw_mark(painter, style, key.detail, QPointF(), 4.6)
+    elif key.kind == "capitals":
+        draw_centred(painter, QPointF(), "NAME", 8, tint(style.text))
     elif key.kind == "ship":
         symbols.draw_ship(painter, style, style.ship, 6.5)
     elif key.kind == "leg":
@@ -254,6 +283,26 @@ def paint_scale(painter: QPainter, viewport: Viewport, style: Style, unit: Unit 
     draw_text(painter, x, y - 13, text, SIZE, tint(style.text))
     draw_text(painter, x + ems(text) * SIZE, y - 13, light, SIZE, tint(style.muted))
     painter.restore()
+
+
+def sight_text(scene: Scene) -> str:
+    """Empty for the whole map from above."""
+    (turn, tilt, heights), unit = scene.sight, scene.campaign.settings.unit
+    parts = [f"Tilted {tilt:.0f}°"] * bool(tilt) + [f"Turned {turn:.0f}°"] * bool(turn)
+    if heights:
+        low, high = (f"{round(in_unit(height, unit), 2) + 0:,.10g}" for height in heights)
+        shown = f"{scene.star_count:,} of {len(scene.campaign.stars):,} stars"
+        parts.append(f"Heights {low} to {high} {unit}: {shown}")
+    return " · ".join(parts).replace("-", "−")
+
+
+def paint_sight(painter: QPainter, viewport: Viewport, scene: Scene) -> None:
+    """Over the scale bar, so that nobody takes a slice for the whole map."""
+    if text := sight_text(scene):
+        painter.save()
+        _plate(painter, scene.style, QRectF(7, viewport.height - 57, ems(text) * SIZE + 14, 19))
+        draw_text(painter, 14, viewport.height - 47.5, text, SIZE, tint(scene.style.text))
+        painter.restore()
 
 
 def paint_shades(painter: QPainter, viewport: Viewport, style: Style, shading: Shading) -> None:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from starnav.render import index, stars, symbols, tags
+from starnav.model import hexes
+from starnav.render import index, star_tags, stars, symbols, tags
 from starnav.render.styles import pen, tint
 from starnav.render.surface import NAMES_FROM, Surface, Zoom
 from starnav.render.tags import Tag, Wish
@@ -20,15 +21,19 @@ _CELL = 96
 _OVER_ROUTE = 0.95  # what it costs to cover a leg, in stars hidden
 # In order of their claim on the room, each with the pixels that it looks beyond what is being painted.
 _SOURCES = (
+    (star_tags.world_codes, 90),
     (tags.reserved, 2 * tags.REACH),
     (tags.route_letters, tags.REACH),
-    (tags.stop_names, tags.REACH),
+    (star_tags.stop_names, tags.REACH),
+    (star_tags.ship_stars, tags.REACH),
+    (star_tags.world_names, 140),
     (tags.ship_names, tags.REACH),
+    (star_tags.landmark_names, tags.REACH),
     (tags.hazard_names, 140),
     (tags.leg_risks, 90),
     (tags.sector_names, 40),
     (tags.territory_names, 100),
-    (tags.star_names, 2),
+    (star_tags.star_names, 2),
 )
 
 
@@ -80,6 +85,9 @@ class Lettering:
         for find, more in _SOURCES:
             wishes = list(find(self.zoom, padded(bounds, more / self.zoom.scale), self.placed))
             yield []
+            if cells := self.zoom.scene.cells:
+                scale = self.zoom.scale
+                wishes = [wish for wish in wishes if hexes.hex_at(wish.x / scale, -wish.y / scale) in cells]
             if self._frame:
                 wishes = [self._framed(wish, self._frame) for wish in wishes]
             boxes, start = np.reshape([box for wish in wishes for _, box in wish.choices], (-1, 4)), 0

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from starnav.model import hexes
 from starnav.render import index, lanes, symbols
 from starnav.render.styles import Style, pen, risk_band, tint
-from starnav.render.surface import RINGS_FROM, Surface, Zoom
+from starnav.render.surface import PROFILES_FROM, RINGS_FROM, Surface, Zoom
 from starnav.render.viewport import Bounds
 from starnav.render.ways import WayLook, way_look
 
@@ -118,6 +119,8 @@ def drop_size(radius: float) -> float:
 
 def drop_offset(zoom: Zoom) -> QPointF:
     """The mark of a refuelling stop stands off its upper right, across from where a ship rides."""
+    if zoom.room >= PROFILES_FROM and zoom.scene.has_worlds:  # past the end of the UWP
+        return QPointF(2.9 * min(zoom.room / 8.4, 12) + 1.3 * drop_size(zoom.radius), -0.8 * zoom.halo)
     reach = 0.72 * (zoom.halo + drop_size(zoom.radius))
     return QPointF(reach, -reach)
 
@@ -149,10 +152,11 @@ def ship_offset(halo: float, size: float) -> QPointF:
 
 
 def paint_ships(surface: Surface) -> None:
-    size = ship_size(surface.radius)
+    size, cells = ship_size(surface.radius), surface.scene.cells
     for ship, place in reversed(surface.scene.ships):
         centre = surface.view.to_pixel(place.x, place.y)
-        if not surface.view.rect.adjusted(-60, -60, 60, 60).contains(centre):
+        cut_off = cells and hexes.hex_at(place.x, place.y) not in cells
+        if cut_off or not surface.view.rect.adjusted(-60, -60, 60, 60).contains(centre):
             continue
         color = surface.style.ship if ship.id == surface.campaign.ship.id else surface.style.muted
         surface.painter.save()

@@ -1,7 +1,6 @@
 """Hazards and territories."""
 
 import math
-import zlib
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
@@ -13,6 +12,7 @@ from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QPolygon
 from starnav.model import Hazard, Territory
 from starnav.model.chart import Polygon, Space
 from starnav.render import index
+from starnav.render.factions import color_places
 from starnav.render.scene import Scene
 from starnav.render.styles import Style, pen, tint
 from starnav.render.surface import Surface
@@ -120,9 +120,11 @@ def hazard_color(scene: Scene, hazard: Hazard) -> str:
     return scene.style.hazards[hazard_kind(hazard)]
 
 
-def territory_color(style: Style, territory: Territory) -> str:
-    fallback = style.factions[zlib.crc32(territory.name.encode()) % len(style.factions)]
-    return style.legible(territory.color or fallback)
+def territory_color(scene: Scene, territory: Territory) -> str:
+    factions = scene.style.factions
+    return scene.style.legible(
+        territory.color or factions[color_places(scene.campaign.territories)[territory.id]]
+    )
 
 
 def _pattern_pen(style: Style, color: str) -> QPen:
@@ -217,8 +219,8 @@ def _border(
 
 def paint_territories(surface: Surface) -> None:
     transform, glow = surface.view.transform, surface.style.glow
-    for territory in index.boxed_in(surface.campaign.territories, surface.near(6)):
-        shape, color = outline(territory.polygons), territory_color(surface.style, territory)
+    for territory in index.boxed_in(surface.scene.plane.territories, surface.near(6)):
+        shape, color = outline(territory.polygons), territory_color(surface.scene, territory)
         path = transform.map(shape.path)
         if glow:
             surface.painter.fillPath(path, tint(color, 0.08 if surface.room < 30 else 0.055))
@@ -251,5 +253,5 @@ def paint_hazard(surface: Surface, hazard: Hazard, color: str) -> None:
 
 
 def paint_hazards(surface: Surface) -> None:
-    for hazard in filter(surface.scene.shows, index.boxed_in(surface.campaign.hazards, surface.near(6))):
+    for hazard in filter(surface.scene.shows, index.boxed_in(surface.scene.plane.hazards, surface.near(6))):
         paint_hazard(surface, hazard, hazard_color(surface.scene, hazard))

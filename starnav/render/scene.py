@@ -7,18 +7,23 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from starnav.model import Campaign, Hazard, Lane, Leg, Place, Route, Ship, Star
 from starnav.model.chart import Space
 from starnav.model.finding.groups import Groups, groups_by
+from starnav.model.places import place_of
+from starnav.model.sight import FROM_ABOVE, Sight
 from starnav.model.timeline import not_in_force, position
-from starnav.render import index, ways
+from starnav.render import index, seen, ways
+from starnav.render.fame import LANDMARK
 from starnav.render.signposts import Letters, Signpost, signposts
 from starnav.render.styles import DARK, Style
+from starnav.render.viewport import Bounds, corners
 from starnav.rules import Book, book_of
 
-Trail = Sequence[Sequence[tuple[float, float]]]
+Trail = Sequence[Sequence[Sequence[float]]]  # runs of points: x, y and perhaps z
 Segment = tuple[float, float, float, float]  # x and y of one end, then of the other
 
 
@@ -34,6 +39,7 @@ class Layers:
     lanes: bool = True
     names: bool = True
     zones: bool = True
+    worlds: bool = True  # in place of their stars, where they have Traveller's codes
     labels: bool = True
     routes: bool = True
     ships: bool = True
@@ -42,6 +48,8 @@ class Layers:
 
 
 EVERY_LAYER = Layers()
+_MOST_LANDMARKS = 30
+_MOST_MARKED = 200  # of a selection, that a slice spares and that get stalks
 
 
 class Shading(NamedTuple):
@@ -52,6 +60,7 @@ class Shading(NamedTuple):
     bands: index.Rows
     caption: str
     ends: tuple[str, str]  # the least and the most, in words
+    z: index.Floats | None = None
 
 
 def segment(leg: Leg) -> Segment:
@@ -67,18 +76,26 @@ class Lines:
         self.boxes = index.line_boxes(self.ends)
 
 
+_OF_STARS = "campaign.stars", "layers", "sight", "cells"
 _MADE_FROM = {
     "selected": attrgetter("campaign.stars", "selection"),
-    "watch_posts": attrgetter("campaign.stars", "campaign.settings", "layers"),
-    "leg_lines": attrgetter("route", "layers"),
-    "other_lines": attrgetter("others", "letters", "route", "layers"),
-    "signposts": attrgetter("letters", "layers"),
-    "trail_lines": attrgetter("trail", "layers"),
+    "watch_posts": attrgetter("campaign.settings", *_OF_STARS),
+    "landmarks": attrgetter(*_OF_STARS),
+    "holds_worlds": attrgetter(*_OF_STARS),
+    "star_count": attrgetter(*_OF_STARS),
+    "lanes": attrgetter("campaign.stars", "campaign.lanes", "sight"),
+    "leg_lines": attrgetter("route", "layers", "sight"),
+    "other_lines": attrgetter("others", "letters", "route", "layers", "sight"),
+    "signposts": attrgetter("letters", "layers", "sight"),
+    "shades": attrgetter("shading", "sight"),
+    "trail_lines": attrgetter("trail", "layers", "sight"),
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """What it works out has its place on the sheet of its `sight`. What it is given has the map's own."""
+
     campaign: Campaign
     style: Style = DARK
     layers: Layers = EVERY_LAYER
@@ -89,9 +106,14 @@ class Scene:
     shading: Shading | None = None
     letters: Letters = ()
 
+    sight: Sight = FROM_ABOVE
+    cells: seen.Cells | None = None  # the hexes that the picture is cut down to
+
     def but(self, **parts: Any) -> "Scene":
         """A copy with these parts, which keeps whatever was worked out from the others."""
         new = replace(self, **parts)
+        if self.sight.heights:  # which stars it spares depends on nearly everything
+            return new
         for name, sources in _MADE_FROM.items():
             if name in vars(self) and all(a is b for a, b in zip(sources(self), sources(new), strict=True)):
                 vars(new)[name] = vars(self)[name]
@@ -99,16 +121,80 @@ class Scene:
 
     @cached_property
     def stars(self) -> index.Columns:
-        return index.star_columns(self.campaign.stars)
+        return seen.stars(self.campaign, self.sight, self.spared, self.cells)
+
+    @cached_property
+    def star_count(self) -> int:
+        """Of those that are shown."""
+        return int(np.count_nonzero(~np.isnan(self.stars.data[0])))
+
+    @cached_property
+    def marked_places(self) -> list[Place]:
+        """Those that the GM has an eye on: the stops, the ships, and a small selection."""
+        few = sorted(self.selection) if len(self.selection) <= _MOST_MARKED else []
+        stars = [place_of(self.campaign, star) for star in map(self.campaign.stars.get, few) if star]
+        return [*self.stops, *(at for _, at in self.ships), *(seen.place(self.sight, at) for at in stars)]
+
+    @cached_property
+    def spared(self) -> frozenset[str]:
+        """The stars outside the slice that show all the same."""
+        marked = self.marked_places if self.sight.heights else ()
+        return frozenset(at.star for at in marked if at.star and not self.sight.holds(at.z))
+
+    @cached_property
+    def plane(self) -> Campaign:
+        """For its regions, labels and sectors."""
+        return seen.plane(self.campaign, self.sight)
+
+    @cached_property
+    def extent(self) -> Bounds:
+        """All that is shown."""
+        if self.cells:
+            return seen.cell_bounds(self.cells)
+        sight, campaign = self.sight, self.campaign
+        spots = [sight.project(at.x, at.y, at.z) for ship in campaign.ships.values() if (at := ship.place)]
+        for backdrop in campaign.backdrops.values() if sight.turned else ():
+            spots += [sight.project(*corner) for corner in corners(index.feature_bounds(backdrop))]
+        return index.extent_of(self.plane, self.stars, spots)
+
+    @cached_property
+    def landmarks(self) -> index.Rows:
+        """The best known stars, in that order."""
+        x, y, fame = self.stars.data[0], self.stars.data[1], self.stars.data[index.FAME]
+        rows = np.flatnonzero(fame >= LANDMARK)
+        return rows[np.lexsort((y[rows], x[rows], -fame[rows]))][:_MOST_LANDMARKS]
+
+    @property
+    def has_worlds(self) -> bool:
+        return self.layers.worlds and self.holds_worlds
+
+    @cached_property
+    def holds_worlds(self) -> bool:
+        """Whether or not their layer is on."""
+        return bool(np.fmax.reduce(self.stars.data[index.WORLD], initial=0))
+
+    def worlds_at(self, rows: index.Rows | slice) -> index.Rows:
+        """The marks of each star's world, or zero where it is drawn as a star."""
+        return (np.fmax(self.stars.data[index.WORLD][rows], 0) * self.layers.worlds).astype(np.intp)
 
     @cached_property
     def lanes(self) -> index.Lanes:
-        return index.lane_lines(self.campaign)
+        return seen.lanes(self.campaign, self.sight)
 
     @cached_property
     def spacing(self) -> float:
         """The parsecs that a star has to itself. Detail follows it, so sparse maps read like dense ones."""
-        return 1.0 if self.campaign.is_hex else index.spacing(self.campaign.stars)
+        return seen.spacing(self.campaign, self.sight.heights)
+
+    @cached_property
+    def shades(self) -> Shading | None:
+        """The shading, where its stars are shown."""
+        if not (shading := self.shading) or self.sight == FROM_ABOVE:
+            return shading
+        x, y = self.sight.project(shading.x, shading.y, shading.z)
+        return shading._replace(
+            x=np.where(self.sight.holds(0 if shading.z is None else shading.z), x, np.nan), y=y
+        )
 
     @cached_property
     def selected(self) -> NDArray[np.bool_]:
@@ -123,7 +209,15 @@ class Scene:
 
     @cached_property
     def legs(self) -> tuple[Leg, ...]:
-        return self.route.legs if self.route and self.layers.routes else ()
+        return self._legs_of(self.route) if self.route and self.layers.routes else ()
+
+    def _legs_of(self, route: Route) -> tuple[Leg, ...]:
+        if not self.sight.turned:
+            return route.legs
+        return tuple(
+            structs.replace(leg, start=seen.place(self.sight, leg.start), end=seen.place(self.sight, leg.end))
+            for leg in route.legs
+        )
 
     @cached_property
     def leg_lines(self) -> Lines:
@@ -131,7 +225,8 @@ class Scene:
 
     @cached_property
     def stops(self) -> list[Place]:
-        return self.route.places if self.route and self.layers.routes else []
+        places = self.route.places if self.route and self.layers.routes else []
+        return [seen.place(self.sight, place) for place in places]
 
     @cached_property
     def stop_ids(self) -> set[str | None]:
@@ -141,16 +236,17 @@ class Scene:
     def other_lines(self) -> Lines:
         """Each stretch once, however many routes share it."""
         routes = (*self.others, *(route for _, route in self.letters))
-        every = {segment(leg) for route in routes if self.layers.routes for leg in route.legs}
+        every = {segment(leg) for route in routes if self.layers.routes for leg in self._legs_of(route)}
         return Lines(sorted(every.difference(self.leg_lines.segments)))
 
     @cached_property
     def signposts(self) -> list[Signpost]:
-        return signposts(self.letters) if self.layers.routes else []
+        letters = [(letter, structs.replace(r, legs=self._legs_of(r))) for letter, r in self.letters]
+        return signposts(letters) if self.layers.routes else []
 
     @cached_property
     def trail_lines(self) -> Lines:
-        runs = self.trail if self.layers.trail else ()
+        runs = [[self.sight.project(*point) for point in run] for run in self.trail if self.layers.trail]
         return Lines(sorted({(*run[i], *run[i + 1]) for run in runs for i in range(len(run) - 1)}))
 
     @cached_property
@@ -160,7 +256,8 @@ class Scene:
         active = self.campaign.ship.id
         ranked = sorted(ships, key=lambda ship: (ship.id != active, ship.name, ship.id))
         now = self.campaign.settings.now
-        return [(ship, place) for ship in ranked if (place := position(self.campaign, ship, now))]
+        places = [(ship, position(self.campaign, ship, now)) for ship in ranked]
+        return [(ship, seen.place(self.sight, place)) for ship, place in places if place]
 
     @cached_property
     def dormant(self) -> dict[str, str]:
@@ -207,4 +304,4 @@ class Scene:
         """The look without the marks whose layers are off."""
         watch, beacon = look.watch and self.shows_watch_posts, look.beacon and self.shows_beacons
         zone = look.zone if self.layers.zones else ""
-        return index.Look(look.body, zone, look.secret, beacon, watch, watch and look.watch_secret)
+        return look._replace(zone=zone, beacon=beacon, watch=watch, watch_secret=watch and look.watch_secret)

@@ -1,15 +1,18 @@
 """Stars: dots from afar, and symbols once there is room."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage, QPainter
 
 from starnav.model.chart import BODY_NAMES
 from starnav.model.units import LY_PER_PARSEC
-from starnav.render import index, regions, symbols
-from starnav.render.styles import pen
+from starnav.render import index, regions, symbols, worlds
+from starnav.render.index import Look
+from starnav.render.styles import Style, pen
 from starnav.render.surface import SYMBOLS_FROM, Surface, Zoom
 from starnav.render.viewport import Bounds
 
@@ -65,16 +68,60 @@ def distinct(zoom: Zoom, found: Spots) -> Spots:
     return found.only(uncrowded(zoom, found, 1))
 
 
-def _dots(surface: Surface, rows: index.Rows, size: float, alpha: float) -> None:
+def _dots(surface: Surface, rows: index.Rows, size: float, alpha: float, least: float = 0) -> None:
     stars = surface.scene.stars
     x, y = stars.data[:2, rows]
     bodies = index.looks(stars, rows) // _LOOKS_PER_BODY
     for code in np.flatnonzero(np.bincount(bodies))[::-1]:
         body = _BODIES[code]
         color = surface.style.bodies[body] if surface.style.glow else surface.style.text
-        width = max(size * symbols.SIZES[body], surface.hair)
+        width = max(size * symbols.SIZES[body], surface.hair, least)
         these = np.flatnonzero(bodies == code)
         surface.draw_dots(x[these], y[these], pen(color, width, alpha))
+
+
+def _draw(painter: QPainter, style: Style, look: Look, world: int, unit: float, *, smooth: bool) -> None:
+    if world:
+        worlds.draw_world(painter, style, world, unit)
+        symbols.draw_marks(painter, style, look, unit)
+    else:
+        symbols.draw_star(painter, style, look, unit, smooth=smooth)
+
+
+@lru_cache(4096)
+def _sprite(style: Style, look: Look, world: int, unit: float, density: float) -> QImage:
+    if look != Look(look.body):
+        reach = symbols.star_reach(unit)
+    else:
+        reach = worlds.reach(unit) if world else symbols.GLOW * symbols.SIZES[look.body] * unit + 1
+    half = math.ceil(density * reach)
+    image = QImage(2 * half + 1, 2 * half + 1, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(half + 0.5, half + 0.5)
+        painter.scale(density, density)
+        _draw(painter, style, look, world, unit, smooth=True)
+    image.setDevicePixelRatio(density)
+    return image
+
+
+def _kinds(zoom: Zoom, found: Spots) -> tuple[list[int], list[tuple[Look, int]]]:
+    """Each different symbol once, as a look and a world's marks, and which of them each star has."""
+    scene = zoom.scene
+    marks = scene.worlds_at(found.rows)
+    if zoom.radius < worlds.MARKS_FROM:
+        marks &= worlds.SURFACES
+    # Stars that share a spot have no room for marks at their sides.
+    marks[found.x != scene.stars.data[0][found.rows]] &= ~worlds.ASIDE
+    codes, which = np.unique(
+        marks * len(index.LOOKS) + index.looks(scene.stars, found.rows), return_inverse=True
+    )
+    kinds = []
+    for code in codes.tolist():
+        world, look = code // len(index.LOOKS), scene.drawn(index.LOOKS[code % len(index.LOOKS)])
+        kinds.append((look._replace(body="") if world else look, world))
+    return which.tolist(), kinds
 
 
 def paint_stars(surface: Surface) -> None:
@@ -83,6 +130,7 @@ def paint_stars(surface: Surface) -> None:
         rows = index.star_rows(scene.stars, surface.near(8))
         # Fainter as they crowd, so that dense parts still show as brighter ones.
         _dots(surface, rows, min(0.42 * surface.room, 2.4), min(0.1 + 0.19 * surface.room, 1.0))
+        _dots(surface, scene.landmarks, 5.5, 1.0, least=5.1)  # so that it is plain which dot a name is for
         if scene.selection:
             x, y = scene.stars.data[:2, rows[scene.selected[rows]]]
             size = 7 if len(scene.selection) < 200 else max(0.6 * surface.room, surface.hair)
@@ -96,21 +144,17 @@ def paint_stars(surface: Surface) -> None:
     chosen = found.only(np.flatnonzero(scene.selected[found.rows])) if scene.selection else None
     found = distinct(surface, found)
     xs, ys = surface.view.project(found.x, found.y)
-    codes = index.looks(scene.stars, found.rows)
-    looks = {code: scene.drawn(index.LOOKS[code]) for code in set(codes.tolist())}
+    which, kinds = _kinds(surface, found)
     if surface.raster:
-        images = {
-            c: symbols.sprite(surface.style, look, surface.radius, surface.density)
-            for c, look in looks.items()
-        }
-        halves = {code: image.width() / surface.density / 2 for code, image in images.items()}
-        for code, x, y in zip(codes.tolist(), xs.tolist(), ys.tolist(), strict=True):
-            painter.drawImage(QPointF(x - halves[code], y - halves[code]), images[code])
+        images = [_sprite(surface.style, *kind, surface.radius, surface.density) for kind in kinds]
+        halves = [image.width() / surface.density / 2 for image in images]
+        for kind, x, y in zip(which, xs.tolist(), ys.tolist(), strict=True):
+            painter.drawImage(QPointF(x - halves[kind], y - halves[kind]), images[kind])
     else:
-        for code, x, y in zip(codes.tolist(), xs.tolist(), ys.tolist(), strict=True):
+        for kind, x, y in zip(which, xs.tolist(), ys.tolist(), strict=True):
             painter.save()
             painter.translate(x, y)
-            symbols.draw_star(painter, surface.style, looks[code], surface.radius)
+            _draw(painter, surface.style, *kinds[kind], surface.radius, smooth=False)
             painter.restore()
     if chosen:
         chosen = distinct(surface, chosen)
@@ -134,7 +178,9 @@ def paint_watch_ranges(surface: Surface) -> None:
         return
     for star in sorted(surface.scene.stars_at(surface.scene.watch_posts), key=lambda s: (s.x, s.y, s.id)):
         color = surface.style.secret if star.watch_secret or star.secret else surface.style.watch
-        circle = _circle(star.x, star.y, (star.watch_ly or 0) / LY_PER_PARSEC)
+        circle = _circle(
+            *surface.scene.sight.project(star.x, star.y, star.z), (star.watch_ly or 0) / LY_PER_PARSEC
+        )
         regions.stroke_runs(surface, circle, pen(color, 1.2, 0.6, WATCH_DASHES))
 
 
@@ -149,7 +195,7 @@ def _circle(x: float, y: float, radius: float) -> regions.Outline:
 
 
 def paint_shading(surface: Surface) -> None:
-    if not (shading := surface.scene.shading):
+    if not (shading := surface.scene.shades):
         return
     size = max(min(surface.room * (1.0 if surface.room > 5 else 1.9), 150), surface.hair)
     rows = index.touching((shading.x, shading.y) * 2, surface.near(size))

@@ -24,13 +24,19 @@ class Style:
     ship: str
     trail: str
     selection: str
+    water: str  # a world's disc
+    land: str
+    giant: str
+    capital: str
+    above: str  # a stalk
+    below: str
     zones: dict[str, str]
     bodies: dict[str, str]
     hazards: dict[str, str]  # by kind, and by effect
     beacon: str
     watch: str
     ways: tuple[str, ...]  # for those after a rulebook's first, unless it gives them colours
-    factions: tuple[str, ...]
+    factions: tuple[str, ...]  # none is near a hazard's colour
     risks: tuple[str, ...]  # one for each of RISK_STEPS
     shades: tuple[str, ...]  # for reach, from near to far
 
@@ -67,6 +73,12 @@ DARK = Style(
     ship="#ffffff",
     trail="#e9d8a6",
     selection="#56c2f0",
+    water="#5db8ff",
+    land="#2b2622",
+    giant="#e6b988",
+    capital="#ff7d8c",
+    above="#7fc4ff",
+    below="#f0a870",
     zones={"amber": "#f2b632", "red": "#ff5252"},
     bodies={
         "O": "#7f9cff",
@@ -97,7 +109,7 @@ DARK = Style(
     beacon="#a58bff",
     watch="#4fe3ff",
     ways=("#a58bff", "#4fe3ff", "#c2b8a3", "#ea7fb4", "#4f9dff"),
-    factions=("#4f9dff", "#4fcf8a", "#e8735a", "#d9b64a", "#b583f0", "#3fc6d1", "#ea7fb4", "#a3c653"),
+    factions=("#3fa9f5", "#4fcf7a", "#ee6cf5", "#c6e05a", "#d9b3a0", "#86e6ff", "#7fa36a", "#ffd0ea"),
     risks=("#4fe39b", "#cfe85a", "#ffc145", "#ff8a47", "#ff5468"),
     shades=("#1c7a5c", "#1a6370", "#234b7c", "#3d3578", "#552a62", "#5c2138"),
 )
@@ -117,6 +129,12 @@ PRINT = Style(
     ship="#14181f",
     trail="#6b3f00",
     selection="#0a7ec2",
+    water="#1668b8",
+    land="#fbf0d9",
+    giant="#8a5420",
+    capital="#c4122f",
+    above="#1668b8",
+    below="#b0560c",
     zones={"amber": "#d18a00", "red": "#d0202a"},
     bodies={
         "O": "#5f7ff0",
@@ -147,7 +165,7 @@ PRINT = Style(
     beacon="#6340d6",
     watch="#0089b0",
     ways=("#6340d6", "#0089b0", "#7a6d52", "#c24585", "#1f6fd0"),
-    factions=("#1f6fd0", "#1c8f52", "#c2472c", "#a07d0c", "#8047c9", "#0f8b96", "#c24585", "#668a14"),
+    factions=("#0f72b8", "#1c8f3c", "#c21fc9", "#74800a", "#6e4a3a", "#003a5c", "#2f5a24", "#6b2150"),
     risks=("#0f9459", "#7f9c0a", "#d99400", "#e0600f", "#cf1730"),
     shades=("#a9e8c6", "#b4e4ea", "#c3d5f7", "#d8cdf5", "#efcdea", "#f9d0d4"),
 )

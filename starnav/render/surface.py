@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 from starnav.render import index
 from starnav.render.scene import Lines, Scene
 from starnav.render.styles import pen, tint
-from starnav.render.viewport import Bounds, Viewport, padded
+from starnav.render.viewport import Bounds, Projection, Viewport, padded
 
 # The pixels to a hex (or to a star, on a free map) from which each thing is drawn.
 LANES_FROM = 5.5
@@ -20,7 +20,8 @@ RINGS_FROM = 9  # round the stops of a route
 GRID_FROM = 10
 NAMES_FROM = 11
 HEX_NUMBERS_FROM = 44
-FACTS_FROM = 84
+PROFILES_FROM = 60  # a world's UWP
+FACTS_FROM = 84  # the UWP of one that is drawn as a star
 _LONG = 1500  # pixels. Qt works out every dash of a line, in view or not, so a longer one is cut down
 
 
@@ -41,6 +42,7 @@ class Surface(Zoom):
     def __init__(self, painter: QPainter, scene: Scene, view: Viewport, part: Bounds | None = None) -> None:
         super().__init__(scene, view.scale)
         self.painter, self.view, self.part = painter, view, part or view.bounds
+        self.projection = Projection(view, scene.sight)
         self._exact = part is not None
         self.campaign, self.style, self.layers = scene.campaign, scene.style, scene.layers
         self.raster = painter.paintEngine().type() == QPaintEngine.Type.Raster

@@ -1,13 +1,13 @@
 """The marks for stars, stops and ships, each drawn round (0, 0)."""
 
 import math
-from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF, QRadialGradient
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QRadialGradient
 
 from starnav.render.index import Look
 from starnav.render.styles import Style, pen, tint
+from starnav.render.text import draw_centred
 
 SIZES = {
     "O": 1.35,
@@ -34,10 +34,10 @@ def polygon(size: float, *corners: tuple[float, float]) -> QPolygonF:
     return QPolygonF([QPointF(size * x, size * y) for x, y in corners])
 
 
-def _disc(painter: QPainter, radius: float, fill: QColor | QRadialGradient) -> None:
+def _disc(painter: QPainter, radius: float, fill: QColor | QRadialGradient, at: QPointF = _CENTRE) -> None:
     painter.setPen(NO_PEN)
     painter.setBrush(fill)
-    painter.drawEllipse(_CENTRE, radius, radius)
+    painter.drawEllipse(at, radius, radius)
 
 
 def _glow(painter: QPainter, color: str, radius: float, smooth: bool) -> None:
@@ -89,6 +89,11 @@ def draw_star(painter: QPainter, style: Style, look: Look, unit: float, *, smoot
     """`unit` is the radius of a sun-like star."""
     if look.body:
         _body(painter, style, look.body, unit, smooth=smooth)
+    draw_marks(painter, style, look, unit)
+
+
+def draw_marks(painter: QPainter, style: Style, look: Look, unit: float) -> None:
+    """Those round a star or a world."""
     ring, line = 1.55 * unit + 2, min(max(0.9, unit / 3.6), 2.0)
     painter.setBrush(NO_BRUSH)
     square = QRectF(-ring, -ring, 2 * ring, 2 * ring)
@@ -102,6 +107,8 @@ def draw_star(painter: QPainter, style: Style, look: Look, unit: float, *, smoot
         painter.setPen(pen(style.secret, line, dashes=(dash, dash)))
         painter.drawEllipse(_CENTRE, outer, outer)
     size = 0.5 * unit + 1.2
+    if not look.surveyed:
+        _draw_fog(painter, style, ring, unit)
     if look.beacon:
         painter.setPen(pen(style.beacon, line * 0.85))
         for reach in (ring + 0.45 * size, ring + 1.25 * size):
@@ -113,6 +120,18 @@ def draw_star(painter: QPainter, style: Style, look: Look, unit: float, *, smoot
         painter.drawPolygon(polygon(size, (-1.4, 0), (0, -0.85), (1.4, 0), (0, 0.85)).translated(eye, eye))
         painter.setBrush(tint(color))
         painter.drawEllipse(QPointF(eye, eye), size * 0.22, size * 0.22)
+
+
+def _draw_fog(painter: QPainter, style: Style, ring: float, unit: float) -> None:
+    """A veil over a star that is not surveyed, with a question mark once there is room."""
+    painter.setPen(pen(style.muted, 1.0, dashes=(1.2, math.tau * (ring - 2) / 12 - 1.2)))
+    painter.setBrush(tint(style.background, 0.5))
+    painter.drawEllipse(_CENTRE, ring - 2, ring - 2)
+    if unit >= 2.5:
+        at, size = QPointF(0.82 * ring, -0.82 * ring), round(unit + 5)
+        _disc(painter, 0.42 * size, tint(style.background, 0.85), at)
+        draw_centred(painter, at, "?", size, tint(style.text), bold=True)
+    painter.setBrush(NO_BRUSH)
 
 
 def draw_drop(painter: QPainter, style: Style, at: QPointF, size: float) -> None:
@@ -135,21 +154,6 @@ def draw_empty_hex(painter: QPainter, style: Style, at: QPointF, size: float) ->
 def star_reach(unit: float) -> float:
     """No part of a star's symbol lies further from its centre."""
     return max(GLOW * SIZES["O"] * unit, 2.4 * unit + 6)
-
-
-@lru_cache(1024)
-def sprite(style: Style, look: Look, unit: float, density: float) -> QImage:
-    plain = look == Look(look.body)
-    half = math.ceil(density * (GLOW * SIZES[look.body] * unit + 1 if plain else star_reach(unit)))
-    image = QImage(2 * half + 1, 2 * half + 1, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(0)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(half + 0.5, half + 0.5)
-        painter.scale(density, density)
-        draw_star(painter, style, look, unit, smooth=True)
-    image.setDevicePixelRatio(density)
-    return image
 
 
 def draw_brackets(painter: QPainter, box: QRectF, color: str) -> None:

@@ -8,23 +8,20 @@ from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QPointF
 
-from starnav.model import Hazard, Place, Star
+from starnav.model import Hazard
 from starnav.model.chart import HAZARD_NAMES
-from starnav.model.places import title
 from starnav.model.words import chance, signed
-from starnav.render import ground, index, lines, regions, stars
+from starnav.render import ground, index, lines, regions
 from starnav.render.styles import risk_band
-from starnav.render.surface import FACTS_FROM, HEX_NUMBERS_FROM, NAMES_FROM, Zoom
+from starnav.render.surface import NAMES_FROM, Zoom
 from starnav.render.text import ems, shortened
 from starnav.render.viewport import Bounds, bounds_of, overlap, padded
 from starnav.render.ways import is_idle
 from starnav.rules import Book
 
 MAX_EMS = 13  # of a name
-FEW_STARS = 60  # on a map this small, every star tries for a name
 REACH = 330  # no tag lies further than this from what it names
 EFFECT_NAMES = {"nebula": "Nebula", "null_field": "Null field", "impassable": "Impassable"}
 
@@ -68,7 +65,7 @@ BELOW, ABOVE, RIGHT, LEFT = (0, 1), (0, -1), (1, 0), (-1, 0)
 SIDES = BELOW, RIGHT, ABOVE, LEFT, (1, 1), (1, -1), (-1, -1), (-1, 1)
 
 
-def _beside(tag: Tag, x: float, y: float, gap: float, sides: Any) -> list[tuple[Tag | None, Bounds]]:
+def beside(tag: Tag, x: float, y: float, gap: float, sides: Any) -> list[tuple[Tag | None, Bounds]]:
     wide, high = tag.halves()
     choices: list[tuple[Tag | None, Bounds]] = []
     for dx, dy in sides:
@@ -77,100 +74,13 @@ def _beside(tag: Tag, x: float, y: float, gap: float, sides: Any) -> list[tuple[
     return choices
 
 
-def _at(tag: Tag, x: float, y: float) -> tuple[Tag | None, Bounds]:
+def centred(tag: Tag, x: float, y: float) -> tuple[Tag | None, Bounds]:
     return tag, padded((x, y, x, y), *tag.halves())
 
 
-def _star_tag(zoom: Zoom, star: Star, *, stop: bool = False) -> Tag:
-    campaign, style = zoom.scene.campaign, zoom.scene.style
-    note = f" {star.z:+.1f}".replace("-", "−") if round(star.z, 1) and not campaign.is_hex else ""
-    below = shortened(dict(star.facts).get("UWP", ""), MAX_EMS) if zoom.room >= FACTS_FROM else ""
-    name = shortened(title(campaign, star), MAX_EMS, bold=stop)
-    color = style.secret if star.secret else style.text
-    return Tag(
-        name, max(zoom.name_size, 11) if stop else zoom.name_size, color, bold=stop, note=note, below=below
-    )
-
-
-def star_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
-    """Where there is not room for all, those that most lanes meet at come first."""
-    scene, scale = zoom.scene, zoom.scale
-    if zoom.room < NAMES_FROM or not scene.layers.names:
-        return
-    further = 20 if zoom.room >= 60 else 0  # this close, every star should have its name
-    slack = zoom.halo + stars.fan_reach(zoom) + 2 + further
-    found = stars.spots(
-        zoom, padded(bounds, ((MAX_EMS + 5) * zoom.name_size + slack) / scale, (slack + 45) / scale)
-    )
-    rank = index.scatter(*scene.stars.data[:2, found.rows]) / (1 + scene.lanes.degree[found.rows]) ** 1.5
-    picked = stars.uncrowded(zoom, found, 1 if scene.campaign.is_hex else 9)
-    picked = picked[rank[picked] < (zoom.room / 28) ** 4] if len(scene.campaign.stars) > FEW_STARS else picked
-    picked = picked[np.argsort(rank[picked], kind="stable")]
-    sides = (BELOW, ABOVE, RIGHT, LEFT) if scene.campaign.is_hex else (RIGHT, LEFT, BELOW, ABOVE)
-    left, bottom, right, top = bounds
-    rows, xs, ys = found.only(picked)
-    offs = (
-        np.maximum(left - xs, xs - right) * scale - slack,
-        np.maximum(bottom - ys, ys - top) * scale - slack,
-    )
-    for star, x, y, across, up in zip(
-        scene.stars_at(rows), *(v.tolist() for v in (xs, ys, *offs)), strict=True
-    ):
-        if star.id in done or star.id in scene.stop_ids or up > 2 * zoom.name_size + 2:
-            continue
-        # A nameless star goes by its address, which its hex may already show.
-        if not star.name and (zoom.room >= HEX_NUMBERS_FROM or not scene.campaign.is_hex or zoom.room < 30):
-            continue
-        tag = _star_tag(zoom, star)
-        if across < 2 * tag.halves()[0]:
-            ringed = star.zone or star.secret or star.body == "black_hole"
-            gap, x, y = zoom.ring + 1.5 if ringed else 1.3 * zoom.radius + 2, x * scale, -y * scale
-            choices = _beside(tag, x, y, gap, sides)
-            if further:
-                choices += _beside(tag, x, y, gap, SIDES[4:]) + _beside(tag, x, y, gap + further, SIDES)
-            yield Wish(star.id, x, y, choices, leader=gap + 6)
-
-
-def _insisting(key: Any, tag: Tag, x: float, y: float, gap: float, sides: Any) -> Wish:
-    choices = [choice for more in (0, 15, 32, 52) for choice in _beside(tag, x, y, gap + more, sides)]
+def insisting(key: Any, tag: Tag, x: float, y: float, gap: float, sides: Any) -> Wish:
+    choices = [choice for more in (0, 15, 32, 52) for choice in beside(tag, x, y, gap + more, sides)]
     return Wish(key, x, y, choices, insist=True, leader=gap + 6, reluctance=2.5 / len(sides))
-
-
-def _clear_sides(stop: Place, neighbours: list[Place]) -> list[tuple[int, int]]:
-    """Those that the route's own legs leave clear come first. A tag is wide, so above and below are broad."""
-    ways = [math.atan2(stop.y - other.y, other.x - stop.x) for other in neighbours if other != stop]
-
-    def crowding(side: tuple[int, int]) -> float:
-        gaps = [abs(math.remainder(way - math.atan2(side[1], side[0]), math.tau)) for way in ways]
-        return max((0.7 if side[0] else 1.3) + 0.2 * all(side) - min(gaps, default=9), 0)
-
-    return sorted(SIDES, key=crowding)
-
-
-def stop_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
-    """The two ends first. The others are left out only where they are too close together to tell apart."""
-    scene, scale = zoom.scene, zoom.scale
-    rows = index.touching(scene.leg_lines.boxes, bounds)
-    ax, ay, bx, by = scene.leg_lines.ends[:, rows]
-    apart = rows[np.hypot(bx - ax, by - ay) * scale > (12 if len(scene.legs) > 40 else -1)].tolist()
-    last, seen = len(scene.stops) - 1, set()
-    for at in [0, last, *apart, *(row + 1 for row in apart)] if scene.stops else ():
-        stop = scene.stops[at]
-        key = "stop", stop.star, stop.x, stop.y
-        if (
-            key in done
-            or key in seen
-            or not (bounds[0] <= stop.x <= bounds[2] and bounds[1] <= stop.y <= bounds[3])
-        ):
-            continue
-        seen.add(key)
-        star = scene.campaign.stars.get(stop.star or "")
-        name = shortened(stop.name or "Deep space", MAX_EMS)
-        tag = _star_tag(zoom, star, stop=True) if star else Tag(name, zoom.name_size, scene.style.text)
-        sides = _clear_sides(stop, scene.stops[max(at - 1, 0) : at + 2])
-        yield _insisting(
-            key, tag, stop.x * scale, -stop.y * scale, zoom.halo + (5 if at == last else 2), sides
-        )
 
 
 def leg_risks(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
@@ -185,7 +95,9 @@ def leg_risks(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish
             (wide, high), x, y = tag.halves(), (ax + bx) / 2, -(ay + by) / 2
             dx, dy = (by - ay) / length, (bx - ax) / length
             off = lines.leg_width(zoom.room) + 4 + abs(dx) * wide + abs(dy) * high
-            yield Wish(key, x, y, [_at(tag, x + side * dx * off, y + side * dy * off) for side in (-1, 1)])
+            yield Wish(
+                key, x, y, [centred(tag, x + side * dx * off, y + side * dy * off) for side in (-1, 1)]
+            )
 
 
 def route_letters(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
@@ -204,16 +116,16 @@ def route_letters(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[
         )
         # Not so far along a long leg that it strays out of reach of what it names.
         shifts = [share * min(1, 200 / max(length, 1)) for share in (0, -0.14, 0.14, -0.28, 0.28)]
-        choices = [_at(tag, x + shift * (bx - ax), y - shift * (by - ay)) for shift in shifts]
+        choices = [centred(tag, x + shift * (bx - ax), y - shift * (by - ay)) for shift in shifts]
         if post.needed:
-            choices += _insisting(post, tag, x, y, 12, SIDES).choices
+            choices += insisting(post, tag, x, y, 12, SIDES).choices
         yield Wish(post, x, y, choices, insist=post.needed, leader=0 if length > 60 else 10, reluctance=1)
 
 
 def reserved(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
     """The room taken by ships, stops and the GM's labels, which stay where they are."""
     scene, scale, size = zoom.scene, zoom.scale, lines.ship_size(zoom.radius)
-    for label in index.boxed_in(scene.layers.labels and scene.campaign.labels, bounds):
+    for label in index.boxed_in(scene.layers.labels and scene.plane.labels, bounds):
         if label.id not in done and ground.LABELS_FROM <= label.size * scale <= 90:
             left, bottom, right, top = (edge * scale for edge in index.feature_bounds(label))
             yield Wish(label.id, label.x * scale, -label.y * scale, [(None, (left, -top, right, -bottom))])
@@ -241,7 +153,7 @@ def ship_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wis
             tag = Tag(
                 shortened(ship.name, MAX_EMS), 10, style.secret if ship.secret else style.ship, chip=True
             )
-            yield _insisting(
+            yield insisting(
                 ("name", ship.id), tag, at.x(), at.y(), size + 1, (LEFT, (-1, 1), BELOW, (-1, -1), (1, 1))
             )
 
@@ -270,7 +182,7 @@ def hazard_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[W
     """The penalty comes with the name where both fit, and alone where they do not."""
     scene, scale = zoom.scene, zoom.scale
     for hazard in index.boxed_in(
-        scene.campaign.hazards, bounds, least=(28 if zoom.room >= NAMES_FROM else 46) / scale
+        scene.plane.hazards, bounds, least=(28 if zoom.room >= NAMES_FROM else 46) / scale
     ):
         if hazard.id in done or not scene.shows(hazard):
             continue
@@ -284,7 +196,7 @@ def hazard_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[W
         fitting = [tag for tag in tags if tag.halves()[0] < shape.width * scale * 0.9]
         x, y, radius = (value * scale for value in shape.heart)
         radius = min(max(radius, 26), 110)
-        choices = [_at(tag, x + dx * radius, -y + dy * radius) for tag in fitting for dx, dy in _ROUND]
+        choices = [centred(tag, x + dx * radius, -y + dy * radius) for tag in fitting for dx, dy in _ROUND]
         yield Wish(hazard.id, x, -y, choices, insist=True, reluctance=0.07)
 
 
@@ -299,28 +211,28 @@ def _spaced(name: str) -> str:
 
 def territory_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
     scene, scale = zoom.scene, zoom.scale
-    for territory in index.boxed_in(
-        scene.layers.territories and scene.campaign.territories, bounds, 60 / scale
-    ):
+    for territory in index.boxed_in(scene.layers.territories and scene.plane.territories, bounds, 60 / scale):
         if territory.id in done or not territory.name.strip():
             continue
         shape, text = regions.outline(territory.polygons), _spaced(territory.name)
         x, y, radius = (value * scale for value in shape.heart)
         size = min(int(min(0.9 * shape.width * scale, 3.4 * radius, 340) / max(ems(text, bold=True), 1)), 17)
         if size >= 8:
-            color = (
-                scene.style.secret if territory.secret else regions.territory_color(scene.style, territory)
-            )
+            color = scene.style.secret if territory.secret else regions.territory_color(scene, territory)
             tag, radius = Tag(text, size, color, bold=True, alpha=0.7), min(radius, 150)
             yield Wish(
-                territory.id, x, -y, [_at(tag, x + dx * radius / 2, -y + dy * radius) for dx, dy in _ROUND]
+                territory.id,
+                x,
+                -y,
+                [centred(tag, x + dx * radius / 2, -y + dy * radius) for dx, dy in _ROUND],
             )
 
 
 def sector_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
     """From afar a sector's name lies across it. Closer, each subsector's stands in its corner."""
     scene, scale, far = zoom.scene, zoom.scale, zoom.room < NAMES_FROM
-    for sector in index.boxed_in(scene.layers.sectors and scene.campaign.sectors, bounds, 100 / scale):
+    shown = scene.layers.sectors and not scene.cells
+    for sector in index.boxed_in(shown and scene.plane.sectors, bounds, 100 / scale):
         # A lone sector's name would only repeat the map's.
         whole = [(sector.name, ground.sector_block(sector))] if len(scene.campaign.sectors) > 1 else []
         for name, box in whole if far or not sector.subsectors else ground.subsectors(sector, bounds):
@@ -331,10 +243,14 @@ def sector_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[W
             if far:
                 tag = Tag(text, min(size, int(6 + 1.6 * zoom.room)), scene.style.text, alpha=0.75)
                 x, y = (left + right) / 2, -(top + bottom) / 2
-                choices = [_at(tag, x, y + down * tag.size) for down in (0, -1.8, 1.8)]
+                choices = [centred(tag, x, y + down * tag.size) for down in (0, -1.8, 1.8)]
             else:
                 size, alpha = min(size, zoom.name_size - 1 - (zoom.room < 22)), min(0.4 + zoom.room / 50, 0.9)
                 tag, x, y = Tag(text, size, scene.style.border, alpha=alpha), left, -top
-                choices = [_at(tag, x + tag.halves()[0] + 4, y + down) for down in (10, 22, 34)]
+                shifts = (0, 45, 90) if scene.has_worlds else (0,)  # their text leaves few gaps
+                x_first = x + tag.halves()[0] + 4
+                choices = [
+                    centred(tag, x_first + shift, y + down) for shift in shifts for down in (10, 22, 34)
+                ]
             if tag.size >= 7:
                 yield Wish((sector.id, box), x, y, choices, reluctance=0.7)

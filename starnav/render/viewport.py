@@ -1,17 +1,27 @@
 """Which part of the map a picture shows."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QTransform
 
+from starnav.model.sight import Sight
+
 Bounds = tuple[float, float, float, float]  # left, bottom, right, top, in parsecs
+EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
 
 
-def bounds_of(points: Iterable[tuple[float, float]], pad: float = 0.0) -> Bounds:
-    xs, ys = zip(*points, strict=True)
+def bounds_of(points: Iterable[Sequence[float]], pad: float = 0.0) -> Bounds:
+    """Any heights are ignored."""
+    xs, ys, *_ = zip(*points, strict=False)
     return min(xs) - pad, min(ys) - pad, max(xs) + pad, max(ys) + pad
+
+
+def corners(bounds: Bounds) -> list[tuple[float, float]]:
+    left, bottom, right, top = bounds
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
 def padded(bounds: Bounds, by: float, up: float | None = None) -> Bounds:
@@ -29,6 +39,8 @@ def common(a: Bounds, b: Bounds) -> Bounds:
 
 
 class Viewport(NamedTuple):
+    """A part of the sheet. Unless the map is turned, a spot has the same x and y on both."""
+
     x: float  # the centre, in parsecs
     y: float
     scale: float  # pixels per parsec
@@ -74,3 +86,27 @@ class Viewport(NamedTuple):
     def padded(self, pixels: float) -> Bounds:
         across, up = (self.width / 2 + pixels) / self.scale, (self.height / 2 + pixels) / self.scale
         return self.x - across, self.y - up, self.x + across, self.y + up
+
+
+class Projection(NamedTuple):
+    """Between the map's own positions and pixels, whichever way it is turned. With no z, on its plane."""
+
+    view: Viewport
+    sight: Sight
+
+    def project(self, x: Any, y: Any, z: Any = None) -> tuple[Any, Any]:
+        return self.view.project(*self.sight.project(x, y, z))
+
+    def to_pixel(self, x: float, y: float, z: float | None = None) -> QPointF:
+        return QPointF(*self.project(x, y, z))
+
+    def to_map(self, point: QPointF, z: float | None = None) -> tuple[float, float]:
+        return self.sight.to_map(*self.view.to_map(point), z)
+
+    @property
+    def transform(self) -> QTransform:
+        return QTransform(*self.sight.project(1, 0), *self.sight.project(0, 1), 0, 0) * self.view.transform
+
+    def on_plane(self, bounds: Bounds) -> Bounds:
+        """Round the part of the plane that lies under a part of the sheet."""
+        return bounds_of(self.sight.to_map(*corner) for corner in corners(bounds))

@@ -231,17 +231,17 @@ def _runs(campaign: Campaign, ship: str, hour: float) -> Iterator[tuple[Place, P
             yield stretch.start, reached
 
 
-def trail(campaign: Campaign, until: float = math.inf) -> list[list[tuple[float, float]]]:
+def trail(campaign: Campaign, until: float = math.inf) -> list[list[tuple[float, float, float]]]:
     """Where the ships have flown, as lines. A line breaks where a ship was diverted or moved by hand."""
-    lines: list[list[tuple[float, float]]] = []
+    lines: list[list[tuple[float, float, float]]] = []
     for ship in logged_ships(campaign):
-        line: list[tuple[float, float]] = []
+        line: list[tuple[float, float, float]] = []
         for run in _runs(campaign, ship, until):
             a, b = (campaign.stars.get(place.star or "") or place for place in run)
-            if not line or line[-1] != (a.x, a.y):
-                line = [(a.x, a.y)]
+            if not line or line[-1] != (a.x, a.y, a.z):
+                line = [(a.x, a.y, a.z)]
                 lines.append(line)
-            line.append((b.x, b.y))
+            line.append((b.x, b.y, b.z))
     return lines
 
 

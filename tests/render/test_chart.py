@@ -147,7 +147,8 @@ def test_each_layer_can_be_turned_off(off):
     image.save(buffer, "PNG")
     campaign = busy_map()
     backdrop = Backdrop(id="picture", image=buffer.data().data(), x=0, y=0, width=3, height=3)
-    campaign = campaign.applied(campaign.edit("Add", [backdrop]))
+    world = Star(id="world", x=0, y=0, facts=(("UWP", "A788899-C"),))
+    campaign = campaign.applied(campaign.edit("Add", [backdrop, world]))
     view = Viewport.fitting(extent(campaign), 800, 1000)
     options = {"route": route_through(campaign, STOPS), "trail": [[(0, 0), (5, -5)]]}
     assert drawn(campaign, view, layers=Layers(**off), **options) != drawn(campaign, view, **options)

@@ -37,7 +37,7 @@ def test_a_voyage_moves_the_ship_and_both_clocks():
     first, second = story(flight.campaign)
     assert (first.title, first.result, first.time) == ("Aster → Brume", "Major setback", "8 d (planned 6 d)")
     assert (second.date, second.time) == ("9 Jan 3200 00:00", "60 d outside, 6 d aboard (planned 6 d)")
-    assert log.trail(flight.campaign) == [[(0, 0), (2, 0), (4, 0)]]
+    assert log.trail(flight.campaign) == [[(0, 0, 0), (2, 0, 0), (4, 0, 0)]]
 
 
 def test_the_dice_roll_on_the_true_map():
@@ -92,7 +92,7 @@ def test_a_diversion_comes_out_where_and_when_the_gm_says(later, year):
     assert state(flight) == ("c", LEG / 2 + later, LEG / 2, 60) and flight.question is None
     flight.note("Landfall")
     assert [told.date.split()[2] for told in story(flight.campaign)] == ["3200", year]
-    assert log.trail(flight.campaign) == [[(0, 0), (1, 0)]]
+    assert log.trail(flight.campaign) == [[(0, 0, 0), (1, 0, 0)]]
 
 
 def test_the_calendar_leaps_when_the_crew_finds_out():

@@ -41,7 +41,7 @@ def test_a_rival_leaves_on_its_date_and_the_calendar_stays():
     flying = [timeline.under_way(later(campaign, hour), RIVAL) for hour in hours]
     assert flying == [False, True, True, True, True, False]
     assert timeline.departure(campaign, RIVAL) == (find_place(campaign, "Cinder"), 48 + 2 * LEG)
-    assert log.trail(campaign, 48 + 1.5 * LEG) == [[(0, 0), (2, 0), (3, 0)]]
+    assert log.trail(campaign, 48 + 1.5 * LEG) == [[(0, 0, 0), (2, 0, 0), (3, 0, 0)]]
     with pytest.raises(StarnavError, match="cannot leave before 15 Jan"):
         leaving(campaign, RIVAL, 100)
     with pytest.raises(StarnavError, match="carries the crew"):

@@ -37,7 +37,8 @@ def _fitted(code: str, places: Sequence[str]) -> str:
     )
 
 
-def _bases(facts: dict[str, str]) -> str:
+def base_letters(facts: dict[str, str]) -> str:
+    """One letter for each base, even where an old code stands for two."""
     given = facts.get("Bases", "")
     # H and X are codes of both kinds. A SEC row has one base letter, and a two-letter allegiance.
     legacy = len(given) == 1 and len(facts.get("Allegiance", "")) < 4
@@ -52,7 +53,7 @@ def t5_codes(facts: dict[str, str]) -> dict[str, str]:
     return {
         "UWP": _fitted(facts.get("UWP", ""), _UWP),
         "PBG": _fitted(facts.get("PBG", ""), _PBG),
-        "Bases": _bases(facts),
+        "Bases": base_letters(facts),
         "Nobility": "".join(each for each in facts.get("Nobility", "") if each in _NOBILITY),
         "Zone code": zone if zone in ("A", "R", "F", "U", "B") else "",
     }

@@ -23,3 +23,4 @@ class Reach(NamedTuple):
     values: Floats  # expected hours, or mishap chance; infinite where there is no route
     route_to: Callable[[str], Route | None]  # by a star's id
     exact: bool  # False where a large map with no range limit left some stars with a good route, not the best
+    z: Floats

@@ -169,4 +169,4 @@ def reach(
         return routes(campaign, rules, trip_map, origin, [tree.steps_to(node)])[0]
 
     route_to(trip_map.stars.ids[0] if stars else "")  # so that the first hover finds every cache warm
-    return Reach(trip_map.xyz[:stars, :2], values[:stars], route_to, tree.exact)
+    return Reach(trip_map.xyz[:stars, :2], values[:stars], route_to, tree.exact, trip_map.xyz[:stars, 2])

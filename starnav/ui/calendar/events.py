@@ -158,6 +158,6 @@ class EventsPage(QWidget):
         event = shown.events.get(self._chosen)
         if event and event.place and self.isVisible():
             place = current(shown, event.place)
-            painter.translate(self._canvas.to_pixel(place.x, place.y))
+            painter.translate(self._canvas.pixel_of(place))
             painter.setPen(pen(theme.SECRET if event.secret else theme.ACCENT, 2))
             painter.drawPolygon(_DIAMOND)

@@ -22,12 +22,13 @@ def add_image(window: MainWindow, name: str, read: Callable[[], QImage]) -> None
     view, session = window.canvas.view, window.session
     per_pixel = 0.8 * min(view.width / across, view.height / down) / view.scale
     width, height = across * per_pixel, down * per_pixel
+    x, y = window.canvas.to_map(view.rect.center())
     picture = Backdrop(
         id=new_id(),
         name=name,
         image=data,
-        x=view.x - width / 2,
-        y=view.y + height / 2,
+        x=x - width / 2,
+        y=y + height / 2,
         width=width,
         height=height,
     )

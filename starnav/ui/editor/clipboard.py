@@ -54,7 +54,9 @@ def paste(window: MainWindow, at: XY | None = None) -> None:
     """
     canvas, contents = window.canvas, QApplication.clipboard().mimeData()
     spot = at or (
-        (canvas.pointer.x, canvas.pointer.y) if canvas.underMouse() else (canvas.view.x, canvas.view.y)
+        (canvas.pointer.x, canvas.pointer.y)
+        if canvas.underMouse()
+        else canvas.to_map(canvas.view.rect.center())
     )
     if contents and contents.hasFormat(MIME):
         data, selection = bytes(contents.data(MIME).data()), window.session.selection

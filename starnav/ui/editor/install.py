@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from starnav.model import Change, Region
 from starnav.model.editing import copies, features, regions
+from starnav.render.viewport import EVERYWHERE
 from starnav.ui.editor import backdrop, clipboard, menus
 from starnav.ui.editor.edits import flip_secrecy, on_selection, select_result, warn_of_crowding
 from starnav.ui.editor.naming import rename
@@ -69,7 +70,10 @@ def _select_all(window: MainWindow) -> None:
             getattr(shown, name) for name in ("lanes", "territories", "labels") if getattr(scene.layers, name)
         ]
         hazards = [key for key, hazard in shown.hazards.items() if scene.shows(hazard)]
-        window.session.select(frozenset(shown.stars).union(hazards, *layers))
+        found = frozenset(shown.stars).union(hazards, *layers)
+        if scene.sight.heights:  # or Delete would take stars that are out of sight
+            found = frozenset(window.canvas.features_in(EVERYWHERE)).difference(shown.backdrops)
+        window.session.select(found)
     if not isinstance(window.canvas.tool, SelectTool):
         window.use_tool("select")
 

@@ -21,7 +21,7 @@ class NameBox(TextLine):
     def __init__(
         self,
         window: MainWindow,
-        at: tuple[float, float],
+        at: tuple[float, float, float | None],
         text: str,
         prompt: str,
         keep: Callable[[str], object],
@@ -111,6 +111,7 @@ def rename(window: MainWindow, feature: Feature, step: str = "") -> None:
 
     seen = document.times_changed_elsewhere
     at = listing.position(session.shown, feature)
+    height = feature.z if isinstance(feature, Star) else None
     if not isinstance(feature, Star) or not step:
-        window.canvas.reveal(at.x, at.y)
-    NameBox(window, (at.x, at.y), feature.name, f"Name the {features.NOUNS[type(feature)][0]}", keep)
+        window.canvas.reveal(at.x, at.y, height)
+    NameBox(window, (at.x, at.y, height), feature.name, f"Name the {features.NOUNS[type(feature)][0]}", keep)

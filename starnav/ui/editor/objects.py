@@ -297,7 +297,7 @@ class ObjectsPanel(QWidget):
             self._window.canvas.fit(sectors.bounds(feature))
         elif now := session.shown.get(feature.id):
             at = position(session.shown, now)  # type: ignore[arg-type]
-            self._window.canvas.reveal(at.x, at.y)
+            self._window.canvas.reveal(at.x, at.y, getattr(now, "z", None))
 
     def _take_first(self) -> None:
         if self.rows.rowCount():

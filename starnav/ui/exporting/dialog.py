@@ -80,6 +80,7 @@ class ExportDialog(Dialog):
             self._session.plan_changed,
             self._session.selection_changed,
             window.canvas.view_changed,
+            window.canvas.look_changed,
         ):
             signal.connect(self._recheck)
         self._session.opened.connect(self.close)

@@ -1,6 +1,7 @@
 """The export dialog's choices."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from starnav.errors import StarnavError
+from starnav.export.figure import scope_title
+from starnav.export.gate import Copy
 from starnav.export.request import (
     FORMATS,
     HEX_PIXELS,
@@ -27,7 +31,9 @@ from starnav.export.request import (
 from starnav.model import Campaign, hexes
 from starnav.model.base import Value
 from starnav.model.places import title
+from starnav.model.sight import FROM_ABOVE, Sight
 from starnav.model.subsectors import named_subsectors, subsector_at, subsector_keys, subsector_title
+from starnav.render.seen import has_heights
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import column, label, preferences
 from starnav.ui.widgets.draft_form import DraftForm
@@ -53,6 +59,7 @@ _CHECKS = {
     "options": "Other options, for a vote",
     "throws": "List the dice",
     "route": "Show the route",
+    "table": "Table of worlds",
     "legend": "Legend",
     "scale": "Scale bar",
     "grid": "Draw the grid",
@@ -83,6 +90,7 @@ class _Choices(Value, frozen=True, kw_only=True):
     options: bool = _USUAL.options
     throws: bool = _USUAL.throws
     route: bool = _USUAL.route
+    table: bool = _USUAL.table
     legend: bool = _USUAL.legend
     scale: bool = _USUAL.scale
     grid: bool = _USUAL.grid
@@ -108,6 +116,8 @@ def _where_used(field: Field) -> Field:
     def when(campaign: object, drafts: Sequence[_Choices]) -> bool:
         [choices] = drafts
         uses = FORMATS[choices.subject][choices.format].uses
+        if field.name == "table":
+            return "table" in uses and choices.area in ("jump", "subsector")
         if field.name in _OF_AREAS:
             return "scope" in uses and choices.area in _OF_AREAS[field.name]
         return ("scope" if field.name == "area" else field.name) in uses
@@ -168,7 +178,7 @@ class ExportForm(QWidget):
         self.players.setChecked(True)
         self.choices = DraftForm(window.session, FIELDS)
         first_format = next(iter(FORMATS[self.subject]))
-        name = window.session.shown.settings.name
+        name = self._usual_title = window.session.shown.settings.name
         self.choices.present(
             _Choices(subject=self.subject, format=first_format, paper=_usual_paper(), title=name)
         )
@@ -176,7 +186,7 @@ class ExportForm(QWidget):
         for_whom = label("For whom", "heading"), self.players, self.gm
         self.setLayout(column(self.tabs, *for_whom, label("As what", "heading"), self.choices, None))
         self.choices.widget("paper").activated.connect(self._remember_paper)
-        self.choices.changed.connect(self.changed)
+        self.choices.changed.connect(self._follow_area)
         self.gm.toggled.connect(self.changed)
         self.tabs.currentChanged.connect(self._subject_chosen)
 
@@ -202,6 +212,16 @@ class ExportForm(QWidget):
 
     def _set(self, **changes: str) -> None:
         self.choices.present(structs.replace(self.choices.draft(_Choices), **changes))
+        self._follow_area()
+
+    def _follow_area(self) -> None:
+        """The title names the area, until the GM types another."""
+        choices = self.choices.draft(_Choices)
+        with suppress(StarnavError):  # the preview tells what is wrong with a half-typed name
+            usual = scope_title(Copy(self._window.session.known, self.request()))
+            if choices.title == self._usual_title != usual:
+                self.choices.present(structs.replace(choices, title=usual))
+            self._usual_title = usual
         self.changed.emit()
 
     def _subject_chosen(self) -> None:
@@ -209,6 +229,13 @@ class ExportForm(QWidget):
 
     def _remember_paper(self) -> None:
         preferences().setValue("paper", self.choices.draft(_Choices).paper)
+
+    def _sight(self, format_: str) -> Sight:
+        """A map goes out as it is turned and sliced on the screen, so far as its format can show that."""
+        session, sight = self._window.session, self._window.canvas.sight
+        if sight == FROM_ABOVE or not has_heights(session.campaign if self.gm.isChecked() else session.known):
+            return FROM_ABOVE
+        return Request(self.subject, format_, **sight._asdict()).sight
 
     def request(self) -> Request:
         canvas = self._window.canvas
@@ -224,4 +251,7 @@ class ExportForm(QWidget):
             view=canvas.view.bounds if area == "view" else None,
         )
         layers = replace(canvas.layers, routes=True) if self.subject == "map" else None
-        return Request(gm=self.gm.isChecked(), scope=scope, layers=layers, **choices)
+        sight = self._sight(choices["format"])
+        if scope.view and not sight.turned:
+            scope = replace(scope, view=canvas.projection.on_plane(scope.view))
+        return Request(**sight._asdict(), gm=self.gm.isChecked(), scope=scope, layers=layers, **choices)

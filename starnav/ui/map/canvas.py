@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QToolTip
 from starnav.model import Backdrop, Campaign, Change, Feature, Place, Route, Star, hexes, words
 from starnav.model.places import place_of, point, snapped
 from starnav.model.secrecy import screens
+from starnav.model.sight import FROM_ABOVE
 from starnav.render import Bounds, index
 from starnav.render.scene import Scene, Shading
 from starnav.render.styles import pen, risk_band
@@ -45,11 +46,14 @@ class Canvas(MapView):
         self._cursor = self.cursor()  # to go back to after a pan
         self.setMouseTracking(True)
         self.steady = SteadyPlan(session, self)
-        session.opened.connect(lambda: setattr(self, "fitted", True))
+        session.opened.connect(self._opened)
         session.changed.connect(self._changed)
         self.steady.changed.connect(lambda: self._follow(Change("", ())))
         session.selection_changed.connect(lambda: self.change(selection=session.selection))
         self._changed(None)
+
+    def _opened(self) -> None:
+        self.fitted, self.scene = True, self.scene.but(sight=FROM_ABOVE)
 
     def _changed(self, change: Change | None) -> None:
         if change is None:
@@ -87,22 +91,25 @@ class Canvas(MapView):
         shown = self.session.shown
         return self.scene if shown is self._campaign else self.scene.but(campaign=shown)
 
+    def _on_sheet(self, pointer: Pointer) -> tuple[float, float]:
+        return self.sight.project(pointer.x, pointer.y)
+
     def star_at(self, pointer: Pointer) -> Star | None:
-        return next(iter(picking.stars_at(self._current, pointer.x, pointer.y, self.view.scale)), None)
+        return next(iter(picking.stars_at(self._current, *self._on_sheet(pointer), self.view.scale)), None)
 
     def place_at(self, pointer: Pointer) -> Place:
         """The star under the pointer, or else that point in empty space."""
         shown = self.session.shown
         if star := self.star_at(pointer):
             return place_of(shown, star)
-        return point(shown, *snapped(shown, round(pointer.x, 3), round(pointer.y, 3)))
+        return point(shown, *snapped(shown, round(pointer.x, 3), round(pointer.y, 3)), self.sight.level)
 
     def features_at(self, pointer: Pointer) -> list[Feature]:
         """Those on visible layers, topmost first."""
-        return picking.features_at(self._current, pointer.x, pointer.y, self.view.scale)
+        return picking.features_at(self._current, *self._on_sheet(pointer), self.view.scale)
 
     def features_in(self, bounds: Bounds) -> list[str]:
-        """The ids of those on visible layers that lie wholly inside."""
+        """The ids of those on visible layers that lie wholly inside this part of the sheet."""
         return picking.features_in(self._current, bounds)
 
     def set_preview(self, route: Route | None) -> None:
@@ -115,13 +122,18 @@ class Canvas(MapView):
         values: index.Floats,
         caption: str,
         describe: Callable[[float], str] = words.duration,
+        z: index.Floats | None = None,
     ) -> None:
         """Colour the stars at `xy` by their values. One that is not finite is left out."""
         finite, count = np.isfinite(values), len(self.chart_style.shades)
         values, (x, y) = np.asarray(values)[finite], np.ascontiguousarray(np.asarray(xy)[finite, :2].T)
         most = float(values.max(initial=0))
         bands = np.minimum(values * count / (most or 1), count - 1).astype(np.intp)
-        self.change(shading=Shading(x, y, bands, caption, (describe(0), describe(most))))
+        self.change(
+            shading=Shading(
+                x, y, bands, caption, (describe(0), describe(most)), None if z is None else z[finite]
+            )
+        )
 
     def clear_shading(self) -> None:
         self.change(shading=None)
@@ -141,7 +153,7 @@ class Canvas(MapView):
     def _paint_preview(self, painter: QPainter) -> None:
         style, near = self.chart_style, self.view.rect.adjusted(-500, -500, 500, 500)
         for leg in self._preview.legs if self._preview else ():
-            line = QLineF(self.to_pixel(leg.start.x, leg.start.y), self.to_pixel(leg.end.x, leg.end.y))
+            line = QLineF(self.pixel_of(leg.start), self.pixel_of(leg.end))
             if line.length() > 500 or near.contains(line.p1()):
                 dashes = (6, 3) if line.length() > 12 else ()
                 for stroke in (
@@ -256,16 +268,17 @@ class Canvas(MapView):
 
     def _step_pointer(self, way: tuple[int, int], to_star: bool) -> None:
         self._take_pointer()
-        x, y, scale = self.pointer.x, self.pointer.y, self.view.scale
+        (x, y), scale = self._on_sheet(self.pointer), self.view.scale
         if to_star:
             star = picking.next_star(self._current, x, y, way, 1 / scale)
-            x, y = (star.x, star.y) if star else (x, y)
+            x, y = self.sight.project(star.x, star.y, star.z) if star else (x, y)
         elif self.scene.campaign.is_hex and scale >= 10:
             # Sideways it zigzags along one row of hexes.
             column, row = hexes.hex_at(x, y)
             x, y = hexes.centre(column + way[0], row + way[1])
         else:
             x, y = x + way[0] * 12 / scale, y - way[1] * 12 / scale
+        x, y = self.sight.to_map(x, y)
         if not self.view.rect.adjusted(20, 20, -20, -20).contains(self.to_pixel(x, y)):
             self.centre_on(x, y)
         self._point(self.to_pixel(x, y), self._pressed, Modifier.NoModifier)

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from starnav.model import Backdrop, Label, Lane, Region, Star
+from starnav.model.sight import FROM_ABOVE
 from starnav.render import Bounds, index
+from starnav.render.factions import color_places
 from starnav.render.scene import Scene, segment
+from starnav.render.star_tags import FEW_STARS
 from starnav.render.stars import MAX_WATCH_RINGS
-from starnav.render.tags import FEW_STARS
 from starnav.render.viewport import bounds_of
 
 _MANY = 200  # past this, it is quicker to draw everything again
@@ -36,8 +38,12 @@ def _everywhere(scene: Scene) -> tuple[Any, ...]:
         campaign.settings.spaces,
         scene.book,
         bool(scene.letters),
-        len(campaign.stars) > FEW_STARS,
-        {(star.x, star.y, star.watch_ly, star.secret, star.watch_secret) for star in posts},
+        scene.sight,
+        scene.spared,
+        scene.stars.ids[scene.landmarks].tolist(),
+        campaign.settings.unit,
+        scene.star_count > FEW_STARS,
+        {(star.x, star.y, star.z, star.watch_ly, star.secret, star.watch_secret) for star in posts},
     )
 
 
@@ -79,7 +85,9 @@ def damage(old: Scene, new: Scene, ids: Collection[str] | None) -> Damage | None
         return None
     # An edit to what only the GM sees must not so much as shuffle a label on the players' screen.
     ids = [key for key in ids if old.campaign.get(key) != new.campaign.get(key)]
-    ids += _changed_by_date(old, new)
+    ids += _changed_by_date(old, new) | _recolored(old, new)
+    if new.sight != FROM_ABOVE:  # records do not lie where the sheet shows them
+        return None if ids or _travels(old) != _travels(new) else _repainted(old, new)
     if len(ids) > _MANY:
         return None
     changed = {box for scene in (old, new) for box in _boxes(scene, ids)}
@@ -93,6 +101,20 @@ def damage(old: Scene, new: Scene, ids: Collection[str] | None) -> Damage | None
     few = len(faint) + max(len(old.selection), len(new.selection)) * bool(marked) < _MANY
     repaint = [*faint, *_boxes(new, marked)] if few and old.shading is new.shading else [_ALL]
     return Damage(list(changed), repaint) if len(changed) <= 2 * _MANY else None
+
+
+def _repainted(old: Scene, new: Scene) -> Damage:
+    """All of the picture but its text, or none of it."""
+    before, after = ((s.selection, s.other_lines.segments, s.trail_lines.segments) for s in (old, new))
+    return Damage([], [] if before == after and old.shading is new.shading else [_ALL])
+
+
+def _recolored(old: Scene, new: Scene) -> set[str]:
+    """An automatic colour can give way to a new territory's."""
+    if old.campaign.territories is new.campaign.territories:
+        return set()
+    before, after = color_places(old.campaign.territories), color_places(new.campaign.territories)
+    return {key for key, place in after.items() if before.get(key, place) != place}
 
 
 def _changed_by_date(old: Scene, new: Scene) -> set[str]:

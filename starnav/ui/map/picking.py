@@ -1,11 +1,11 @@
-"""What lies under the pointer, or inside a box."""
+"""What lies under the pointer, or inside a box. Positions are on the sheet."""
 
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from starnav.model import Feature, Star
+from starnav.model import Feature, Region, Star
 from starnav.render import Bounds, index, lanes, regions, stars
 from starnav.render.scene import Scene
 from starnav.render.surface import Zoom
@@ -35,21 +35,26 @@ def next_star(scene: Scene, x: float, y: float, way: tuple[int, int], least: flo
     return scene.stars_at(rows[[np.argmin(along[rows] + 2 * aside[rows])]])[0] if len(rows) else None
 
 
+def _gaps(ends: index.Floats, x: float, y: float) -> index.Floats:
+    """From a spot to each of some lines."""
+    ax, ay, bx, by = ends
+    dx, dy = bx - ax, by - ay
+    along = (((x - ax) * dx + (y - ay) * dy) / np.maximum(dx * dx + dy * dy, 1e-18)).clip(0, 1)
+    return np.hypot(ax + along * dx - x, ay + along * dy - y)
+
+
 def _lanes_at(scene: Scene, x: float, y: float, scale: float) -> list[Feature]:
     zoom, reach = Zoom(scene, scale), LANE_REACH / scale
     if not scene.layers.lanes or not lanes.any_drawn(zoom):
         return []
     rows = lanes.drawn_rows(zoom, index.touching(scene.lanes.boxes, _round(x, y, reach)))
-    ax, ay, bx, by = scene.lanes.ends[:, rows]
-    dx, dy = bx - ax, by - ay
-    along = (((x - ax) * dx + (y - ay) * dy) / np.maximum(dx * dx + dy * dy, 1e-18)).clip(0, 1)
-    found = zip(np.hypot(ax + along * dx - x, ay + along * dy - y), scene.lanes_at(rows), strict=True)
+    found = zip(_gaps(scene.lanes.ends[:, rows], x, y), scene.lanes_at(rows), strict=True)
     return [lane for gap, lane in sorted(found, key=lambda hit: (hit[0], hit[1].id)) if gap <= reach]
 
 
 def _boxed(scene: Scene, bounds: Bounds) -> tuple[list[Any], ...]:
     """The visible labels, hazards, territories and backdrops that touch `bounds`, each topmost first."""
-    campaign, layers = scene.campaign, scene.layers
+    campaign, layers = scene.plane, scene.layers
     return (
         index.boxed_in(layers.labels and campaign.labels, bounds)[::-1],
         [hazard for hazard in index.boxed_in(campaign.hazards, bounds)[::-1] if scene.shows(hazard)],
@@ -58,10 +63,26 @@ def _boxed(scene: Scene, bounds: Bounds) -> tuple[list[Any], ...]:
     )
 
 
+def _regions_at(scene: Scene, x: float, y: float, scale: float) -> list[Region]:
+    """An outline counts, and comes before another's inside. On a shared one, the side clicked wins."""
+    reach, hits = LANE_REACH / scale, []
+    _, hazards, territories, _ = _boxed(scene, _round(x, y, reach))
+    for region in hazards + territories:
+        shape = regions.outline(region.polygons)
+        inside = shape.path.contains(QPointF(x, y))
+        edges = (np.vstack([xy[:, :-1], xy[:, 1:]]) for xy, *_ in shape.edges)
+        on_edge = any(_gaps(ends, x, y).min() <= reach for ends in edges)
+        if inside or on_edge:
+            hits.append((not on_edge, not inside, region))
+    return [region for *_, region in sorted(hits, key=lambda hit: hit[:2])]
+
+
 def features_at(scene: Scene, x: float, y: float, scale: float) -> list[Feature]:
-    labels, hazards, territories, backdrops = _boxed(scene, _round(x, y, 0))
-    areas = [r for r in hazards + territories if regions.outline(r.polygons).path.contains(QPointF(x, y))]
-    return [*stars_at(scene, x, y, scale), *labels, *_lanes_at(scene, x, y, scale), *areas, *backdrops]
+    labels, *_, backdrops = _boxed(scene, _round(x, y, 0))
+    flat = [*labels, *_lanes_at(scene, x, y, scale), *_regions_at(scene, x, y, scale), *backdrops]
+    if scene.sight.turned:  # the campaign's own records, for the sheet's have other positions
+        flat = list(map(scene.campaign.get, (feature.id for feature in flat)))
+    return [*stars_at(scene, x, y, scale), *flat]
 
 
 def features_in(scene: Scene, bounds: Bounds) -> list[str]:

@@ -127,7 +127,8 @@ class Level:
             return
         self.lettering.zoom = zoom
         ship = zoom.halo + 2 * lines.ship_size(zoom.radius)
-        reach = max(symbols.star_reach(zoom.radius) + stars.fan_reach(zoom), ship) + 2
+        drop = lines.drop_offset(zoom).x() + 2 * lines.drop_size(zoom.radius)
+        reach = max(symbols.star_reach(zoom.radius) + stars.fan_reach(zoom), ship, drop) + 2
         boxes = [padded(to_pixels(box, self.scale), reach) for box in damage.changed + damage.marked]
         for box in boxes:
             self._spoil(box)

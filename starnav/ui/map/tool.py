@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 
 
 class Pointer(NamedTuple):
-    x: float  # parsecs
+    x: float  # parsecs. In a turned view, of the spot on the plane
     y: float
     at: QPointF  # widget pixels
     down: bool  # the left button

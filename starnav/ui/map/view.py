@@ -1,7 +1,7 @@
 """A map that pans and zooms. It shows the scene that it is given, and knows of nothing else."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
@@ -17,11 +17,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
-from starnav.model import Campaign, Change
+from starnav.model import Campaign, Change, Place, Star
 from starnav.model.base import MAX_COORDINATE
-from starnav.render import Bounds, Layers, Style, Viewport, extent, ground, index, legend, regions
+from starnav.model.sight import FROM_ABOVE, Sight
+from starnav.render import Bounds, Layers, Style, Viewport, ground, index, legend, regions, seen
 from starnav.render.scene import Scene
-from starnav.render.viewport import bounds_of
+from starnav.render.viewport import Projection, bounds_of
 from starnav.ui.core import jobs
 from starnav.ui.map.damage import Damage, damage
 from starnav.ui.map.tiles import Tiles
@@ -33,16 +34,17 @@ ARROWS: dict[int, tuple[int, int]] = {
     Key.Key_Up: (0, -1),
     Key.Key_Down: (0, 1),
 }
+_DEGREES = 0.4  # of a turn, for each pixel of a drag
 ZOOM_STEP = 1.25  # of a wheel's notch
 CLOSEST, CLOSEST_FIT = 600, 130  # pixels to a hex, or to a star on a free map
 # Seconds of drawing in one frame: little while the map moves, and more when what it shows has changed.
 _MOVING, _CHANGED = 0.006, 0.025
+_TURNED = 0.1  # nothing of the old picture is of use, so it is worth a slow frame
 _BACKLOG = 40_000  # a larger one is indexed in the background
 
 
 def _prepared(scene: Scene) -> None:
-    extent(scene.campaign)
-    _ = scene.lanes, scene.spacing
+    _ = scene.extent, scene.lanes, scene.spacing, scene.landmarks, scene.has_worlds, scene.star_count
     for hazard in scene.campaign.hazards.values():
         regions.outline(hazard.polygons)
     for territory in scene.campaign.territories.values():
@@ -53,7 +55,8 @@ def _prepared(scene: Scene) -> None:
 
 class MapView(QWidget):
     view_changed = Signal()
-    look_changed = Signal()  # the style or the layers
+    look_changed = Signal()  # the style, the layers or the sight
+    _ready = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -70,7 +73,7 @@ class MapView(QWidget):
         self._more = QTimer(self, singleShot=True, interval=1)
         self._more.timeout.connect(self.update)
         self._grab: QPointF | None = None
-        self.panning = False
+        self.panning = self._turning = False
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(200, 160)
@@ -95,9 +98,47 @@ class MapView(QWidget):
         self.look_changed.emit()
 
     @property
+    def sight(self) -> Sight:
+        return self.scene.sight
+
+    @sight.setter
+    def sight(self, sight: Sight) -> None:
+        """A map with no heights stays as it is."""
+        if sight == self.sight or self._indexing.busy or not seen.has_heights(self.scene.campaign):
+            return
+        pivot = self._pivot()
+        before = self.to_pixel(*pivot)
+        self._tiles.clear()
+        self.change(sight=sight)
+        self.fit() if self.fitted else self.pan(before - self.to_pixel(*pivot))
+        self._seconds = _TURNED
+        self.look_changed.emit()
+
+    def _pivot(self) -> tuple[float, float, float]:
+        """What holds still as the map turns: a selected star, stop or ship in view, or else the middle."""
+        scene, middle = self.scene, self.view.rect.center()
+        inner = [at for at in scene.marked_places if self.view.rect.contains(self.view.to_pixel(at.x, at.y))]
+        if not inner:
+            return *self.to_map(middle), self.sight.level
+        at = min(
+            inner, key=lambda at: (at.star not in scene.selection, math.dist((at.x, at.y), self.view[:2]))
+        )
+        return *self.sight.to_map(at.x, at.y, at.z), at.z
+
+    @property
+    def projection(self) -> Projection:
+        return Projection(self.view, self.sight)
+
+    @property
     def settled(self) -> bool:
         """Whether all that is in view has been drawn as it now is."""
         return not self._indexing.busy and self._tiles.whole(self._drawn_view)
+
+    def when_ready(self, run: Callable[[], None]) -> None:
+        """After each change to the scene, and now unless a large map is still being indexed."""
+        self._ready.connect(run)
+        if not self._indexing.busy:
+            run()
 
     def show_legend(self, on: bool) -> None:
         self._legend_on = on
@@ -133,10 +174,15 @@ class MapView(QWidget):
         self.update()
 
     def _shown(self, harm: Damage | None) -> None:
+        if self.sight != FROM_ABOVE and not seen.has_heights(self.scene.campaign):
+            self.scene, harm = self.scene.but(sight=FROM_ABOVE), None
+            self._fit_owed = True
+            self.look_changed.emit()
         self._tiles.revise(self.scene, harm)
         self._legend, self._seconds = None, _CHANGED
         if self.fitted and self._fit_owed:
             self.fit()
+        self._ready.emit()
         self.update()
 
     def set_view(self, view: Viewport, *, jump: bool = False, fitted: bool = False) -> None:
@@ -148,7 +194,7 @@ class MapView(QWidget):
         self.update()
 
     def fit(self, bounds: Bounds | None = None) -> None:
-        """Show all of `bounds`, or the whole map."""
+        """Show all of `bounds` on the sheet, or the whole map."""
         self._fit_owed = bounds is None and self._indexing.busy
         if self._fit_owed:
             self.fitted = True
@@ -160,9 +206,7 @@ class MapView(QWidget):
             max(self.width() - (aside + names) * self.magnify, self.width() / 2),
             50 if bounds else 20,
         )
-        view = Viewport.fitting(
-            bounds or extent(self.scene.campaign), width, self.height(), margin * self.magnify
-        )
+        view = Viewport.fitting(bounds or self.scene.extent, width, self.height(), margin * self.magnify)
         scale = min(view.scale, CLOSEST_FIT * self.magnify / self.scene.spacing)
         self.set_view(
             view._replace(x=view.x - aside / 2 / scale, scale=scale), jump=True, fitted=bounds is None
@@ -170,22 +214,26 @@ class MapView(QWidget):
 
     def fit_route(self) -> None:
         if route := self.scene.route:
-            self.fit(bounds_of(((stop.x, stop.y) for stop in route.places), self.scene.spacing))
+            self.fit_round(route.places, self.scene.spacing)
 
-    def reveal(self, x: float, y: float) -> None:
+    def fit_round(self, places: Iterable[Place | Star], margin: float) -> None:
+        self.fit(bounds_of((self.sight.project(at.x, at.y, at.z) for at in places), margin))
+
+    def reveal(self, x: float, y: float, z: float | None = None) -> None:
         """Bring a spot into view, close enough to read the names there."""
         scale = max(self.view.scale, 16 / self.scene.spacing)
         if scale > self.view.scale or not self.view.rect.adjusted(20, 20, -20, -20).contains(
-            self.to_pixel(x, y)
+            self.to_pixel(x, y, z)
         ):
-            self.centre_on(x, y, scale if scale == self.view.scale else 48 / self.scene.spacing)
+            self.centre_on(x, y, scale if scale == self.view.scale else 48 / self.scene.spacing, z)
 
-    def centre_on(self, x: float, y: float, scale: float | None = None) -> None:
+    def centre_on(self, x: float, y: float, scale: float | None = None, z: float | None = None) -> None:
+        x, y = self.sight.project(x, y, z)
         self.set_view(self.view._replace(x=x, y=y, scale=scale or self.view.scale), jump=True)
 
     def pan(self, by: QPointF) -> None:
         """Slide the map by this many pixels."""
-        x, y = self.to_map(self.view.rect.center() - by)
+        x, y = self.view.to_map(self.view.rect.center() - by)
         self.set_view(self.view._replace(x=x, y=y))
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
@@ -195,16 +243,20 @@ class MapView(QWidget):
         view, spacing = self.view, self.scene.spacing
         scale = min(view.scale * factor, CLOSEST / spacing * (1 if self.scene.campaign.is_hex else 20))
         if factor < 1 and scale * spacing < 2:
-            whole = Viewport.fitting(extent(self.scene.campaign), view.width, view.height)
+            whole = Viewport.fitting(self.scene.extent, view.width, view.height)
             scale = max(scale, min(whole.scale / 2, 2 / spacing, view.scale))
-        (x, y), shrink = self.to_map(view.rect.center() if about is None else about), view.scale / scale
+        (x, y), shrink = view.to_map(view.rect.center() if about is None else about), view.scale / scale
         self.set_view(view._replace(x=x + (view.x - x) * shrink, y=y + (view.y - y) * shrink, scale=scale))
 
-    def to_pixel(self, x: float, y: float) -> QPointF:
-        return self.view.to_pixel(x, y)
+    def to_pixel(self, x: float, y: float, z: float | None = None) -> QPointF:
+        """With no height, on the plane that the grid and the regions lie in."""
+        return self.projection.to_pixel(x, y, z)
 
-    def to_map(self, point: QPointF) -> tuple[float, float]:
-        return self.view.to_map(point)
+    def pixel_of(self, at: Place | Star) -> QPointF:
+        return self.to_pixel(at.x, at.y, at.z)
+
+    def to_map(self, point: QPointF, z: float | None = None) -> tuple[float, float]:
+        return self.projection.to_map(point, z)
 
     @property
     def _drawn_view(self) -> Viewport:
@@ -228,6 +280,8 @@ class MapView(QWidget):
             painter.scale(self.magnify, self.magnify)
             self._tiles.paint(painter, view, scene.style.background)
             legend.paint_scale(painter, view, scene.style, scene.campaign.settings.unit)
+            if not self._indexing.busy:
+                legend.paint_sight(painter, view, scene)
             if scene.shading:
                 legend.paint_shades(painter, view, scene.style, scene.shading)
             if card := self._legend_card():
@@ -245,6 +299,15 @@ class MapView(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grab = event.position()
+        self._turning = self._turns(event)
+
+    def _turns(self, event: QMouseEvent) -> bool:
+        """Whether a drag that starts so turns the map. Any other slides it."""
+        held = (
+            event.button() != Qt.MouseButton.LeftButton
+            and event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        )
+        return bool(held) and not self._indexing.busy and seen.has_heights(self.scene.campaign)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grab is None or not event.buttons():
@@ -252,7 +315,10 @@ class MapView(QWidget):
         moved = event.position() - self._grab
         if self.panning or moved.manhattanLength() >= QApplication.startDragDistance() / 2:
             self._grab, self.panning = event.position(), True
-            self.pan(moved)
+            if self._turning:
+                self.sight = self.sight.swung(_DEGREES * moved.x(), -_DEGREES * moved.y())
+            else:
+                self.pan(moved)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grab, self.panning = None, False

@@ -154,6 +154,7 @@ class PlayerWindow(QWidget):
             own.change(style=canvas.chart_style, layers=canvas.layers)
         if not self._follows:
             return
+        own.sight = canvas.sight
         if canvas.fitted:
             # The GM's frame was worked out from the true map, and its margins would point to the secrets.
             own.fit()

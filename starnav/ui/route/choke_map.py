@@ -77,5 +77,5 @@ class ChokeMap(QObject):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(pen(theme.SECRET, 2.5) if found.must_pass else pen(theme.SECRET, 2.5, 1, (5, 3)))
         for place in found.must_pass or found.blockade:
-            at = self._canvas.to_pixel(place.x, place.y)
+            at = self._canvas.pixel_of(place)
             painter.drawPolygon(QPolygonF([at + QPointF(*corner) * _RADIUS for corner in _CORNERS]))

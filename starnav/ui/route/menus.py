@@ -23,7 +23,7 @@ _GRIP = 7  # pixels
 
 
 def leg_at(state: RouteState, route: Route, pointer: Pointer) -> int | None:
-    ends = [state.window.canvas.to_pixel(place.x, place.y) for place in route.places]
+    ends = [state.window.canvas.pixel_of(place) for place in route.places]
     gaps = [_gap(pointer.at, a, b) for a, b in pairwise(ends)]
     return gaps.index(min(gaps)) if gaps and min(gaps) <= _GRIP else None
 

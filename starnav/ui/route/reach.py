@@ -96,7 +96,7 @@ class ReachMap(QObject):
             if self.shading == "time":
                 what = "Expected time" if traits(book).dice else "Time"
             caption = f"{what} from {self._navigator.stop_names()[0]}"
-            self._canvas.set_shading(self.found.xy, self.found.values, caption, words)
+            self._canvas.set_shading(self.found.xy, self.found.values, caption, words, self.found.z)
         else:
             self._canvas.clear_shading()
         self.changed.emit()

@@ -124,11 +124,11 @@ class RouteState(QObject):
         """Bring the stops into view, if they are not."""
         canvas = self.window.canvas
         places = [current(self.session.shown, stop.place) for stop in self.session.trip.stops]
-        if all(canvas.view.rect.contains(canvas.to_pixel(place.x, place.y)) for place in places):
+        if all(canvas.view.rect.contains(canvas.pixel_of(place)) for place in places):
             return
         xs, ys = [place.x for place in places], [place.y for place in places]
         margin = max(2.0, 0.15 * max(max(xs) - min(xs), max(ys) - min(ys)))
         if len(places) == 1:
-            canvas.reveal(xs[0], ys[0])
+            canvas.reveal(xs[0], ys[0], places[0].z)
         else:
-            canvas.fit((min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin))
+            canvas.fit_round(places, margin)

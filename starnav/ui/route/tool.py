@@ -52,7 +52,7 @@ class RouteTool(WindowTool):
         return [(n, current(self.session.shown, stop.place)) for n, (stop, name) in enumerate(named) if name]
 
     def _pixel(self, place: Place) -> QPointF:
-        return self.canvas.to_pixel(place.x, place.y)
+        return self.canvas.pixel_of(place)
 
     def _grip(self, pointer: Pointer) -> Drag | None:
         stops, plan = self._stops(), self.session.plan

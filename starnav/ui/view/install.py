@@ -11,12 +11,13 @@ from starnav.model import Backdrop, Label, Lane, Place, Region, Star
 from starnav.model.entries import home_of
 from starnav.model.places import address, current
 from starnav.render import DARK, PRINT, index
-from starnav.render.viewport import bounds_of
+from starnav.render.viewport import bounds_of, corners
 from starnav.render.ways import layered_ways
 from starnav.rules import book_of
 from starnav.rules.checking import MAX_WAYS
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import LEFT, MainWindow
+from starnav.ui.view.heights import install_heights
 from starnav.ui.view.layers import layers_panel
 from starnav.ui.widgets.basic import label
 
@@ -28,7 +29,13 @@ LAYERS = {
         "backdrop": "Backdrop",
     },
     "Regions": {"territories": "Territories", "hazards": "Hazards"},
-    "Stars": {"names": "Star names", "zones": "Zones", "lanes": "Lanes", "labels": "Labels"},
+    "Stars": {
+        "names": "Star names",
+        "worlds": "Worlds, ports and bases",
+        "zones": "Zones",
+        "lanes": "Lanes",
+        "labels": "Labels",
+    },
     "Travel": {"routes": "Routes", "ships": "Ships", "trail": "Voyage trail"},
 }
 # Menus are made once, so each place in a rulebook's list of ways has a switch, which takes that way's name.
@@ -39,15 +46,14 @@ def _install_zoom(window: MainWindow) -> None:
     canvas, session = window.canvas, window.session
 
     def to_selection() -> None:
-        shown, points = session.shown, list[tuple[float, float]]()
+        shown, sight, points = session.shown, canvas.sight, list[tuple[float, float]]()
         for record in (shown.get(home_of(shown.entries, key)) for key in session.selection):
             if isinstance(record, Star):
-                points.append((record.x, record.y))
+                points.append(sight.project(record.x, record.y, record.z))
             elif isinstance(record, Lane):
-                points += [(shown.stars[end].x, shown.stars[end].y) for end in (record.a, record.b)]
+                points += [sight.project(end.x, end.y, end.z) for end in shown.parents(record)]
             elif isinstance(record, Region | Label | Backdrop):
-                box = index.feature_bounds(record)
-                points += [box[:2], box[2:]]
+                points += [sight.project(*corner) for corner in corners(index.feature_bounds(record))]
         if points:
             canvas.fit(bounds_of(points, canvas.scene.spacing))
         elif canvas.scene.route:
@@ -58,7 +64,7 @@ def _install_zoom(window: MainWindow) -> None:
     def to_ship() -> None:
         if place := session.shown.ship.place:
             place = current(session.shown, place)
-            canvas.centre_on(place.x, place.y, max(canvas.view.scale, 48 / canvas.scene.spacing))
+            canvas.centre_on(place.x, place.y, max(canvas.view.scale, 48 / canvas.scene.spacing), place.z)
         else:
             session.notify("The ship is not on the map yet.")
 
@@ -126,8 +132,13 @@ def _install_layers(window: MainWindow) -> None:
             if place in names:
                 action.setText(names[place].replace("&", "&&"))
 
+    def offer_worlds() -> None:
+        window.commands["layer_worlds"].setVisible(canvas.scene.holds_worlds)
+
     session.changed.connect(offer_those_in_use)
     offer_those_in_use()
+    window.commands["layer_worlds"].setVisible(False)
+    canvas.when_ready(offer_worlds)
 
 
 def _install_position(window: MainWindow) -> None:
@@ -138,7 +149,8 @@ def _install_position(window: MainWindow) -> None:
 
     def show() -> None:
         shown, pointer = window.session.shown, window.canvas.pointer
-        where = address(shown, Place(x=pointer.x, y=pointer.y))
+        star = window.canvas.star_at(pointer) if window.canvas.sight.tilt else None
+        where = address(shown, star or Place(x=pointer.x, y=pointer.y, z=window.canvas.sight.level))
         position.setText(f"Hex {where}" if shown.is_hex else f"{where} {shown.settings.unit}")
 
     window.canvas.pointer_moved.connect(show)
@@ -149,3 +161,4 @@ def install(window: MainWindow) -> None:
     _install_zoom(window)
     _install_layers(window)
     _install_position(window)
+    install_heights(window)

@@ -47,8 +47,8 @@ class Gm:
         return shape(self.only(table).polygons)
 
     def _pixel(self, spot):
-        x, y = (spot.x, spot.y) if hasattr(spot, "x") else spot
-        return self.canvas.mapTo(self.window, self.canvas.to_pixel(x, y).toPoint())
+        at = (spot.x, spot.y, getattr(spot, "z", None)) if hasattr(spot, "x") else spot
+        return self.canvas.mapTo(self.window, self.canvas.to_pixel(*at).toPoint())
 
     def hover(self, spot):
         QTest.mouseMove(self._handle, self._pixel(spot))

@@ -94,7 +94,7 @@ def test_it_tells_the_last_event_and_draws_the_trail(both):
     window.session.edit("Fly", flight.campaign.records())
     assert "Brume" in players.event_line.text()
     assert players.ship.text() == "Kestrel at Brume"
-    assert players.map.scene.trail == window.canvas.scene.trail == [[(0, 0), (0, -4)]]
+    assert players.map.scene.trail == window.canvas.scene.trail == [[(0, 0, 0), (0, -4, 0)]]
 
 
 def test_a_battle_takes_the_maps_place_while_it_is_shown(both):

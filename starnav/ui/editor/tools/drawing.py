@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
-from PySide6.QtWidgets import QCheckBox, QFrame, QLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from starnav.model import Change
 from starnav.model.chart import XY, Polygon
 from starnav.render import region_path
 from starnav.render.styles import pen, tint
 from starnav.render.text import font
-from starnav.ui.core import theme
+from starnav.ui.map.strip import Strip
 from starnav.ui.map.tool import Pointer
 from starnav.ui.shell.tools import WindowTool
 from starnav.ui.shell.window import MainWindow
-from starnav.ui.widgets.basic import row, tip
+from starnav.ui.widgets.basic import tip
 
 DRAG = 5  # pixels that tell a drag from a click
 DASHES = (6.0, 4.0)
@@ -31,22 +31,6 @@ def option(caption: str, hint: str = "") -> QCheckBox:
     box.setToolTip(tip(hint))
     box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return box
-
-
-class Strip(QFrame):
-    """A tool's options, in the top left corner of the map."""
-
-    def __init__(self, canvas: QWidget, parts: Sequence[QWidget]) -> None:
-        super().__init__(canvas)
-        self.setStyleSheet(
-            f"Strip {{ background: {theme.WINDOW}; border: 1px solid {theme.BORDER}; border-radius: 6px }}"
-        )
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.setCursor(Qt.CursorShape.ArrowCursor)
-        layout = row(*parts, margin=4)
-        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        self.setLayout(layout)
-        self.move(8, 8)
 
 
 class DrawingTool(WindowTool):
@@ -105,7 +89,7 @@ class DrawingTool(WindowTool):
         return QPolygonF([self.canvas.to_pixel(*point) for point in points])
 
     def draw_area(self, painter: QPainter, polygons: Sequence[Polygon]) -> None:
-        painter.drawPath(self.canvas.view.transform.map(region_path(polygons)))
+        painter.drawPath(self.canvas.projection.transform.map(region_path(polygons)))
 
     def caption(self, painter: QPainter, at: QPointF, text: str) -> None:
         """Plain text in a box beside a point, kept inside the map."""

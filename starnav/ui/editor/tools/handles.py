@@ -10,7 +10,7 @@ from starnav.model import Backdrop, Region
 from starnav.model.chart import XY
 from starnav.model.editing.features import scaled
 from starnav.model.editing.regions import Corner
-from starnav.render import Viewport
+from starnav.render.viewport import Projection
 
 REACH = 8  # pixels
 _MOST = 600  # handles in view; zooming in brings them back
@@ -32,13 +32,16 @@ def picture_corners(backdrop: Backdrop) -> list[XY]:
     return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
-def handles(feature: Region | Backdrop, view: Viewport) -> list[Handle]:
+def handles(feature: Region | Backdrop, projection: Projection) -> list[Handle]:
     if isinstance(feature, Backdrop):
-        return [Handle(view.to_pixel(*xy), Corner(0, 0, n)) for n, xy in enumerate(picture_corners(feature))]
+        return [
+            Handle(projection.to_pixel(*xy), Corner(0, 0, n)) for n, xy in enumerate(picture_corners(feature))
+        ]
     found: list[Handle] = []
+    view = projection.view
     for part, rings in enumerate(feature.polygons):
         for number, ring in enumerate(rings):
-            points = np.column_stack(view.project(*np.array(ring).T))
+            points = np.column_stack(projection.project(*np.array(ring).T))
             if np.ptp(points, axis=0).max() < 4 * REACH:
                 continue  # handles would leave nothing to drag it by
             roomy = np.hypot(*np.diff(points, axis=0).T) > _ROOM

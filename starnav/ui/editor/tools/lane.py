@@ -75,11 +75,11 @@ class LaneTool(DrawingTool):
         start, end = self._start(), self.canvas.star_at(self.hover) if self.hover else None
         self.ink(painter, fill=0)
         for star in filter(None, (start, end)):
-            painter.drawEllipse(self.canvas.to_pixel(star.x, star.y), 11, 11)
+            painter.drawEllipse(self.canvas.pixel_of(star), 11, 11)
         if start and self.hover and end != start:
-            tip = self.canvas.to_pixel(end.x, end.y) if end else self.hover.at
+            tip = self.canvas.pixel_of(end) if end else self.hover.at
             self.ink(painter, dashes=() if end else DASHES)
-            painter.drawLine(self.canvas.to_pixel(start.x, start.y), tip)
+            painter.drawLine(self.canvas.pixel_of(start), tip)
             if end:
                 self.caption(
                     painter,

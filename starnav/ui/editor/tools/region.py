@@ -83,6 +83,7 @@ class RegionTool(DrawingTool):
         self._points: list[XY] = []
         self._cells: set[hexes.Hex] = set()
         self._pressed: Pointer | None = None
+        self._height: float | None = None  # of the star in a ring: in a tilted view it stands off the plane
         self._round_secret = False  # a ring on the players' map would point at the star inside it
         self._corners = False  # it is being drawn click by click
 
@@ -109,7 +110,7 @@ class RegionTool(DrawingTool):
             if not (star := self.canvas.star_at(pointer)):
                 self._pressed = None
                 return False
-            spot, self._round_secret = (star.x, star.y), star.secret
+            spot, self._round_secret, self._height = (star.x, star.y), star.secret, star.z
         self._cells = {hexes.hex_at(*spot)} if self._paints_hexes else set()
         self._points = [spot]
         return True
@@ -169,7 +170,10 @@ class RegionTool(DrawingTool):
 
     def _radius(self, pointer: Pointer) -> float:
         """A click with no drag gives a parsec."""
-        (x, y), reach = self._points[0], math.dist(self._points[0], (pointer.x, pointer.y))
+        (x, y), reach = (
+            self._points[0],
+            math.dist(self._points[0], self.canvas.to_map(pointer.at, self._height)),
+        )
         if self.shape == "ring" and self.session.campaign.is_hex:
             to_x, to_y = hexes.centre(*hexes.hex_at(pointer.x, pointer.y))
             return min(hexes.steps(to_x - x, to_y - y) or 1, MAX_RING)

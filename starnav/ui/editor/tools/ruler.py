@@ -137,7 +137,7 @@ class RulerTool(DrawingTool):
 
     def paint(self, painter: QPainter) -> None:
         ends = self._ends or ([self.canvas.place_at(self.hover)] if self.hover else [])
-        points = [self.canvas.to_pixel(end.x, end.y) for end in ends]
+        points = [self.canvas.pixel_of(end) for end in ends]
         self.ink(painter, self.canvas.chart_style.text, fill=0)
         for point in points:
             painter.drawEllipse(point, 8, 8)

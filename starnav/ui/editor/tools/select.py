@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Any
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from starnav.model import Backdrop, Change, Feature, Label, Lane, Region, Star
@@ -12,7 +12,7 @@ from starnav.model.editing import features, regions
 from starnav.model.places import snapped
 from starnav.render import index
 from starnav.render.styles import tint
-from starnav.render.viewport import bounds_of
+from starnav.render.viewport import bounds_of, corners
 from starnav.ui.core.session import MANY
 from starnav.ui.editor.edits import on_selection
 from starnav.ui.editor.naming import rename
@@ -48,7 +48,7 @@ class SelectTool(DrawingTool):
         return feature if isinstance(feature, Region | Backdrop) else None
 
     def _all_handles(self) -> list[handles.Handle]:
-        feature, view = self._shaped(), self.canvas.view
+        feature, view = self._shaped(), self.canvas.projection
         if self._handles[0] is not feature or self._handles[1] != view:
             self._handles = feature, view, handles.handles(feature, view) if feature else []
         return self._handles[2]
@@ -133,7 +133,9 @@ class SelectTool(DrawingTool):
         elif dragged and moving:
             on_selection(self.window, features.moved, *offset)
         elif dragged:
-            boxed = self.canvas.features_in(bounds_of([(start.x, start.y), (pointer.x, pointer.y)]))
+            boxed = self.canvas.features_in(
+                bounds_of(self.canvas.sight.project(at.x, at.y) for at in (start, pointer))
+            )
             found = frozenset(boxed).difference(self.session.shown.backdrops)
             self.session.select(selection | found if start.shift else found)
         else:
@@ -192,11 +194,11 @@ class SelectTool(DrawingTool):
                 painter.drawRect(QRectF(at.x() - 3, at.y() - 3, 6, 6))
 
     def _paint_move(self, painter: QPainter, dx: float, dy: float) -> None:
-        view, stars = self.canvas.view, self.session.shown.stars
-        shift = QPointF(dx * view.scale, -dy * view.scale)
+        canvas, stars = self.canvas, self.session.shown.stars
+        shift = canvas.to_pixel(dx, dy) - canvas.to_pixel(0, 0)
         for lane in self._tethers:
             a, b = (
-                view.to_pixel(stars[end].x, stars[end].y) + shift * (end in self.session.selection)
+                canvas.pixel_of(stars[end]) + shift * (end in self.session.selection)
                 for end in (lane.a, lane.b)
             )
             painter.drawLine(QLineF(a, b))
@@ -205,8 +207,8 @@ class SelectTool(DrawingTool):
             if isinstance(ghost, Region):
                 self.draw_area(painter, ghost.polygons)
             elif not isinstance(ghost, Star):
-                painter.drawRect(view.to_rect(index.feature_bounds(ghost)))
+                painter.drawPolygon(self.pixels(corners(index.feature_bounds(ghost))))
         self.ink(painter, fill=0.7)
         for ghost in self._ghosts:
             if isinstance(ghost, Star):
-                painter.drawEllipse(view.to_pixel(ghost.x, ghost.y), 5, 5)
+                painter.drawEllipse(canvas.pixel_of(ghost), 5, 5)

@@ -2,6 +2,8 @@
 
 import random
 
+from msgspec.structs import replace
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -39,7 +41,7 @@ def add_star(window: MainWindow, pointer: Pointer, body: Body | None = None, *, 
     if not (star := _occupant(window, pointer)):
         (x, y), name, step = _spot(window, pointer), fresh_name(window.session.campaign), "Add star"
         star = Star(id=new_id(), name=name, x=x, y=y, body=body or random.choice(_ANY_CLASS), secret=secret)
-        window.session.edit(step, [star])
+        window.session.edit(step, [star := replace(star, z=window.canvas.sight.level)])
     if window.session.shown.get(star.id):
         window.session.select([star.id])
         rename(window, star, step)
@@ -87,7 +89,7 @@ class StarTool(PlacingTool):
             self.ink(painter, fill=0.1)
             painter.drawPolygon(self.pixels(hexes.corners(*hexes.hex_at(x, y))))
         self.ink(painter, dashes=DASHES if there else (), fill=0 if there else 0.6)
-        painter.drawEllipse(self.canvas.to_pixel(x, y), *[12 if there else 5] * 2)
+        painter.drawEllipse(self.canvas.to_pixel(x, y, there.z if there else None), *[12 if there else 5] * 2)
 
 
 class LabelTool(PlacingTool):
@@ -116,7 +118,13 @@ class LabelTool(PlacingTool):
             )
 
         # The box hangs below its point, and should sit where the text will.
-        NameBox(self.window, (x, y + 23 / self.canvas.view.scale), "", "Type the label", keep)
+        NameBox(
+            self.window,
+            (*self.canvas.to_map(self.canvas.to_pixel(x, y) - QPointF(0, 23)), None),
+            "",
+            "Type the label",
+            keep,
+        )
 
     def paint(self, painter: QPainter) -> None:
         if self.hover and self.canvas.hasFocus():

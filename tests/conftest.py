@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from starnav import worker
 from tests import windows
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -85,7 +86,13 @@ def submenus(monkeypatch):
 
 
 @pytest.fixture
-def open_window(qapp, qtbot, tmp_path, submenus):
+def searching():
+    """Routes are searched for in a worker process, as they are for users. All tests share one."""
+    worker.start()
+
+
+@pytest.fixture
+def open_window(qapp, qtbot, tmp_path, submenus, searching):
     """open_window(campaign or path) shows the real window at 1280x720, on a real file."""
     from starnav.document import Document
     from starnav.files import unused_path

@@ -1,6 +1,5 @@
 """Starting and ending the program."""
 
-import gc
 import sys
 from collections.abc import Iterable
 from importlib import import_module
@@ -111,14 +110,11 @@ def application() -> QApplication:
 
 def run(path: Path | None) -> int:
     app = application()
-    gc.disable()  # start-up makes only long-lived objects
-    with jobs.foreground():  # the map is drawn before the planner loads its libraries
-        window = launch(path)
-        CrashReporter(window)
-        Ending(window).watch(app)
-        if sys.platform == "darwin":
-            app.installEventFilter(_FileOpener(window))
-        app.processEvents()
+    window = launch(path)
+    CrashReporter(window)
+    Ending(window).watch(app)
+    if sys.platform == "darwin":
+        app.installEventFilter(_FileOpener(window))
     status = app.exec()
     jobs.stop_all()
     return status

@@ -11,6 +11,7 @@ from starnav.routing.report.deadlines import Standing, standing
 from starnav.ui.core import jobs
 from starnav.ui.shell.window import MainWindow
 from starnav.voyage.captions import crew_ship
+from starnav.worker import remote
 
 
 class Ballots(QObject):
@@ -27,7 +28,7 @@ class Ballots(QObject):
             self._publish(None, None)
         self._ask_ballot()
         if session.audience:
-            work = partial(standing, session.campaign, crew_ship(session.known))
+            work = remote(partial(standing, session.campaign, crew_ship(session.known)))
             self._forecasting.start(work, self._take_standing, lambda error: self._take_standing(None))
         else:
             self._forecasting.cancel()
@@ -37,7 +38,7 @@ class Ballots(QObject):
         session, plan = self._session, self._canvas.steady.plan
         if plan and session.audience and not screens.gives_ship_away(session.known, plan):
             # Why a route is refused is for the GM alone.
-            work = partial(crew_ballot, session.campaign, plan)
+            work = remote(partial(crew_ballot, session.campaign, plan))
             self._routing.start(work, self._take_ballot, lambda error: self._take_ballot(None))
         else:
             self._routing.cancel()

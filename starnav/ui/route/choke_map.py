@@ -1,17 +1,19 @@
 """The trip's choke points, marked on the map. They are the GM's alone."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QPainter, QPolygonF
 
 from starnav.errors import StarnavError
-from starnav.progress import Progress
 from starnav.render.styles import pen
 from starnav.routing import ChokePoints
 from starnav.routing.report.chokes import choke_lines
 from starnav.ui.core import jobs, theme
 from starnav.ui.route.navigator import Navigator
+from starnav.ui.route.searches import choke_points
+from starnav.worker import remote
 
 if TYPE_CHECKING:
     from starnav.ui.map.canvas import Canvas
@@ -51,13 +53,7 @@ class ChokeMap(QObject):
         self.job.cancel()
         self._show(None, "Finding the choke points…" if shown else "")
         if shown:
-            question = navigator.question
-
-            def search(progress: Progress) -> ChokePoints:
-                planner, trip = question.planner_and_trip()
-                return planner.choke_points(trip, progress)
-
-            self.job.start(search, self._take, self._failed)
+            self.job.start(remote(partial(choke_points, navigator.question)), self._take, self._failed)
 
     def _take(self, found: ChokePoints) -> None:
         self._show(found, " ".join(choke_lines(found, deep_space=self._navigator.session.trip.deep_space)))

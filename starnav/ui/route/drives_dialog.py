@@ -6,27 +6,12 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
-from starnav.model.plan import Prefer
-from starnav.progress import Progress
-from starnav.routing.report import compare
-from starnav.rules import Stats, book_of
-from starnav.rules.declared import StatValue
 from starnav.rules.traits import traits
 from starnav.ui.core import jobs
-from starnav.ui.route.question import Question
+from starnav.ui.route.searches import DriveRows, drive_rows
 from starnav.ui.route.state import RouteState
 from starnav.ui.widgets.basic import Dialog, button, column, label, row
-
-Rows = list[tuple[StatValue, list[str]]]  # each with its drive; the headings come first
-
-
-def _compared(question: Question, prefer: Prefer, progress: Progress) -> Rows:
-    _, trip = question.planner_and_trip()
-    choices = compare.compare_drives(question.chart, question.ship, trip, prefer, progress)
-    settings = question.chart.settings
-    drives = [None, *(Stats(settings, choice.ship)[book_of(settings).drive] for choice in choices)]
-    time_left = None if trip.by is None else trip.by - question.departs
-    return list(zip(drives, compare.drive_table(question.chart, choices, time_left), strict=True))
+from starnav.worker import remote
 
 
 class DrivesDialog(Dialog):
@@ -74,12 +59,12 @@ class DrivesDialog(Dialog):
                 aim = "fastest"
             names = navigator.stop_names()
             self.heading.setText(f"{names[0]} to {names[-1]}: the {aim} route with each drive")
-            self.job.start(partial(_compared, question, navigator.prefer), self._show)
+            self.job.start(remote(partial(drive_rows, question, navigator.prefer)), self._show)
         else:
             self.heading.setText("Planning…" if navigator.job.busy else "Plan a route first.")
             self.job.cancel()
 
-    def _show(self, rows: Rows) -> None:
+    def _show(self, rows: DriveRows) -> None:
         (_, headings), *rows = rows
         self.table.setColumnCount(len(headings))
         self.table.setHeaderLabels(headings)

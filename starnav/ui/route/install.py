@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from starnav.rules.traits import traits
 from starnav.ui.route.menus import add_map_entries, fly_word
-from starnav.ui.route.reach import Measure
+from starnav.ui.route.searches import Measure
 from starnav.ui.route.state import RouteState
 from starnav.ui.route.tool import RouteTool
 from starnav.ui.shell.commands import Command

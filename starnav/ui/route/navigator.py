@@ -9,21 +9,22 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from starnav import routing
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Change, Plan, Route, SavedRoute, Ship, Star, Trip, timeline
+from starnav.model import Campaign, Change, Route, SavedRoute, Ship, Star, Trip, timeline
 from starnav.model.places import current, title
 from starnav.model.plan import Prefer
 from starnav.model.secrecy import screens
-from starnav.progress import Progress
 from starnav.routing.report.costs import fuelling
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.routing.trip.dependencies import moves_avoided, moves_routes, ship_terms
 from starnav.rules import Book, BookError, Stats, book_of
 from starnav.rules.declared import StatValue
 from starnav.ui.core import jobs
+from starnav.ui.route import searches
 from starnav.ui.route.offers import remedies
 from starnav.ui.route.question import Question
+from starnav.ui.route.searches import Answer
+from starnav.worker import remote
 
 if TYPE_CHECKING:
     from starnav.ui.core.session import Session
@@ -38,33 +39,11 @@ class Problem(NamedTuple):
     heading: str = "Cannot get there"
 
 
-class Answer(NamedTuple):
-    plan: Plan
-    cards: dict[Prefer, Route]
-    kept: Route | None  # the route that the GM holds on to, with today's figures
-
-
 class Trial(NamedTuple):
     """A drive that the plan supposes, for as long as the book, the ship and its own drive stay the same."""
 
     drive: StatValue
     fitted: tuple[Book, str, StatValue]
-
-
-def _joins(route: Route, trip: Trip) -> bool:
-    ends = trip.stops[0].place, trip.stops[0 if trip.round_trip else -1].place
-    return list(map(trip_edits.spot, ends)) == [
-        trip_edits.spot(route.start),
-        trip_edits.spot(route.places[-1]),
-    ]
-
-
-def _search(question: Question, held: Route | None, whole: bool, progress: Progress) -> Answer:
-    planner, trip = question.planner_and_trip()
-    can_keep = held and _joins(held, trip) and not planner.obstacles(held, trip)
-    kept = planner.reassess(held, trip) if held and can_keep else None
-    plan = planner.plan(trip, options=whole, cards=True, progress=progress)
-    return Answer(plan, routing.cards_of(plan), kept)
 
 
 class Navigator(QObject):
@@ -289,7 +268,7 @@ class Navigator(QObject):
     def _start(self, whole: bool) -> None:
         # A route that was chosen with the secrets in view is not shown to the players.
         held = self._picked if self._held and self.on_true_map == self.true_map else None
-        work = partial(_search, self.question, held, whole)
+        work = remote(partial(searches.answer, self.question, held, whole))
         self.job.start(work, partial(self._answered, whole), self._failed)
 
     def stop(self) -> None:

@@ -1,23 +1,23 @@
 """Routes from the trip's start to every star: the map's shading, and the preview under the pointer."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from starnav.errors import StarnavError
 from starnav.model import Route, Trip
+from starnav.model.base import new_id
 from starnav.model.words import chance, duration
-from starnav.progress import Progress
 from starnav.rules.traits import capital, traits
 from starnav.ui.core import jobs
 from starnav.ui.route.navigator import Navigator
+from starnav.ui.route.searches import Measure, ReachSearch, Shading
+from starnav.worker import remote
 
 if TYPE_CHECKING:
-    from starnav.routing import Reach
     from starnav.ui.map.canvas import Canvas
-
-Measure = Literal["time", "risk"]
 
 
 class ReachMap(QObject):
@@ -27,11 +27,16 @@ class ReachMap(QObject):
         super().__init__(navigator)
         self._navigator, self._canvas = navigator, canvas
         self.shading: Measure | None = None
-        self.found: Reach | None = None
-        self.job = jobs.Latest(self)
+        self.found: Shading | None = None
+        self.job, self._preview_job = jobs.Latest(self), jobs.Latest(self)
         self._basis: tuple[Any, ...] = ()
-        self._sought = False
+        self._search: ReachSearch | None = None
+        self._previews: dict[str, Route | None] = {}  # of the last star asked for
         navigator.asked.connect(self._refresh)
+
+    @property
+    def busy(self) -> bool:
+        return self.job.busy or self._preview_job.busy
 
     @property
     def measure(self) -> Measure:
@@ -52,39 +57,43 @@ class ReachMap(QObject):
         self._refresh()
 
     def route_to(self, star: str) -> Route | None:
-        """None until `changed` says that the search has ended. It starts on first need, not on every edit."""
+        """None until `changed` says that it is known. The search starts on first need, not on every edit."""
         self._seek()
-        return self.found.route_to(star) if self.found else None
+        if self._search and self.found and star not in self._previews:
+            self._previews = {star: None}
+            work = remote(partial(self._search.route_to, star))
+            self._preview_job.start(work, partial(self._take_preview, star), self._failed)
+        return self._previews.get(star)
+
+    def _take_preview(self, star: str, route: Route | None) -> None:
+        self._previews = {star: route}
+        self.changed.emit()
 
     def _refresh(self) -> None:
         if self.shading == "risk" and not traits(self._navigator.book).mishaps:
             self.shading = None
         basis = self._navigator.figures_key, self._origin, self.measure
         if basis != self._basis:
-            self._basis, self.found, self._sought = basis, None, False
+            self._basis, self.found, self._search, self._previews = basis, None, None, {}
             self.job.cancel()
+            self._preview_job.cancel()
         if self.shading:
             self._seek()
         self._show()
 
     def _seek(self) -> None:
-        if self._sought or not self._origin.stops:
+        if self._search or not self._origin.stops:
             return
-        self._sought, measure = True, self.measure
         question = self._navigator.question._replace(trip=self._origin)
-
-        def search(progress: Progress) -> "Reach":
-            planner, trip = question.planner_and_trip()
-            return planner.reach(trip, measure, progress)
-
-        self.job.start(search, self._take, self._failed)
+        self._search = ReachSearch(question, self.measure, new_id())
+        self.job.start(remote(self._search.shading), self._take, self._failed)
 
     def _failed(self, error: StarnavError) -> None:
         if self.shading and not self._navigator.session.as_players:
             self._navigator.session.notify(str(error), error=True)
         self._show()
 
-    def _take(self, found: "Reach") -> None:
+    def _take(self, found: Shading) -> None:
         self.found = found
         self._show()
 

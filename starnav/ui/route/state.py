@@ -7,17 +7,18 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from starnav import routing
-from starnav.model import Plan, Trip
+from starnav.model import Plan
 from starnav.model.chart import Space
 from starnav.model.places import current
-from starnav.progress import Progress
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.ui.core import jobs
+from starnav.ui.route import searches
 from starnav.ui.route.choke_map import ChokeMap
 from starnav.ui.route.details import PlanDetails
 from starnav.ui.route.following import Follower
 from starnav.ui.route.navigator import Navigator
 from starnav.ui.route.reach import ReachMap
+from starnav.worker import remote
 
 if TYPE_CHECKING:
     from starnav.ui.shell.window import MainWindow
@@ -45,7 +46,7 @@ class RouteState(QObject):
 
     @property
     def busy(self) -> bool:
-        return self.details.busy or any(part.job.busy for part in (self.navigator, self.reach, self.chokes))
+        return self.details.busy or self.reach.busy or self.navigator.job.busy or self.chokes.job.busy
 
     def select_legs(self, legs: list[int]) -> None:
         if legs != self.legs:
@@ -71,11 +72,7 @@ class RouteState(QObject):
 
     def best_order(self) -> None:
         question = self.navigator.question
-
-        def order(progress: Progress) -> Trip:
-            planner, trip = question.planner_and_trip()
-            return planner.best_order(trip, progress)
-
+        order = remote(partial(searches.best_order, question))
         with self.session.reporting():
             self.change_trip(stops=jobs.wait(self.window, "Finding the best order…", order).stops)
             if self.session.trip == question.trip:

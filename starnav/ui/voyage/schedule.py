@@ -16,6 +16,7 @@ from starnav.ui.widgets.record_form import RecordForm
 from starnav.voyage import status
 from starnav.voyage.advance import leaving
 from starnav.voyage.flight import Flight
+from starnav.worker import remote
 
 MOST_EVENTS = 4  # more would crowd out the story, whose cards list them all
 
@@ -74,7 +75,7 @@ class Schedule(QWidget):
         elif asked[0] is campaign:
             return
         self._asked = campaign, ship.id, for_gm
-        work = partial(standing, campaign, ship, gm=for_gm)
+        work = remote(partial(standing, campaign, ship, gm=for_gm))
         self._job.start(work, self._show_standing, lambda error: self._show_standing(None))
 
     def _show_standing(self, found: Standing | None) -> None:

@@ -1,26 +1,25 @@
 """A search that takes a while shows its progress, and can be given up."""
 
-import time
+import os
+import signal
 
 from PySide6.QtCore import Qt
 
-from starnav.routing import Planner
+from starnav.progress import unwatched
+from starnav.ui.route import searches
+from starnav.worker import remote
 from tests.routing.crossing import crossing
 from tests.routing.worlds import trip_of
 from tests.ui.route.driver import Planning
+from tests.worker import errands
 
 
 def test_it_shows_progress_and_can_be_cancelled_and_tried_again(open_window, qtbot, monkeypatch):
-    def endless(*_, progress, **__):
-        while True:
-            progress(0.4)
-            time.sleep(0.005)
-
     campaign = crossing(secrets=False)
     gm = Planning(open_window(campaign, features=["route"]), qtbot)
     message = gm.panel.message
     with monkeypatch.context() as patch:
-        patch.setattr(Planner, "plan", endless)
+        patch.setattr(searches, "answer", errands.endless)
         gm.session.set_trip(trip_of(campaign, "Aster", "Brume"))
         qtbot.waitUntil(lambda: message.bar.isVisible() and message.bar.value() == 40)
         assert message.offers[0].text() == "Cancel"
@@ -29,3 +28,13 @@ def test_it_shows_progress_and_can_be_cancelled_and_tried_again(open_window, qtb
         assert not message.bar.isVisible()
     gm.press("Plan again")
     assert gm.stops[-1] == "Brume"
+
+
+def test_the_window_goes_on_planning_when_the_worker_is_killed(open_window, qtbot):
+    campaign = crossing(secrets=False)
+    gm = Planning(open_window(campaign, features=["route"]), qtbot)
+    gm.session.set_trip(trip_of(campaign, "Aster", "Brume"))
+    stops = gm.stops
+    os.kill(remote(errands.pid)(unwatched), signal.SIGTERM)
+    gm.state.reverse()
+    assert gm.stops == stops[::-1]

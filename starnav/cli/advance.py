@@ -1,12 +1,10 @@
 """`starnav advance`."""
 
-from contextlib import closing
 from pathlib import Path
 
 import click
 
-from starnav.cli.common import FILE, Number, echo_json, json_option, printable
-from starnav.errors import StarnavError
+from starnav.cli.common import FILE, Number, echo_json, editing, json_option, printable
 
 
 # Or a negative number of days would be taken for an option.
@@ -24,18 +22,11 @@ def command(path: Path, days: float, as_json: bool) -> None:
       starnav advance reach.starnav 7
     """
     from starnav.cli import calendar_report
-    from starnav.document import Document, load
-    from starnav.store.header import is_store
     from starnav.voyage.advance import advanced
 
-    if not is_store(path):
-        load(path)  # a missing or unreadable file has its own message
-        raise StarnavError(f"advance needs a .starnav campaign. Make one of {path} with `starnav import`.")
-    with closing(Document.open(path)) as document:
+    with editing(path, "advance", "The calendar was not moved.") as document:
         since = document.campaign.settings.now
         document.apply(advanced(document.campaign, 24 * days))
-        if document.trouble:
-            raise StarnavError(f"{document.trouble} The calendar was not moved.")
         campaign = document.campaign
     if as_json:
         echo_json(calendar_report.today(campaign) | calendar_report.passed(campaign, since))

@@ -3,9 +3,10 @@
 import json
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 from msgspec.structs import replace
@@ -17,6 +18,9 @@ from starnav.model.chart import Space
 from starnav.model.direction import left_to_right
 from starnav.model.lookup import folded
 from starnav.model.units import NAMES, Unit, in_unit, parted, read_distance
+
+if TYPE_CHECKING:
+    from starnav.document import Document
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -138,6 +142,21 @@ def loaded(path: Path, options: dict[str, Any]) -> Campaign:
     for warning in imported.report.warnings:
         logging.getLogger("starnav").warning(warning)
     return imported.campaign
+
+
+@contextmanager
+def editing(path: Path, what: str, unsaved: str) -> Iterator["Document"]:
+    """A stored campaign, for the command or the option `what` to change. `unsaved` is said if that fails."""
+    from starnav.document import Document, load
+    from starnav.store.header import is_store
+
+    if not is_store(path):
+        load(path)  # a missing or unreadable file has its own message
+        raise StarnavError(f"{what} needs a .starnav campaign. Make one of {path} with `starnav import`.")
+    with closing(Document.open(path)) as document:
+        yield document
+        if document.trouble:
+            raise StarnavError(f"{document.trouble} {unsaved}")
 
 
 def named_way(campaign: Campaign, name: str, flag: str) -> Space:

@@ -112,16 +112,18 @@ def _fly(campaign: Campaign, options: dict[str, Any]) -> tuple[Plan, "Flight"]:
     own: Ship = true_ship(campaign, visible(campaign, options), plan.ship)
     fitted = chosen_ship(campaign, options | {"ship": own.id}) if own.id in campaign.ships else own
     flight, dice = Flight(before, own), Roller(typed=options["dice"])
+    table_dice = Roller(typed=options["table_dice"])
     flight.put(*(after for _, _, after in departure.deltas if after), fitted)
     flight.set_out(plan.route.legs, options["seed"], plan.trip, plan.route.start)
     while flight.question:
-        flight.roll("end", dice)
+        flight.roll("end", dice, typed_for_tables=table_dice)
         if flight.due_since(campaign.settings.now) or not isinstance(choice := flight.question, Ask):
             break
         flight.answer(choice.options[-1 if options["fight"] else 0].low, "picked")
     flight.put(_as_it_was(campaign, own, fitted, flight.ship))
-    if dice.typed:
-        click.echo(f"These dice were not needed: {', '.join(map(str, dice.typed))}.", err=True)
+    for kind, left in (("dice", dice.typed), ("table dice", table_dice.typed)):
+        if left:
+            click.echo(f"These {kind} were not needed: {', '.join(map(str, left))}.", err=True)
     if output := options["output"]:
         from starnav.export import write_itinerary
 
@@ -136,6 +138,9 @@ def _fly(campaign: Campaign, options: dict[str, Any]) -> tuple[Plan, "Flight"]:
 @trip_options
 @click.option("--seed", type=int, help="The same seed gives the same throws.")
 @click.option("--dice", default="", callback=_totals, metavar="1,7", help="Totals to throw first, in order.")
+@click.option(
+    "--table-dice", default="", callback=_totals, metavar="7,4", help="The same, for your encounter tables."
+)
 @click.option(
     "--fight", is_flag=True, help="At a choice, take the last option, where the odds take the first."
 )

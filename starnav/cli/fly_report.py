@@ -7,8 +7,10 @@ from typing import Any
 from msgspec.structs import asdict
 
 from starnav.cli.calendar_report import event_json
+from starnav.cli.encounter_report import encounter_json
 from starnav.model import CalendarEvent, Campaign, Place, Plan
 from starnav.model.voyage import LogEntry
+from starnav.pages.encounters import encounter_line
 from starnav.routing.report.compare import route_json
 from starnav.routing.report.deadlines import standing
 from starnav.voyage import fuel, log, purse, status
@@ -44,6 +46,14 @@ def _with_calls(flown: Sequence[LogEntry]) -> Iterator[tuple[LogEntry, list[LogE
         yield leg, [entry for entry in flown if entry.leg == leg.leg and entry.kind != "leg"]
 
 
+def _findings(campaign: Campaign, entry: LogEntry) -> dict[str, list[Any]]:
+    return {
+        "sighted": log.star_names(campaign, entry.sighted),
+        "surveyed": log.star_names(campaign, entry.surveyed),
+        "encounters": [encounter_json(campaign, encounter) for encounter in entry.encounters],
+    }
+
+
 def _leg(campaign: Campaign, entry: LogEntry, stops: list[LogEntry]) -> dict[str, Any]:
     """As in `route`, its hours take in the time in port and the refuelling before it."""
     whole = [*(stop for stop in stops if stop.number < entry.number), entry]
@@ -61,6 +71,7 @@ def _leg(campaign: Campaign, entry: LogEntry, stops: list[LogEntry]) -> dict[str
         **({"ends_at": _spot(campaign, entry.end)} if entry.end and entry.end != entry.goal else {}),
         "events": [{"key": event.key, "name": event.name, "text": event.text} for event in entry.events],
         "rolls": [asdict(throw) for each in whole for throw in each.throws if throw.dice],
+        **{key: found for key, found in _findings(campaign, entry).items() if found},
     }
 
 
@@ -103,6 +114,7 @@ def lines(flight: Flight) -> Iterator[str]:
         body = " · ".join(filter(None, (told.result, told.time, *told.facts))), *told.story
         yield from (f"  {line}" for line in body)
         yield from (f"    {throw}" for throw in told.throws)
+        yield from (f"  {encounter_line(flight.campaign, each)}" for each in entry.encounters)
         yield ""
     yield from log.summary(flight.campaign, flight.flown) or ["The ship stays where it is."]
     yield from (f"The way on is barred. {reason}" for reason in _barred(flight))

@@ -229,6 +229,7 @@ class Itinerary:
         for each in {feature.id: feature for feature in features}.values():
             said = [f"Secret {_kind(each)}." if each.secret or each in used else ""]
             if isinstance(each, Star):
+                said.append("" if each.surveyed else "Not surveyed.")
                 said.append("Secret watch post." if each.watch_secret and each.watch_ly else "")
                 said.append(f"Tags: {', '.join(each.gm_tags)}." if each.gm_tags else "")
             if text := " ".join(filter(None, [*said, each.gm_notes.strip()])):

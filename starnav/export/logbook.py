@@ -23,6 +23,8 @@ from starnav.model.calendar import date_text
 from starnav.model.tracks import log_of, logged_ships
 from starnav.model.voyage import LogEntry
 from starnav.model.words import counted, distance, duration
+from starnav.pages.encounters import encounter_line
+from starnav.pages.notes import as_text
 from starnav.render import Layers
 from starnav.render.viewport import bounds_of
 from starnav.rules import book_of
@@ -77,7 +79,8 @@ def _row(copy: Copy, entry: LogEntry, *, fleet: bool) -> list[Cell]:
             Text(joined(*told.facts), "muted"),
             *told.story,
             *(Text(throw, "muted") for throw in told.throws if copy.request.throws),
-            f"Notes: {entry.notes}" if entry.notes.strip() else "",
+            *(Text(encounter_line(copy.campaign, each), "secret") for each in entry.encounters),
+            f"Notes: {as_text(copy.campaign, entry.notes, entry.id)}" if entry.notes.strip() else "",
             Text(f"GM’s notes: {entry.gm_notes}" if entry.gm_notes.strip() else "", "secret"),
             Text("The crew’s copy leaves this entry out." if entry.secret else "", "secret"),
         ),

@@ -4,6 +4,7 @@ from starnav.model.base import Record, checked, new_id
 from starnav.model.campaign import Campaign
 from starnav.model.change import Change, Delta
 from starnav.model.chart import Backdrop, Feature, Hazard, Label, Lane, Place, Region, Sector, Star, Territory
+from starnav.model.encounters import EncounterTable
 from starnav.model.entries import Entry
 from starnav.model.events import CalendarEvent
 from starnav.model.plan import Course, Leg, Plan, Route, SavedRoute, Stop, Trip
@@ -18,6 +19,7 @@ __all__ = [
     "Change",
     "Course",
     "Delta",
+    "EncounterTable",
     "Entry",
     "Feature",
     "Hazard",

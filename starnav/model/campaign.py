@@ -13,6 +13,7 @@ from starnav.model.base import Record
 from starnav.model.battle import Battle
 from starnav.model.change import Change, Delta
 from starnav.model.chart import Backdrop, Hazard, Label, Lane, Sector, Star, Territory
+from starnav.model.encounters import EncounterTable
 from starnav.model.entries import Entry, check_nesting
 from starnav.model.events import CalendarEvent
 from starnav.model.plan import SavedRoute
@@ -48,6 +49,7 @@ class Campaign:
     battles: Table[Battle] = field(default_factory=Table)
     events: Table[CalendarEvent] = field(default_factory=Table)
     entries: Table[Entry] = field(default_factory=Table)
+    encounters: Table[EncounterTable] = field(default_factory=Table)
 
     @classmethod
     def of(cls, records: Iterable[Record]) -> Self:

@@ -75,6 +75,8 @@ class Star(Feature, frozen=True, kw_only=True):
     watch_secret: GmOnly[bool] = False
     # Of a star that is not surveyed, the crew has the name, place and kind, and nothing else.
     surveyed: Public[bool] = True
+    # A secret star is revealed when a crew's ship comes within so many parsecs.
+    shows_within: GmOnly[Positive | None] = None
     # The star and its lanes as a list gave them, so that an update can tell the GM's edits.
     imported: GmOnly[bytes] = b""
 

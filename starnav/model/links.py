@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from starnav.model.base import Record
 from starnav.model.chart import Feature, Hazard, Lane, Sector, Star, Territory
+from starnav.model.encounters import EncounterTable
 from starnav.model.entries import Entry, ancestors, home_of, ids_under
 from starnav.model.events import CalendarEvent
 from starnav.model.folding import folded
@@ -23,7 +24,6 @@ from starnav.model.table import Table
 LINK = re.compile(r"\[\[(?P<target>[^\[\]|\n]+)(?:\|(?P<words>[^\[\]\n]*))?\]\]")
 # What a link can lead to. Between two of one name, the earlier kind wins.
 LINKABLE = (Star, Territory, Hazard, Entry, Sector, Lane, Ship, CalendarEvent)
-_NOTES = ("notes", "gm_notes")
 
 
 def writable(name: str) -> str:
@@ -42,10 +42,18 @@ def split_target(target: str) -> tuple[str, str]:
     return (name, pin.strip()) if mark else (target, "")
 
 
+def _texts(record: Any) -> dict[str, str]:
+    """The fields that can hold links."""
+    if isinstance(record, EncounterTable):
+        return {"lines": record.lines}
+    return {"notes": record.notes, "gm_notes": record.gm_notes}
+
+
 def _targets_in(record: Any) -> tuple[str, ...]:
-    if "[[" not in record.notes and "[[" not in record.gm_notes:
+    # Most records have none, and a map can have 100,000 of them.
+    if isinstance(record, Feature) and "[[" not in record.notes and "[[" not in record.gm_notes:
         return ()
-    return tuple({link["target"]: None for name in _NOTES for link in LINK.finditer(getattr(record, name))})
+    return tuple({link["target"]: None for text in _texts(record).values() for link in LINK.finditer(text)})
 
 
 def _mentions_in(record: Any) -> tuple[str, ...]:
@@ -61,8 +69,10 @@ _by_mention = index_by(_mentions_in)  # each name that a link may mean
 
 
 def noted(tables: Tables) -> Iterator[tuple[type[Record], Table[Any]]]:
-    """The tables of the kinds that have notes."""
-    return ((kind, table) for kind, table in tables.items() if "notes" in kind.__struct_fields__)
+    """The tables of the kinds that can hold links."""
+    return (
+        each for each in tables.items() if each[0] is EncounterTable or "notes" in each[0].__struct_fields__
+    )
 
 
 def _linkable(tables: Tables, key: str) -> Feature | None:
@@ -158,6 +168,6 @@ def relinked(before: Tables, after: Tables, names: Iterable[str]) -> Iterator[Re
                 return link[0]
             return f"[[{wanted}{link[0][2 + len(target) :]}"
 
-        notes = {name: LINK.sub(respelt, getattr(record, name)) for name in _NOTES}
+        notes = {name: LINK.sub(respelt, text) for name, text in _texts(record).items()}
         if (rewritten := replace(record, **notes)) != record:
             yield rewritten

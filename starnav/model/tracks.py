@@ -8,7 +8,7 @@ from typing import NamedTuple
 from starnav.model.campaign import Campaign
 from starnav.model.chart import Place
 from starnav.model.table import Derived, Table
-from starnav.model.voyage import LogEntry
+from starnav.model.voyage import LogEntry, Voyage
 
 
 class Stretch(NamedTuple):
@@ -36,6 +36,10 @@ _tracks: Derived[LogEntry, dict[str, list[Stretch]]] = Derived(lambda log: {})  
 def log_of(campaign: Campaign, ship: str) -> Sequence[LogEntry]:
     """One ship's entries, oldest first."""
     return _logs(campaign.log).get(ship, ())
+
+
+def log_of_voyage(campaign: Campaign, voyage: Voyage) -> list[LogEntry]:
+    return [entry for entry in log_of(campaign, voyage.ship) if entry.voyage == voyage.id]
 
 
 def logged_ships(campaign: Campaign) -> Collection[str]:

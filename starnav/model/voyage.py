@@ -41,6 +41,23 @@ class Event(Value, frozen=True, kw_only=True):
     known: GmOnly[Known] = "now"
 
 
+class Encounter(Value, frozen=True, kw_only=True):
+    """A throw on one of the GM's tables. It keeps its own words, so it outlives the table."""
+
+    table: GmOnly[str] = ""  # its id
+    name: GmOnly[str] = ""
+    dice: GmOnly[str] = ""
+    value: GmOnly[int | None] = None
+    how: GmOnly[How] = "rolled"
+    text: GmOnly[str] = ""
+    fault: GmOnly[str] = ""  # why the table could not be thrown
+    told: GmOnly[bool] = False  # its text has been added to the entry's notes
+
+    @property
+    def waits(self) -> bool:
+        return self.value is None and not self.fault
+
+
 class Payment(Value, frozen=True, kw_only=True):
     """A line of a ship's account."""
 
@@ -135,6 +152,9 @@ class LogEntry(Feature, frozen=True, kw_only=True):
     payments: Public[tuple[Payment, ...]] = ()
     daily_cost: Public[float] = 0.0  # paid for each of its days aboard
     overwrote: GmOnly[Held] = ()  # the stats that it changed, such as the fuel aboard, as they were before
+    sighted: GmOnly[tuple[str, ...]] = ()  # the ids of the secret stars that it revealed
+    surveyed: GmOnly[tuple[str, ...]] = ()  # and of the star that it surveyed, if it did
+    encounters: GmOnly[tuple[Encounter, ...]] = ()
 
     @property
     def ended(self) -> float:

@@ -30,6 +30,8 @@ FEATURES = (
     "history",
     "route",
     "voyage",
+    "encounters",
+    "exploration",
     "editor",
     "ships",
     "calendar",

@@ -13,7 +13,7 @@ from starnav.model.chart import Space
 from starnav.model.events import CalendarEvent, events_between
 from starnav.model.places import current, distance
 from starnav.model.secrecy.ships import future_entries
-from starnav.model.tracks import log_of
+from starnav.model.tracks import log_of, log_of_voyage
 from starnav.model.voyage import How, LogEntry, Voyage
 from starnav.model.words import counted, duration
 from starnav.progress import Progress, unwatched
@@ -24,7 +24,8 @@ from starnav.routing.trip.trip_edits import onward, way
 from starnav.rules import Resolver, Stats
 from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask, Offer, Option
-from starnav.voyage import fuel, limping
+from starnav.voyage import discoveries, fuel, limping
+from starnav.voyage.encounters.results import TableThrow, is_by_hand
 from starnav.voyage.legs import HALFWAY, covering
 from starnav.voyage.logbook import REFUELLING
 from starnav.voyage.passage import Passage
@@ -57,7 +58,7 @@ class Stay(NamedTuple):
     events: list[CalendarEvent]
 
 
-Question = Ask | Barred | Halt | Clear | Stay
+Question = Ask | Barred | Halt | Clear | Stay | TableThrow
 Reach = Literal["throw", "leg", "end"]
 
 
@@ -101,6 +102,7 @@ class Flight(Passage):
             raise StarnavError(f"{self.ship.name or 'The ship'} has no hull left. Repair it first.")
         hour = self.clock
         self.stop()
+        self.roll_tables()  # while the voyage that called for them still has its seed
         ship, last = _ageing(replace(self.campaign.settings, now=hour), self.ship), self.voyage
         voyage = Voyage(
             id=new_id(),
@@ -115,17 +117,21 @@ class Flight(Passage):
         self.put(
             voyage, replace(ship, place=current(self.campaign, start)), delete=(last.id,) if last else ()
         )
+        self.put(*discoveries.on_placing(self.campaign, self.ship))
 
     @property
     def flown(self) -> list[LogEntry]:
         """The entries of this voyage."""
-        voyage = self.voyage
-        log = log_of(self.campaign, self.ship.id)
-        return [entry for entry in log if entry.voyage == voyage.id] if voyage else []
+        return log_of_voyage(self.campaign, self.voyage) if self.voyage else []
 
     @property
     def question(self) -> Question | None:
-        """What the voyage waits for. None when it is over."""
+        """What the voyage waits for. None when it is over, and its tables are thrown."""
+        return self.table_due or self.leg_question
+
+    @property
+    def leg_question(self) -> Question | None:
+        """The same, as it would be in a campaign with no encounter tables."""
         voyage = self.under_way
         if not voyage or voyage.at >= len(voyage.legs):
             return None
@@ -190,7 +196,7 @@ class Flight(Passage):
     @property
     def limp_hours(self) -> float | None:
         """How long the rest of this leg takes by the book's way of last resort, if the ship can limp on."""
-        question, voyage, way = self.question, self._flying, self.book.fallback_way
+        question, voyage, way = self.leg_question, self._flying, self.book.fallback_way
         settings = self.campaign.settings
         if not way or self._wrecked or voyage.legs[voyage.at].space == way:
             return None
@@ -215,7 +221,7 @@ class Flight(Passage):
         rest = rest_of_voyage(self.campaign, self.ship)
         if not (rest and rest.route and self.is_flying(route)) or _calls(rest.route) == _calls(route):
             return
-        if isinstance(self.question, Barred):
+        if isinstance(self.leg_question, Barred):
             return
         voyage, (first, *later) = self._flying, route.legs
         if voyage.called and first.port_hours:
@@ -239,7 +245,13 @@ class Flight(Passage):
 
     def answer(self, total: int, how: How = "typed") -> None:
         """Give the next throw its total, or make the next choice."""
-        if not isinstance(ask := self.question, Ask):
+        if self.table_due:
+            self.answer_table(total, how)
+        else:
+            self._answer_leg(total, how)
+
+    def _answer_leg(self, total: int, how: How) -> None:
+        if not isinstance(ask := self.leg_question, Ask):
             raise StarnavError("No throw is due.")
         if (call := self.call_due) and call.source and (dice := call.source.dice):
             self._make_call((dice.checked(total, ask.reason), how))
@@ -250,22 +262,38 @@ class Flight(Passage):
         self._update(thrown=self._flying.thrown + bool(ask.dice))
         self._advance(leg, resolution)
 
-    def roll(self, reach: Reach, typed: Roller | None = None, progress: Progress = unwatched) -> None:
+    def roll(
+        self,
+        reach: Reach,
+        typed: Roller | None = None,
+        progress: Progress = unwatched,
+        typed_for_tables: Roller | None = None,
+    ) -> None:
         """Go on by the app's dice, after any that are `typed`, but never past a choice.
 
         Only "end" carries on through an interruption. The others do so if the ship is waiting at one.
         It stops where an event falls due: before leaving port, or else at the end of that leg.
+        A leg's tables are the last of its throws, and never take a total that was typed for its own dice.
         """
+        only_tables = self.table_due and (reach != "end" or not self.under_way)
+        if only_tables and reach == "throw":
+            self.roll_table(typed_for_tables)
+        elif not only_tables:
+            self._roll_legs(reach, typed, progress)
+        if reach != "throw":
+            self.roll_tables(typed_for_tables)
+
+    def _roll_legs(self, reach: Reach, typed: Roller | None, progress: Progress) -> None:
         voyage = self._flying
         roller, first = Roller(voyage.seed, thrown=voyage.thrown), voyage.at
         roller.typed = typed.typed if typed else roller.typed
         today = self.campaign.settings.now
         while True:
-            match self.question:
+            match self.leg_question:
                 case Stay():
                     self._make_call()
                 case Ask(reason, _, dice) if dice:
-                    self.answer(*roller.throw(dice, reason))
+                    self._answer_leg(*roller.throw(dice, reason))
                 case Clear():
                     self.depart()
                 case Halt(entry) if entry.fate == "stopped" and (reach == "end" or self.voyage is voyage):
@@ -300,7 +328,11 @@ class Flight(Passage):
             raise StarnavError(
                 "An interruption happens after the start of its leg, and no later than its end."
             )
-        self.rewrite(self._cut(self._halted, share))
+        self._wait_at(self._halted, share)
+
+    def _wait_at(self, entry: LogEntry, share: float) -> None:
+        self.rewrite(self._cut(entry, share))
+        self._look_round(entry.id, settled=False)
 
     def come_out(self, place: Place, later: float = 0.0, *, lived: bool = False) -> None:
         """End a diversion at a place, `later` hours on: below zero for the past. `lived`: aboard too."""
@@ -314,6 +346,7 @@ class Flight(Passage):
         if self.limp_hours is None or not (way := self.book.fallback_way):
             raise StarnavError("The ship cannot limp on from here.")
         self.put(limping.with_limp(self.campaign.settings, self.ship, limping=True))
+        self._look_round(self._flying.halted, settled=True)
         leg = self._true_leg(*self._rest(), way)
         self._advance(leg, Resolver(self._rules(), leg).start())
 
@@ -329,7 +362,10 @@ class Flight(Passage):
         ):
             return False
         since = takewhile(lambda later: later.number >= entry.number, reversed(log))
-        return all(e.voyage == voyage.id and (e.kind == "leg" or e.planned_hours or e.refuel) for e in since)
+        return all(
+            e.voyage == voyage.id and (e.kind == "leg" or e.planned_hours or e.refuel or is_by_hand(e))
+            for e in since
+        )
 
     def rewind(self, entry: LogEntry) -> None:
         """Go back to an interruption that the ship carried on from, and wait there."""
@@ -338,7 +374,7 @@ class Flight(Passage):
         self._update(over=False, at=entry.leg, leaves=None, leg=None, resolution=None, halted=entry.id)
         while (last := log_of(self.campaign, self.ship.id)[-1]).id != entry.id:
             self._take_back(last, left=entry.space)
-        self.rewrite(self._cut(last, last.share if last.share < 1 else HALFWAY))
+        self._wait_at(last, last.share if last.share < 1 else HALFWAY)
 
     def recall(self) -> None:
         """Take back all that was rolled for the ship and is not over by today. Its voyage ends there."""
@@ -364,6 +400,6 @@ class Flight(Passage):
 
     @property
     def _halted(self) -> LogEntry:
-        if not isinstance(question := self.question, Halt):
+        if not isinstance(question := self.leg_question, Halt):
             raise StarnavError("No leg is interrupted.")
         return question.entry

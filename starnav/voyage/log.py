@@ -163,6 +163,16 @@ def _fuel_facts(book: Book, entry: LogEntry) -> Iterator[str]:
         yield f"Fuel left: {fuel_amount(book, entry.fuel_left)}" if entry.fuel_left else "Tank empty"
 
 
+def star_names(campaign: Campaign, ids: Sequence[str]) -> list[str]:
+    """Of those that are still on the map."""
+    return sorted(title(campaign, campaign.stars[key]) for key in ids if key in campaign.stars)
+
+
+def _found(campaign: Campaign, verb: str, ids: Sequence[str]) -> Iterator[str]:
+    if names := star_names(campaign, ids):
+        yield f"{verb} {', '.join(names)}"
+
+
 def _facts(campaign: Campaign, entry: LogEntry) -> list[str]:
     book, way = book_of(campaign.settings), ""
     if entry.kind == "leg":
@@ -173,7 +183,7 @@ def _facts(campaign: Campaign, entry: LogEntry) -> list[str]:
         lane = " by gate" if entry.gate else f" on a {book.words.lane}" if entry.charted else ""
         way = words.distance(entry.distance, campaign.settings) + space + lane
         way += f" through {', '.join(sorted(names))}" if names else ""
-    watchers = sorted(title(campaign, campaign.stars[key]) for key in entry.seen_by if key in campaign.stars)
+    watchers = star_names(campaign, entry.seen_by)
     elsewhere = entry.kind == "leg" and entry.end and entry.end != entry.goal
     facts = (
         way,
@@ -181,6 +191,8 @@ def _facts(campaign: Campaign, entry: LogEntry) -> list[str]:
         "Exposed to sensors" if entry.exposed and not watchers else "",
         damage_text(entry.hull_damage, entry.engine_damage),
         f"Ends at {place_name(campaign, entry.end)}" if elsewhere and entry.end else "",
+        *_found(campaign, "Sighted", entry.sighted),
+        *_found(campaign, "Surveyed", entry.surveyed),
         *_fuel_facts(book, entry),
         *purse.account_lines(book, [entry]),
     )
@@ -206,6 +218,7 @@ def told(campaign: Campaign, entry: LogEntry) -> Told:
 def searchable(campaign: Campaign, entry: LogEntry) -> str:
     """Every word of an entry."""
     words, names = told(campaign, entry), [event.name for event in entry.events]
+    names += [text for encounter in entry.encounters for text in (encounter.name, encounter.text)]
     lines = words.date, words.title, words.result, words.time, *words.story, *words.facts, *words.throws
     return "\n".join((*lines, *names, entry.ship_name, entry.notes, entry.gm_notes))
 

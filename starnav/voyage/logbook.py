@@ -78,14 +78,16 @@ class Logbook:
         return merged(label, self._deltas)
 
     def put(self, *records: Record, delete: tuple[str, ...] = ()) -> None:
+        if not records and not delete:
+            return
         change = self.campaign.edit("", records, delete)
         self._deltas += change.deltas
         self.campaign = self.campaign.applied(change)
 
-    def note(self, name: str, hours: float = 0.0, **fields: Any) -> None:
+    def note(self, name: str, hours: float = 0.0, **fields: Any) -> LogEntry:
         """An event where the ship stands."""
         place = self.ship.place and current(self.campaign, self.ship.place)
-        self.write(
+        return self.write(
             LogEntry(id=new_id(), name=name, end=place, outside_hours=hours, ship_hours=hours, **fields)
         )
 

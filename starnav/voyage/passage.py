@@ -15,11 +15,11 @@ from starnav.rules import Resolver, Rules
 from starnav.rules.dice import Roller
 from starnav.voyage import fuel, limping, offers, purse
 from starnav.voyage.diversions import offered_place
+from starnav.voyage.findings import Findings
 from starnav.voyage.legs import HALFWAY, covering, hazard_names, leg_entry
-from starnav.voyage.logbook import Logbook
 
 
-class Passage(Logbook):
+class Passage(Findings):
     """`Flight` decides what is asked and when. This does what the answers come to."""
 
     def stop(self) -> None:
@@ -27,6 +27,7 @@ class Passage(Logbook):
         if voyage := self.under_way:
             if voyage.resolution and voyage.resolution.throws:
                 self.note("Jump called off", throws=voyage.resolution.throws, secret=True)
+            self._look_round(voyage.halted, settled=True)
             self._update(over=True, leg=None, resolution=None, halted=None)
 
     @property
@@ -153,9 +154,12 @@ class Passage(Logbook):
             self.stop()
         elif entry.fate == "arrives":
             self._next()
+        else:
+            self._look_round(entry.id, settled=False)
 
     def _next(self) -> None:
         voyage = self._flying
+        self._look_round(voyage.halted, settled=True)
         if hours := voyage.legs[voyage.at].layover_hours:
             self.note("Layover", hours, planned_hours=hours)
         self._update(at=voyage.at + 1, called=False, halted=None, over=voyage.at + 1 == len(voyage.legs))

@@ -4,7 +4,7 @@ from starnav.model import CalendarEvent, Campaign, Ship, timeline
 from starnav.model.calendar import moment_text
 from starnav.model.events import events_between
 from starnav.model.places import address
-from starnav.model.tracks import log_of, span
+from starnav.model.tracks import log_of, log_of_voyage, span
 from starnav.model.voyage import LogEntry
 from starnav.rules import Rules
 from starnav.rules.traits import capital, has_engine_damage, limp_stat
@@ -75,8 +75,7 @@ def just_due(campaign: Campaign, ship: Ship) -> list[CalendarEvent]:
     voyage = campaign.voyage_of(ship)
     if not voyage or not timeline.carries_crew(ship):
         return []
-    flown = [entry for entry in log_of(campaign, ship.id) if entry.voyage == voyage.id]
-    planned = [entry for entry in flown if _is_planned(entry)]
+    planned = [entry for entry in log_of_voyage(campaign, voyage) if _is_planned(entry)]
     latest = [entry for entry in planned if entry.leg == planned[-1].leg]
     latest = [entry for entry in latest if entry.kind == "leg"] or latest
     since = span(latest[0])[0] if latest else voyage.began

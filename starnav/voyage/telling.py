@@ -1,4 +1,4 @@
-"""Keeping from the crew each throw that could tell of a secret hazard or lane, whatever the book says.
+"""Keeping from the crew each throw that could tell of a secret hazard, lane or tag, whatever the book says.
 
 What is kept back follows from the book alone. Were it to follow from the leg, the gap would show the secret.
 """
@@ -14,7 +14,7 @@ from starnav.rules.formula import Formula
 from starnav.rules.rulebook import following
 from starnav.rules.steps import Amount, Branch, Result, Roll, Step
 
-_OF_THE_MAP = frozenset({"penalty", "in_region", "lane", "lane_modifier"})
+_OF_THE_MAP = frozenset({"penalty", "in_region", "lane", "lane_modifier", "beacon"})
 
 
 def _reads(formulas: Iterable[Formula], names: set[str]) -> bool:
@@ -49,7 +49,7 @@ def _telling_throws(book: Book, way: Space, names: set[str]) -> dict[str, Roll |
 
 def _kept_back(book: Book, way: Space) -> tuple[set[str], set[str]]:
     """The names of those throws, and the keys of the results whose narration quotes a secret."""
-    names = set(_OF_THE_MAP)
+    names = {*_OF_THE_MAP, *book.tag_names}  # a star can be unsurveyed, and a tag the GM's own
     if _reads([book.ways[way].hours], names):
         names.add("planned")
     while True:

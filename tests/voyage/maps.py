@@ -1,10 +1,12 @@
 """A small map for voyages: Aster, Brume and Cinder in a row, two parsecs apart."""
 
+from msgspec.structs import replace
+
 from starnav.model import Campaign, Hazard, Settings, Ship, Star
 from starnav.model.places import place_of
 from starnav.routing import Planner
 from starnav.rules.dice import Roller
-from starnav.voyage.flight import Flight
+from starnav.voyage.flight import Flight, Halt
 
 LEG = 144  # planned hours
 ON_TIME, SETBACK = [13], [9, 5, 99]  # the setback is minor: 5 hours, and no damage
@@ -35,3 +37,16 @@ def flown(campaign, totals=(), reach="end", stops="abc", ship="ship", seed=1):
     flight = Flight.begin(campaign, campaign.ships[ship], legs_of(campaign, stops), seed)
     flight.roll(reach, Roller(typed=totals))
     return flight
+
+
+def edited(campaign, key, **fields):
+    return campaign.applied(campaign.edit("Edit", [replace(campaign.get(key), **fields)]))
+
+
+def halted(campaign, fate, stops="ab"):
+    """A flight that waits on its first leg with that fate, by the first seed that gives it."""
+    for seed in range(5000):
+        flight = flown(campaign, reach="leg", stops=stops, seed=seed)
+        if isinstance(flight.question, Halt) and flight.question.entry.fate == fate:
+            return flight
+    raise AssertionError(f"no seed leaves the ship {fate}")

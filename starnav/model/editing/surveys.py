@@ -1,4 +1,8 @@
-"""A survey is the marked lines of the GM's notes: what the crew may learn once the GM says so."""
+"""A star's survey is all that the crew learns by going there, or once the GM says so.
+
+Of an unsurveyed star, that is everything but its name, place and kind. Marked lines of the GM's notes are
+part of it too: an import keeps there what it cannot tell to be public.
+"""
 
 import re
 from collections.abc import Collection
@@ -34,18 +38,27 @@ def has_survey(record: Star | Entry | Settings) -> bool:
     return f"\n{MARK}" in f"\n{record.gm_notes}"
 
 
+def _is_untold(record: Star | Entry | Settings) -> bool:
+    return (isinstance(record, Star) and not record.surveyed) or has_survey(record)
+
+
 def untold(campaign: Campaign, ids: Collection[str] | None = None) -> list[Star | Entry | Settings]:
-    """All that has a survey: at these stars, or else on the whole map."""
+    """All that a survey would change: at these stars, or else on the whole map."""
     records: list[Any]
     if ids is None:
         records = [*campaign.stars.values(), *campaign.entries.values(), campaign.settings]
     else:
         stars = picked(campaign, ids, Star)
         records = [*stars, *dependents({Entry: campaign.entries}, stars)]
-    return list(filter(has_survey, records))
+    return list(filter(_is_untold, records))
 
 
 def _told(record: Noted) -> Noted:
+    record = _with_lines_moved(record) if has_survey(record) else record
+    return replace(record, surveyed=True) if isinstance(record, Star) else record
+
+
+def _with_lines_moved(record: Noted) -> Noted:
     paragraphs = record.notes.split("\n\n") if record.notes else []
     kept = []
     for is_survey, run in groupby(record.gm_notes.split("\n"), lambda line: line.startswith(MARK)):
@@ -68,6 +81,6 @@ def _told(record: Noted) -> Noted:
 
 
 def revealed(campaign: Campaign, ids: Collection[str] | None = None) -> Change:
-    """Move the surveys of these stars, or else of the whole map, to the players' notes."""
+    """Give the crew the surveys of these stars, or else of the whole map."""
     told = [_told(record) for record in untold(campaign, ids)]
     return campaign.edit("Reveal the survey" if len(told) == 1 else "Reveal the surveys", told)

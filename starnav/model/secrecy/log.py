@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from starnav.model.campaign import Campaign
 from starnav.model.chart import Place
+from starnav.model.index import index_by
 from starnav.model.secrecy.marks import public
 from starnav.model.secrecy.ships import entries_astray, future_entries
 from starnav.model.secrecy.sieve import Ids, Sieve, patched
+from starnav.model.secrecy.unsurveyed import unsurveyed_ids
 from starnav.model.ship import Ship
 from starnav.model.table import Derived, Table
 from starnav.model.tracks import logged_ships
@@ -82,6 +84,9 @@ def _renumber(log: Table[LogEntry]) -> Table[LogEntry]:
 
 _crew_log = Sieve(_crew_entry, _concerning)
 _mentioned: Derived[LogEntry, Ids] = Derived(lambda log: _add_mentions(Ids(), log), _add_mentions)
+_refuellings = index_by(
+    lambda entry: (entry.end.star,) if entry.refuel and entry.end and entry.end.star else ()
+)
 _renumbered = Derived(_renumber)
 
 
@@ -94,6 +99,11 @@ def known_log(campaign: Campaign, chart: Campaign) -> Table[LogEntry]:
     # A deleted ship leaves its log behind, and that may have been rolled ahead.
     ships += [Ship(id=key, crew=False) for key in logged_ships(campaign) if key not in campaign.ships]
     unknown = unknown.union(entry.id for ship in ships for entry in future_entries(campaign, ship))
+    # That another ship found fuel at a star is more than the crew has of one that is not surveyed.
+    unsurveyed = unsurveyed_ids(chart.stars)
+    unknown = unknown.union(
+        *(ids for star, ids in _refuellings(campaign.log).ids.items() if star in unsurveyed)
+    )
     log = _crew_log(campaign.log, unknown)
     for ship in ships:
         log = patched(log, _without_bearings(log, entries_astray(campaign, ship)))

@@ -8,9 +8,11 @@ from starnav.model.entries import Entry, home_of, ids_under
 from starnav.model.secrecy.sieve import Ids, patched
 from starnav.model.table import Derived, Table
 
+# A new field is hidden unless it is added here, and to `from_afar`.
+SEEN_FROM_AFAR = frozenset({"id", "name", "x", "y", "z", "body", "surveyed"})
+
 
 def from_afar(star: Star) -> Star:
-    """It names what is kept, so that a new field is hidden unless it is added here."""
     return Star(id=star.id, name=star.name, x=star.x, y=star.y, z=star.z, body=star.body, surveyed=False)
 
 

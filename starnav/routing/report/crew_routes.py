@@ -16,6 +16,8 @@ from starnav.rules import Rules
 
 def _named(campaign: Campaign, feature: Feature) -> str:
     name = title(campaign, feature)
+    if isinstance(feature, Star) and not feature.secret and not feature.surveyed:
+        return f"what is at {name}, which is not surveyed"
     if isinstance(feature, Star) and not feature.secret:
         return f"the GM’s tags or secret watch post at {name}"
     kind = "gate" if isinstance(feature, Lane) and feature.hours is not None else type(feature).__name__
@@ -46,14 +48,17 @@ class SecretRoute(StarnavError):
 
 
 class SecretFuel(SecretRoute):
-    """The route takes on fuel that only the GM's own tags put at these stars."""
+    """The route takes on fuel that only the GM knows of: by their own tags, or at unsurveyed stars."""
 
     def __init__(self, campaign: Campaign, stars: Sequence[Star]) -> None:
         super().__init__(campaign, stars)
         names = ", ".join(title(campaign, star) for star in stars)
+        advice = "Move its tag from the GM's tags to the public ones"
+        if not all(star.surveyed for star in stars):
+            advice = "Reveal the survey"
         self.args = (
             f"This route takes on fuel that the crew does not know of, at {names}. "
-            "Move its tag from the GM's tags to the public ones, or plan on what the crew knows.",
+            f"{advice}, or plan on what the crew knows.",
         )
 
 
@@ -85,15 +90,19 @@ def secrets_used(campaign: Campaign, route: Route) -> list[Feature]:
 
 
 def secret_fuel(campaign: Campaign, ship: Ship, route: Route) -> list[Star]:
-    """The stars at which a route refuels from a source that their public tags do not give."""
+    """The stars at which a route refuels from a source that the crew does not know of."""
     if not (tank := Rules(campaign.settings, ship).tank):
         return []
     found: dict[str, Star] = {}
     for leg in route.legs:
-        if leg.refuel and (star := campaign.stars.get(leg.start.star or "")) and star.gm_tags:
+        if (
+            leg.refuel
+            and (star := campaign.stars.get(leg.start.star or ""))
+            and (star.gm_tags or not star.surveyed)
+        ):
             known, true = (
                 {source.key for source in tank.sources_at(tags)}
-                for tags in (star.tags, star.tags + star.gm_tags)
+                for tags in (star.tags if star.surveyed else (), star.tags + star.gm_tags)
             )
             if leg.refuel.source in true - known:
                 found[star.id] = star

@@ -14,13 +14,14 @@ from starnav.model import Campaign, Feature, Hazard, Lane, Leg, Place, Plan, Rou
 from starnav.model.chart import Effect
 from starnav.model.plan import Prefer
 from starnav.model.secrecy import known_ship
+from starnav.model.secrecy.unsurveyed import unsurveyed_ids
 from starnav.progress import Progress, unwatched
 from starnav.routing.legs.geometry import areas_of
 from starnav.routing.legs.marks import positions
 from starnav.routing.planner import Planner
 from starnav.routing.report.crew_routes import SecretRoute, bare, choices
 from starnav.routing.search.choice import pick
-from starnav.routing.trip.limits import can_avoid, regions_avoided
+from starnav.routing.trip.limits import can_avoid, regions_avoided, stars_avoided
 from starnav.routing.trip.trip_edits import way
 
 _OTHER_AIMS: tuple[Prefer, ...] = ("cheapest", "fewest-jumps")
@@ -51,13 +52,15 @@ class _Maps:
         self.hazards = true.hazards.keys() ^ view.hazards.keys()
         self.lanes = true.lanes.keys() ^ view.lanes.keys()
         self.ruled_out = {key for key in regions_avoided(campaign, plan.trip) if not view.get(key)}
+        # Stars that the trip avoids for a zone, a faction or a tag that the crew has not surveyed.
+        self.shunned = unsurveyed_ids(view.stars) & stars_avoided(campaign, plan.trip)
 
     def differ(self) -> bool:
         if self.hazards or self.lanes or self.ruled_out:
             return True
         unseen = self.plan.trip.unseen
         return any(
-            star.gm_tags or (unseen and (star.secret or star.watch_secret))
+            star.gm_tags or not star.surveyed or (unseen and (star.secret or star.watch_secret))
             for star in self.campaign.stars.values()
         )
 
@@ -100,7 +103,8 @@ class _Maps:
                 yield key
         if self.plan.trip.unseen:
             posts = (self.campaign.stars[key] for leg in real.legs for key in leg.seen_by)
-            yield from (post.id for post in posts if post.secret or post.watch_secret)
+            yield from (post.id for post in posts if post.secret or post.watch_secret or not post.surveyed)
+        yield from (place.star for place in places[1:-1] if place.star and place.star in self.shunned)
 
     def _with_effect(self, effect: Effect, place: Place) -> Iterator[str]:
         """The unknown null fields or nebulae that a place is in."""
@@ -121,7 +125,8 @@ class _Maps:
         at_start = (seen.start_tags, seen.refuel) != (real.start_tags, real.refuel)
         at_end = (seen.end_tags, seen.beacon) != (real.end_tags, real.beacon)
         for place, differs in ((real.start, at_start), (real.end, at_end)):
-            if differs and (star := self.campaign.stars.get(place.star or "")) and star.gm_tags:
+            star = self.campaign.stars.get(place.star or "")
+            if differs and star and (star.gm_tags or not star.surveyed):
                 yield star.id
 
     def unknown(self, seen: Route, real: Route) -> Iterator[str]:
@@ -158,7 +163,7 @@ def swaying(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> l
     found: list[str] = []
     if maps.is_barred(maps.crew, plan.route) and not maps.is_barred(maps.truth, plan.route):
         found += maps.unknown(believed, true)
-    if maps.ruled_out:
+    if maps.ruled_out or (maps.shunned and plan.true_map):
         # The GM said to go round it, so it does not matter that the crew might have chosen to.
         for rival in offered:
             if rival.expected_hours <= believed.expected_hours and way(rival) != way(believed):

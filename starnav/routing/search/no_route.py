@@ -20,8 +20,11 @@ from starnav.routing.legs.prices import Prices
 from starnav.routing.legs.survey import Fuelling, Hop, obstacles
 from starnav.routing.search import budgets
 from starnav.routing.search.stretches import Stretch, StretchSearch, usable_spaces
+from starnav.routing.search.unknowns import unsurveyed_text
 from starnav.routing.trip.limits import NoRoute
 from starnav.rules import Rules, naming
+
+_STOPPING = "stopping only at stars tagged"
 
 
 def _refusal(a: Place, b: Place, reasons: Sequence[str], advice: str = "") -> NoRoute:
@@ -63,7 +66,7 @@ def _without_each(trip: Trip, limits: Limits) -> Iterator[tuple[str, Limits]]:
         yield f"avoiding {avoid.label}", limits._replace(avoid=tuple(a for a in limits.avoid if a != avoid))
     if limits.stop_at is not None:
         tags = " or ".join(f"“{tag}”" for tag in trip.tags_to_stop_at)
-        yield f"stopping only at stars tagged {tags}", limits._replace(stop_at=None)
+        yield f"{_STOPPING} {tags}", limits._replace(stop_at=None)
     if limits.lanes_only:
         yield "keeping to lanes", limits._replace(lanes_only=False)
     if limits.unseen:
@@ -190,6 +193,10 @@ def no_route(
             blocked = f"it is blocked by {' together with '.join(culprits)}"
             error = _refusal(a, b.place, [blocked], f"{advice}, or else {gap.text}." if gap else f"{advice}.")
         error.range = gap.range if gap else None
+        if any(name.startswith(_STOPPING) for name in culprits):
+            error.add(
+                unsurveyed_text(campaign, trip, " or ".join(f"“{tag}”" for tag in trip.tags_to_stop_at))
+            )
         return error
     if constraints and retry.connected(Limits(), None):
         gap = None if retry.connected(Limits(), reach) else _within_rules(rules, retry.range_needed(Limits()))

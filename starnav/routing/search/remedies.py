@@ -12,6 +12,7 @@ from starnav.model.arrays import star_arrays
 from starnav.model.places import address
 from starnav.model.words import counted
 from starnav.routing.search import budgets
+from starnav.routing.search.unknowns import unsurveyed_text
 from starnav.routing.trip.limits import NoRoute
 from starnav.rules import Rules, Stats
 
@@ -109,6 +110,8 @@ class Remedies(NamedTuple):
     def out_of_fuel(self, start: str, end: str) -> NoRoute:
         rules, trip, fuel = self.rules, self.trip, self.rules.book.fuel
         error = NoRoute(f"No route from {start} to {end}: the ship would run out of fuel.")
+        if trip.fuel_sources is not None or not (rules.tank and rules.tank.sources_at(())):
+            error.add(unsurveyed_text(self.campaign, trip))
         helps = []
         if (
             rules.tank

@@ -12,6 +12,7 @@ from starnav.model import (
     Backdrop,
     CalendarEvent,
     Change,
+    EncounterTable,
     Entry,
     Feature,
     Label,
@@ -26,10 +27,10 @@ from starnav.model import (
 from starnav.model.battle import Battle
 from starnav.model.voyage import LogEntry, Voyage
 
-UNREAD_KINDS = (Label, Backdrop, SavedRoute, Voyage, LogEntry, Battle, CalendarEvent, Entry)
+UNREAD_KINDS = (Label, Backdrop, SavedRoute, Voyage, LogEntry, Battle, CalendarEvent, Entry, EncounterTable)
 UNREAD_FIELDS: Mapping[type[Record], tuple[str, ...]] = {
     Feature: ("notes", "gm_notes"),
-    Star: ("body", "faction_given", "facts"),
+    Star: ("body", "shows_within", "faction_given", "facts"),
     Lane: ("name", "color"),
     Territory: ("color",),
     # The trip says where the ship starts, and its hull matters only to the forecast.

@@ -70,6 +70,12 @@ def can_avoid(campaign: Campaign, text: str) -> bool:
     return _avoided(campaign, text) is not None
 
 
+def stars_avoided(campaign: Campaign, trip: Trip) -> frozenset[str]:
+    """Those that a trip avoids by zone, faction or tag."""
+    found = (_avoided(campaign, text) for text in trip.avoid)
+    return frozenset().union(*(each.stars for each in found if each))
+
+
 def regions_avoided(campaign: Campaign, trip: Trip) -> set[str]:
     """The ids of the hazards and territories that a trip keeps clear of."""
     named = (_avoided(campaign, text) for text in trip.avoid)

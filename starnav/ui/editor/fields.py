@@ -26,6 +26,7 @@ from starnav.model.lookup import folded, hexes_named
 from starnav.model.places import address, title
 from starnav.rules import Book, hazard_penalty
 from starnav.ui.editor.book_fields import fuel_fields, hazard_fields, lookout_fields
+from starnav.ui.editor.exploration_fields import EXPLORATION_FIELDS
 from starnav.ui.editor.lane_fields import lane_fields
 from starnav.ui.editor.sector_fields import SECTOR_FIELDS
 from starnav.ui.widgets.dates import date
@@ -141,6 +142,7 @@ def fields_for(book: Book) -> list[Field]:
         tick("secret", "Secret: hidden from players", Feature, noun="secrecy"),
         *section(
             "Star",
+            *EXPLORATION_FIELDS,
             Field("body", "Kind", Star, partial(Choice, BODY_NAMES)),
             Field(
                 "x",

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from starnav.model import Backdrop, Feature, Hazard, Region, Star, Territory, hexes
-from starnav.model.editing import features, regions, surveys
+from starnav.model.editing import features, fog, regions, surveys
 from starnav.model.editing.listing import kind_text
 from starnav.model.places import sector_at
 from starnav.ui.core.session import MANY
@@ -47,7 +47,7 @@ def _ring(window: MainWindow, star: Star) -> None:
 
 def _reveal_every_survey(window: MainWindow) -> None:
     if window.session.submit(surveys.revealed, len(window.session.campaign.stars)).deltas:
-        window.session.offer_undo("Every survey is now in the players’ notes.")
+        window.session.offer_undo("The crew now has every survey.")
 
 
 def add_edits(window: MainWindow, menu: QMenu, feature: Feature) -> None:
@@ -60,9 +60,11 @@ def add_edits(window: MainWindow, menu: QMenu, feature: Feature) -> None:
     reveals = all(each.secret for each in selected)
     text = f"Reveal {what} to players" if reveals else f"Hide {what} from players"
     _entry(window, menu, text if selected else "Reveal or hide the selection", commands["secrecy"].trigger)
-    if surveys.untold(session.campaign, [each.id for each in selected or [feature]]):
+    if surveys.untold(session.shown, [each.id for each in selected or [feature]]):
         _entry(window, menu, f"Reveal the survey of {what}", partial(on_selection, window, surveys.revealed))
         _entry(window, menu, "Reveal every survey", partial(_reveal_every_survey, window))
+    if any(isinstance(each, Star) and each.surveyed for each in selected or [feature]):
+        _entry(window, menu, f"Make {what} unsurveyed", partial(on_selection, window, fog.fogged))
     _entry(window, menu, f"Edit {what}…", partial(window.show_panel, "inspector"))
     shapes = [each for each in selected if isinstance(each, Region)]
     offered = {

@@ -21,6 +21,7 @@ from starnav.model import Campaign, Change
 from starnav.model.calendar import date_text
 from starnav.model.entries import home_of
 from starnav.model.secrecy import screens
+from starnav.pages.encounters import latest_text
 from starnav.render.text import font
 from starnav.ui.map.picking import stars_at
 from starnav.ui.players.map import PlayersMap
@@ -28,7 +29,6 @@ from starnav.ui.players.side import Side
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import column, label, preferences, put_text, row
 from starnav.voyage import captions
-from starnav.voyage.log import last_event
 
 _GEOMETRY = "view/player_geometry"
 _SIDE = 330  # pixels wide, before magnifying
@@ -111,8 +111,7 @@ class PlayerWindow(QWidget):
         self.ship.setText(captions.ship_text(known))
         self.route.setText(captions.route_text(known, self.map.scene.route))
         put_text(self.condition, captions.condition_text(known))
-        ship = captions.crew_ship(known)
-        put_text(self.event_line, textwrap.shorten(last_event(known, ship), 300, placeholder="…"))
+        put_text(self.event_line, textwrap.shorten(latest_text(known), 300, placeholder="…"))
         put_text(self.coming, captions.events_text(known))
         if self.map.fitted:
             self.map.fit()

@@ -6,9 +6,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from starnav.model import Campaign, Ship
+from starnav.model import Campaign, Change, Ship
 from starnav.model.chart import Space
 from starnav.model.editing import ships
+from starnav.model.editing.features import named
 from starnav.model.lookup import find_place
 from starnav.model.places import current
 from starnav.model.secrecy.ships import future_entries
@@ -20,6 +21,7 @@ from starnav.ui.widgets.fields import Entered, Field, action, notes, number, sec
 from starnav.ui.widgets.inputs import Line, Reading
 from starnav.ui.widgets.ship_stats import MOST_DAYS, stat_fields
 from starnav.voyage import purse
+from starnav.voyage.discoveries import on_placing
 
 _CONDITION = "Condition"
 
@@ -49,9 +51,11 @@ def _crew_matters(campaign: Campaign, found: Sequence[Ship]) -> bool:
     return not found[0].secret and (len(campaign.ships) > 1 or not found[0].crew)
 
 
-def _put_place(ship: Ship, entered: Entered) -> Ship:
-    typed = entered.value.strip()
-    return ships.placed(entered.campaign, ship, find_place(entered.shown, typed) if typed else None)
+def _put_place(ship: Ship, entered: Entered) -> Ship | Change:
+    campaign, typed = entered.campaign, entered.value.strip()
+    ship = ships.placed(campaign, ship, find_place(entered.shown, typed) if typed else None)
+    found = on_placing(campaign, ship)
+    return campaign.edit(f"Move {named(campaign, [ship])}", [ship, *found]) if found else ship
 
 
 def _put_full_hull(ship: Ship, full: int, campaign: Campaign) -> Ship:

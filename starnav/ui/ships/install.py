@@ -18,13 +18,16 @@ def _panel(window: MainWindow) -> QWidget:
 
 
 def _put_ship(window: MainWindow, place: Place) -> None:
+    from starnav.voyage.discoveries import on_placing
     from starnav.voyage.logbook import true_ship
 
     shown = window.session.shown
 
     def edit(campaign: Campaign) -> Change:
         ship = ships.placed(campaign, true_ship(campaign, shown, shown.ship), place)
-        return campaign.edit(f"Put {features.named(campaign, [ship])} at {place.name}", [ship])
+        return campaign.edit(
+            f"Put {features.named(campaign, [ship])} at {place.name}", [ship, *on_placing(campaign, ship)]
+        )
 
     window.session.submit(edit)
 

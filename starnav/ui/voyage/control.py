@@ -32,6 +32,8 @@ class VoyageControl:
     def act(self, label: str, action: Callable[[Flight], object], *, merge: bool = False) -> bool:
         with self.session.reporting():
             flight = self.flight()
+            if self.session.as_players:
+                flight.roll_tables()  # the players cannot see that one waits, so their die is not for it
             action(flight)
             return self.session.apply(flight.change(label), merge=merge)
         return False

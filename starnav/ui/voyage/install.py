@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from starnav.model import Change, Settings
+from starnav.model import Change, EncounterTable, Settings
 from starnav.rules import book_of
 from starnav.rules.traits import has_repairs, has_tables, traits
 from starnav.ui.shell.commands import Command
@@ -95,11 +95,14 @@ def install(window: MainWindow) -> None:
     window.add_command(Command("rule_tables", "Rule tables", "Voyage", rule_tables, "", "table", 40))
 
     def follow_book(change: Change | None = None) -> None:
-        if change and not change.touches(Settings):
+        if change and not change.touches(Settings, EncounterTable):
             return
         book = book_of(session.shown.settings)
         dice = traits(book).dice
-        wanted = dict.fromkeys((_BY_THROW, "set_out", "roll_throw", "quick_roll"), dice) | {
+        wanted = dict.fromkeys(
+            (_BY_THROW, "set_out", "roll_throw"), dice or bool(session.shown.encounters)
+        ) | {
+            "quick_roll": dice,
             "rule_tables": has_tables(book),
             "repair": has_repairs(book),
             "refuel": bool(book.fuel),
@@ -111,8 +114,13 @@ def install(window: MainWindow) -> None:
 
     def enable() -> None:
         voyage = session.campaign.voyage_of(session.shown.ship)
+        under_way, table_due = bool(voyage and not voyage.over), False
+        if session.shown.encounters:
+            from starnav.voyage.encounters.results import next_throw
+
+            table_due = bool(next_throw(session.shown, session.shown.ship))
         for key in steps:
-            window.commands[key].setEnabled(bool(voyage and not voyage.over))
+            window.commands[key].setEnabled(under_way or (table_due and key != "stop_voyage"))
 
     session.changed.connect(follow_book)
     session.changed.connect(enable)

@@ -23,7 +23,8 @@ from starnav.model.words import counted
 from starnav.progress import Progress
 from starnav.ui.core import jobs, theme
 from starnav.ui.shell.window import MainWindow
-from starnav.ui.voyage.log_view import TONES, LogView
+from starnav.ui.voyage import encounters
+from starnav.ui.voyage.log_view import TONES, Card, LogView
 from starnav.ui.widgets.basic import boxed, column, icon_button, label, row
 from starnav.ui.widgets.controls import TextLine
 from starnav.ui.widgets.fields import Field
@@ -57,6 +58,7 @@ class _Entries(QAbstractListModel):
             date_text(campaign.settings, entry.began),
             log.result(campaign.settings, entry),
             ship,
+            *(each.name for each in entry.encounters if each.text),
             entry.notes[:80],
         )
         return log.heading(campaign, entry), " · ".join(filter(None, rest))
@@ -115,6 +117,7 @@ class LogPanel(QWidget):
         self.list.setItemDelegate(_TwoLines(self._model))
         self.list.selectionModel().currentChanged.connect(self._choose)
         self.detail = LogView()
+        self.detail.followed.connect(partial(encounters.follow, window))
         self.form = RecordForm(self._session, _NOTES, _true_entries)
         self.secret = QCheckBox("Hidden from the crew")
         self.secret.clicked.connect(self._set_secret)
@@ -213,7 +216,8 @@ class LogPanel(QWidget):
         entry = shown.log.get(self._chosen)
         self._below.setVisible(entry is not None)
         self._for_gm.setVisible(not self._session.as_players)
-        self.detail.show_cards([(log.told(shown, entry), {})] if entry else [])
+        cards = [Card(log.told(shown, entry), {}, encounters.asides(self._session, entry))] if entry else []
+        self.detail.show_cards(cards)
         self.form.present_records([entry] if entry else [])
         self.secret.setChecked(bool(entry and entry.secret))
         # A voyage that waits at an interruption needs its entry to go on.

@@ -15,8 +15,9 @@ from starnav.model.timeline import unnoticed_hours
 from starnav.model.tracks import span
 from starnav.model.voyage import LogEntry
 from starnav.model.words import counted, duration
+from starnav.ui.voyage import encounters
 from starnav.ui.voyage.control import VoyageControl
-from starnav.ui.voyage.log_view import LogView, Offers
+from starnav.ui.voyage.log_view import Card, LogView, Offers
 from starnav.ui.voyage.prompts import Prompts
 from starnav.ui.voyage.schedule import Schedule
 from starnav.ui.widgets.basic import boxed, button, column, label, put_text, row
@@ -60,6 +61,7 @@ class VoyagePanel(QWidget):
         for key, tool in self.tools.items():
             tool.setDefaultAction(control.window.commands[key])
         self.story, self.prompts = LogView(), Prompts(control)
+        self.story.followed.connect(partial(encounters.follow, control.window))
         self.schedule = Schedule(control)
         top = row(self.date, None, *self.tools.values())
         layout = column(
@@ -119,23 +121,30 @@ class VoyagePanel(QWidget):
 
     def _tell_story(self, flight: Flight, flown: list[LogEntry]) -> None:
         shown, voyage, recent = self._session.shown, flight.voyage, flown[-MOST_CARDS:]
-        cards = [(_told(shown, entry), self._offers(flight, entry)) for entry in recent]
+        cards = [self._card(flight, entry) for entry in recent]
         dice = voyage.resolution if voyage and not self._session.as_players else None
         if voyage and voyage.leg and dice:
             so_far = LogEntry(id="", kind="leg", start=voyage.leg.start, goal=voyage.leg.end)
             told = log.told(shown, replace(so_far, throws=dice.throws, events=dice.events))
-            cards.append((told._replace(date="", result="Under way", tone="", time="", facts=[]), {}))
+            cards.append(Card(told._replace(date="", result="Under way", tone="", time="", facts=[]), {}))
         lead = "" if cards else "What happens on the way will show here."
         if earlier := len(flown) - len(recent):
             lead = f"The Log has {counted(earlier, 'earlier entry', 'earlier entries')} of this voyage."
         self.story.show_cards(cards, lead)
         before, over = self._seen, not flight.under_way
-        self._seen = [entry.id for entry in recent], len(dice.throws) if dice else 0, over
+        throws = len(dice.throws) if dice else 0
+        throws += sum(not each.waits for entry in recent[-2:] for each in entry.encounters)
+        self._seen = [entry.id for entry in recent], throws, over
         new = [number for number, entry in enumerate(recent) if entry.id not in before[0]]
         if new and over:
             self.story.read_from(new[0])  # the first leg that is news
         elif before != self._seen:
             self.story.read_from(None)
+
+    def _card(self, flight: Flight, entry: LogEntry) -> Card:
+        session = self._session
+        asides = [*encounters.asides(session, entry), *encounters.crew_notes(session, entry)]
+        return Card(_told(session.shown, entry), self._offers(flight, entry), asides)
 
     def _offers(self, flight: Flight, entry: LogEntry) -> Offers:
         session = self._session

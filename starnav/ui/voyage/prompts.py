@@ -1,7 +1,8 @@
 """The foot of the Voyage panel: one small form for each thing that a voyage can wait for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QSlider, QWidget
@@ -10,21 +11,25 @@ from starnav.errors import StarnavError
 from starnav.model.secrecy import screens
 from starnav.model.voyage import How, LogEntry
 from starnav.model.words import counted, distance, duration
+from starnav.pages.notes import as_text
 from starnav.routing.legs.refuelling import taking
 from starnav.routing.trip.ship_trips import is_lost
 from starnav.rules import Book
 from starnav.rules.dice import Roller
-from starnav.rules.resolver import Ask
+from starnav.rules.resolver import Ask, Option
 from starnav.rules.traits import capital, drive_name, money, traits
 from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.voyage.diversion import Diversion
 from starnav.ui.voyage.log_view import Offers
 from starnav.ui.widgets.basic import boxed, button, column, label, literal, put_text, row, tip
-from starnav.ui.widgets.die_box import DieBox
+from starnav.ui.widgets.die_box import DieBox, Span
 from starnav.voyage import fuel, log, offers, status
-from starnav.voyage.flight import Barred, Clear, Flight, Halt, Stay
+from starnav.voyage.encounters.results import TableThrow
+from starnav.voyage.encounters.scopes import scope_text
+from starnav.voyage.flight import Barred, Clear, Flight, Halt, Question, Stay
 
 _MOST_SOURCES = 4
+_MOST_PICKS = 200  # rows of a table; any other can still be typed
 _MOST_OFFERS = _MOST_SOURCES + 5
 
 
@@ -78,9 +83,8 @@ class Prompts(QWidget):
         ):
             keys = control.window.keys_for(command)
             widget.setToolTip(tip(f"{text} ({keys})" if keys else text))
-        self._throwing = boxed(
-            column(row(self.die, self.pick, self.roll_throw), row(self.roll_leg, self.roll_end, self.stop))
-        )
+        self._going_on = boxed(row(self.roll_leg, self.roll_end, self.stop))
+        self._throwing = boxed(column(row(self.die, self.pick, self.roll_throw), self._going_on))
 
         self.spot = QSlider(Qt.Orientation.Horizontal)
         self.spot.setRange(1, 99)
@@ -112,12 +116,16 @@ class Prompts(QWidget):
         """`flown` is the voyage's log, as the screen may show it."""
         panel, focused = self.parentWidget() or self, self.window().focusWidget() or self.window()
         had_focus = focused is panel or self.isAncestorOf(focused)
-        question, voyage = flight.question, flight.voyage
+        question, voyage = self._question(flight), flight.voyage
         self._wanted = []
         self.problem.hide()
         where, word = "", flight.book.words.leg
         self.roll_leg.setText(literal(f"Roll the {word}"))
-        if not question or not voyage:
+        self._going_on.setVisible(bool(flight.under_way))
+        if isinstance(question, TableThrow):
+            where = log.heading(flight.campaign, question.entry)
+            self._table(flight, question)
+        elif not question or not voyage:
             self._between_voyages(flight, flown)
         elif self._session.as_players:
             has_dice = isinstance(question, Ask) and bool(question.dice)
@@ -136,9 +144,8 @@ class Prompts(QWidget):
                 self._stay(flight, question)
             else:
                 self._say(f"No dice on this {word}", f"It takes {duration(question.leg.planned_hours)}.")
-                self._offer(
-                    {f"Fly the {word}": partial(self._control.roll, "leg"), "Stop": self._control.stop}
-                )
+                fly = partial(self._control.act, "Roll a leg", partial(Flight.roll, reach="throw"))
+                self._offer({f"Fly the {word}": fly, "Stop": self._control.stop})
             if not isinstance(question, Barred) and (call := flight.call_due):
                 where += f"\n{_call_text(flight.book, call)}"
         put_text(self.leg, where)
@@ -149,12 +156,17 @@ class Prompts(QWidget):
             panel.setFocus()  # or it would slip to whichever button comes next
             self.focus()
 
+    def _question(self, flight: Flight) -> Question | None:
+        return flight.leg_question if self._session.as_players else flight.question
+
     def _say(self, heading: str, detail: str = "", *forms: QWidget) -> None:
         put_text(self.heading, heading)
         put_text(self.detail, detail)
         self._wanted += forms
 
     def _offer(self, actions: Offers) -> None:
+        self.buttons[0].setProperty("primary", self._throwing not in self._wanted)
+        self.buttons[0].style().polish(self.buttons[0])
         self._actions, texts = list(actions.values()), list(actions)
         for number, widget in enumerate(self.buttons):
             widget.setVisible(number < len(texts))
@@ -220,12 +232,24 @@ class Prompts(QWidget):
         lines.append(log.modifiers_text(ask.modifiers))
         self._say(f"{ask.reason}: {who} rolls {ask.dice}", "\n".join(filter(None, lines)), self._throwing)
         self._offer({})
-        self.die.expect(ask.dice)
+        self._expect(ask.dice, ask.options)
+
+    def _expect(self, dice: Span, options: Iterable[Option]) -> None:
+        self.die.expect(dice)
         self.pick.show()
         self.results.clear()
-        for option in ask.options:
-            text = f"{option.name}\t{option.totals}" if option.name else option.totals
+        for option in options:
+            text = f"{literal(option.name)}\t{option.totals}" if option.name else option.totals
             self.results.addAction(text, partial(self._answer, option.low, "picked"))
+
+    def _table(self, flight: Flight, due: TableThrow) -> None:
+        campaign, table, throwable = flight.campaign, due.table, due.throwable
+        heading = f"{table.title}: you roll {throwable.dice_name}"
+        self._say(heading, f"{scope_text(campaign, table)}. The crew is not told.", self._throwing)
+        self._offer({"Skip this table": partial(self._control.act, "Skip a table", Flight.skip_table)})
+        rows = throwable.rows[:_MOST_PICKS]
+        words = (shorten(as_text(campaign, row.name, table.id), 70, placeholder="…") for row in rows)
+        self._expect(throwable, (row._replace(name=text) for row, text in zip(rows, words, strict=True)))
 
     def _stay(self, flight: Flight, stay: Stay) -> None:
         first = status.event_text(flight.campaign, stay.events[0])
@@ -297,11 +321,14 @@ class Prompts(QWidget):
         )
 
     def _typed(self, total: int) -> bool:
-        question = self._control.flight().question
-        if not isinstance(question, Ask) or not question.dice:
-            return False
+        question = self._question(self._control.flight())
         try:
-            question.dice.checked(total)
+            if isinstance(question, TableThrow):
+                question.throwable.result(total)
+            elif isinstance(question, Ask) and question.dice:
+                question.dice.checked(total)
+            else:
+                return False
         except StarnavError as error:
             put_text(self.problem, "That total does not fit." if self._session.as_players else str(error))
             return False

@@ -1,12 +1,22 @@
 """The box in which a real throw is typed."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 from PySide6.QtCore import QRegularExpression
 from PySide6.QtGui import QRegularExpressionValidator
 
-from starnav.rules.dice import Dice
 from starnav.ui.widgets.controls import TextLine
+
+
+class Span(Protocol):
+    """The totals that some dice can give."""
+
+    @property
+    def low(self) -> int: ...
+
+    @property
+    def high(self) -> int: ...
 
 
 class DieBox(TextLine):
@@ -18,7 +28,7 @@ class DieBox(TextLine):
         self.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,7}"), self))
         self.returnPressed.connect(self._entered)
 
-    def expect(self, dice: Dice | None) -> None:
+    def expect(self, dice: Span | None) -> None:
         self.setPlaceholderText(f"Type {dice.low} to {dice.high}, then Enter" if dice else "Type a total")
 
     def _entered(self) -> None:

@@ -7,13 +7,22 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
 
-from starnav.model import Campaign
+from starnav.model import Campaign, Star
+from starnav.model.secrecy.unsurveyed import SEEN_FROM_AFAR
 from starnav.ui.widgets.basic import boxed, label, literal, row, tip
 from starnav.ui.widgets.fields import Field
 from starnav.ui.widgets.inputs import Input
 
 Values = dict[int, Any]  # by the field's index, for the fields that apply
 _MOST_IN_A_ROW = 3
+
+
+def _is_known(field: Field, records: Sequence[Any]) -> bool:
+    """A box that is blank only in the players' view would write over what the map truly has."""
+    return field.public and (
+        field.name in SEEN_FROM_AFAR
+        or not any(isinstance(each, Star) and not each.surveyed for each in records)
+    )
 
 
 def values_of(
@@ -27,7 +36,9 @@ def values_of(
     return {
         index: field.shown(shown, group)
         for index, field in enumerate(fields)
-        if (group := groups[field.kind]) and (not as_players or field.public) and field.when(shown, group)
+        if (group := groups[field.kind])
+        and (not as_players or _is_known(field, group))
+        and field.when(shown, group)
     }
 
 

@@ -57,6 +57,13 @@ def address_of(feature: Feature) -> str:
     return _PAGE + feature.id.encode().hex()
 
 
+def follow_link(url: QUrl) -> str:
+    """Open a link to the web. For a link to a page, give the id of its feature."""
+    if url.scheme() in _WEB:
+        QDesktopServices.openUrl(url)
+    return bytes.fromhex(url.path()).decode() if url.toString().startswith(_PAGE) else ""
+
+
 class PageView(QTextBrowser):
     """It shows all of the campaign that it is given, so for players give it their view."""
 
@@ -141,10 +148,7 @@ class PageView(QTextBrowser):
         self.turned.emit()
 
     def _follow(self, url: QUrl) -> None:
-        if url.scheme() in _WEB:
-            QDesktopServices.openUrl(url)
-        elif url.toString().startswith(_PAGE):
-            key = bytes.fromhex(url.path()).decode()
+        if key := follow_link(url):
             self.show_page(self._campaign, key)
             self.followed.emit(key)
 

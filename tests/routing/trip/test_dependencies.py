@@ -5,7 +5,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from starnav import Planner, Trip, load
-from starnav.model import CalendarEvent, Campaign, Entry, Settings, Ship, Stop
+from starnav.model import CalendarEvent, Campaign, EncounterTable, Entry, Settings, Ship, Stop
 from starnav.model.campaign import TABLES
 from starnav.model.lookup import find_place
 from starnav.paths import MAPS
@@ -21,7 +21,12 @@ from tests.conftest import ROOT
 
 RELEASED = load(ROOT / "tests" / "store" / "format-1.starnav")
 EVERY_KIND = Campaign.of(
-    [*RELEASED.records(), CalendarEvent(id="event"), Entry(id="entry", of=next(iter(RELEASED.stars)))]
+    [
+        *RELEASED.records(),
+        CalendarEvent(id="event"),
+        EncounterTable(id="table"),
+        Entry(id="entry", of=next(iter(RELEASED.stars))),
+    ]
 )
 FIELDS = [(kind, name) for kind in (Settings, *TABLES) for name in kind.__struct_fields__ if name != "id"]
 READ = [(kind, name) for kind, name in FIELDS if kind not in UNREAD_KINDS and name in fields_read(kind)]

@@ -1,0 +1,1 @@
+"""Writing encounter tables, and throwing one by hand."""

@@ -1,0 +1,1 @@
+"""Fogging the map, and lifting the fog."""

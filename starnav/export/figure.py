@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
@@ -190,11 +190,11 @@ class Figure:
         """The chart's viewport, and the legend with its place: below or beside, as leaves the larger map."""
         zoom = _trim_zoom(width, height)
         across, down = width / zoom, height / zoom - self._title_height
-        choices = []
+        choices, keys_in = [], cache(self._keys)
         for beside in (False, True):
             view = self._view(width, zoom * down)
             for _ in range(2):  # the legend lists what is in view, and the view is what the legend leaves
-                keys = self._keys(view)
+                keys = keys_in(view)
                 wide, high = _legend_size(keys, 0, down) if beside else _legend_size(keys, across, 0)
                 room = (
                     (max(across - wide, across / 3), down) if beside else (across, max(down - high, down / 3))

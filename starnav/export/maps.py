@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -123,11 +123,12 @@ def _plates(figure: Figure, stars: list[Star], progress: Progress) -> list[tuple
         for span, size in ((right - left, COLUMNS), (top - bottom, ROWS))
     )
     plates: dict[tuple[str, Bounds], list[Star]] = defaultdict(list)
+    plate_of = cache(partial(_plate, campaign))
     for star in stars:
         progress(0)
         check_pages(len(plates), _SMALLER)
         if campaign.is_hex:
-            plates[_plate(campaign, subsector_at(campaign, *hexes.hex_at(star.x, star.y)))].append(star)
+            plates[plate_of(subsector_at(campaign, *hexes.hex_at(star.x, star.y)))].append(star)
         else:
             x, y = left + (star.x - left) // wide * wide, top - (top - star.y) // high * high
             unit = campaign.settings.unit

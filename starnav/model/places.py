@@ -32,6 +32,10 @@ def hex_label(campaign: Campaign, column: int, row: int) -> str:
     if sector := sector_at(campaign, column, row):
         column += sector.first_label - sector.column
         row += sector.first_label - sector.row
+    return hex_number(column, row)
+
+
+def hex_number(column: int, row: int) -> str:
     return f"{column:02}{row:02}" if 0 <= column < 100 and 0 <= row < 100 else f"{column},{row}"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from starnav.model import Campaign, Route
@@ -69,14 +69,10 @@ def _paint_edge(surface: Surface) -> None:
 
 def painting(surface: Surface, lettering: Lettering) -> Iterator[None]:
     """Paints a layer at each step, so that the screen can spread the work over frames."""
-    layers, origin = surface.layers, surface.view.to_pixel(0, 0)
+    layers = surface.layers
     surface.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     surface.painter.fillRect(surface.view.rect, tint(surface.style.background))
     tags, cells = lettering.within(surface.part), bool(surface.scene.cells)
-
-    def taken(box: QRectF) -> bool:
-        box = box.translated(-origin)
-        return lettering.taken((box.left(), box.top(), box.right(), box.bottom()))
 
     for on, paint in (
         (cells, _cut_down),
@@ -88,7 +84,7 @@ def painting(surface: Surface, lettering: Lettering) -> Iterator[None]:
         (True, regions.paint_hazards),
         (True, stars.paint_watch_ranges),
         (layers.lanes, lanes.paint_lanes),
-        (layers.hex_numbers, lambda surface: ground.paint_hex_numbers(surface, taken)),
+        (layers.hex_numbers, lambda surface: ground.paint_hex_numbers(surface, lettering.taken)),
         (layers.labels, ground.paint_labels),
         (True, stalks.paint_stalks),
         (True, lines.paint_trail),

@@ -8,14 +8,14 @@ from itertools import product
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from starnav.model import Campaign, Sector, hexes
-from starnav.model.places import hex_label
+from starnav.model import Sector, hexes
+from starnav.model.places import hex_number
 from starnav.model.subsectors import COLUMNS, ROWS
 from starnav.render import index, symbols
 from starnav.render.styles import pen, tint
 from starnav.render.surface import GRID_FROM, HEX_NUMBERS_FROM, Surface
-from starnav.render.text import draw_centred, ems
-from starnav.render.viewport import Bounds, common
+from starnav.render.text import draw_centred, draw_figures, ems
+from starnav.render.viewport import Bounds, common, overlap, to_pixels
 
 
 def round_step(least: float) -> float:
@@ -172,29 +172,37 @@ def _hexes_of_worlds(surface: Surface) -> set[hexes.Hex]:
     return {hexes.hex_at(x, y) for x, y in scene.stars.data[:2, rows[scene.worlds_at(rows) > 0]].T.tolist()}
 
 
-def paint_hex_numbers(surface: Surface, taken: Callable[[QRectF], bool]) -> None:
-    """A number gives way to any other text."""
+def _numbered_hexes(surface: Surface) -> Iterator[tuple[hexes.Hex, str]]:
+    (columns, rows), cut = _cells(surface.part), surface.scene.cells
+    blocks = [
+        (s.first_label - s.column, s.first_label - s.row, across, down)
+        for s, across, down in _sector_cells(surface, columns, rows)
+    ]
+    for dx, dy, across, down in blocks if surface.campaign.sectors else [(0, 0, columns, rows)]:
+        for cell in product(across, down):
+            if not cut or cell in cut:
+                yield cell, hex_number(cell[0] + dx, cell[1] + dy)
+
+
+def paint_hex_numbers(surface: Surface, taken: Callable[[Bounds], bool]) -> None:
+    """A number gives way to any other text. `taken` is given a box in map pixels."""
     if not surface.campaign.is_hex or surface.room < HEX_NUMBERS_FROM:
         return
-    size = min(round(5.2 + surface.room / 24), 13)
-    color = tint(surface.style.muted, (0.62 if surface.style.glow else 0.8) + 0.2 * surface.scene.has_worlds)
-    (columns, rows), page = _cells(surface.part), surface.view.to_rect(surface.part)
-    cells, of_worlds = surface.scene.cells, _hexes_of_worlds(surface)
-    # A campaign of one sector names its hexes without a search through all the others.
-    blocks = [(Campaign.of([s]), across, down) for s, across, down in _sector_cells(surface, columns, rows)]
-    for campaign, across, down in blocks if surface.campaign.sectors else [(surface.campaign, columns, rows)]:
-        for column, row in product(across, down):
-            if cells and (column, row) not in cells:
-                continue
-            x, y = surface.view.project(*hexes.centre(column, row))
-            y -= surface.scale / 2 - 0.62 * size - surface.scale / 40
-            text = hex_label(campaign, column, row)
-            half = ems(text) * size / 2
-            box = QRectF(x - half, y - 0.4 * size, 2 * half, 0.8 * size)
-            if box.adjusted(-2, -2, 2, 2).intersects(page) and not taken(box):
-                if (column, row) in of_worlds:  # a lane must not strike out a number that is looked up
-                    surface.painter.fillRect(box, tint(surface.style.background, 0.85))
-                draw_centred(surface.painter, QPointF(x, y), text, size, color)
+    painter, style, scale = surface.painter, surface.style, surface.scale
+    size, of_worlds = min(round(5.2 + surface.room / 24), 13), _hexes_of_worlds(surface)
+    lift, high = scale / 2 - 0.62 * size - scale / 40, 0.4 * size
+    page, (across, down) = to_pixels(surface.near(2), scale), surface.view.project(0, 0)
+    numbers = []
+    for cell, text in _numbered_hexes(surface):
+        (x, y), half = hexes.centre(*cell), ems(text) * size / 2
+        x, y = x * scale, -y * scale - lift
+        if overlap(box := (x - half, y - high, x + half, y + high), page) and not taken(box):
+            numbers.append((x - half + across, y + down, text))
+            if cell in of_worlds:  # a lane must not strike out a number that is looked up
+                plate = QRectF(box[0] + across, box[1] + down, 2 * half, 2 * high)
+                painter.fillRect(plate, tint(style.background, 0.85))
+    alpha = (0.62 if style.glow else 0.8) + 0.2 * surface.scene.has_worlds
+    draw_figures(painter, numbers, size, tint(style.muted, alpha))
 
 
 LABELS_FROM = 4  # pixels high

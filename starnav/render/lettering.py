@@ -15,7 +15,7 @@ from starnav.render.styles import pen, tint
 from starnav.render.surface import NAMES_FROM, Surface, Zoom
 from starnav.render.tags import Tag, Wish
 from starnav.render.text import draw_centred, draw_text, ems
-from starnav.render.viewport import Bounds, common, overlap, padded
+from starnav.render.viewport import Bounds, overlap, padded, to_pixels
 
 _CELL = 96
 _OVER_ROUTE = 0.95  # what it costs to cover a leg, in stars hidden
@@ -52,10 +52,6 @@ class Placed(NamedTuple):
         return min(left, x) - 1, min(top, y) - 1, max(right, x) + 1, max(bottom, y) + 1
 
 
-def to_pixels(bounds: Any, scale: float) -> Bounds:
-    return bounds[0] * scale, -bounds[3] * scale, bounds[2] * scale, -bounds[1] * scale
-
-
 def _cells(box: Bounds) -> Iterator[tuple[int, int]]:
     left, top, right, bottom = box
     columns = range(int(left // _CELL), int(right // _CELL) + 1)
@@ -84,27 +80,43 @@ class Lettering:
         """Settles every tag that could touch `bounds`, in parsecs. Each step gives those that it placed."""
         for find, more in _SOURCES:
             wishes = list(find(self.zoom, padded(bounds, more / self.zoom.scale), self.placed))
+            if not wishes:
+                continue
             yield []
             if cells := self.zoom.scene.cells:
                 scale = self.zoom.scale
                 wishes = [wish for wish in wishes if hexes.hex_at(wish.x / scale, -wish.y / scale) in cells]
-            if self._frame:
-                wishes = [self._framed(wish, self._frame) for wish in wishes]
-            boxes, start = np.reshape([box for wish in wishes for _, box in wish.choices], (-1, 4)), 0
-            hidden = (
-                (self._stars_under(boxes) + _OVER_ROUTE * self._over_route(boxes)).tolist()
-                if len(boxes)
-                else []
-            )
-            for wish in wishes:
-                self._grant(wish, hidden[start : start + len(wish.choices)])
-                start += len(wish.choices)
+            if self._frame:  # text for what lies off the page would only be refused
+                page = padded(self._frame, 12)
+                wishes = [
+                    w for w in wishes if overlap(page, (w.x, w.y) * 2) or any(not tag for tag, _ in w.choices)
+                ]
+            self._grant_all(wishes)
+            refused = [wish for wish in wishes if wish.more and not self.placed[wish.key].tag]
+            for wish in refused:
+                del self.placed[wish.key]
+            self._grant_all([wish._replace(choices=wish.more()) for wish in refused if wish.more])
             yield [self.placed[wish.key] for wish in wishes]
+
+    def _grant_all(self, wishes: list[Wish]) -> None:
+        if self._frame:
+            wishes = [self._framed(wish, self._frame) for wish in wishes]
+        boxes, start = np.reshape([box for wish in wishes for _, box in wish.choices], (-1, 4)), 0
+        hidden = (
+            (self._stars_under(boxes) + _OVER_ROUTE * self._over_route(boxes)).tolist() if len(boxes) else []
+        )
+        for wish in wishes:
+            self._grant(wish, hidden[start : start + len(wish.choices)])
+            start += len(wish.choices)
 
     @staticmethod
     def _framed(wish: Wish, frame: Bounds) -> Wish:
-        inside = overlap(padded((wish.x, wish.y) * 2, 12), frame)
-        kept = [(tag, box) for tag, box in wish.choices if not tag or (inside and common(box, frame) == box)]
+        left, top, right, bottom = frame
+        kept = [
+            (tag, box)
+            for tag, box in wish.choices
+            if not tag or (box[0] >= left and box[1] >= top and box[2] <= right and box[3] <= bottom)
+        ]
         return wish._replace(choices=kept)
 
     def _stars_under(self, boxes: index.Floats) -> index.Rows:

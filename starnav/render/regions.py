@@ -158,29 +158,39 @@ def _pattern(surface: Surface, shape: Outline, path: QPainterPath, kind: str, co
         brush.setTransform(QTransform(shrink, 0, 0, shrink, x, y))
         surface.painter.fillPath(path, brush)
         return
+    surface.painter.save()
+    surface.painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
+    surface.painter.strokePath(
+        _strokes(surface, shape, kind), surface.fit(_pattern_pen(surface.style, color))
+    )
+    surface.painter.restore()
+
+
+@lru_cache(1024)
+def _row(kind: str, cells: int) -> QPainterPath:
+    """The strokes of so many cells side by side. One that goes on from the last costs half as much."""
+    path = QPainterPath()
+    for left in range(0, cells * CELL, CELL):
+        for ax, ay, bx, by in PATTERNS[kind]:
+            if path.isEmpty() or path.currentPosition() != QPointF(left + ax, ay):
+                path.moveTo(left + ax, ay)
+            path.lineTo(left + bx, by)
+    return path
+
+
+def _strokes(surface: Surface, shape: Outline, kind: str) -> QPainterPath:
+    """Of the cells in view that touch the region, in pixels."""
     import shapely
 
-    step = CELL / surface.scale
+    step, strokes = CELL / surface.scale, QPainterPath()
     left, bottom, right, top = (edge / step for edge in common(shape.bounds, surface.part))
-    corners = np.meshgrid(np.arange(math.floor(left), right), np.arange(math.floor(bottom) + 1, top + 1))
-    motif = np.reshape(PATTERNS[kind], (1, -1, 2, 2)) * (1, -1) / CELL
-    strokes = shapely.linestrings(
-        ((np.stack(corners, -1).reshape(-1, 1, 1, 2) + motif) * step).reshape(-1, 2, 2)
-    )
-    area = shapely.clip_by_rect(shape.area, *surface.part).buffer(0)
-    shapely.prepare(area)
-    strokes = strokes[shapely.intersects(area, strokes)]
-    cut = ~shapely.contains(area, strokes)
-    pieces = np.concatenate([strokes[~cut], shapely.get_parts(shapely.intersection(strokes[cut], area))])
-    pieces = pieces[shapely.length(pieces) > 0]
-    starts, ends = (
-        surface.view.project(*shapely.get_coordinates(shapely.get_point(pieces, i)).T) for i in (0, -1)
-    )
-    lines = QPainterPath()
-    for ax, ay, bx, by in np.transpose([*starts, *ends]).round(2).tolist():
-        lines.moveTo(ax, ay)
-        lines.lineTo(bx, by)
-    surface.painter.strokePath(lines, surface.fit(_pattern_pen(surface.style, color)))
+    lefts, tops = np.arange(math.floor(left), right) * step, np.arange(math.floor(bottom) + 1, top + 1) * step
+    near = shape.area.buffer(0.8 * step, quad_segs=2)
+    inside = shapely.contains_xy(near, lefts + step / 2, tops[:, np.newaxis] - step / 2)
+    rows, ends = np.nonzero(np.diff(inside, prepend=False, append=False))
+    for row, first, stop in zip(rows[::2].tolist(), ends[::2].tolist(), ends[1::2].tolist(), strict=True):
+        strokes.addPath(_row(kind, stop - first).translated(surface.view.to_pixel(lefts[first], tops[row])))
+    return strokes
 
 
 def _edge(surface: Surface, shape: Outline, path: QPainterPath, stroke: QPen) -> None:

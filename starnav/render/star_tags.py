@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Container, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from starnav.render.tags import (
     MAX_EMS,
     RIGHT,
     SIDES,
+    Choice,
     Tag,
     Wish,
     beside,
@@ -118,6 +120,10 @@ def landmark_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator
             yield Wish(star.id, x * scale, -y * scale, choices, insist=True)
 
 
+def _further_off(tag: Tag, x: float, y: float, gap: float, further: float) -> list[Choice]:
+    return beside(tag, x, y, gap, SIDES[4:]) + beside(tag, x, y, gap + further, SIDES)
+
+
 def star_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
     """Where there is not room for all, the best known come first, and those that most lanes meet at."""
     scene, scale = zoom.scene, zoom.scale
@@ -153,9 +159,10 @@ def star_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wis
             ringed = star.zone or star.secret or star.body == "black_hole" or _world_of(zoom, star)
             gap, x, y = zoom.ring + 1.5 if ringed else 1.3 * zoom.radius + 2, x * scale, -y * scale
             choices = beside(tag, x, y, gap, sides)
-            if further:
-                choices += beside(tag, x, y, gap, SIDES[4:]) + beside(tag, x, y, gap + further, SIDES)
-            yield Wish(star.id, x, y, choices, leader=gap + 6)
+            more = partial(_further_off, tag, x, y, gap, further) if further else None
+            if more and scene.legs:  # a spot further off is better than one that covers the route
+                choices, more = choices + more(), None
+            yield Wish(star.id, x, y, choices, leader=gap + 6, more=more)
 
 
 def _clear_sides(stop: Place, neighbours: list[Place]) -> list[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,13 @@ HEX_NUMBERS_FROM = 44
 PROFILES_FROM = 60  # a world's UWP
 FACTS_FROM = 84  # the UWP of one that is drawn as a star
 _LONG = 1500  # pixels. Qt works out every dash of a line, in view or not, so a longer one is cut down
+
+
+@lru_cache(256)
+def _mixed(rgba: int, background: str) -> QColor:
+    ink, paper = QColor.fromRgba(rgba), tint(background)
+    parts = [(color.red(), color.green(), color.blue()) for color in (ink, paper)]
+    return QColor(*np.average(parts, 0, [ink.alpha(), 255 - ink.alpha()]).round().astype(int).tolist())
 
 
 class Zoom:
@@ -62,11 +70,8 @@ class Surface(Zoom):
         """A translucent line goes into a PDF as a bulky outline, so there it is mixed with the paper."""
         if self.raster or stroke.color().alpha() == 255:
             return stroke
-        ink, paper, stroke = stroke.color(), tint(self.style.background), QPen(stroke)
-        parts = [(color.red(), color.green(), color.blue()) for color in (ink, paper)]
-        stroke.setColor(
-            QColor(*np.average(parts, 0, [ink.alpha(), 255 - ink.alpha()]).round().astype(int).tolist())
-        )
+        stroke = QPen(stroke)
+        stroke.setColor(_mixed(stroke.color().rgba(), self.style.background))
         return stroke
 
     def draw_lines(self, ends: Iterable[Any], stroke: QPen) -> None:

@@ -4,7 +4,7 @@ Positions here are map pixels: parsecs times the scale, with y down. They do not
 """
 
 import math
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -51,30 +51,34 @@ class Tag(NamedTuple):
         return (width / 2 + 5, height / 2 + 2) if self.chip else (width / 2 + 2, height / 2)
 
 
+Choice = tuple[Tag | None, Bounds]
+
+
 class Wish(NamedTuple):
     key: Any
     x: float  # what it names
     y: float
-    choices: list[tuple[Tag | None, Bounds]]  # the best first; a choice with no tag just keeps its box clear
+    choices: list[Choice]  # the best first; a choice with no tag just keeps its box clear
     insist: bool = False  # it may hide a star rather than go unshown
     leader: float = 0.0  # a tag further off than this gets a line to what it names
     reluctance: float = 0.02  # what each step down the choices costs, in stars hidden
+    more: Callable[[], list[Choice]] | None = None  # worked out only if none of the first has room
 
 
 BELOW, ABOVE, RIGHT, LEFT = (0, 1), (0, -1), (1, 0), (-1, 0)
 SIDES = BELOW, RIGHT, ABOVE, LEFT, (1, 1), (1, -1), (-1, -1), (-1, 1)
 
 
-def beside(tag: Tag, x: float, y: float, gap: float, sides: Any) -> list[tuple[Tag | None, Bounds]]:
+def beside(tag: Tag, x: float, y: float, gap: float, sides: Any) -> list[Choice]:
     wide, high = tag.halves()
-    choices: list[tuple[Tag | None, Bounds]] = []
+    choices: list[Choice] = []
     for dx, dy in sides:
         cx, cy = x + dx * (gap * (0.85 if dy else 1) + wide), y + dy * (gap * (0.85 if dx else 1) + high)
         choices.append((tag, (cx - wide, cy - high, cx + wide, cy + high)))
     return choices
 
 
-def centred(tag: Tag, x: float, y: float) -> tuple[Tag | None, Bounds]:
+def centred(tag: Tag, x: float, y: float) -> Choice:
     return tag, padded((x, y, x, y), *tag.halves())
 
 

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, Qt
@@ -120,6 +121,16 @@ def draw_text(
     painter.scale(size / _MEASURED_AT, size / _MEASURED_AT)
     draw_text(painter, 0, 0, text, _MEASURED_AT, color, bold=bold)
     painter.restore()
+
+
+def draw_figures(
+    painter: QPainter, items: Iterable[tuple[float, float, str]], size: int, color: QColor
+) -> None:
+    """Many at once, each placed as by `draw_text`."""
+    painter.setPen(color)
+    painter.setFont(font(size))
+    for x, y, text in items:
+        painter.drawText(QPointF(x, y + 0.35 * size), text)
 
 
 def draw_centred(

@@ -38,6 +38,11 @@ def common(a: Bounds, b: Bounds) -> Bounds:
     return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
 
 
+def to_pixels(bounds: Any, scale: float) -> Bounds:
+    """Left, top, right and bottom in map pixels: parsecs times the scale, with y down."""
+    return bounds[0] * scale, -bounds[3] * scale, bounds[2] * scale, -bounds[1] * scale
+
+
 class Viewport(NamedTuple):
     """A part of the sheet. Unless the map is turned, a spot has the same x and y on both."""
 

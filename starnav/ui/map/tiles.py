@@ -13,12 +13,12 @@ from PySide6.QtGui import QImage, QPainter
 
 from starnav.render import Bounds, Viewport, lines, stars, symbols
 from starnav.render.chart import painting
-from starnav.render.lettering import Lettering, Placed, to_pixels
+from starnav.render.lettering import Lettering, Placed
 from starnav.render.scene import Scene
 from starnav.render.styles import tint
 from starnav.render.surface import HEX_NUMBERS_FROM, Surface, Zoom
 from starnav.render.tags import REACH
-from starnav.render.viewport import common, overlap, padded
+from starnav.render.viewport import common, overlap, padded, to_pixels
 from starnav.ui.map.damage import Damage
 
 TILE = 256  # pixels, before the screen's own scaling

@@ -7,6 +7,7 @@ from itertools import islice
 from operator import attrgetter, itemgetter
 from typing import Any, cast, get_args
 
+from starnav.model.lookup import folded_names
 from starnav.model.base import MAX_COORDINATE
 from starnav.model.campaign import TABLES, Campaign
 from starnav.model.change import Change
@@ -141,6 +142,10 @@ class Listing:
         campaign, text = self.campaign, " ".join(self._words)
         self._match, self._entries = matching(campaign, text), by_entry(campaign, text, whole=False)
         self._noted = noted(campaign, text)
+        # A subsector is often called after a star, which must not be lost among its neighbours.
+        only_areas = self._match.terms and all(term.areas for term in self._match.terms)
+        if only_areas and any(text in name for name in folded_names(campaign.stars).values()):
+            self._match = Match(campaign)
 
     @property
     def has_reasons(self) -> bool:

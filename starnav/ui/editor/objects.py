@@ -15,7 +15,7 @@ from starnav.model.editing.features import NOUNS
 from starnav.model.editing.listing import COLUMNS, KIND, NAME, WHERE, Listing, cell, position
 from starnav.model.finding.areas import Area, areas_named
 from starnav.model.finding.index import Indexes, words_of
-from starnav.model.finding.results import prepare
+from starnav.model.finding.results import find, prepare
 from starnav.ui.core import jobs, theme
 from starnav.ui.core.session import MANY, Session
 from starnav.ui.editor import menus
@@ -301,9 +301,12 @@ class ObjectsPanel(QWidget):
 
     def _take_first(self) -> None:
         if self.rows.rowCount():
+            # Among stars that were found for their facts, one of that name comes first.
+            best = find(self._session.shown, self.search.text(), 1).hits if self.rows.has_reasons else []
+            line = (self.rows.line_of(best[0].star) if best and not best[0].why else 0) or 0
             self.table.setFocus()
-            self.table.setCurrentIndex(self.rows.index(0, 0))
-            self._pick(0, Qt.KeyboardModifier.NoModifier)
+            self.table.setCurrentIndex(self.rows.index(line, 0))
+            self._pick(line, Qt.KeyboardModifier.NoModifier)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Down and self.search.hasFocus():

@@ -123,6 +123,7 @@ def _saved_plan(campaign: Campaign, name: str, gm: bool) -> Plan:
 )
 @click.option("--style", type=click.Choice(["dark", "print"]), help="Default: print for PDF, else dark.")
 @click.option("--paper", type=click.Choice(list(PAPERS), case_sensitive=False), help="Default: a4.")
+@click.option("--colour-by", metavar="WORDS", help='A fact, such as starport, or "naval base, scout base".')
 @click.option("--title", help="Of a map. Default: the campaign's name.")
 @click.option("--legend/--no-legend", default=None, help="Whether a map has a legend.")
 @click.option("--scale/--no-scale", default=None, help="Whether a map has a scale bar.")

@@ -26,6 +26,7 @@ from starnav.model import (
     hexes,
     places,
 )
+from starnav.model.finding.groups import check_colouring
 from starnav.model.lookup import find_star
 from starnav.model.sight import FROM_ABOVE, Sight
 from starnav.model.subsectors import find_subsector, subsector_title
@@ -60,6 +61,14 @@ def _sight(copy: Copy) -> Sight:
     if sight != FROM_ABOVE and not seen.has_heights(copy.campaign):
         raise StarnavError("This copy of the map has no heights, so it cannot be turned, tilted or sliced.")
     return sight
+
+
+def _layers(copy: Copy) -> Layers:
+    layers, words = copy.request.layers or Layers(), copy.request.colour_by
+    if not words:
+        return layers
+    check_colouring(copy.campaign, words)
+    return replace(layers, colour_by=words)
 
 
 def scope_cells(copy: Copy) -> frozenset[hexes.Hex] | None:
@@ -143,7 +152,7 @@ class Figure:
             copy.campaign,
             bounds,
             style,
-            request.layers or Layers(),
+            _layers(copy),
             copy.plan.route if copy.plan else None,
             title=one_line(title),
             legend=request.legend,

@@ -28,7 +28,7 @@ class Format(NamedTuple):
     uses: tuple[str, ...] = ()  # the fields of a Request that make a difference to it
 
 
-_CHART = ("scope", "style", "route", "title")
+_CHART = ("scope", "style", "route", "title", "colour_by")
 _FIGURE = (*_CHART, "legend", "scale", "heights")
 _PICTURE = (*_FIGURE, "turn", "tilt")
 _TABLETOP = ("scope", "style", "route", "heights", "hex_pixels", "grid")
@@ -101,6 +101,7 @@ class Request:
     throws: bool = True
     scope: Scope = Scope()
     layers: "Layers | None" = None
+    colour_by: str = ""  # in place of that of `layers`
     route: bool = False  # draw the plan on a map
     title: str | None = None  # None: the campaign's name
     legend: bool = True

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from starnav.model import Campaign, Route
-from starnav.render import ground, lanes, lines, regions, stalks, stars
+from starnav.render import colouring, ground, lanes, lines, regions, stalks, stars
 from starnav.render.lettering import Lettering, paint_tags
 from starnav.render.scene import EVERY_LAYER, Layers, Scene, Trail
 from starnav.render.signposts import Letters
@@ -83,6 +83,7 @@ def painting(surface: Surface, lettering: Lettering) -> Iterator[None]:
         (layers.territories, regions.paint_territories),
         (True, regions.paint_hazards),
         (True, stars.paint_watch_ranges),
+        (layers.colour_by, colouring.paint_patches),
         (layers.lanes, lanes.paint_lanes),
         (layers.hex_numbers, lambda surface: ground.paint_hex_numbers(surface, lettering.taken)),
         (layers.labels, ground.paint_labels),
@@ -90,6 +91,7 @@ def painting(surface: Surface, lettering: Lettering) -> Iterator[None]:
         (True, lines.paint_trail),
         (True, lines.paint_routes),
         (True, stars.paint_stars),
+        (layers.colour_by, colouring.paint_dots),
         (True, lines.paint_stops),
         (cells, _paint_edge),
         (True, lambda surface: paint_tags(surface, tags)),

@@ -1,19 +1,23 @@
-"""The map coloured by a fact: a coloured dot from afar, and a disc under each star once there is room."""
+"""The map coloured by a fact: a dot for each star from afar, and from closer its hex or a disc round it."""
 
+import math
 from collections import defaultdict
+from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from starnav.model import hexes
 from starnav.model.finding.groups import MAX_STEPS, Groups
+from starnav.model.finding.index import Indexes
 from starnav.render import index
 from starnav.render.scene import Scene
 from starnav.render.styles import Style, pen, tint
 from starnav.render.surface import Surface
 from starnav.render.viewport import Bounds
 
-DISCS_FROM = 16  # pixels to a star
+PATCHES_FROM = 16  # pixels to a star
 # For the dark chart, then for paper. Few groups take the first colours, which also differ in lightness.
 _DISTINCT = {
     True: (
@@ -46,13 +50,17 @@ _SCALE = {
     False: ("#5b2bb5", "#1f63e0", "#00aecb", "#17a84f", "#b5c400", "#f29000", "#d81e12"),
 }
 _OTHERS = {True: "#6b7488", False: "#a9afba"}
-_FILL, _RIM = 0.3, 0.07  # the disc's opacity, and its rim's share of its width
-_TURN = 360 * 16  # in Qt's units of angle
+_FILL = 0.36  # opacity
+_FEW = 300  # so few stars get dots that stand out at any zoom
+_QUICKLY_INDEXED = 5000
 
 
 def colours(style: Style, groups: Groups) -> list[str]:
     """One for each label."""
     count = len(groups.labels)
+    zones = {f"{zone.title()} zone": color for zone, color in style.zones.items()}
+    if zones.keys() >= set(groups.labels):
+        return [zones[label] for label in groups.labels]
     if groups.is_scale:
         return [_SCALE[style.glow][round(n * (MAX_STEPS - 1) / max(count - 1, 1))] for n in range(count)]
     return [*_DISTINCT[style.glow][: count - groups.has_others], *[_OTHERS[style.glow]] * groups.has_others]
@@ -73,30 +81,51 @@ def labels_in(scene: Scene, bounds: Bounds | None) -> list[tuple[str, str]]:
     return [each for bit, each in enumerate(found) if present >> bit & 1]
 
 
-def draw_disc(painter: QPainter, box: QRectF, colors: list[str]) -> None:
+@lru_cache(maxsize=64)
+def _slices(count: int, radius: float, *, is_hex: bool) -> list[list[QPointF]]:
+    """The outline of a hex or a disc about (0, 0), cut into equal runs, clockwise from the top."""
+    corners = 6 if is_hex else 48
+    points = radius * np.exp(2j * np.pi * np.arange(2 * corners) / corners)
+    runs = []
+    for number in range(count):
+        first, last = (corners * (0.75 + share / count) for share in (number, number + 1))
+        steps = [first, *range(math.floor(first) + 1, math.ceil(last)), last]
+        runs.append([QPointF(at.real, at.imag) for at in np.interp(steps, range(len(points)), points)])
+    return runs
+
+
+def _draw_patch(surface: Surface, radius: float, colors: list[str]) -> None:
     """A star that is in several groups has a slice for each."""
-    rim = max(_RIM * box.width(), 1.5)
-    box, share = box.adjusted(rim / 2, rim / 2, -rim / 2, -rim / 2), _TURN // len(colors)
-    for number, color in enumerate(colors):
-        painter.setBrush(tint(color, _FILL))
-        if len(colors) == 1:
-            painter.setPen(pen(color, rim))
-            painter.drawEllipse(box)
-            continue
-        start = _TURN // 4 + number * share
+    painter, rim = surface.painter, min(max(0.1 * radius, 1.5), 2.5)
+    runs = _slices(len(colors), radius - rim, is_hex=surface.campaign.is_hex)
+    for color, run in zip(colors, runs, strict=True):
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.drawPie(box, start, share)
-        painter.setPen(pen(color, rim, dashes=(1e6, 1)))  # for its flat ends
-        painter.drawArc(box, start, share)
+        painter.setBrush(tint(color, _FILL))
+        painter.drawPolygon([QPointF(), *run] if len(colors) > 1 else run)
+        painter.setPen(pen(color, rim))
+        painter.drawPolyline(run)
 
 
-def paint_discs(surface: Surface) -> None:
+def draw_sample(painter: QPainter, color: str) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(tint(color))
+    painter.drawRoundedRect(QRectF(-9, -5.5, 18, 11), 2, 2)
+
+
+def is_slow(scene: Scene) -> bool:
+    """Whether its groups need a large map to be indexed first."""
+    campaign = scene.campaign
+    is_large = len(campaign.stars) + len(campaign.entries) > _QUICKLY_INDEXED
+    return bool(scene.layers.colour_by) and is_large and not Indexes.are_ready(campaign)
+
+
+def paint_patches(surface: Surface) -> None:
     scene = surface.scene
-    if not scene.groups.labels or surface.room < DISCS_FROM:
+    if not scene.groups.labels or surface.room < PATCHES_FROM:
         return
-    size = 0.86 * surface.room if surface.campaign.is_hex else 2 * surface.halo + 2
-    rows = index.star_rows(scene.stars, surface.near(size))
-    spots: dict[tuple[float, float], int] = defaultdict(int)  # the stars of one hex share a disc
+    radius = hexes.RADIUS * surface.scale if surface.campaign.is_hex else surface.ring + 4
+    rows = index.star_rows(scene.stars, surface.near(radius))
+    spots: dict[tuple[float, float], int] = defaultdict(int)  # the stars of one hex share it
     for x, y, bits in zip(
         *scene.stars.data[:2, rows].tolist(), _memberships(scene, rows).tolist(), strict=True
     ):
@@ -104,17 +133,21 @@ def paint_discs(surface: Surface) -> None:
             spots[x, y] |= bits
     palette = colours(surface.style, scene.groups)
     for spot, bits in sorted(spots.items()):
-        at = surface.view.to_pixel(*spot)
-        box = QRectF(at.x() - size / 2, at.y() - size / 2, size, size)
-        draw_disc(surface.painter, box, [color for bit, color in enumerate(palette) if bits >> bit & 1])
+        surface.painter.save()
+        surface.painter.translate(surface.view.to_pixel(*spot))
+        _draw_patch(surface, radius, [color for bit, color in enumerate(palette) if bits >> bit & 1])
+        surface.painter.restore()
 
 
 def paint_dots(surface: Surface) -> None:
-    """Over the stars, which are too small to see a disc round. The rarest group goes on top."""
+    """Over the stars, which are too small to see a patch round. The rarest group goes on top."""
     scene = surface.scene
-    if not scene.groups.labels or surface.room >= DISCS_FROM:
+    if not scene.groups.labels or surface.room >= PATCHES_FROM:
         return
-    size = max(surface.room * (0.62 if surface.room > 4 else 1.0), 2 * surface.hair)
+    size = max(
+        surface.room * (0.62 if surface.room > 4 else 1.0),
+        6 if len(scene.groups.members) < _FEW else 2 * surface.hair,
+    )
     rows = index.star_rows(scene.stars, surface.near(size))
     bits, palette = _memberships(scene, rows), colours(surface.style, scene.groups)
     for bit in scene.groups.commonest_first:

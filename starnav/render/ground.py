@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 from starnav.model import Sector, hexes
 from starnav.model.places import hex_number
 from starnav.model.subsectors import COLUMNS, ROWS
+from starnav.model.units import in_parsecs, in_unit
 from starnav.render import index, symbols
 from starnav.render.styles import pen, tint
 from starnav.render.surface import GRID_FROM, HEX_NUMBERS_FROM, Surface
@@ -108,7 +109,8 @@ def _sector_cells(surface: Surface, columns: range, rows: range) -> Iterator[tup
 
 
 def _squares(surface: Surface) -> None:
-    step = round_step(60 / surface.scale)
+    unit = surface.campaign.settings.unit
+    step = in_parsecs(round_step(in_unit(60 / surface.scale, unit)), unit)
     left, bottom, right, top = surface.projection.on_plane(surface.near(2))
     for low, high, upright in ((left, right, True), (bottom, top, False)):
         for count in range(math.ceil(low / step), math.floor(high / step) + 1):

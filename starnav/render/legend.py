@@ -13,7 +13,7 @@ from starnav.model import Campaign, Hazard, Route
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
 from starnav.model.table import Derived
 from starnav.model.units import LY_PER_PARSEC, Unit, in_parsecs, in_unit
-from starnav.render import index, lanes, lines, regions, seen, stalks, symbols, world_marks, worlds
+from starnav.render import colouring, index, lanes, lines, regions, seen, stalks, symbols, world_marks, worlds
 from starnav.render.ground import round_step
 from starnav.render.index import Look
 from starnav.render.scene import EVERY_LAYER, Layers, Scene, Shading, Trail
@@ -145,6 +145,11 @@ def _lane_keys(scene: Scene, bounds: Bounds) -> tuple[list[Key], bool]:
     )
 
 
+def colour_keys(scene: Scene, bounds: Bounds = EVERYWHERE) -> list[Key]:
+    found = colouring.labels_in(scene, None if bounds is EVERYWHERE else bounds)
+    return [Key(shortened(label, 22), "colour", color) for label, color in found]
+
+
 def legend_keys(scene: Scene, bounds: Bounds | None = None) -> list[Key]:
     """Only what the scene holds, so the players' legend tells of nothing that their map lacks."""
     bounds = seen.cell_bounds(scene.cells) if scene.cells else bounds or EVERYWHERE
@@ -153,7 +158,7 @@ def legend_keys(scene: Scene, bounds: Bounds | None = None) -> list[Key]:
         _region_keys(scene, bounds),
     )
     lane_keys, secret_lane = _lane_keys(scene, bounds)
-    keys = star_keys + region_keys + lane_keys + _route_keys(scene)
+    keys = colour_keys(scene, bounds) + star_keys + region_keys + lane_keys + _route_keys(scene)
     if scene.sight.tilt:
         keys += [Key("Above the grid", "above"), Key("Below the grid", "below")]
         keys += [Key("The route’s shadow", "shadow")] * bool(scene.legs)
@@ -181,6 +186,8 @@ def _sample(painter: QPainter, style: Style, key: Key) -> None:
         lanes.draw_sample(painter, style, line, key.detail)
     elif key.kind == "gate leg":
         lines.draw_leg(painter, style, line, style.risks[0], USUAL_LOOK, 2.4, arrow=None, gate=True)
+    elif key.kind == "colour":
+        colouring.draw_sample(painter, key.detail)
     elif key.kind == "drop":
         symbols.draw_drop(painter, style, QPointF(), 4.6)
     elif key.kind == "empty hex":

@@ -1,5 +1,6 @@
 """Searching, avoiding and colouring by facts, among stars that each have a world's codes."""
 
+import dataclasses
 import random
 
 from msgspec.structs import replace
@@ -8,7 +9,10 @@ from starnav.model import Campaign, Trip
 from starnav.model.editing.listing import Listing
 from starnav.model.finding.groups import groups_by
 from starnav.model.finding.results import find, prepare
+from starnav.render import ensure_gui
 from starnav.routing.trip.limits import limits_of
+from tests.bench.bench_chart import window_on
+from tests.bench.bench_editor import watched
 from tests.bench.harness import SEED, Row, sector, timed
 
 SEARCHES = "a", "Ag", "A788", "naval base", "starport A, tech level 12+", "no naval base", "nothing like it"
@@ -45,6 +49,23 @@ def _rows(count):
     yield Row("Search by facts after an edit", where, timed(lambda: find(edited, "ice", 12)), 100)
 
 
+def _in_the_window(campaign, where):
+    ensure_gui()
+    with window_on(campaign) as window:
+        panel, canvas = window.show_panel("objects"), window.canvas
+
+        def listed():
+            return not panel.count.text().endswith("…")
+
+        yield from watched("First search by a fact", lambda: panel.search.setText("naval"), listed, where)
+
+        def colour():
+            canvas.layers = dataclasses.replace(canvas.layers, colour_by="starport")
+
+        yield from watched("Colour by starport", colour, lambda: canvas.settled, where)
+
+
 def rows():
     for count in (10_000, 100_000):
         yield from _rows(count)
+    yield from _in_the_window(worlds(100_000), "100,000 worlds")

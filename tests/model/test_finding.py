@@ -156,13 +156,13 @@ def test_groups_by_a_heading_a_scale_or_searches():
         }
 
     assert members("starport") == {
-        "A": {"orrin", "tern", "lair"},
-        "B": {"pell"},
-        "C": {"dagger"},
-        "X": {"quill"},
+        "Starport A": {"orrin", "tern", "lair"},
+        "Starport B": {"pell"},
+        "Starport C": {"dagger"},
+        "Starport X": {"quill"},
     }
     assert members("scout, red zone") == {"Scout base": {"orrin", "pell"}, "Red zone": {"quill"}}
-    assert list(members("tech level")) == ["4", "9", "10", "12", "14", "15"]
+    assert list(members("tech level")) == [f"Tech level {n}" for n in (4, 9, 10, 12, 14, 15)]
     with pytest.raises(StarnavError, match=r"Cannot colour by “navel”.*Starport"):
         check_colouring(MARCH, "scout, navel")
 

@@ -7,7 +7,6 @@ from itertools import islice
 from operator import attrgetter, itemgetter
 from typing import Any, cast, get_args
 
-from starnav.model.lookup import folded_names
 from starnav.model.base import MAX_COORDINATE
 from starnav.model.campaign import TABLES, Campaign
 from starnav.model.change import Change
@@ -18,7 +17,7 @@ from starnav.model.editing.sectors import bounds
 from starnav.model.entries import Entry, category_text, home_of, ids_under
 from starnav.model.finding.query import Match, matching
 from starnav.model.finding.results import noted
-from starnav.model.lookup import by_entry, folded, stars_in_hex
+from starnav.model.lookup import by_entry, folded, folded_names, stars_in_hex
 from starnav.model.places import address, title
 from starnav.model.references import HangsOn, dependents, marks
 from starnav.progress import Progress, unwatched

@@ -58,7 +58,7 @@ def _steps(indexes: Indexes, numbers: dict[Trait, float]) -> Iterator[Group]:
         so_far += weight
     for run in runs.values():
         ends = dict.fromkeys(f"{numbers[trait]:,.10g}".replace("-", "−") for trait in (run[0], run[-1]))
-        yield " to ".join(ends), indexes.stars_with(run)
+        yield f"{run[0].heading} {' to '.join(ends)}", indexes.stars_with(run)
 
 
 def _by_heading(indexes: Indexes, heading: str) -> Groups:
@@ -72,7 +72,7 @@ def _by_heading(indexes: Indexes, heading: str) -> Groups:
         alike.setdefault(folded(trait.value), []).append(trait)
     ranked = sorted(alike.values(), key=lambda same: -sum(_count(indexes, trait) for trait in same))
     kept = len(ranked) if len(ranked) <= MAX_GROUPS else MAX_GROUPS - 1
-    groups = [(same[0].value, indexes.stars_with(same)) for same in sorted(ranked[:kept])]
+    groups = [(same[0].text, indexes.stars_with(same)) for same in sorted(ranked[:kept])]
     others = indexes.stars_with(trait for same in ranked[kept:] for trait in same)
     groups = [group for group in (*groups, (OTHERS, others)) if group[1]]
     return _grouped(heading, groups, has_others=bool(others))

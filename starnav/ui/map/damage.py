@@ -32,6 +32,7 @@ def _everywhere(scene: Scene) -> tuple[Any, ...]:
     return (
         scene.style,
         scene.layers,
+        scene.groups,
         scene.spacing,
         campaign.sectors,
         campaign.settings.grid,

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from starnav.model import Campaign, Change, Place, Star
 from starnav.model.base import MAX_COORDINATE
 from starnav.model.sight import FROM_ABOVE, Sight
-from starnav.render import Bounds, Layers, Style, Viewport, ground, index, legend, regions, seen
+from starnav.render import Bounds, Layers, Style, Viewport, colouring, ground, index, legend, regions, seen
 from starnav.render.scene import Scene
 from starnav.render.viewport import Projection, bounds_of
 from starnav.ui.core import jobs
@@ -45,6 +45,7 @@ _BACKLOG = 40_000  # a larger one is indexed in the background
 
 def _prepared(scene: Scene) -> None:
     _ = scene.extent, scene.lanes, scene.spacing, scene.landmarks, scene.has_worlds, scene.star_count
+    _ = scene.groups
     for hazard in scene.campaign.hazards.values():
         regions.outline(hazard.polygons)
     for territory in scene.campaign.territories.values():
@@ -141,7 +142,7 @@ class MapView(QWidget):
             run()
 
     def show_legend(self, on: bool) -> None:
-        self._legend_on = on
+        self._legend_on, self._legend = on, None
         if self.fitted:
             self.fit()
         self.update()
@@ -167,7 +168,11 @@ class MapView(QWidget):
         new = self.scene = old.but(**parts)
         known = {id(backdrop.image) for backdrop in old.campaign.backdrops.values()}
         unread = sum(len(b.image) for b in new.campaign.backdrops.values() if id(b.image) not in known)
-        if self._indexing.busy or index.backlog(new.campaign) + unread / 10 > _BACKLOG:
+        if (
+            self._indexing.busy
+            or colouring.is_slow(new)
+            or index.backlog(new.campaign) + unread / 10 > _BACKLOG
+        ):
             self._indexing.start(lambda _: _prepared(new), lambda _: self._shown(None))
         else:
             self._shown(damage(old, new, ids))
@@ -263,10 +268,10 @@ class MapView(QWidget):
         return Viewport(*self.view[:2], *(value / self.magnify for value in self.view[2:]))
 
     def _legend_card(self) -> QImage | None:
-        if not self._legend_on or self._indexing.busy:
+        if not (self._legend_on or self.layers.colour_by) or self._indexing.busy:
             return None
         if self._legend is None:
-            self._legend = tuple(legend.legend_keys(self.scene))
+            self._legend = tuple((legend.legend_keys if self._legend_on else legend.colour_keys)(self.scene))
         rows, density = max((self.height() - 70) // legend.ROW, 4), self.devicePixelRatioF()
         return legend.legend_card(self.scene.style, self._legend, rows, density) if self._legend else None
 

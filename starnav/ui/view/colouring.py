@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from starnav.errors import StarnavError
@@ -29,7 +29,8 @@ class ColourBox(QComboBox):
         super().__init__()
         self._session, self._canvas = window.session, window.canvas
         self.job = jobs.Latest(self)
-        self.line = QLineEdit(placeholderText="Nothing")
+        self._chosen_as_players = ""  # any other words may name a secret
+        self.line = QLineEdit()
         self.setLineEdit(self.line)
         self.setCompleter(None)  # type: ignore[arg-type]
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -51,7 +52,9 @@ class ColourBox(QComboBox):
         with QSignalBlocker(self):
             self.clear()
             self.addItems([_NOTHING, *headings])
-            self.setCurrentIndex(max(self.findText(self._canvas.layers.colour_by), 0))
+            self.setCurrentIndex(
+                max(self.findText(self._canvas.layers.colour_by, Qt.MatchFlag.MatchFixedString), 0)
+            )
         self._show()
         super().showPopup()
 
@@ -60,6 +63,7 @@ class ColourBox(QComboBox):
         self.job.start(lambda _: _prepared(shown, "" if text == _NOTHING else text), self._use, self._refuse)
 
     def _use(self, text: str) -> None:
+        self._chosen_as_players = text if self._session.as_players else ""
         self._canvas.layers = replace(self._canvas.layers, colour_by=text)
 
     def _refuse(self, error: StarnavError) -> None:
@@ -75,8 +79,7 @@ class ColourBox(QComboBox):
 
     def _show(self) -> None:
         text = self._canvas.layers.colour_by
-        if text and self._session.as_players:
-            groups = groups_by(self._session.shown, text)
-            text = groups.title or ", ".join(groups.labels)
-        self.setEditText(text)
+        is_withheld = self._session.as_players and text != self._chosen_as_players
+        self.setEditText("" if is_withheld else text)
+        self.line.setPlaceholderText("As in the legend" if text else _NOTHING)
         self.line.setCursorPosition(0)

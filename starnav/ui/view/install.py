@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from starnav.model import Backdrop, Label, Lane, Place, Region, Star
 from starnav.model.entries import home_of
@@ -117,9 +118,24 @@ def _install_layers(window: MainWindow) -> None:
             groups[title] += [
                 layer(f"way_{at}", "Way to travel", partial(switch_way, at)) for at in _WAY_PLACES
             ]
-    window.add_panel(
-        "layers", "Layers", "layers-outline", partial(layers_panel, groups), LEFT, "Ctrl+Shift+L"
-    )
+
+    def panel() -> QWidget:
+        from starnav.ui.view.colouring import ColourBox
+
+        return layers_panel(groups, ColourBox(window))
+
+    def choose_colours() -> None:
+        if box := window.show_panel("layers").findChild(QComboBox):
+            box.setFocus()
+            box.showPopup()
+
+    def drop_colours() -> None:
+        if canvas.layers.colour_by:
+            canvas.layers = replace(canvas.layers, colour_by="")
+
+    window.add_panel("layers", "Layers", "layers-outline", panel, LEFT, "Ctrl+Shift+L")
+    window.add_command(Command("colour_by", "Colour by…", "View", choose_colours, group=20))
+    session.opened.connect(drop_colours)
 
     def offer_those_in_use() -> None:
         for name in ("hex_numbers", "sectors"):

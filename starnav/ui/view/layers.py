@@ -24,11 +24,11 @@ def _switch(action: QAction) -> QCheckBox:
     return box
 
 
-def layers_panel(groups: Mapping[str, list[QAction]]) -> QWidget:
+def layers_panel(groups: Mapping[str, list[QAction]], colour_box: QWidget) -> QWidget:
     """The same switches as the View menu has, under headings."""
     parts = [
         part
         for title, actions in groups.items()
         for part in (label(title, "heading"), *map(_switch, actions))
     ]
-    return scrolling(boxed(column(*parts, None, margin=10)))
+    return scrolling(boxed(column(label("Colour by", "heading"), colour_box, *parts, None, margin=10)))

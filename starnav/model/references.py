@@ -8,7 +8,7 @@ is only a memory, as in the log: nothing happens to it when its record goes.
 
 import functools
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Set
-from itertools import compress
+from itertools import compress, filterfalse
 from operator import attrgetter, not_
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -152,13 +152,18 @@ def carried(tables: Tables, records: Collection[Record]) -> list[Record]:
 def dangling(tables: Tables, kind: Kind, records: Collection[Record]) -> Iterator[tuple[Record, str, str]]:
     """Each of `records`, all of one kind, that hangs on nothing: with the id, and what that should be."""
     for name, mark in marks(kind, HangsOn).items():
-        if mark.may_dangle:
+        if mark.may_dangle or not records:
             continue
-        target_of, lost = attrgetter(name), records
-        for table in (table for target, table in tables.items() if mark.accepts(target)):
-            lost = list(compress(lost, map(not_, map(table.__contains__, map(target_of, lost)))))
-        wanted = " or ".join(mark.targets).lower()
-        yield from ((record, target_of(record), wanted) for record in lost if target_of(record) is not None)
+        target_of = attrgetter(name)
+        lost = set(map(target_of, records)) - {None}
+        for target, table in tables.items():
+            if mark.accepts(target):
+                lost = set(filterfalse(table.__contains__, lost))
+        if lost:
+            wanted = " or ".join(mark.targets).lower()
+            yield from (
+                (record, target_of(record), wanted) for record in records if target_of(record) in lost
+            )
 
 
 def retargeted(record: R, new_ids: Mapping[str, str]) -> R:

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 
 import msgspec
 from sqlite_utils import Database
+from sqlite_utils.db import Table
 
 from starnav.errors import StarnavError
 
@@ -52,3 +53,13 @@ def connect(path: Path, wait: float) -> Database:
     # Only some builds of SQLite wipe what is deleted by default.
     connection.execute("PRAGMA secure_delete = ON")
     return Database(connection, execute_plugins=False)
+
+
+def table(db: Database, name: str) -> Table:
+    """`db.table` lists the file's views at every call, which took a fifth of the time of an edit."""
+    return Table(db, name)
+
+
+def joined_records(db: Database) -> bytes:
+    """The JSON of every record, with commas between."""
+    return db.execute("SELECT CAST(group_concat(data) AS BLOB) FROM records").fetchone()[0] or b""

@@ -12,12 +12,14 @@ from starnav.model import Campaign, Record
 from starnav.model.codec import decode_records
 from starnav.store import lineage, migrations
 from starnav.store.backups import back_up, copy_database
-from starnav.store.connection import StoreError, connect, explained
+from starnav.store.connection import StoreError, connect, explained, joined_records, table
 from starnav.store.header import check_header
 from starnav.store.views import update_views
 from starnav.store.writing import Row, write_files, write_rows
 
 BUSY_SECONDS = 2.0
+
+Stamp = tuple[int, ...]
 
 
 class Replaced(StoreError):
@@ -31,8 +33,17 @@ def write_campaign(path: Path, campaign: Campaign) -> None:
 
 def _is_cut_short(db: Database, path: Path) -> bool:
     """SQLite reads the missing end of a last page as zeros."""
-    query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-    return bool(path.stat().st_size < db.execute(query).fetchone()[0])
+    pages, size = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "page_size"))
+    return bool(path.stat().st_size < pages * size)
+
+
+def _stamp(path: Path) -> Stamp | None:
+    """What the system says of a file without reading it."""
+    try:
+        file = path.stat()
+    except OSError:
+        return None
+    return file.st_dev, file.st_ino, file.st_mode, file.st_size, file.st_mtime_ns, file.st_ctime_ns
 
 
 def _latest(db: Database) -> int:
@@ -41,8 +52,7 @@ def _latest(db: Database) -> int:
 
 def _records(db: Database) -> list[Record]:
     # One value for msgspec to read. Row by row takes over three times as long.
-    query = "SELECT CAST('[' || coalesce(group_concat(data), '') || ']' AS BLOB) FROM records"
-    return decode_records(db.execute(query).fetchone()[0])
+    return decode_records(b"[%b]" % joined_records(db))
 
 
 class Store:
@@ -56,7 +66,8 @@ class Store:
         self._identity = path.stat()
         self._mark: lineage.Mark | None = None
         self._digest = b""
-        self._digested: tuple[int, ...] = ()  # the file's size and dates when the digest last matched
+        self._digested: Stamp | None = ()  # when the digest last matched
+        self._left_as: Stamp | None = None  # after the last check or write, if that went well
         self._wait = BUSY_SECONDS
         self._closed = False
         with explained("open", path):
@@ -138,11 +149,21 @@ class Store:
 
     def check(self) -> None:
         """Raise Replaced unless the file holds all that this store has read and written."""
-        # A new connection, as SQLite trusts the pages it remembers if a copy has the same change counter.
-        self._db.close()
         if self._closed:
             raise StoreError(f"Cannot save to {self.path}: it has been closed.")
-        self._db = self._reconnect()
+        left_as, self._left_as = self._left_as, None
+        # SQLite trusts the pages that it remembers, if a copy has the same change counter.
+        if left_as and left_as == _stamp(self.path):
+            # Dates are coarse and prove nothing, so the mark is read afresh even now.
+            with explained("save to", self.path):
+                self._db.execute("PRAGMA shrink_memory")
+                self._db.execute(f"PRAGMA busy_timeout = {1000 * self._wait:.0f}")
+                with self._db.atomic():
+                    self._check_same(self._db)
+        else:
+            self._db.close()
+            self._db = self._reconnect()
+        self._left_as = _stamp(self.path)
 
     def _reconnect(self) -> Database:
         if not self.is_at(self.path):
@@ -176,9 +197,7 @@ class Store:
     def _continues(self, db: Database) -> bool:
         if self._mark:
             return lineage.has_mark(db, self._mark) and _latest(db) >= self.revision
-        status = self.path.stat()
-        stamp = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        if stamp != self._digested:
+        if (stamp := _stamp(self.path)) != self._digested:
             if not db.table("records").exists() or lineage.digest(db) != self._digest:
                 return False
             self._digested = stamp
@@ -187,7 +206,7 @@ class Store:
     def news(self) -> dict[str, Record | None]:
         """What others have written since this store last looked. Call `check` or `transaction` first."""
         with explained("read", self.path), self._db.atomic():
-            rows = list(self._db.table("records").rows_where("revision > ?", [self.revision]))
+            rows = list(table(self._db, "records").rows_where("revision > ?", [self.revision]))
             records = decode_records(f"[{','.join(row['data'] for row in rows if row['data'])}]")
             if rows:
                 self._mark = lineage.last_mark(self._db)
@@ -210,6 +229,7 @@ class Store:
         """Lock out other writers, and store the rows added to the list, all or none. Call `news` first."""
         rows: list[Row] = []
         self.check()
+        self._left_as = None
         with explained("save to", self.path), self._locked():
             self._check_same(self._db)  # the wait for the lock may have been long
             yield rows
@@ -220,6 +240,7 @@ class Store:
         if rows:
             self._mark = mark
             self.revision = mark.revision
+        self._left_as = _stamp(self.path)
 
     @contextmanager
     def impatient(self) -> Iterator[None]:

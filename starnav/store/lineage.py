@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from starnav.store.connection import joined_records, table
+
 _TABLE = "starnav_marks"
 
 
@@ -26,20 +28,20 @@ def leave_mark(db: Database, revision: int, token: str = "") -> Mark:
 
 
 def last_mark(db: Database) -> Mark | None:
-    if not db.table(_TABLE).exists():
+    if not table(db, _TABLE).exists():
         return None
     row = db.execute(f"SELECT revision, token FROM {_TABLE} ORDER BY revision DESC LIMIT 1").fetchone()
     return Mark(*row) if row else None
 
 
 def has_mark(db: Database, mark: Mark) -> bool:
-    return db.table(_TABLE).exists() and db.table(_TABLE).count_where("revision = ? AND token = ?", mark) > 0
+    marks = table(db, _TABLE)
+    return marks.exists() and marks.count_where("revision = ? AND token = ?", mark) > 0
 
 
 def digest(db: Database) -> bytes:
     """Stands in for a mark in a file that has none and cannot be given one."""
-    (records,) = db.execute("SELECT CAST(group_concat(data) AS BLOB) FROM records").fetchone()
-    return hashlib.sha256(records or b"").digest()
+    return hashlib.sha256(joined_records(db)).digest()
 
 
 def bar_older_writers(db: Database) -> None:

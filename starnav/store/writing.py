@@ -15,7 +15,7 @@ from starnav.model.codec import KINDS, decode_records, encode
 from starnav.model.validity import fault
 from starnav.store import migrations
 from starnav.store.backups import back_up_before_replacing
-from starnav.store.connection import connect, explained
+from starnav.store.connection import connect, explained, table
 from starnav.store.lineage import digest, leave_mark
 from starnav.store.views import update_views
 
@@ -34,7 +34,7 @@ def write_rows(db: Database, rows: Sequence[Row], revision: int) -> None:
             values,
         )
     elif rows:
-        db.table("records").upsert_all([("id", "revision", "data"), *values], pk="id")
+        table(db, "records").upsert_all([("id", "revision", "data"), *values], pk="id")
 
 
 def check_rows(rows: Iterable[Row]) -> None:

@@ -50,9 +50,11 @@ OTHERS = {
 
 
 @pytest.mark.parametrize("idle", [True, False])
-@pytest.mark.parametrize("put", [in_place, os.replace])
+@pytest.mark.parametrize(("put", "dated"), [(in_place, True), (in_place, False), (os.replace, True)])
 @pytest.mark.parametrize("other", OTHERS)
-def test_a_replaced_file_is_noticed_before_any_write(path, other, put, idle):
+def test_a_replaced_file_is_noticed_before_any_write(path, other, put, dated, idle, monkeypatch):
+    if not dated:  # as when both writes fall within one tick of the file system's clock
+        monkeypatch.setattr(database, "_stamp", lambda path: (1,))
     copy = Path(shutil.copy(path, path.with_name("copy.starnav")))
     OTHERS[other](copy)
     theirs = copy.read_bytes()

@@ -1,16 +1,13 @@
 """The window's own colours. They match the dark chart, whatever the desktop's theme."""
 
 from functools import cache
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-# isort: split
-import qtawesome  # after PySide6, so that it takes that binding even where another is installed
-
 from starnav.paths import RESOURCES
+from starnav.ui.core.icon_font import icon_font
 
 WINDOW = "#151a26"
 BASE = "#0d111a"
@@ -83,16 +80,6 @@ def apply_theme(app: QApplication) -> None:
 
 
 @cache
-def _icons() -> qtawesome.IconicFont:
-    # qtawesome.icon() loads seven fonts, and on Windows installs them for the user. This loads one.
-    folder = Path(qtawesome.__file__).parent / "fonts"
-    font, charmap = (next(folder.glob(f"materialdesignicons6-*.{suffix}")) for suffix in ("ttf", "json"))
-    icons = qtawesome.IconicFont()
-    icons.load_font("mdi6", font.name, charmap.name, str(folder))
-    return icons
-
-
-@cache
 def icon(name: str, color: str = TEXT) -> QIcon:
     """A Material Design icon, by its name in qtawesome's "mdi6" set."""
-    return _icons().icon(f"mdi6.{name}", color=color, color_disabled=DISABLED)
+    return icon_font().icon(f"mdi6.{name}", color=color, color_disabled=DISABLED)

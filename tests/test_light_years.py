@@ -21,6 +21,8 @@ from starnav.routing import Planner
 from starnav.rules import Rules, printed_tables, with_stat
 from starnav.store.writing import write_files
 from starnav.ui.editor.tools.ruler import reading
+from starnav.ui.files.new_map import NewMap
+from starnav.ui.importing.dialog import ImportDialog
 from tests.export.charts import exported, pdf_pages
 
 STRAY = re.compile(r".{0,40}(?:\bpc\b|pc²|parsec).{0,20}", re.I)
@@ -179,3 +181,20 @@ def test_the_window_follows_the_option(open_window, qtbot, rules):
         qtbot.keyClick(box, Qt.Key.Key_Return)
         assert session.campaign.stars[trip.stops[0].place.star].x == parsecs
     assert box.text() == "13.04 ly"
+
+
+def test_a_new_map_and_an_import_can_be_in_light_years(open_window, qtbot, tmp_path):
+    window = open_window(Campaign())
+    (tmp_path / "a.csv").write_text("Name,x (ly),y (ly)\nA,0,0\nB,6.52,0\n")
+    importing = ImportDialog(window, [tmp_path / "a.csv"])
+    importing.show()
+    qtbot.waitUntil(lambda: importing.preview is not None)
+    assert importing.preview.imported.campaign.settings.unit == "ly"
+    assert importing.form.widget("radius").quantity.unit == "ly"
+    importing.close()
+
+    window.commands["new_map"].trigger()
+    new = window.findChild(NewMap)
+    qtbot.keyClick(new.form.widget("unit"), Qt.Key.Key_Down)
+    qtbot.mouseClick(new.create_button, Qt.MouseButton.LeftButton)
+    assert window.session.campaign.settings.unit == "ly"

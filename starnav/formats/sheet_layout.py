@@ -77,5 +77,10 @@ def layouts(archive: zipfile.ZipFile) -> dict[str, Layout]:
     relations = _elements(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {given["Id"]: given["Target"] for tag, given in relations if tag == "Relationship"}
     sheets = (given for tag, given in _elements(archive.read("xl/workbook.xml")) if tag == "sheet")
-    paths = {sheet["name"]: posixpath.join("xl", targets[sheet["id"]]).lstrip("/") for sheet in sheets}
-    return {name: _of_worksheet(archive.read(posixpath.normpath(path))) for name, path in paths.items()}
+    # The names of the parts ignore letter case, and a sheet of macros may have no part.
+    parts, found = {name.lower(): name for name in names}, {}
+    for sheet in sheets:
+        path = posixpath.normpath(posixpath.join("xl", targets.get(sheet.get("id", ""), ""))).lstrip("/")
+        if part := parts.get(path.lower()):
+            found[sheet["name"]] = _of_worksheet(archive.read(part))
+    return found

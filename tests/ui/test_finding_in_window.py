@@ -104,3 +104,11 @@ def test_an_export_is_coloured_from_its_own_copy(cli, qapp, tmp_path):
     assert "#3d9bff" not in exported()
     assert "Cannot colour by “cult”" in exported("--colour-by", "cult")
     assert "#3d9bff" in exported("--colour-by", "cult", "--gm")
+
+
+def test_a_stop_in_deep_space_is_listed_by_its_hex(window, qtbot):
+    gm = Planning(window, qtbot)
+    gm.type(gm.panel.start, "Orrin")
+    gm.type(gm.panel.end, "@0202")
+    assert gm.stops[-1] == "Deep space (0202)"
+    assert gm.panel.legs.topLevelItem(0).text(0) == "1  0202"

@@ -10,7 +10,10 @@ from starnav.cli.calendar_report import event_json
 from starnav.cli.encounter_report import encounter_json
 from starnav.model import CalendarEvent, Campaign, Place, Plan
 from starnav.model.voyage import LogEntry
+from starnav.pages.arrivals import Arrival, arrivals
 from starnav.pages.encounters import encounter_line
+from starnav.pages.page import page_of
+from starnav.pages.plain import page_json, place_lines
 from starnav.routing.report.compare import route_json
 from starnav.routing.report.deadlines import standing
 from starnav.voyage import fuel, log, purse, status
@@ -75,10 +78,35 @@ def _leg(campaign: Campaign, entry: LogEntry, stops: list[LogEntry]) -> dict[str
     }
 
 
+def _arrivals(flight: Flight) -> list[Arrival]:
+    """Those at stars that have anything to say."""
+    found = arrivals(flight.campaign, flight.ship.id, flight.voyage.id) if flight.voyage else ()
+    return [arrival for arrival in found if arrival.has_news]
+
+
+def _arrival_json(campaign: Campaign, arrival: Arrival) -> dict[str, Any]:
+    return {
+        "at": arrival.entry.ended,
+        "events_due": [event_json(campaign, event) for event in arrival.due],
+        "page": page_json(campaign, page_of(campaign, arrival.star), gm=True),
+    }
+
+
+def _arrival_lines(flight: Flight, arrival: Arrival) -> Iterator[str]:
+    """The whole page where the ship now is. Of a stop on the way, only what is due there."""
+    campaign, place = flight.campaign, flight.ship.place
+    yield from (f"  Due here: {status.event_text(campaign, event)}" for event in arrival.due)
+    is_last = arrival.entry.id == [entry.id for entry in flight.flown if entry.kind == "leg"][-1]
+    if is_last and place and place.star == arrival.star.id:
+        yield ""
+        yield from (line and f"  {line}" for line in place_lines(campaign, page_of(campaign, arrival.star)))
+
+
 def as_json(flight: Flight) -> dict[str, Any]:
     flown, barred = flight.flown, _barred(flight)
     due = [event_json(flight.campaign, event) for event in _due(flight)]
     legs = [entry for entry in flown if entry.kind == "leg"]
+    arrived = [_arrival_json(flight.campaign, arrival) for arrival in _arrivals(flight)]
     return {
         "rules": flight.book.name,
         "fate": _fate(flight, legs),
@@ -92,6 +120,7 @@ def as_json(flight: Flight) -> dict[str, Any]:
         "legs": [_leg(flight.campaign, entry, stops) for entry, stops in _with_calls(flown)],
         **({"stranded": True} if fuel.is_stranded(flight.campaign, flight.ship) else {}),
         **({"barred": barred} if barred else {}),
+        **({"arrivals": arrived} if arrived else {}),
         **({"events_due": due} if due else {}),
     }
 
@@ -108,6 +137,7 @@ def details(chart: Campaign, plan: Plan, options: dict[str, Any]) -> dict[str, A
 
 
 def lines(flight: Flight) -> Iterator[str]:
+    arrived = {arrival.entry.id: arrival for arrival in _arrivals(flight)}
     for entry in flight.flown:
         told = log.told(flight.campaign, entry)
         yield f"{told.date}  {told.title}"
@@ -115,6 +145,8 @@ def lines(flight: Flight) -> Iterator[str]:
         yield from (f"  {line}" for line in body)
         yield from (f"    {throw}" for throw in told.throws)
         yield from (f"  {encounter_line(flight.campaign, each)}" for each in entry.encounters)
+        if entry.id in arrived:
+            yield from _arrival_lines(flight, arrived[entry.id])
         yield ""
     yield from log.summary(flight.campaign, flight.flown) or ["The ship stays where it is."]
     yield from (f"The way on is barred. {reason}" for reason in _barred(flight))

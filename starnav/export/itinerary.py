@@ -28,6 +28,7 @@ from starnav.model import Feature, Lane, Place, Plan, Route, Star
 from starnav.model.calendar import date_text
 from starnav.model.places import title
 from starnav.model.words import average, chance, counted, distance, duration
+from starnav.pages.notes import as_text
 from starnav.render import Layers
 from starnav.render.viewport import bounds_of
 from starnav.routing import Planner
@@ -173,7 +174,10 @@ class Itinerary:
     def _stops(self) -> Iterator[Block]:
         if noted := [star for star in self._stars() if star.notes.strip()]:
             yield Heading("Ports of call")
-            yield from (Note(title(self.campaign, star), cell(star.notes)) for star in noted)
+            yield from (
+                Note(title(self.campaign, star), cell(as_text(self.campaign, star.notes, star.id)))
+                for star in noted
+            )
 
     def _ballot(self) -> list[Block]:
         rows, priced = [], any(route.cost for route in self.options.values())
@@ -232,7 +236,7 @@ class Itinerary:
                 said.append("" if each.surveyed else "Not surveyed.")
                 said.append("Secret watch post." if each.watch_secret and each.watch_ly else "")
                 said.append(f"Tags: {', '.join(each.gm_tags)}." if each.gm_tags else "")
-            if text := " ".join(filter(None, [*said, each.gm_notes.strip()])):
+            if text := " ".join(filter(None, [*said, as_text(self.campaign, each.gm_notes, each.id)])):
                 found.append((title(self.campaign, each), text))
         return found
 

@@ -72,6 +72,7 @@ def _totals_by_ship(copy: Copy) -> list[Block]:
 
 def _row(copy: Copy, entry: LogEntry, *, fleet: bool) -> list[Cell]:
     told = log.told(copy.campaign, entry)
+    notes, gm_notes = (as_text(copy.campaign, text, entry.id) for text in (entry.notes, entry.gm_notes))
     return [
         cell(told.date, Text(entry.ship_name if fleet else "", "muted")),
         cell(
@@ -80,8 +81,8 @@ def _row(copy: Copy, entry: LogEntry, *, fleet: bool) -> list[Cell]:
             *told.story,
             *(Text(throw, "muted") for throw in told.throws if copy.request.throws),
             *(Text(encounter_line(copy.campaign, each), "secret") for each in entry.encounters),
-            f"Notes: {as_text(copy.campaign, entry.notes, entry.id)}" if entry.notes.strip() else "",
-            Text(f"GM’s notes: {entry.gm_notes}" if entry.gm_notes.strip() else "", "secret"),
+            notes and f"Notes: {notes}",
+            Text(gm_notes and f"GM’s notes: {gm_notes}", "secret"),
             Text("The crew’s copy leaves this entry out." if entry.secret else "", "secret"),
         ),
         cell(

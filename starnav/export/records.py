@@ -7,6 +7,7 @@ from starnav.export.itinerary import Itinerary
 from starnav.export.leg_table import check_of
 from starnav.export.ships import stat_values
 from starnav.model.units import in_unit
+from starnav.pages.notes import unlinked
 from starnav.routing.report import compare
 from starnav.routing.report.deadlines import deadline_text
 
@@ -40,10 +41,10 @@ def document(itinerary: Itinerary) -> dict[str, Any]:
         star, check = campaign.stars.get(stage.leg.end.star or ""), check_of(itinerary.rules, stage.leg)
         leg["departs"], leg["arrives"] = date(stage.departs), date(stage.arrives)
         leg["roll"] = check.needed if check else None
-        leg["notes"] = star.notes if star else ""
+        leg["notes"] = unlinked(campaign, star.notes, star.id) if star else ""
         if itinerary.gm:
             leg["crew_mishap"] = stage.believed.mishap if copy.believed else None
-            leg["gm_notes"] = star.gm_notes if star else ""
+            leg["gm_notes"] = unlinked(campaign, star.gm_notes, star.id) if star else ""
     names = {"name": plan.ship.name, "pilot_name": plan.ship.pilot_name}
     whole = {
         "copy": "gm" if itinerary.gm else "players",

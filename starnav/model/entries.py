@@ -86,6 +86,12 @@ def by_depth(entries: Table[Entry]) -> list[list[Entry]]:
     return [levels[depth] for depth in sorted(levels)]
 
 
+def on_map(entries: Mapping[str, Entry], ids: frozenset[str]) -> frozenset[str]:
+    """The ids, with the star or region of each entry among them, since an entry is not drawn."""
+    chosen = entries.keys() & ids
+    return ids.union(home_of(entries, key) for key in chosen) if chosen else ids
+
+
 def check_nesting(entries: Table[Entry], among: Iterable[Entry]) -> None:
     """Refuse circles, and chains too deep to show, that pass through any of `among`."""
     waiting, seen = [entry.id for entry in among], set[str]()

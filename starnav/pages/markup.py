@@ -7,11 +7,10 @@ from markupsafe import Markup
 
 from starnav.model import Campaign, Entry, Feature
 from starnav.model.calendar import date_text
-from starnav.model.entries import home_of
 from starnav.model.places import title
 from starnav.model.words import distance
 from starnav.pages import notes, pictures
-from starnav.pages.page import Page
+from starnav.pages.page import Page, called
 from starnav.pages.templates import template
 
 # The attributes of a picture's <img>, of which "src" is one.
@@ -35,20 +34,12 @@ def page_html(
 
     `tools` gives the HTML that follows a feature's heading, such as the window's link to reveal it.
     """
-
-    def called(feature: Feature) -> str:
-        """An entry is told from its namesakes by the page that it is on."""
-        home = campaign.get(home_of(campaign.entries, feature.id))
-        if isinstance(feature, Entry) and isinstance(home, Feature):
-            return f"{title(campaign, feature)} ({title(campaign, home)})"
-        return title(campaign, feature)
-
     return template("page.html").render(
         page=page,
         anchors=anchors,
         tools=lambda feature: Markup(tools(feature)),
         address=address,
-        called=called,
+        called=partial(called, campaign),
         title=partial(title, campaign),
         image=lambda entry: pictures.media_type(entry.picture) and image(entry),
         notes=lambda text, feature: Markup(notes.as_html(campaign, text, feature.id, address)),

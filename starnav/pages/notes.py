@@ -98,6 +98,11 @@ def as_text(campaign: Campaign, notes: str, source: str) -> str:
     return "\n".join(lines)
 
 
+def unlinked(campaign: Campaign, notes: str, source: str) -> str:
+    """The notes as they were typed, but with each link as its words: for a program or a spreadsheet."""
+    return links.LINK.sub(lambda link: link_words(campaign, link.groupdict(), source)[0], notes)
+
+
 def _words(token: "Token", campaign: Campaign, source: str) -> str:
     if token.type == "note_link":
         return link_words(campaign, token.meta, source)[0]

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from starnav.errors import StarnavError
 from starnav.model import CalendarEvent, Campaign, Entry, Feature, Hazard, Star, Territory, links
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
-from starnav.model.entries import ancestors, category_text, entries_of
+from starnav.model.entries import ancestors, category_text, entries_of, home_of
 from starnav.model.folding import folded
+from starnav.model.lookup import find_star
 from starnav.model.places import address, title
 from starnav.model.uwp import described
 from starnav.model.words import signed
@@ -51,6 +53,14 @@ def kind_of(feature: Feature) -> str:
         case CalendarEvent():
             return "Event"
     return type(feature).__name__
+
+
+def called(campaign: Campaign, feature: Feature) -> str:
+    """An entry is told from its namesakes by the page that it is on."""
+    home = campaign.get(home_of(campaign.entries, feature.id))
+    if isinstance(feature, Entry) and isinstance(home, Feature):
+        return f"{title(campaign, feature)} ({title(campaign, home)})"
+    return title(campaign, feature)
 
 
 def _facts(campaign: Campaign, feature: Feature) -> Facts:
@@ -101,14 +111,34 @@ def _linked_from(campaign: Campaign, body: Section) -> list[Feature]:
     return sorted(found.values(), key=lambda feature: (folded(feature.name), feature.id))
 
 
+def events_at(campaign: Campaign, star: str) -> list[CalendarEvent]:
+    """Earliest first."""
+    events = (event for event in campaign.events.values() if event.place and event.place.star == star)
+    return sorted(events, key=lambda event: (event.at, event.name, event.id))
+
+
 def page_of(campaign: Campaign, feature: Feature) -> Page:
     body = section_of(campaign, feature)
     above = ancestors(campaign.entries, feature) if isinstance(feature, Entry) else ()
-    events = [event for event in campaign.events.values() if event.place and event.place.star == feature.id]
     return Page(
         body,
         within=[each for each in map(campaign.get, above) if isinstance(each, Feature)][::-1],
-        events=sorted(events, key=lambda event: (event.at, event.name, event.id)),
+        events=events_at(campaign, feature.id),
         neighbours=neighbours(campaign, feature) if isinstance(feature, Star) else [],
         linked_from=_linked_from(campaign, body),
     )
+
+
+def find_page(campaign: Campaign, text: str) -> Page:
+    """Of the one thing that has this id or name, or of the star in this hex. A star comes before others."""
+    if isinstance(feature := campaign.get(text), links.LINKABLE):
+        return page_of(campaign, feature)
+    tables, name = campaign.tables(), links.key_of(text)
+    for kind in links.LINKABLE:
+        found = [tables[kind][key] for key in links.by_name(tables[kind]).ids.get(name, ())]
+        if len(found) == 1:
+            return page_of(campaign, found[0])
+        if found:
+            listed = "; ".join(f"{called(campaign, each)}, id {each.id}" for each in found[:10])
+            raise StarnavError(f"“{text}” could be {listed}{'; and more' * (len(found) > 10)}. Give the id.")
+    return page_of(campaign, find_star(campaign, text))

@@ -33,6 +33,7 @@ FEATURES = (
     "encounters",
     "exploration",
     "editor",
+    "places",
     "ships",
     "calendar",
     "options",

@@ -1,6 +1,7 @@
 """Adding entries, and moving or copying them to another place."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -43,11 +44,12 @@ def _storing(campaign: Campaign, label: str, entries: Sequence[Entry]) -> Change
     return change
 
 
-def added(campaign: Campaign, parent: str, category: str = "", name: str = "") -> Change:
-    """Its first delta is the new entry."""
+def added(campaign: Campaign, parent: str, category: str = "", **fields: Any) -> Change:
+    """Its first delta is the new entry. `fields` are any others of an `Entry`."""
     holder = _holder(campaign, parent)
-    entry = Entry(id=new_id(), of=parent, category=category, name=name, secret=category in _FOUND_OUT)
-    return _storing(campaign, f"Add {name or category or 'an entry'} to {named(campaign, [holder])}", [entry])
+    fields.setdefault("secret", category in _FOUND_OUT)
+    entry = Entry(id=new_id(), of=parent, category=category, **fields)
+    return _storing(campaign, f"Add {category or 'an entry'} to {named(campaign, [holder])}", [entry])
 
 
 def _topmost(campaign: Campaign, ids: Collection[str]) -> list[Entry]:

@@ -20,7 +20,7 @@ from starnav.ui.widgets import fields
 from starnav.ui.widgets.basic import button, column, label, row, tip
 from starnav.ui.widgets.dates import date
 from starnav.ui.widgets.fields import Entered, Field
-from starnav.ui.widgets.inputs import Box, Line
+from starnav.ui.widgets.inputs import Line
 from starnav.ui.widgets.record_form import RecordForm
 
 _ID = Qt.ItemDataRole.UserRole
@@ -51,8 +51,7 @@ FIELDS = [
         noun="place",
     ),
     fields.tick("secret", "Secret: hidden from players", CalendarEvent, noun="secrecy"),
-    Field("notes", "Players' notes", CalendarEvent, partial(Box, "Players may read these", 2), live=True),
-    Field("gm_notes", "GM's notes", CalendarEvent, partial(Box, "Players never see these", 2), live=True),
+    *fields.notes(CalendarEvent, 2),
 ]
 
 

@@ -41,6 +41,7 @@ class Session(QObject):
     fly_requested = Signal(object, object)  # a Plan, and the indexes of its legs to roll (None: all)
     import_requested = Signal(list)  # of Paths, or one string of copied cells
     backdrop_requested = Signal(object)  # the Path of a picture to trace over
+    page_requested = Signal(str)  # the id of a feature to read about
     submitted = Signal(object)  # a Change that `submit` has just done
     typing_ended = Signal()  # whatever is being typed must be stored now
     noticed = Signal(object)  # a Notice

@@ -8,6 +8,7 @@ from starnav.model.editing import copies, features
 from starnav.model.places import address
 from starnav.model.words import counted
 from starnav.ui.core.session import MANY
+from starnav.ui.shell.entries import explain_if_still_hidden
 from starnav.ui.shell.window import MainWindow
 
 
@@ -61,6 +62,8 @@ def flip_secrecy(window: MainWindow, ids: frozenset[str] = frozenset()) -> None:
     if session.as_players:
         session.select(key for key in session.selection if session.shown.get(key))
         return
+    if len(ids) == 1 and any(isinstance(new, Entry) and not new.secret for *_, new in change.deltas[:1]):
+        explain_if_still_hidden(session, *ids)
     lanes = [new for *_, new in change.deltas if isinstance(new, Lane) and not new.secret]
     ends = frozenset(end for lane in lanes for end in (lane.a, lane.b) if session.campaign.stars[end].secret)
     if ends:

@@ -11,6 +11,7 @@ from starnav.errors import StarnavError
 from starnav.model import (
     Backdrop,
     Campaign,
+    Entry,
     Feature,
     Hazard,
     Label,
@@ -26,6 +27,7 @@ from starnav.model.lookup import folded, hexes_named
 from starnav.model.places import address, title
 from starnav.rules import Book, hazard_penalty
 from starnav.ui.editor.book_fields import fuel_fields, hazard_fields, lookout_fields
+from starnav.ui.editor.entry_fields import ENTRY_FIELDS
 from starnav.ui.editor.exploration_fields import EXPLORATION_FIELDS
 from starnav.ui.editor.lane_fields import lane_fields
 from starnav.ui.editor.sector_fields import SECTOR_FIELDS
@@ -75,15 +77,28 @@ def _fact_line(fact: tuple[str, str]) -> str:
     return " ".join(f"{fact[0]}: {fact[1]}".splitlines())
 
 
-def _put_facts(star: Star, entered: Entered) -> Star:
+def _put_facts(record: Star | Entry, entered: Entered) -> Star | Entry:
     # A line that was not touched keeps its exact heading and value.
-    known = {_fact_line(fact): fact for fact in star.facts}
+    known = {_fact_line(fact): fact for fact in record.facts}
     facts = []
     for line in entered.value.splitlines():
         if line.strip():
             heading, _, value = line.partition(":")
             facts.append(known.get(line, (heading.strip(), value.strip())))
-    return replace(star, facts=tuple(facts))
+    return replace(record, facts=tuple(facts))
+
+
+def _facts(kind: type[Star | Entry], example: str) -> Field:
+    return Field(
+        "facts",
+        "Facts",
+        kind,
+        partial(Box, f"One a line, as in\n{example}", 2, grows=True),
+        each(lambda record: "\n".join(map(_fact_line, record.facts))),
+        _put_facts,
+        only_one,
+        tip="Players can read these",
+    )
 
 
 def _put_hex(star: Star, entered: Entered) -> Star:
@@ -197,17 +212,9 @@ def fields_for(book: Book) -> list[Field]:
             *lane_fields(book),
             *_dates(Lane),
         ),
-        *notes(Feature),
-        Field(
-            "facts",
-            "Facts",
-            Star,
-            partial(Box, "One a line, as in\nUWP: A788899-C"),
-            each(lambda star: "\n".join(map(_fact_line, star.facts))),
-            _put_facts,
-            only_one,
-            tip="Players can read these",
-        ),
+        *section("Entry", *ENTRY_FIELDS, _facts(Entry, "Population: 4 million")),
+        *notes(Feature, 3, roomy=True),
+        _facts(Star, "UWP: A788899-C"),
         Field(
             "facts",
             "",

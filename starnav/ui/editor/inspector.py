@@ -12,13 +12,16 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from starnav.model import Campaign, Star
 from starnav.model.editing.features import NOUNS, picked
+from starnav.model.links import LINKABLE
 from starnav.model.words import counted
 from starnav.rules import book_of
 from starnav.ui.core import jobs
 from starnav.ui.core.session import MANY
 from starnav.ui.editor.fields import UNFOLDS, fields_for
+from starnav.ui.editor.outline import Outline
+from starnav.ui.shell import entries
 from starnav.ui.shell.window import MainWindow
-from starnav.ui.widgets.basic import boxed, column, label, scrolling
+from starnav.ui.widgets.basic import boxed, column, icon_button, label, row, scrolling
 from starnav.ui.widgets.fields import Field
 from starnav.ui.widgets.form import Values, values_of
 from starnav.ui.widgets.record_form import RecordForm
@@ -62,7 +65,15 @@ class Inspector(QWidget):
         self._make_form()
         self.heading, self._help = label(role="heading", wrap=True), label(_NOTHING, "muted", wrap=True)
         self._decoded, self._facts = QFormLayout(), ()
-        self._page = column(self.heading, self._help, self.form, self._decoded, None, margin=8)
+        self.outline = Outline(window)
+        self.add_button = entries.add_button(window, lambda: self._only)
+        self.read_button = icon_button(
+            "text-box-outline", "Read its page", lambda: self._session.page_requested.emit(self._only)
+        )
+        self._only = ""  # the id of what is selected, if that is one thing
+        top = row(self.heading, self.add_button, self.read_button)
+        top.setStretch(0, 1)
+        self._page = column(top, self._help, self.outline, self.form, self._decoded, None, margin=8)
         self.setLayout(column(scrolling(boxed(self._page))))
         self.setFocusProxy(self.form.inputs[0].widget)
         self._session.selection_changed.connect(self._reselect)
@@ -146,6 +157,11 @@ class Inspector(QWidget):
         self.form.present(ids, self._in_use(summary), counts if len(counts) > 1 else {})
         self.heading.setText(NOUNS[type(only)][0].capitalize() if only else ", ".join(counts.values()))
         self.heading.setVisible(bool(counts))
+        self._only = only.id if only else ""
+        self.add_button.setVisible(entries.may_add_to(self._session, self._only))
+        self.read_button.setVisible(isinstance(only, LINKABLE) and "page" in self._window.panels)
+        self.outline.refresh()
+        self._page.setStretchFactor(self.form, int(bool(summary.values)))
         self._help.setVisible(not counts)
         if (facts := only.facts if isinstance(only, Star) else ()) != self._facts:
             self._facts = facts  # type: ignore[assignment]

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from starnav.model import Change, Region
+from starnav.model import Change, Entry, Region
 from starnav.model.editing import copies, features, regions
 from starnav.render.viewport import EVERYWHERE
 from starnav.ui.editor import backdrop, clipboard, menus
@@ -80,7 +80,12 @@ def _select_all(window: MainWindow) -> None:
 
 def _rename(window: MainWindow) -> None:
     for feature in features.picked(window.session.shown, window.session.selection):
-        rename(window, feature)
+        if isinstance(feature, Entry):  # it has no place on the map to be named in
+            inspector: Any = window.show_panel("inspector")
+            inspector.setFocus()
+            inspector.form.widget("name").selectAll()
+        else:
+            rename(window, feature)
 
 
 def _duplicate(window: MainWindow) -> None:

@@ -16,6 +16,7 @@ from starnav.ui.editor.tools.region import usual_hazard
 from starnav.ui.editor.tools.select import SelectTool
 from starnav.ui.editor.tools.star import add_star
 from starnav.ui.map.tool import Pointer
+from starnav.ui.shell import entries
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import literal
 
@@ -66,6 +67,8 @@ def add_edits(window: MainWindow, menu: QMenu, feature: Feature) -> None:
     if any(isinstance(each, Star) and each.surveyed for each in selected or [feature]):
         _entry(window, menu, f"Make {what} unsurveyed", partial(on_selection, window, fog.fogged))
     _entry(window, menu, f"Edit {what}…", partial(window.show_panel, "inspector"))
+    if len(selected) == 1 and entries.may_add_to(session, feature.id):
+        entries.list_categories(window, menu.addMenu("Add an entry"), feature.id)
     shapes = [each for each in selected if isinstance(each, Region)]
     offered = {
         "rename": len(selected) == 1,

@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QHelpEvent, QKeyEvent,
 from PySide6.QtWidgets import QToolTip
 
 from starnav.model import Backdrop, Campaign, Change, Feature, Place, Route, Star, hexes, words
+from starnav.model.entries import on_map
 from starnav.model.places import place_of, point, snapped
 from starnav.model.secrecy import screens
 from starnav.model.sight import FROM_ABOVE
@@ -49,7 +50,9 @@ class Canvas(MapView):
         session.opened.connect(self._opened)
         session.changed.connect(self._changed)
         self.steady.changed.connect(lambda: self._follow(Change("", ())))
-        session.selection_changed.connect(lambda: self.change(selection=session.selection))
+        session.selection_changed.connect(
+            lambda: self.change(selection=on_map(session.shown.entries, session.selection))
+        )
         self._changed(None)
 
     def _opened(self) -> None:

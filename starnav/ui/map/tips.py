@@ -5,12 +5,16 @@ import textwrap
 from starnav.model import Campaign, Feature, Hazard, Lane, Star, Territory, words
 from starnav.model.calendar import moment_text
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
+from starnav.model.entries import entries_of
 from starnav.model.places import address, distance, title
 from starnav.model.timeline import in_force
 from starnav.model.words import duration, signed
+from starnav.pages.notes import as_text
 from starnav.render.tags import EFFECT_NAMES, hazard_name
 from starnav.render.ways import beacon_ways, watched_ways
 from starnav.rules import book_of
+
+_NOTE_LINES = 8
 
 
 def _lane_facts(campaign: Campaign, lane: Lane) -> list[str]:
@@ -63,10 +67,29 @@ def _dates(campaign: Campaign, feature: Hazard | Lane) -> str:
     return f"In force {dates}" if in_force(feature, settings.now) else f"Not in force today: only {dates}"
 
 
+def _wrapped(line: str) -> list[str]:
+    return textwrap.wrap(line[:1000], 60, max_lines=4, placeholder="…")
+
+
+def _notes(campaign: Campaign, feature: Feature, notes: str, lead: str = "") -> str:
+    """The first few lines, each still a line."""
+    text = as_text(campaign, notes[:2000], feature.id)
+    lines = [part for line in (text and lead + text).splitlines() for part in _wrapped(line)]
+    return "\n".join(lines[:_NOTE_LINES]) + " …" * (len(lines) > _NOTE_LINES)
+
+
+def _entries(campaign: Campaign, feature: Feature) -> str:
+    found = entries_of(campaign.entries, feature.id)
+    return " · ".join(title(campaign, entry) + " (secret)" * entry.secret for entry in found[:20])
+
+
 def described(campaign: Campaign, feature: Feature) -> list[str]:
     """It holds the GM's fields only if the campaign does."""
     name = hazard_name(feature) if isinstance(feature, Hazard) else title(campaign, feature)
     lines = [name + " (secret)" * feature.secret, *_facts(campaign, feature)]
-    lines += [_dates(campaign, feature) if isinstance(feature, Hazard | Lane) else "", feature.notes]
-    lines.append(feature.gm_notes and f"GM: {feature.gm_notes}")
-    return [textwrap.fill(line[:1000], 60, max_lines=4, placeholder="…") for line in lines if line]
+    lines += [
+        _dates(campaign, feature) if isinstance(feature, Hazard | Lane) else "",
+        _entries(campaign, feature),
+    ]
+    notes = [_notes(campaign, feature, feature.notes), _notes(campaign, feature, feature.gm_notes, "GM: ")]
+    return list(filter(None, [*("\n".join(_wrapped(line)) for line in lines), *notes]))

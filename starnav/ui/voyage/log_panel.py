@@ -20,6 +20,7 @@ from starnav.model.calendar import date_text
 from starnav.model.lookup import folded
 from starnav.model.voyage import LogEntry
 from starnav.model.words import counted
+from starnav.pages.notes import as_text
 from starnav.progress import Progress
 from starnav.ui.core import jobs, theme
 from starnav.ui.shell.window import MainWindow
@@ -28,7 +29,7 @@ from starnav.ui.voyage.log_view import TONES, Card, LogView
 from starnav.ui.widgets.basic import boxed, column, icon_button, label, row
 from starnav.ui.widgets.controls import TextLine
 from starnav.ui.widgets.fields import Field
-from starnav.ui.widgets.inputs import Box
+from starnav.ui.widgets.linking import Notes
 from starnav.ui.widgets.record_form import RecordForm
 from starnav.voyage import log
 
@@ -59,7 +60,7 @@ class _Entries(QAbstractListModel):
             log.result(campaign.settings, entry),
             ship,
             *(each.name for each in entry.encounters if each.text),
-            entry.notes[:80],
+            as_text(campaign, entry.notes[:400], entry.id)[:80],
         )
         return log.heading(campaign, entry), " · ".join(filter(None, rest))
 
@@ -87,7 +88,7 @@ class _TwoLines(QStyledItemDelegate):
 
 
 def _notes_field(name: str, prompt: str, noun: str) -> Field:
-    return Field(name, "", LogEntry, partial(Box, prompt, lines=2), live=True, noun=noun)
+    return Field(name, "", LogEntry, partial(Notes, prompt, lines=2), live=True, noun=noun)
 
 
 _NOTES = [

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit, QSizePolicy
 
 from starnav.model.words import signed
 
@@ -56,6 +56,27 @@ class TextLine(QLineEdit):
 
 
 class TextBox(QPlainTextEdit):
+    _MOST_LINES = 16  # that it grows to before it scrolls
+
+    def set_lines(self, lines: int, *, grows: bool) -> None:
+        self._least = lines
+        if grows:
+            self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            self.document().documentLayout().documentSizeChanged.connect(self._grow)
+            self._grow()
+        else:
+            self.setFixedHeight(self._height_of(lines))
+
+    def _height_of(self, lines: int) -> int:
+        return lines * self.fontMetrics().lineSpacing() + 12
+
+    def _grow(self) -> None:
+        lines = round(self.document().size().height())  # this layout counts in lines
+        self.setMinimumHeight(self._height_of(max(self._least, min(lines + 1, self._MOST_LINES))))
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), self.minimumHeight())
+
     def event(self, event: QEvent) -> bool:
         return (not _claims_undo(event) or self.document().isUndoAvailable()) and super().event(event)
 

@@ -15,10 +15,12 @@ from starnav.model.editing.features import putting
 from starnav.model.secrecy import field_marks
 from starnav.rules import Book, book_of
 from starnav.ui.widgets.controls import MIXED
-from starnav.ui.widgets.inputs import Box, Buttons, Input, Line, Measure, Number, Tick
+from starnav.ui.widgets.inputs import Buttons, Input, Line, Measure, Number, Tick
+from starnav.ui.widgets.linking import Notes
 from starnav.ui.widgets.numbers import Quantity, declared_limits, takes_none
 
 Reader = Callable[[Campaign, Sequence[Any]], Any]
+_NOTES_TIP = "Markdown works here: **bold**, - lists, # headings. Type [[ to link to anything by name."
 _marks = cache(field_marks)
 
 
@@ -51,6 +53,7 @@ class Field(NamedTuple):
     wide: bool = False  # an edit may change much of the map
     beside: bool = False  # it shares the line of the field before it, and shows no caption
     indented: bool = False  # with no caption, it still lines up with the inputs that have one
+    roomy: bool = False  # it lies under its caption, and takes a share of the form's spare height
     alt_key: str = ""  # the letter of its title that, with Alt, goes to it
     stat: str = ""  # the key of the rulebook's stat that it edits, if it does
     brief: Callable[[], Input] | None = None  # an input that says what it is, for a row with no captions
@@ -102,10 +105,14 @@ def text(name: str, title: str, kind: type[Value], prompt: str = "", **more: Any
     return Field(name, title, kind, partial(Line, prompt), put=put, live=True, **more)
 
 
-def notes(kind: type[Value]) -> list[Field]:
+def notes(kind: type[Value], lines: int = 4, *, roomy: bool = False) -> list[Field]:
+    def field(name: str, title: str, prompt: str) -> Field:
+        box = partial(Notes, prompt, lines, grows=roomy)
+        return Field(name, title, kind, box, live=True, roomy=roomy, tip=_NOTES_TIP)
+
     return [
-        Field("notes", "Players' notes", kind, partial(Box, "Players may read these"), live=True),
-        Field("gm_notes", "GM's notes", kind, partial(Box, "Players never see these"), live=True),
+        field("notes", "Players' notes", "Players may read these"),
+        field("gm_notes", "GM's notes", "Players never see these"),
     ]
 
 

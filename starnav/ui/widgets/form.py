@@ -5,11 +5,11 @@ from itertools import chain, groupby
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QLabel, QWidget
+from PySide6.QtWidgets import QFormLayout, QLabel, QSizePolicy, QWidget
 
 from starnav.model import Campaign, Star
 from starnav.model.secrecy.unsurveyed import SEEN_FROM_AFAR
-from starnav.ui.widgets.basic import boxed, label, literal, row, tip
+from starnav.ui.widgets.basic import boxed, column, label, literal, row, tip
 from starnav.ui.widgets.fields import Field
 from starnav.ui.widgets.inputs import Input
 
@@ -111,12 +111,14 @@ class Form(QWidget):
         field = self.fields[indexes[0]]
         first = self.inputs[indexes[0]].widget
         line = first if len(indexes) == 1 else self._side_by_side(indexes)
+        if field.roomy:
+            line = self._under_caption(field, first)
         self._lines.append((line, indexes))
         if field.section and field.section not in self._sections:
             self._sections[field.section] = heading = label(role="heading")
             heading.setContentsMargins(0, 6, 0, 0)
             self.grid.addRow(heading)
-        if one_row or not (field.title or field.indented):
+        if one_row or field.roomy or not (field.title or field.indented):
             self.grid.addRow(line)
             return
         caption = label(field.title, self._caption_role(field))
@@ -124,6 +126,12 @@ class Form(QWidget):
             caption.setText(literal(field.title).replace(field.alt_key, f"&{field.alt_key}", 1))
             caption.setBuddy(first)
         self.grid.addRow(caption, line)
+
+    def _under_caption(self, field: Field, widget: QWidget) -> QWidget:
+        widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        layout = column(label(field.title, self._caption_role(field)), widget)
+        layout.setSpacing(2)
+        return boxed(layout)
 
     def _side_by_side(self, indexes: list[int]) -> QWidget:
         layout = row()
@@ -147,7 +155,7 @@ class Form(QWidget):
                 self.inputs[index].show(value)
         for line, indexes in self._lines:
             self._show_line(line, wanted=any(index in values for index in indexes))
-            if len(indexes) > 1:
+            if line is not self.inputs[indexes[0]].widget:
                 for index in indexes:
                     self.inputs[index].widget.setVisible(index in values)
         if headings is None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QColorDialog, QLabel, QSizePolicy, QWidget
 
+from starnav.model import Campaign
 from starnav.ui.core.theme import icon
 from starnav.ui.widgets.basic import boxed, button, icon_button, label, row, tip
 from starnav.ui.widgets.controls import MIXED, SEVERAL, Picker, TextBox, TextLine
@@ -41,6 +42,9 @@ class Input(QObject):
         """Raises StarnavError if what it holds will not do."""
         raise NotImplementedError
 
+    def know(self, shown: Campaign, source: str) -> None:
+        """For an input that offers what is on the map. `source` is the id of its one record, if any."""
+
     def _picked(self) -> None:
         self.touched.emit()
         self.finished.emit()
@@ -54,9 +58,9 @@ class Input(QObject):
 class Line(Input):
     widget: TextLine
 
-    def __init__(self, prompt: str = "") -> None:
+    def __init__(self, prompt: str = "", widget: TextLine | None = None) -> None:
         super().__init__()
-        self.widget = TextLine()
+        self.widget = widget or TextLine()
         self._prompt = prompt
         self.widget.setMaxLength(2**31 - 1)  # the default would cut a long imported text short
         self.widget.textEdited.connect(self.touched)
@@ -112,13 +116,15 @@ class Measure(Number):
 
 class Box(Input):
     widget: TextBox
+    make: Callable[[], TextBox] = TextBox
 
-    def __init__(self, prompt: str = "", lines: int = 4) -> None:
+    def __init__(self, prompt: str = "", lines: int = 4, *, grows: bool = False) -> None:
+        """With `grows`, `lines` is the least, and it is as high as its text."""
         super().__init__()
-        self.widget = TextBox()
+        self.widget = self.make()
         self._prompt = prompt
         self.widget.setTabChangesFocus(True)
-        self.widget.setFixedHeight(lines * self.widget.fontMetrics().lineSpacing() + 12)
+        self.widget.set_lines(lines, grows=grows)
         self.widget.textChanged.connect(self.touched)
         self.widget.installEventFilter(self)
 

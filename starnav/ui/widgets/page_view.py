@@ -3,12 +3,12 @@
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QImage, QMouseEvent, QResizeEvent, QTextDocument
+from PySide6.QtGui import QDesktopServices, QImage, QMouseEvent, QResizeEvent, QTextDocument, QWheelEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from starnav.model import Campaign, Entry, Feature
 from starnav.pages.markup import page_html
-from starnav.pages.page import Page, page_of
+from starnav.pages.page import page_of
 from starnav.ui.core import theme
 from starnav.ui.widgets.pictures import shown_within
 
@@ -34,6 +34,7 @@ def _style(size: int) -> str:
     .kind, .within {{ font-size: {px(0.92)}; font-weight: normal; color: {theme.MUTED} }}
     .neighbours .kind {{ white-space: nowrap }}
     .tool {{ font-size: {px(0.92)}; font-weight: normal }}
+    a.quiet {{ color: {theme.DISABLED} }}
     .entry .entry {{ margin-left: {px(1.2)} }}
     th, td {{ padding-right: {px(0.8)}; vertical-align: top }}
     th {{ color: {theme.MUTED}; font-weight: normal }}
@@ -117,7 +118,7 @@ class PageView(QTextBrowser):
         self.turned.emit()
 
     def _can_show(self, key: str) -> bool:
-        return key != self.feature_id and isinstance(self._campaign.get(key), Feature)
+        return key != self.feature_id and self._campaign.get(key) is not None
 
     @property
     def can_go_back(self) -> bool:
@@ -152,16 +153,15 @@ class PageView(QTextBrowser):
             self.show_page(self._campaign, key)
             self.followed.emit(key)
 
-    def html_of(self, campaign: Campaign, page: Page) -> str:
+    def html_of(self, campaign: Campaign, key: str) -> str:
         """A subclass may add to it."""
-        return page_html(campaign, page, address_of, self.image)
+        if not isinstance(feature := campaign.get(key), Feature):
+            return ""
+        return page_html(campaign, page_of(campaign, feature), address_of, self.image)
 
     def _render(self) -> None:
-        feature = self._campaign.get(self.feature_id)
         self._pictures, self._has_pictures = {}, False
-        html = ""
-        if isinstance(feature, Feature):
-            html = self.html_of(self._campaign, page_of(self._campaign, feature))
+        html = self.html_of(self._campaign, self.feature_id)
         if html != self._html:
             self._html = html
             place = self.verticalScrollBar().value()
@@ -197,6 +197,12 @@ class PageView(QTextBrowser):
         super().resizeEvent(event)
         if self._has_pictures:
             self._refit.start()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier and (turn := event.angleDelta().y()):
+            self.set_text_size(min(max(self.text_size + (1 if turn > 0 else -1), 9), 72))
+        else:
+            super().wheelEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.BackButton:

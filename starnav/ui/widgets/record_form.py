@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from starnav.document import Document
+from starnav.errors import StarnavError
 from starnav.model import Campaign, Change, Feature
 from starnav.model.editing.features import named
 from starnav.ui.core.clashes import both_texts, set_aside
@@ -46,6 +47,15 @@ def _text_in(widget: QWidget) -> str | None:
 
 def _whose(field: Field, campaign: Campaign, records: list[Any]) -> str:
     return f" of {named(campaign, records)}" if issubclass(field.kind, Feature) else ""
+
+
+def _refuse_if_veiled(field: Field, records: list[Any], entered: Entered) -> None:
+    """Players see notes without their links to secrets, and an unsurveyed star as blank."""
+    seen = [entered.shown.get(record.id) for record in records]
+    for true, known in zip(records, seen, strict=True):
+        veiled = known and isinstance(getattr(true, field.name, None), str | tuple)
+        if veiled and getattr(true, field.name) != getattr(known, field.name):
+            raise StarnavError(f"Turn off See as players to edit the {field.subject} here.")
 
 
 class RecordForm(Form):
@@ -107,6 +117,8 @@ class RecordForm(Form):
         else:
             self.finish()
         self.ids = ids
+        for index in values:
+            self.inputs[index].know(self._session.shown, next(iter(ids)) if len(ids) == 1 else "")
         self._display(values, settled, headings)
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -217,6 +229,8 @@ class RecordForm(Form):
 
         def edit(campaign: Campaign) -> Change:
             records = self._records(campaign, typing)
+            if session.as_players and not joined and typing.field in self._values:
+                _refuse_if_veiled(field, records, entered)
             whose = _whose(field, campaign, records)
             return field.change(joined or f"Edit {field.subject}{whose}", records, entered)
 

@@ -18,7 +18,8 @@ class Gm:
     def __init__(self, open_window, qtbot, records, settings):
         self.qtbot = qtbot
         self.window = open_window(
-            Campaign.of([Settings(**settings), *records]), features=("history", "editor", "ships", "options")
+            Campaign.of([Settings(**settings), *records]),
+            features=("history", "editor", "places", "ships", "options"),
         )
         self.session, self.canvas = self.window.session, self.window.canvas
         self.canvas.fit((-2, -10, 10, 2))

@@ -1,0 +1,66 @@
+"""The Page panel, and what opens it."""
+
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from starnav.model import Change, Region, Star
+from starnav.model.editing.features import named
+from starnav.model.voyage import LogEntry, Voyage
+from starnav.ui.map.tool import Pointer
+from starnav.ui.shell.commands import Command
+from starnav.ui.shell.window import LEFT, MainWindow
+from starnav.ui.widgets.basic import literal
+
+if TYPE_CHECKING:
+    from starnav.ui.places.panel import PagePanel
+
+
+def _build(window: MainWindow) -> QWidget:
+    from starnav.ui.places.panel import PagePanel
+
+    return PagePanel(window)
+
+
+def _read(window: MainWindow, key: str) -> None:
+    cast("PagePanel", window.show_panel("page")).read(key)
+
+
+def _offer_page(window: MainWindow, menu: QMenu, pointer: Pointer) -> None:
+    places = [each for each in window.canvas.features_at(pointer) if isinstance(each, Star | Region)]
+    for place in places[:1]:
+        text = literal(f"Read about {named(window.session.shown, [place])}")
+        menu.addAction(text, partial(_read, window, place.id))
+
+
+def _greet(window: MainWindow, change: Change | None) -> None:
+    """Open the page of the last star with anything to say that a change has brought the crew to.
+
+    It takes neither the focus nor the selection, so the dice go on and the players' screens do not follow.
+    """
+    session = window.session
+    if not change or session.as_players or not window.commands["page_on_arrival"].isChecked():
+        return
+    if not (change.touches(Voyage) and change.touches(LogEntry)):
+        return
+    from starnav.pages.arrivals import arrivals, arrives_at
+
+    campaign = session.campaign
+    new = {key for key, old, _ in change.deltas if not (isinstance(old, LogEntry) and arrives_at(old))}
+    for _, _, voyage in change.deltas:
+        if isinstance(voyage, Voyage) and (ship := campaign.ships.get(voyage.ship)) and ship.crew:
+            news = [each for each in arrivals(campaign, ship.id, voyage.id) if each.has_news]
+            if news and news[-1].entry.id in new:
+                panel = window.panels["page"]
+                cast("PagePanel", panel.content).arrive(voyage, news[-1].star.id)
+                window.show_panel("page")
+
+
+def install(window: MainWindow) -> None:
+    window.add_panel("page", "Page", "text-box-outline", partial(_build, window), LEFT, "Ctrl+6")
+    switch = Command("page_on_arrival", "Show the page on arrival", "Voyage", lambda on: None, group=10)
+    window.add_switch(switch, default=True)
+    window.context_menus.append(partial(_offer_page, window))
+    window.session.page_requested.connect(partial(_read, window))
+    window.session.changed.connect(partial(_greet, window))

@@ -1,0 +1,119 @@
+import pytest
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from starnav.model import Entry
+from starnav.model.entries import entries_of
+from starnav.model.places import place_of
+from starnav.routing import Planner
+from tests.pages.places import LINE, TRIP
+from tests.ui.widgets.reading import click_words
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window(LINE, features=["voyage", "editor", "places"])
+
+
+def read(window, key):
+    window.session.select([key])
+    return window.show_panel("page").page
+
+
+def fly(window, *, at_once=True):
+    session = window.session
+    session.set_plan(Planner(session.campaign).plan(TRIP))
+    session.fly_requested.emit(session.plan, None) if at_once else window.commands["set_out"].trigger()
+
+
+def test_one_click_reveals_a_rumour_and_can_be_undone(window):
+    page = read(window, "d")
+    click_words(page, "Reveal", after="Ghost ship")
+    assert "ghost" in window.session.known.entries
+    assert "Reveal" not in page.toPlainText().partition("Events")[0].partition("EVENTS")[0]
+    window.session.undo()
+    assert "ghost" not in window.session.known.entries
+
+
+def test_revealing_what_is_under_a_secret_offers_that_too(window):
+    notices = []
+    window.session.noticed.connect(notices.append)
+    window.session.edit("", [Entry(id="log", of="ghost", name="Its log", secret=True)])
+    click_words(read(window, "d"), "Reveal", after="Its log")
+    assert "log" not in window.session.known.entries
+    notices[-1].offers["Reveal Ghost ship"]()
+    assert "log" in window.session.known.entries
+
+
+def test_edit_opens_the_inspector_and_the_page_stays_and_follows_the_typing(window):
+    page = read(window, "d")
+    click_words(page, "edit", after="Ghost ship")
+    QTest.keyClicks(QApplication.focusWidget(), "Old ")
+    window.commit_typing()
+    assert page.feature_id == "d"
+    assert "Old Ghost ship" in page.toPlainText()
+
+
+def test_a_broken_link_is_listed_and_becomes_an_entry(window):
+    session = window.session
+    session.edit("", [replace(session.campaign.stars["c"], notes="Ask [[Mother Rue]].")])
+    page = read(window, "a")
+    window.panels["page"].content.front.click()
+    assert "Mother Rue in Cinder" in page.toPlainText()
+    click_words(page, "Cinder")
+    click_words(page, "Make it an entry")
+    assert [(e.name, e.secret) for e in entries_of(session.campaign.entries, "c")] == [("Mother Rue", True)]
+    assert "nowhere" not in page.toPlainText().lower()
+
+
+def test_go_to_finds_an_entry_and_as_players_its_page_is_gone(window):
+    panel = window.show_panel("page")
+    QTest.keyClicks(panel.search, "ghost")
+    QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Return)
+    assert "adrift" in panel.page.toPlainText()
+    window.panels["page"].hide()
+    window.session.see_as_players(True)
+    assert "Ghost" not in panel.page.toHtml()
+    text = read(window, "d").toPlainText()
+    assert [word for word in ("Ghost", "Ambush", "edit", "bribed") if word in text] == []
+
+
+def test_arrival_shows_the_page_with_what_is_due_and_the_stops_on_the_way(window):
+    fly(window)
+    page = window.panels["page"].content.page
+    assert window.panels["page"].in_view
+    assert window.panels["voyage"].in_view
+    assert (window.session.selection, window.session.campaign.ship.place.star) == (set(), "d")
+    text = page.toPlainText()
+    assert all(words in text for words in ("arrived", "Due here: Ambush", "bribed", "voyage: Brill\n"))
+    click_words(page, "Brill")
+    assert "called here" in page.toPlainText()
+    window.session.undo()
+    assert "called here" not in page.toPlainText()
+
+
+def test_leg_by_leg_only_a_star_with_something_to_say_opens_the_page(window):
+    fly(window, at_once=False)
+    opened = []
+    for _ in range(3):
+        window.commands["roll_leg"].trigger()
+        QApplication.processEvents()
+        opened.append(window.panels["page"].isVisible() and window.panels["page"].content.page.feature_id)
+        window.panels["page"].hide()
+    assert opened == ["b", False, "d"]
+
+
+@pytest.mark.parametrize("why", ["as players", "switched off", "a rival"])
+def test_no_page_opens(window, why):
+    session = window.session
+    if why == "as players":
+        session.see_as_players(True)
+    elif why == "switched off":
+        window.commands["page_on_arrival"].trigger()
+    else:
+        session.edit("", [replace(session.campaign.ship, crew=False)])
+    fly(window)
+    assert session.campaign.ship.place == place_of(LINE, LINE.stars["d"])
+    assert window.panels["page"].isHidden()

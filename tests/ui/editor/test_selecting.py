@@ -15,12 +15,6 @@ MAW = box("Maw", 5, -8, 8, -5)
 SMALL = (ASTER, BRUME, CINDER, lane(ASTER, BRUME), MAW)
 
 
-@pytest.fixture(autouse=True)
-def empty_clipboard(qapp):
-    yield
-    qapp.clipboard().clear()
-
-
 def cell(star):
     return hexes.hex_at(star.x, star.y)
 

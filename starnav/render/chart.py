@@ -57,13 +57,12 @@ def _outline(surface: Surface) -> QPainterPath:
 
 
 def _cut_down(surface: Surface) -> None:
-    surface.painter.save()
-    surface.painter.setClipPath(_outline(surface), Qt.ClipOperation.IntersectClip)
+    surface.clip(_outline(surface))
 
 
 def _paint_edge(surface: Surface) -> None:
     """It ends the cut, so that a long name can hang over."""
-    surface.painter.restore()
+    surface.unclip()
     surface.painter.strokePath(_outline(surface), pen(surface.style.border, 1.6))
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QPainterPath
 
 from starnav.model import Sector, hexes
 from starnav.model.places import hex_number
@@ -62,6 +62,17 @@ def _cells(bounds: Bounds) -> tuple[range, range]:
 
 
 @lru_cache(64)
+def _column_path(scale: float, rows: int) -> QPainterPath:
+    """As `_column`, in a third fewer points. For a PDF, which is mostly grid."""
+    sides, flats = _column(scale, rows)
+    path = QPainterPath()
+    path.addPolygon([sides[0].p2(), *(end for side in sides[1::2] for end in (side.p1(), side.p2()))])
+    for flat in flats:
+        path.addPolygon([flat.p1(), flat.p2()])
+    return path
+
+
+@lru_cache(64)
 def _column(scale: float, rows: int) -> tuple[list[QLineF], list[QLineF]]:
     """The left sides and the flat edges of a column of hexes, from the centre of the first."""
     half, wide = scale / 2, scale * hexes.RADIUS
@@ -77,7 +88,10 @@ def _hexes(surface: Surface, columns: range, rows: range, alpha: float) -> None:
     for column in columns:
         painter.save()
         painter.translate(surface.view.to_pixel(*hexes.centre(column, rows[0])))
-        painter.drawLines(sides + flats)
+        if surface.raster:
+            painter.drawLines(sides + flats)
+        else:
+            painter.strokePath(_column_path(surface.scale, len(rows)), painter.pen())
         # The next column draws this one's right sides, but for the end at which it is shorter.
         painter.scale(-1, 1)
         painter.drawLines(sides if column == columns[-1] else sides[:1] if column % 2 else sides[-1:])

@@ -158,12 +158,13 @@ def _pattern(surface: Surface, shape: Outline, path: QPainterPath, kind: str, co
         brush.setTransform(QTransform(shrink, 0, 0, shrink, x, y))
         surface.painter.fillPath(path, brush)
         return
+    surface.clip(path)
     surface.painter.save()
-    surface.painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
-    surface.painter.strokePath(
-        _strokes(surface, shape, kind), surface.fit(_pattern_pen(surface.style, color))
-    )
+    corner, strokes = _strokes(surface, shape, kind)
+    surface.painter.translate(corner)  # whole numbers are shorter to write and to compress
+    surface.painter.strokePath(strokes, surface.fit(_pattern_pen(surface.style, color)))
     surface.painter.restore()
+    surface.unclip()
 
 
 @lru_cache(1024)
@@ -178,19 +179,19 @@ def _row(kind: str, cells: int) -> QPainterPath:
     return path
 
 
-def _strokes(surface: Surface, shape: Outline, kind: str) -> QPainterPath:
-    """Of the cells in view that touch the region, in pixels."""
+def _strokes(surface: Surface, shape: Outline, kind: str) -> tuple[QPointF, QPainterPath]:
+    """A corner, and from it the strokes of the cells in view that touch the region, in pixels."""
     import shapely
 
     step, strokes = CELL / surface.scale, QPainterPath()
     left, bottom, right, top = (edge / step for edge in common(shape.bounds, surface.part))
-    lefts, tops = np.arange(math.floor(left), right) * step, np.arange(math.floor(bottom) + 1, top + 1) * step
+    lefts, tops = np.arange(math.floor(left), right) * step, np.arange(math.ceil(top), bottom, -1) * step
     near = shape.area.buffer(0.8 * step, quad_segs=2)
     inside = shapely.contains_xy(near, lefts + step / 2, tops[:, np.newaxis] - step / 2)
     rows, ends = np.nonzero(np.diff(inside, prepend=False, append=False))
     for row, first, stop in zip(rows[::2].tolist(), ends[::2].tolist(), ends[1::2].tolist(), strict=True):
-        strokes.addPath(_row(kind, stop - first).translated(surface.view.to_pixel(lefts[first], tops[row])))
-    return strokes
+        strokes.addPath(_row(kind, stop - first).translated(first * CELL, row * CELL))
+    return surface.view.to_pixel(math.floor(left) * step, (math.ceil(top) * step)), strokes
 
 
 def _edge(surface: Surface, shape: Outline, path: QPainterPath, stroke: QPen) -> None:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from msgspec import structs
 
-from starnav.model import Campaign, Label, Place, Region, hexes
+from starnav.model import Campaign, Label, Place, Region, Star, hexes
 from starnav.model.chart import Polygon
 from starnav.model.sight import Sight
 from starnav.model.table import Derived, Table
@@ -22,6 +22,11 @@ T = TypeVar("T")
 Cells = frozenset[hexes.Hex]
 
 _last: Derived[Any, dict[str, tuple[Hashable, Any]]] = Derived(lambda table: {})
+
+
+_any_height: Derived[Star, bool] = Derived(
+    lambda stars: bool((abs(index.star_columns(stars).data[index.HEIGHT]) > 0).any())
+)
 
 
 def _kept(table: Table[Any], what: str, key: Hashable, make: Callable[[], T]) -> T:
@@ -35,8 +40,7 @@ def _kept(table: Table[Any], what: str, key: Hashable, make: Callable[[], T]) ->
 def has_heights(campaign: Campaign) -> bool:
     if campaign.is_hex or not campaign.stars:
         return False
-    z = index.star_columns(campaign.stars).data[index.HEIGHT]
-    return bool(np.nanmin(z) or np.nanmax(z))
+    return _any_height(campaign.stars)
 
 
 @lru_cache(8)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen
 
 from starnav.render import index
 from starnav.render.scene import Lines, Scene
@@ -51,6 +51,7 @@ class Surface(Zoom):
         super().__init__(scene, view.scale)
         self.painter, self.view, self.part = painter, view, part or view.bounds
         self.projection = Projection(view, scene.sight)
+        self._clips: list[QPainterPath | None] = []
         self._exact = part is not None
         self.campaign, self.style, self.layers = scene.campaign, scene.style, scene.layers
         self.raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
@@ -73,6 +74,18 @@ class Surface(Zoom):
         stroke = QPen(stroke)
         stroke.setColor(_mixed(stroke.color().rgba(), self.style.background))
         return stroke
+
+    def clip(self, path: QPainterPath) -> None:
+        """Keep within this path, until `unclip`."""
+        self._clips.append(self.painter.clipPath() if self.painter.hasClipping() else None)
+        self.painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
+
+    def unclip(self) -> None:
+        """Not by `save` and `restore`, after which Qt's SVG writer keeps the inner clip."""
+        if (before := self._clips.pop()) is None:
+            self.painter.setClipPath(QPainterPath(), Qt.ClipOperation.NoClip)
+        else:
+            self.painter.setClipPath(before)
 
     def draw_lines(self, ends: Iterable[Any], stroke: QPen) -> None:
         """`ends` has x and y of one end, then of the other, in pixels."""

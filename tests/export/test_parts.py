@@ -1,6 +1,7 @@
 """Subsectors, jump maps, and maps that are turned or sliced."""
 
 import re
+from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
@@ -12,6 +13,7 @@ from starnav.export.figure import scope_stars
 from starnav.export.gate import admit
 from starnav.model import Campaign, Lane, Sector, Settings, Star, hexes
 from tests.export.charts import STAMPS, adding, exported, pdf_pages
+from tests.render.charts import busy_map
 
 REGINA, JUMP = Scope(subsector="Regina"), Scope(around="W0910", jump=2)
 
@@ -131,3 +133,16 @@ def test_the_command_takes_heights_in_the_campaigns_unit(run):
 )
 def test_the_command_refuses_what_does_not_go_together(run, options, refusal):
     assert refusal in run(marches(), *options.split())
+
+
+@pytest.mark.parametrize("scope", [Scope(), Scope(around="s60", jump=4)])
+def test_in_an_svg_a_hazards_clip_ends_with_its_pattern(scope):
+    root = ElementTree.fromstring(exported(busy_map(), "map", "svg", scope=scope))
+    clips = {f"url(#{clip.get('id')})": clip[0].get("d") for clip in root.findall(".//{*}clipPath")}
+    over_names = [
+        clips[group.get("clip-path")]
+        for group in root.findall(".//{*}g[@clip-path]")
+        if "Nodakano" in "".join(group.itertext())
+    ]
+    # The picture's own frame, and not the many sides of a region.
+    assert [outline.count("L") <= 5 for outline in over_names] == [True]

@@ -1,10 +1,23 @@
 import gc
 import os
+from importlib import import_module
 from pathlib import Path
 
 import click
 
 from starnav.errors import StarnavError
+
+
+def prepare() -> None:
+    """What must come before the window's code is loaded, for a short launch."""
+    from starnav import worker
+    from starnav.ui.route import ROUTE_SEARCHES
+
+    # No matrix here is large, and OpenBLAS's idle threads would spin on the cores that start-up needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()  # start-up makes only long-lived objects
+    worker.start(ROUTE_SEARCHES)  # it loads scipy and networkx while the window is built
+    import_module("starnav.document")  # before PySide6, which reads the source of each module that follows it
 
 
 @click.command()
@@ -16,17 +29,12 @@ def command(map_path: Path | None) -> None:
     Example:
       starnav campaign.starnav
     """
-    from starnav import worker
     from starnav.ui.core import system_libraries
-    from starnav.ui.route import ROUTE_SEARCHES
 
     if map_path and not map_path.exists():
         raise StarnavError(f"Cannot read {map_path}: there is no such file.")
     system_libraries.check_for_window()
-    # No matrix here is large, and OpenBLAS's idle threads would spin on the cores that start-up needs.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.disable()  # start-up makes only long-lived objects
-    worker.start(ROUTE_SEARCHES)  # first, so that it loads scipy and networkx while the window is built
+    prepare()
 
     from starnav.ui.app import run
 

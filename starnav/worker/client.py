@@ -3,12 +3,14 @@
 import itertools
 import multiprocessing
 import pickle
+import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from starnav.errors import Cancelled
@@ -33,6 +35,16 @@ class _Call:
     share: float = 0.0
 
 
+@contextmanager
+def _without_main() -> Iterator[None]:
+    """A spawned process runs its parent's main script again. The worker needs nothing from it."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
 class Worker:
     """One process. Any number of threads may call it at once."""
 
@@ -41,7 +53,7 @@ class Worker:
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
         self.process = context.Process(target=serve, args=(far_end, modules), daemon=True)
-        with far_end:
+        with far_end, _without_main():
             self.process.start()
         self.has_started = False
         self.has_ended = False

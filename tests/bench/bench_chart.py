@@ -12,12 +12,14 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
+from starnav import worker
 from starnav.document import Document
 from starnav.model import Campaign, hexes
 from starnav.render import ensure_gui
 from starnav.ui.app import build_window
 from starnav.ui.core import jobs
 from starnav.ui.players.window import PlayerWindow
+from starnav.ui.route import ROUTE_SEARCHES
 from starnav.ui.widgets.basic import preferences
 from tests.bench.harness import SEED, Row, sector, timed
 
@@ -32,6 +34,7 @@ def settle(view):
 
 @contextmanager
 def window_on(campaign):
+    worker.start(ROUTE_SEARCHES)
     preferences().clear()
     with tempfile.TemporaryDirectory() as folder:
         window = build_window(Document.create(Path(folder) / "bench.starnav", campaign))

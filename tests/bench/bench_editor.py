@@ -26,7 +26,7 @@ def watched(name, work, done, where=WHERE):
     loop.exec()
     timer.stop()
     yield Row(name, where, 1000 * (beats[-1] - beats[0]))
-    yield Row(f"{name}: longest stall", where, 1000 * max(b - a for a, b in pairwise(beats)), 100)
+    yield Row(f"{name}: longest stall", where, 1000 * max(b - a for a, b in pairwise(beats)), 50)
 
 
 def at(window, x, y):

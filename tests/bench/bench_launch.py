@@ -1,56 +1,26 @@
 """Whole processes: the window, and the commands."""
 
-import os
+import compileall
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+import starnav
 from starnav.paths import MAPS
 from starnav.store.database import write_campaign
 from tests.bench.harness import Row, sector, timed
-
-# The real entry point, which reports once the map is drawn in full, and again once routes are shown.
-_WINDOW = """
-import os, re, sys, time
-from PySide6.QtCore import QTimer
-from starnav.cli import main
-from starnav.ui import app
-
-def report():
-    peak = re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1]
-    print(time.time(), int(peak) / 1024, flush=True)
-
-def launch(path, launch=app.launch):
-    window = launch(path)
-    stages = [lambda: window.canvas.settled, lambda: window.session.plan or path]
-    def look():
-        while stages and stages[0]():
-            report()
-            stages.pop(0)
-        QTimer.singleShot(2, look) if stages else os._exit(0)
-    QTimer.singleShot(0, look)
-    return window
-
-app.launch = launch
-main(sys.argv[1:])
-"""
+from tests.launching import launch
 
 
 def _launch(*arguments):
     """Milliseconds and megabytes at each report, as medians of a few first runs."""
     runs = []
-    for _ in range(3):
+    for _ in range(5):
         with tempfile.TemporaryDirectory() as home:
-            start = time.time()
-            command = [sys.executable, "-c", _WINDOW, *arguments]
-            said = subprocess.check_output(
-                command, env=os.environ | {"STARNAV_HOME": home}, stderr=subprocess.DEVNULL
-            )
-            drawn, megabytes, planned, _ = map(float, said.split())
-            runs.append((1000 * (drawn - start), megabytes, 1000 * (planned - start)))
+            drawn, planned = launch(home, *arguments).values()
+            runs.append((drawn.ms, drawn.megabytes, planned.ms))
     return map(statistics.median, zip(*runs, strict=True))
 
 
@@ -60,9 +30,10 @@ def _command(*arguments):
 
 
 def rows():
+    compileall.compile_dir(Path(starnav.__file__).parent, quiet=1)  # as installing it does
     drawn, _, planned = _launch()
     yield Row("Launch to a usable window", "sample", drawn, 1000)
-    yield Row("Launch until its routes are shown", "sample", planned)
+    yield Row("Launch until its routes are shown", "sample", planned, 700)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "large.starnav"
         write_campaign(path, sector(250_000))

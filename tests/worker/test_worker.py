@@ -3,6 +3,7 @@ import random
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -92,17 +93,21 @@ def test_work_is_done_in_place_where_a_worker_cannot_start():
 
 
 _PARENT = """
-import sys
+import os, sys
+sys.path.insert(0, sys.argv[1])
 from starnav import worker
 from tests.worker import errands
 worker.start()
+assert worker.remote(errands.pid)(float) != os.getpid()
 worker.remote(errands.endless)(lambda share: share and print("searching", flush=True))
 """
 
 
-def test_the_worker_ends_when_its_program_is_killed():
-    root = os.path.join(os.path.dirname(__file__), "..", "..")
-    with subprocess.Popen([sys.executable, "-c", _PARENT], cwd=root, stdout=subprocess.PIPE) as parent:
+def test_the_worker_ends_when_its_program_is_killed(tmp_path):
+    (script := tmp_path / "unguarded.py").write_text(_PARENT)
+    with subprocess.Popen(
+        [sys.executable, script, Path(__file__).parents[2]], stdout=subprocess.PIPE
+    ) as parent:
         assert parent.stdout.readline().strip() == b"searching"
         parent.kill()
         parent.communicate(timeout=20)  # the worker shares that output, which ends only when both have

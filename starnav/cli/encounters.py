@@ -191,7 +191,7 @@ def throw(
     from starnav.voyage.findings import Findings
 
     def thrown(campaign: Campaign) -> tuple[Findings, LogEntry]:
-        findings = Findings(campaign, campaign.ship)
+        findings = Findings.of_crew(campaign)
         entry = findings.throw_by_hand(_named(campaign, name), total, seed)
         if tell:
             findings.put(*(after for _, _, after in telling(findings.campaign, entry.id, 0).deltas if after))

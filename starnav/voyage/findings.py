@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import timeline
+from starnav.model import Campaign, timeline
 from starnav.model.encounters import EncounterTable
 from starnav.model.voyage import How, LogEntry
 from starnav.rules.dice import Roller
@@ -16,6 +16,12 @@ from starnav.voyage.logbook import Logbook
 
 class Findings(Logbook):
     """It is all kept in the leg's log entry, so that to take back the leg takes it back too."""
+
+    @staticmethod
+    def of_crew(campaign: Campaign) -> "Findings":
+        """For the active ship, unless that is a rival: its log can lie ahead of what the crew reads."""
+        crews = sorted(filter(timeline.carries_crew, campaign.ships.values()), key=lambda ship: ship.id)
+        return Findings(campaign, campaign.ship if campaign.ship in crews or not crews else crews[0])
 
     def _look_round(self, key: str | None, *, settled: bool) -> None:
         """Note what the leg with that log entry has found. `settled`: it goes no further."""

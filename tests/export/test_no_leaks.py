@@ -11,13 +11,28 @@ from starnav.export import Request, Scope, write_itinerary, write_map
 from starnav.export.drawing import Drawing, png
 from starnav.export.gate import admit
 from starnav.export.outputs import file_name, files, save
-from starnav.model import Backdrop, Hazard, Label, Lane, SavedRoute, Sector, Ship, Star, Territory, hexes
+from starnav.model import (
+    Backdrop,
+    EncounterTable,
+    Entry,
+    Hazard,
+    Label,
+    Lane,
+    SavedRoute,
+    Sector,
+    Ship,
+    Star,
+    Territory,
+    hexes,
+)
 from starnav.model.places import place_of, snapped
 from starnav.model.voyage import LogEntry
 from starnav.render import extent
 from starnav.routing import Planner
 from starnav.routing.report.crew_routes import SecretRoute
 from starnav.rules import BUILT_IN
+from starnav.voyage.encounters.results import called_for
+from starnav.voyage.findings import Findings
 from tests.export.charts import (
     EVERY_FORMAT,
     STAMPS,
@@ -40,7 +55,61 @@ def open_campaign(grid, mixed, book="dark-stars"):
     )
     x, y = hexes.centre(4, 2)
     campaign = adding(campaign, Star(id="way", name="Roundabout", x=x, y=y, body="M"))
-    return flown(under(book, changing(campaign, "lane", toll=40.0)))
+    campaign = flown(under(book, changing(campaign, "lane", toll=40.0)))
+    x, y = hexes.centre(6, 1)
+    return adding(
+        campaign,
+        Star(id="fog", name="Farthing", x=x, y=y, surveyed=False),
+        replace(campaign.stars["s3"], surveyed=False, notes="", tags=()),
+        Entry(id="port", of="s0", name="Highport", category="port", picture=picture_of(4)),
+        Entry(id="rumour", of="port", category="rumour", notes=linking("Nowhere", "Nobody")),
+    )
+
+
+def picture_of(size):
+    return png(Drawing("", size, size, [lambda painter: None]))
+
+
+def linking(first, second):
+    return f"See [[Highport]], [[Farthing]], [[{first}]] and [[{second}|a friend]]."
+
+
+def with_hidden_places(campaign, random):
+    """Secret entries, all that unsurveyed stars can hold, and links to those where the others led nowhere."""
+    filled = {
+        "zone": random.choice(["amber", "red"]),
+        "faction": "Hush",
+        "tags": ("hush", "gas giant", "refined fuel"),
+        "facts": (("UWP", "A788899-C"), ("Bases", "NS"), ("Also", "Hush")),
+        "notes": "Hush, near [[Port01]] and [[Highport]].",
+        "watch_ly": 40.0,
+    }
+
+    def entry(key, of, **fields):
+        shown = {"notes": "Hush, of [[Port00]].", "facts": (("Hush", "Hush"),), "picture": picture_of(9)}
+        return Entry(id=key, of=of, **{"name": f"Hush {key}", "category": "planet"} | shown | fields)
+
+    entries = [
+        entry("secret", random.choice(["s0", "port", "maw"]), secret=True),
+        entry("under a secret", "secret"),
+        entry("unsurveyed", random.choice(["fog", "s3"])),
+        entry("deeper", "unsurveyed"),
+        entry("a namesake", random.choice(["fog", "secret"]), name="Highport"),
+    ]
+    stars = [replace(campaign.stars["fog"], beacon=True, **filled), replace(campaign.stars["s3"], **filled)]
+    campaign = adding(campaign, *stars, *entries)
+    targets = random.sample([each.name for each in entries[:4]], 2)
+    return changing(campaign, "rumour", notes=linking(*targets))
+
+
+def with_tables(campaign, random):
+    """Thrown on every leg that is in the log, and by hand."""
+    scope = random.choice([{"scope": "everywhere"}, {"scope": "region", "of": "maw"}])
+    table = EncounterTable(id="table", name="Hush", lines="Hush at [[Port01]]\nHush", **scope)
+    findings = Findings(adding(campaign, table), campaign.ships["ship"])
+    thrown = findings.throw_by_hand(table).encounters
+    legs = (entry for entry in campaign.log.values() if entry.kind == "leg")
+    return adding(findings.campaign, *(replace(leg, encounters=(*thrown, called_for(table))) for leg in legs))
 
 
 def with_secrets(campaign, random):
@@ -55,9 +124,10 @@ def with_secrets(campaign, random):
         return kind(id=f"{random.getrandbits(32):x}", name=name, notes="Hush", secret=True, **fields)
 
     stars = [
-        hidden(Star, body="black_hole", zone="red", watch_ly=900.0, **spot(far)) for far in (1, 1, 2, 30)
+        hidden(Star, body="black_hole", zone="red", watch_ly=900.0, shows_within=0.1, **spot(far))
+        for far in (1, 1, 2, 30)
     ]
-    picture = png(Drawing("", 4, 4, [lambda painter: None]))
+    picture = picture_of(4)
     secrets = [
         *stars,
         Lane(id="a lane to one", a="s0", b=stars[0].id),
@@ -80,6 +150,8 @@ def with_secrets(campaign, random):
         SavedRoute(id="saved", name="To Hush", route=plan_of(campaign).route),
     ]
     random.shuffle(secrets)
+    secrets.append(Entry(id="at a secret star", of=stars[0].id, name="Hush", picture=picture))
+    campaign = with_tables(with_hidden_places(campaign, random), random)
     noted = [replace(record, gm_notes="Hush") for record in campaign.records() if hasattr(record, "gm_notes")]
     campaign = adding(adding(campaign, *secrets), *noted)
     campaign = changing(
@@ -151,6 +223,16 @@ def test_the_same_comparison_sees_the_secrets_in_the_gms_copy(tmp_path, subject,
     first, second = (written(tmp_path, each, request, plan_of(plain)) for each in (plain, secret))
     assert first != second
     assert all(" GM" in name for name in second)
+
+
+@pytest.mark.parametrize(
+    ("add", "subject", "format_"),
+    [(with_hidden_places, "map", "geojson"), (with_tables, "map", "geojson"), (with_tables, "log", "html")],
+)
+def test_the_gms_copy_has_the_hidden_places_and_the_tables(add, subject, format_):
+    campaign = add(open_campaign("hex", False), Random(1))
+    assert b"Hush" in exported(campaign, subject, format_, gm=True)
+    assert b"Hush" not in exported(campaign, subject, format_)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask
 from starnav.voyage import log
 from starnav.voyage.encounters.results import TableThrow, telling
+from starnav.voyage.findings import Findings
 from starnav.voyage.flight import Flight
 from tests.voyage.books import BOOKS, under
 from tests.voyage.maps import ON_TIME, edited, flown, halted, legs_of, line_map, region
@@ -71,6 +72,12 @@ def test_none_is_thrown_for_a_rival_a_region_that_is_over_or_one_that_is_deleted
     assert deleted.encounters["t"].lines == LINES
     for each in (edited(campaign, "maw", ends=-1.0), deleted):
         assert thrown(flown(each, ON_TIME * 2).campaign) == [[], []]
+
+
+def test_a_throw_by_hand_goes_in_the_crews_log_while_a_rival_is_active():
+    campaign = furnished(table(), Ship(id="rival", crew=False))
+    campaign = edited(campaign, campaign.settings.id, active_ship="rival")
+    assert Findings.of_crew(campaign).throw_by_hand(table()).ship == "ship"
 
 
 def to_the_end(campaign, seed, reach):

@@ -14,14 +14,18 @@ from starnav.model import (
     CalendarEvent,
     Campaign,
     Course,
+    EncounterTable,
     Lane,
     Place,
     Ship,
+    Star,
     Stop,
     Trip,
     player_view,
     timeline,
 )
+from starnav.model.codec import encode
+from starnav.model.editing import fog
 from starnav.model.places import place_of
 from starnav.model.secrecy.ships import is_astray
 from starnav.model.tracks import log_of, track
@@ -32,6 +36,7 @@ from starnav.rules.dice import Roller
 from starnav.rules.resolver import Ask
 from starnav.voyage import purse
 from starnav.voyage.advance import advanced, leaving
+from starnav.voyage.encounters.results import TableThrow
 from starnav.voyage.flight import Barred, Flight, Halt
 from tests.voyage.books import BOOKS, FUELLED_DARK_STARS, under
 from tests.voyage.maps import region
@@ -46,7 +51,14 @@ def start(book):
     ]
     events = [CalendarEvent(id=f"event{n}", at=400 * n, secret=n % 2 == 0) for n in range(1, 6)]
     hazard, lane = region(0.5, 1.5, begins=300, ends=1500), Lane(id="l", a="b", b="c", toll=TOLL)
-    return under(book, *ships, *events, hazard, lane, stats={"daily_cost": DAILY_COST, "port_days": 0.5})
+    den = Star(id="den", x=3, y=9, secret=True, shows_within=9.01)
+    tables = [
+        EncounterTable(id="leg", lines="2-6 Hush\n7-12 Hush", scope="region", of="maw"),
+        EncounterTable(id="port", lines="Hush\nHush", scope="everywhere", when="arrival"),
+    ]
+    stats = {"daily_cost": DAILY_COST, "port_days": 0.5}
+    campaign = under(book, *ships, *events, hazard, lane, den, *tables, stats=stats)
+    return campaign.applied(fog.fogged(campaign))
 
 
 def set_out(flight, rng):
@@ -72,7 +84,13 @@ def step(campaign, rng):
     if luck < 0.3 and backs:
         flight.rewind(rng.choice(backs))
         return flight.change("Go back"), True
-    if luck > 0.95:
+    if 0.9 < luck < 0.92:
+        return fog.fogged(campaign), False
+    if 0.92 < luck < 0.95 and flight.ship.crew:
+        flight.throw_by_hand(campaign.encounters["leg"], seed=rng.randrange(99))
+    elif isinstance(question, TableThrow) and luck > 0.7:
+        flight.answer(rng.choice(question.throwable.totals))
+    elif luck > 0.95:
         flight.pay("Trade", rng.uniform(-900, 900))
     elif luck < 0.35:
         flight.note("Shore leave", rng.uniform(0, 50))
@@ -118,11 +136,30 @@ def check_agreement(campaign):
         assert drawn == {name: at for name, at in printed.items() if shown is not view or name not in astray}
 
 
+def check_findings(before, after):
+    """Only a crew finds anything, it finds all that it has come to, and it reads no table."""
+    view = player_view(after)
+    assert b"Hush" not in encode(list(view.records()))
+    assert all(after.stars[key].surveyed for key in fog.visited(after))
+    assert not any(entry.encounters or entry.sighted or entry.surveyed for entry in log_of(after, "rival"))
+    if log_of(before, "rival") != log_of(after, "rival"):
+        assert after.stars == before.stars
+    crossings = [
+        entry
+        for entry in after.log.values()
+        if entry.ship != "rival" and entry.kind == "leg" and entry.fate == "arrives"
+        if min(entry.start.x, entry.end.x) < 3 < max(entry.start.x, entry.end.x)
+    ]
+    assert "den" in view.stars or not crossings
+
+
 def check_accounts(campaign):
     """The tank and the purse, worked out afresh from what each log says was done."""
     view = player_view(campaign)
     for chart in (campaign, view):
         for ship in chart.ships.values():
+            if chart is view and ship.id == "rival" and not all(view.stars[key].surveyed for key in "abc"):
+                continue  # the crew's log leaves out its refuelling at unsurveyed stars
             rules, entries = Rules(chart.settings, ship), log_of(chart, ship.id)
             if tank := rules.tank:
                 aboard = tank.size
@@ -163,6 +200,7 @@ def test_dates_keep_their_order_and_every_copy_agrees(book, seed, tmp_path):
             check_dates(before, document.campaign, went_back)
             check_agreement(document.campaign)
             check_accounts(document.campaign)
+            check_findings(before, document.campaign)
         assert load(path) == document.campaign and len(document.campaign.log) > 10
         while document.position:
             document.undo()

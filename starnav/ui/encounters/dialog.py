@@ -107,7 +107,7 @@ class TablesDialog(Dialog):
     def _throw(self, total: int | None = None) -> bool:
         self.form.finish()
         campaign = self._session.campaign
-        findings = Findings(campaign, campaign.ship)
+        findings = Findings.of_crew(campaign)
         try:
             entry = findings.throw_by_hand(campaign.encounters[self._chosen], total)
         except StarnavError as error:

@@ -196,7 +196,7 @@ class Prompts(QWidget):
                 length = distance(route.distance, flight.campaign.settings)
                 size = f"{counted(len(route.legs), flight.book.words.leg)}, {length}"
                 details.append(f"Next: {route.stops[0]} → {route.stops[-1]}, {size}")
-            dice = traits(flight.book).dice
+            dice = traits(flight.book).dice or bool(session.shown.encounters)
             verb = "Roll" if dice else "Fly"
             actions[f"{verb} it again" if again else f"{verb} it all"] = partial(
                 self._control.fly, plan, at_once=True

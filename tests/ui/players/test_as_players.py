@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from starnav.model import Label, Place, SavedRoute, Ship, Territory
+from starnav.model import EncounterTable, Entry, Label, Place, SavedRoute, Ship, Territory
 from starnav.model.battle import Battle, Fleet, Order, Warship
 from starnav.model.codec import encode
 from starnav.model.voyage import LogEntry
@@ -27,6 +27,7 @@ from starnav.ui.map.view import MapView
 from starnav.ui.route.search import SearchField
 from starnav.ui.route.state import RouteState
 from starnav.ui.shell.dock import Panel
+from starnav.voyage.encounters.results import next_throw
 from tests.routing.crossing import crossing, edited
 from tests.routing.worlds import box, lane, star, trip_of
 
@@ -40,6 +41,7 @@ DIALOGS = (
     "hop",
     "log_event",
     "options",
+    "encounters",
     "panel_battle",
     "player_window",
 )
@@ -58,6 +60,14 @@ def haunted():
         Label(id="sign", name="Hush", x=1, y=1, secret=True),
         Ship(id="ghost", name="Hush Runner", pilot_name="Hush", secret=True, place=Place(x=17.7, y=-17.7)),
         LogEntry(id="aside", name="Hush", ship="ship", secret=True),
+        star("Farthing", 1, 3, surveyed=False, faction="Hush", tags=("hush",), notes="Hush", watch_ly=17.7),
+        Entry(id="moon", of="farthing", name="Hush Moon", facts=(("Hush", "Hush"),)),
+        Entry(id="spy", of="mid", name="Hush Spy", secret=True),
+        Entry(id="talk", of="mid", name="Talk", notes="Of [[Hush Moon]], [[Hush Spy]] and [[Hush Den]]."),
+        EncounterTable(id="leg table", name="Hush", lines="Hush at [[Mid]]", scope="everywhere"),
+        EncounterTable(
+            id="port table", name="Hush", lines="1 Hush\n3 Hush", scope="everywhere", when="arrival"
+        ),
         Battle(id="battle", shown=True, turn=1, fleets=(Fleet(id="f", name="Hush"),), ships=(reserve,)),
     ]
     campaign = crossing(*secrets, secrets=False, spaces=("t-space", "charged"), active_ship="ship")
@@ -151,7 +161,7 @@ class Table:
 
     def point_at_everything(self):
         canvas = self.window.canvas
-        for x, y in ((3, -1.7), (3, 0), (1.5, 2), (1.5, -0.85), (0, 0)):
+        for x, y in ((3, -1.7), (3, 0), (1.5, 2), (1.5, -0.85), (1, 3), (0, 0)):
             at = canvas.to_pixel(x, y).toPoint()
             self.qtbot.mouseMove(canvas, at)
             QApplication.sendEvent(canvas, QHelpEvent(QEvent.Type.ToolTip, at, canvas.mapToGlobal(at)))
@@ -191,6 +201,16 @@ def after_the_voyage(table):
     table.run("roll_end")
 
 
+def at_a_table(table):
+    table.plan("Aster", "Mid", "Brume")
+    table.run("set_out")
+    table.session.edit("Load the dice", [replace(*table.session.campaign.voyages.values(), seed="1")])
+    while not next_throw(table.session.campaign, table.session.campaign.ship):
+        before = table.session.campaign
+        table.run("roll_throw")
+        assert table.session.campaign is not before
+
+
 def aboard_the_secret_ship(table):
     table.session.edit("Choose Hush", [replace(table.session.campaign.settings, active_ship="ghost")])
     trip = trip_of(table.session.campaign, "Aster", "Brume")
@@ -200,12 +220,19 @@ def aboard_the_secret_ship(table):
 
 @pytest.mark.parametrize(
     "work",
-    [by_the_secret_star, barred_by_a_secret, in_the_secret_hazard, after_the_voyage, aboard_the_secret_ship],
+    [
+        by_the_secret_star,
+        barred_by_a_secret,
+        in_the_secret_hazard,
+        after_the_voyage,
+        at_a_table,
+        aboard_the_secret_ship,
+    ],
 )
 def test_no_secret_shows_anywhere_in_the_window(open_window, qtbot, work):
     table = Table(open_window(haunted()), qtbot)
     work(table)
-    table.session.select(["den", "mid", "in", "hush reef"])
+    table.session.select(["den", "mid", "in", "hush reef", "farthing"])
     table.turn_every_tab(lambda: None)
     table.run(*DIALOGS)
     table.session.notify("Moved Hush Den.", {"Reveal Hush Den": print})

@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from starnav.model import Ship, Trip, player_view
     from starnav.model.finding.results import find
     from starnav.routing import Planner
+    from starnav.sharing import share
 
 __version__ = "1.0.0"
-__all__ = ["Document", "Planner", "Ship", "StarnavError", "Trip", "find", "load", "player_view"]
+__all__ = ["Document", "Planner", "Ship", "StarnavError", "Trip", "find", "load", "player_view", "share"]
 
 _HOMES = {
     "Document": "document",
@@ -19,6 +20,7 @@ _HOMES = {
     "StarnavError": "errors",
     "Planner": "routing",
     "find": "model.finding.results",
+    "share": "sharing",
 }
 
 

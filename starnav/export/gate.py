@@ -34,7 +34,7 @@ def admit(
     from starnav.routing.report import crew_routes, detours
     from starnav.routing.trip import ship_trips
 
-    voting = request.options and "options" in request.kind.uses
+    voting = (request.options and "options" in request.kind.uses) or request.format == "web"
     plan = ship_trips.situated(campaign, replace(plan, options=plan.options + plan.others, others=()))
     flown = tuple(ship_trips.flown(campaign, shown, plan.trip))
     if not request.gm and starts_astray(campaign, plan):

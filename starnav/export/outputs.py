@@ -65,6 +65,10 @@ def drawing(copy: Copy, progress: Progress = unwatched) -> "Drawing":
         from starnav.export.tabletop import board
 
         return board(copy)
+    if request.format == "web":
+        from starnav.export import web_map
+
+        return web_map.drawn(copy)
     if request.format == "atlas":
         return maps.atlas(copy, progress)
     return {"png": maps.sized, "svg": maps.drawn, "poster": maps.poster}.get(request.format, maps.page)(copy)
@@ -84,6 +88,10 @@ def font_warning(copy: Copy) -> str:
 def format_warning(copy: Copy) -> str:
     """Empty unless the format cannot hold something that is on the map."""
     campaign, request = copy.campaign, copy.request
+    if request.format == "web":
+        from starnav.export import web_map
+
+        return web_map.part(copy).note.removesuffix(".")
     if request.subject != "map" or request.format not in ("tab", "csv"):
         return ""
     from starnav.formats import traveller
@@ -128,9 +136,9 @@ def _foundry_files(copy: Copy, path: Path, picture: bytes) -> Files:
 def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
     """Everything that an export to `path` writes, side files included. Nothing is written yet."""
     format_ = copy.request.format
+    if warning := format_warning(copy):
+        logging.getLogger("starnav").warning("%s.", warning)
     if copy.request.subject == "map" and format_ in DATA:
-        if warning := format_warning(copy):
-            logging.getLogger("starnav").warning("%s.", warning)
         return _data_files(copy, path)
     from starnav.export.drawing import pdf, png, svg
     from starnav.render import ensure_gui
@@ -156,6 +164,10 @@ def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
             from starnav.formats.spreadsheet import csv_bytes
 
             data = csv_bytes(rows(_itinerary(copy)))
+        case "web":
+            from starnav.export import web_map
+
+            data = web_map.page(copy, progress)
         case "svg":
             data = svg(drawing(copy))
         case "png" | "roll20":

@@ -49,6 +49,7 @@ FORMATS: dict[Subject, dict[str, Format]] = {
         "pdf": Format("PDF, one page", ".pdf", (*_PICTURE, "paper", "table")),
         "poster": Format("PDF poster", ".pdf", (*_PICTURE, "paper", "across")),
         "atlas": Format("PDF atlas", ".pdf", (*_FIGURE, "paper")),
+        "web": Format("Web page to explore", ".html", ("scope", "route")),
         "foundry": Format("Foundry VTT scene", ".png", _TABLETOP),
         "roll20": Format("Roll20 picture", ".png", _TABLETOP),
         "geojson": Format("GeoJSON", ".geojson"),

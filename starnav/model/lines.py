@@ -1,9 +1,13 @@
 """Users' text, made fit for a line of a page."""
 
 
+def without_controls(text: str) -> str:
+    return text.translate(_CONTROLS)
+
+
 def one_line(text: str) -> str:
     """Text without line breaks or control codes."""
-    return " ".join(text.translate(_CONTROLS).split())
+    return " ".join(without_controls(text).split())
 
 
 def lines_of(text: str) -> list[str]:

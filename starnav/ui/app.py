@@ -42,6 +42,7 @@ FEATURES = (
     "players",
     "importing",
     "exporting",
+    "sharing",
     "generating",
     "battle",
     "help",

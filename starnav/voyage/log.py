@@ -16,6 +16,7 @@ from starnav.model.tracks import log_of, logged_ships, still_to_come, track
 from starnav.model.voyage import LogEntry, Throw, Who
 from starnav.model.words import counted, duration, signed
 from starnav.rules import Book, book_of, naming
+from starnav.rules.resolver import Ask
 from starnav.rules.rulebook import NO_ROLL
 from starnav.rules.traits import capital, fuel_amount, money, traits
 from starnav.voyage import purse
@@ -49,6 +50,12 @@ def entries(campaign: Campaign) -> list[LogEntry]:
 
 def who_name(book: Book, who: Who) -> str:
     return capital(getattr(book.words, who))
+
+
+def ask_text(book: Book, ship: Ship, ask: Ask) -> str:
+    """Who is to throw what, with neither the target nor any modifier."""
+    who = ship.pilot_name if ask.who == "pilot" and ship.pilot_name else who_name(book, ask.who)
+    return f"{ask.reason}: {who} rolls {ask.dice}"
 
 
 def place_name(campaign: Campaign, place: Place) -> str:

@@ -38,6 +38,9 @@ class Session(QObject):
     ballot_changed = Signal()  # `ballot` or `standing`
     audience_changed = Signal()
     route_requested = Signal(object)  # a Route of the plan's trip, to be chosen as its card would be
+    trip_requested = Signal(object, object)  # a Trip, and the Route to hold to
+    sharing_changed = Signal()
+    throw_shared = Signal()  # the throw that the voyage waits for is to go to the players' link
     fly_requested = Signal(object, object)  # a Plan, and the indexes of its legs to roll (None: all)
     import_requested = Signal(list)  # of Paths, or one string of copied cells
     backdrop_requested = Signal(object)  # the Path of a picture to trace over
@@ -58,6 +61,7 @@ class Session(QObject):
         self.ballot: Ballot | None = None
         self.standing: Standing | None = None
         self.audience: set[object] = set()
+        self.sharing = False  # the players' link is on
         self.as_players = False
         self._known: tuple[Campaign, Campaign] | None = None
         self._heard: list[Change] = []
@@ -193,6 +197,10 @@ class Session(QObject):
     def set_plan(self, plan: Plan | None) -> None:
         self.plan = plan
         self.plan_changed.emit()
+
+    def set_sharing(self, *, on: bool) -> None:
+        self.sharing = on
+        self.sharing_changed.emit()
 
     def set_watching(self, screen: object, *, on: bool) -> None:
         """While any screen of the players' is watching, `ballot` and `standing` are kept up to date."""

@@ -29,6 +29,9 @@ class Proof(NamedTuple):
 def proof(copy: Copy, progress: Progress) -> Proof:
     """Slow, so for a job."""
     request, campaign = copy.request, copy.campaign
+    if request.format == "web":
+        about = "One file, in which players pan, search, read each star’s page and see the ways there"
+        return Proof(copy, about, outputs.drawing(copy, progress), warning=outputs.format_warning(copy))
     if "style" in request.kind.uses:
         drawing = outputs.drawing(copy, progress)
         if request.format == "html":

@@ -96,5 +96,6 @@ def install(window: MainWindow) -> None:
     window.add_panel("route", "Route", "routes", panel, shortcut="Ctrl+1")
     window.context_menus.append(partial(add_map_entries, state))
     window.session.route_requested.connect(navigator.take)
+    window.session.trip_requested.connect(navigator.take_trip)
     state.follower.begin()
     show_state()

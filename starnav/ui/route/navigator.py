@@ -195,8 +195,11 @@ class Navigator(QObject):
         if plan and trip_edits.way(route) in map(trip_edits.way, plan.options + plan.others):
             self.choose(route)
         else:
-            self.ask(self.session.trip, route)
-            self.chosen.emit()
+            self.take_trip(self.session.trip, route)
+
+    def take_trip(self, trip: Trip, route: Route) -> None:
+        self.ask(trip, route)
+        self.chosen.emit()
 
     def set_stat(self, label: str, key: str, value: StatValue) -> None:
         campaign = self.session.campaign

@@ -81,6 +81,7 @@ class VoyagePanel(QWidget):
         self._dock = control.window.panels["voyage"]
         for signal in (self._session.changed, self._session.plan_changed, self._dock.visibilityChanged):
             signal.connect(self._refresh_in_view)
+        self._session.sharing_changed.connect(self._refresh_in_view)
         self._refresh()
 
     def focusInEvent(self, event: QFocusEvent) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSlider, QWidget
 
 from starnav.errors import StarnavError
 from starnav.model.secrecy import screens
+from starnav.model.timeline import carries_crew
 from starnav.model.voyage import How, LogEntry
 from starnav.model.words import counted, distance, duration
 from starnav.pages.notes import as_text
@@ -21,7 +22,7 @@ from starnav.rules.traits import capital, drive_name, money, traits
 from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.voyage.diversion import Diversion
 from starnav.ui.voyage.log_view import Offers
-from starnav.ui.widgets.basic import boxed, button, column, label, literal, put_text, row, tip
+from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, literal, put_text, row, tip
 from starnav.ui.widgets.die_box import DieBox, Span
 from starnav.voyage import fuel, log, offers, status
 from starnav.voyage.encounters.results import TableThrow
@@ -84,7 +85,8 @@ class Prompts(QWidget):
             keys = control.window.keys_for(command)
             widget.setToolTip(tip(f"{text} ({keys})" if keys else text))
         self._going_on = boxed(row(self.roll_leg, self.roll_end, self.stop))
-        self._throwing = boxed(column(row(self.die, self.pick, self.roll_throw), self._going_on))
+        self.send = icon_button("send", "Ask the players for it, with no target", self._session.throw_shared.emit)
+        self._throwing = boxed(column(row(self.die, self.pick, self.send, self.roll_throw), self._going_on))
 
         self.spot = QSlider(Qt.Orientation.Horizontal)
         self.spot.setRange(1, 99)
@@ -119,6 +121,7 @@ class Prompts(QWidget):
         question, voyage = self._question(flight), flight.voyage
         self._wanted = []
         self.problem.hide()
+        self.send.hide()
         where, word = "", flight.book.words.leg
         self.roll_leg.setText(literal(f"Roll the {word}"))
         self._going_on.setVisible(bool(flight.under_way))
@@ -219,20 +222,20 @@ class Prompts(QWidget):
         self._offer({})
 
     def _throw(self, flight: Flight, ask: Ask) -> None:
-        book, pilot = flight.book, flight.ship.pilot_name
+        book = flight.book
         if not ask.dice:
             self._say(f"{ask.reason}?", f"The {getattr(book.words, ask.who)} decides.")
             self._offer({option.name: partial(self._answer, option.low, "picked") for option in ask.options})
             return
-        who = pilot if ask.who == "pilot" and pilot else log.who_name(book, ask.who)
         if ask.needed is not None:
             lines = [_needs(book, ask)]
         else:
             lines = [" · ".join(f"{o.totals} {o.name}".replace(" ", "\xa0") for o in ask.options if o.name)]
         lines.append(log.modifiers_text(ask.modifiers))
-        self._say(f"{ask.reason}: {who} rolls {ask.dice}", "\n".join(filter(None, lines)), self._throwing)
+        self._say(log.ask_text(book, flight.ship, ask), "\n".join(filter(None, lines)), self._throwing)
         self._offer({})
         self._expect(ask.dice, ask.options)
+        self.send.setVisible(self._session.sharing and carries_crew(flight.ship))
 
     def _expect(self, dice: Span, options: Iterable[Option]) -> None:
         self.die.expect(dice)

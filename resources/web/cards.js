@@ -1,0 +1,71 @@
+// Routes as cards, of which one is drawn boldly on the map. Every word and figure comes from starnav.
+
+function legRow(leg) {
+  const risk = make("span", { class: "risk" }, leg.risk);
+  risk.style.color = leg.color;
+  return make(
+    "li",
+    {},
+    line(leg.before, "fuel"),
+    make("p", { class: "spread" }, make("b", {}, placeLink(leg.star, leg.to)), make("span", {}, leg.date), risk),
+    line(leg.figures, "muted"),
+  );
+}
+
+class RouteList {
+  cards = [];
+  #key = null; // the player's own pick
+
+  // `extras` gives what goes at the foot of a card, such as a button to vote.
+  constructor(box, map, extras) {
+    Object.assign(this, { box, map, extras });
+  }
+
+  get chosen() {
+    const { cards } = this;
+    return cards.find((card) => card.key === this.#key) ?? cards.find((card) => card.chosen) ?? cards[0];
+  }
+
+  show(cards, ...above) {
+    Object.assign(this, { cards, above });
+    this.redraw();
+  }
+
+  redraw() {
+    fill(this.box, this.above ?? [], this.cards.map((card) => this.#card(card)));
+    if (!this.box.closest("[hidden]")) this.map.showRoutes(this.cards, this.chosen);
+  }
+
+  #choose(card) {
+    this.#key = card.key;
+    this.redraw();
+    this.map.frame([card]);
+  }
+
+  #card(card) {
+    const isChosen = card === this.chosen;
+    const head = make(
+      "button",
+      { class: "head", "aria-pressed": isChosen, "data-name": card.key, onclick: () => this.#choose(card) },
+      make(
+        "span",
+        { class: "spread" },
+        card.letter && make("span", { class: "letter" }, card.letter),
+        make("b", {}, card.by ? `${card.by} proposes` : card.name || "Route"),
+        card.chosen && this.cards.length > 1 && make("span", { class: "chip" }, "On the GM’s map"),
+        make("strong", {}, card.time),
+      ),
+      make("span", { class: "figures" }, [`Arrives ${card.arrives}`, ...card.figures].map((text) => make("span", {}, text))),
+    );
+    const legs = make(
+      "details",
+      { "data-name": `legs ${card.key}` },
+      make("summary", {}, card.by ? `${card.trip}. ${card.way}` : card.way),
+      line(card.why, "muted"),
+      make("ol", { class: "legs" }, card.legs.map(legRow)),
+    );
+    const foot = this.extras && this.extras(card);
+    const look = isChosen ? "card chosen" : "card";
+    return make("article", { class: look }, head, line(card.caution, "caution"), line(card.fuel, "fuel"), legs, foot);
+  }
+}

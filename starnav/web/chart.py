@@ -1,0 +1,123 @@
+"""The chart as square pictures at several zooms, for a page to lay side by side."""
+
+import math
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from starnav.errors import StarnavError
+from starnav.model import Campaign
+from starnav.model.units import in_parsecs, in_unit
+from starnav.render import DARK, Bounds, Layers, Viewport, extent, index
+from starnav.render.chart import painting
+from starnav.render.ground import round_step
+from starnav.render.legend import ROW, draw_keys, key_width, legend_keys
+from starnav.render.lettering import Lettering, to_pixels
+from starnav.render.scene import Scene
+from starnav.render.surface import Surface, Zoom
+from starnav.render.viewport import padded
+from starnav.voyage.log import trail
+from starnav.web import pictures
+
+TILE = 512  # pixels
+STEP = 1.6  # from one zoom to the next
+_CLOSEST = 90  # pixels to a hex, at which a star has all its lettering
+_SMALLEST = 320  # pixels across the whole map, at the furthest zoom
+_VECTORS_FROM = 12  # pixels to a hex. Further off, a square holds too many shapes
+_MOST_SHAPES = 1500  # stars in a square
+_BACKDROP_SIDE = 2048
+_TAG_REACH = 60  # pixels
+
+Cell = tuple[int, int]
+
+
+def drawn_from(view: Campaign) -> tuple[object, ...]:
+    """While this stays the same, so does the chart."""
+    tables = view.stars, view.lanes, view.hazards, view.territories, view.labels, view.backdrops, view.sectors
+    return view.settings, view.ships, view.log, *tables
+
+
+class Chart:
+    """Of `part` of the map, or else of all of it. Use it from one thread."""
+
+    def __init__(self, view: Campaign, part: Bounds | None = None) -> None:
+        self._scene = Scene(view, DARK, trail=trail(view))
+        # The page puts a backdrop under the squares itself, or each would hold a copy of it.
+        self._bare = self._scene.but(layers=Layers(backdrop=False))
+        spacing = self._scene.spacing
+        self.bounds = padded(part or extent(view), spacing)
+        left, bottom, right, top = self.bounds
+        # On a free map, some stars are far closer together than most.
+        closest = _CLOSEST / spacing * (1 if view.is_hex else STEP**2)
+        further = math.ceil(math.log(closest * max(right - left, top - bottom) / _SMALLEST, STEP))
+        self.scales = [closest / STEP**steps for steps in range(max(further, 0), -1, -1)]
+        self._letterings: dict[int, Lettering] = {}
+
+    def _ruler(self, scale: float) -> tuple[float, str]:
+        unit = self._scene.campaign.settings.unit
+        figure = round_step(in_unit(40 / scale, unit))
+        return in_parsecs(figure, unit), f"{figure:,.10g} {unit}"
+
+    def outline(self) -> dict[str, Any]:
+        """What a page needs in order to ask for squares."""
+        return {
+            "bounds": self.bounds,
+            "side": TILE,
+            "scales": self.scales,
+            "rulers": [self._ruler(scale) for scale in self.scales],
+            "spacing": self._scene.spacing,
+            "ground": DARK.background,
+            "backdrops": bool(self._scene.campaign.backdrops),
+        }
+
+    def cells(self, level: int, bounds: Bounds | None = None) -> Iterator[Cell]:
+        return product(*self.spans(level, bounds))
+
+    def spans(self, level: int, bounds: Bounds | None = None) -> tuple[range, range]:
+        """The columns and the rows of the squares. They are counted from the origin, with rows going down."""
+        left, top, right, bottom = (e / TILE for e in to_pixels(bounds or self.bounds, self.scales[level]))
+        return range(math.floor(left), math.ceil(right)), range(math.floor(top), math.ceil(bottom))
+
+    def tile(self, level: int, column: int, row: int) -> str:
+        if not 0 <= level < len(self.scales):
+            raise StarnavError("The chart has no such zoom.")
+        columns, rows = self.spans(level)
+        if column not in columns or row not in rows:
+            raise StarnavError("That is off the chart.")
+        scale = self.scales[level]
+        view = Viewport((column + 0.5) * TILE / scale, -(row + 0.5) * TILE / scale, scale, TILE, TILE)
+        if level not in self._letterings:
+            self._letterings[level] = Lettering(Zoom(self._scene, scale), self.bounds)
+        lettering = self._letterings[level]
+        for _ in lettering.placing(view.padded(_TAG_REACH)):
+            pass
+        crowded = len(index.star_rows(self._scene.stars, view.bounds)) > _MOST_SHAPES
+        as_raster = crowded or lettering.zoom.room < _VECTORS_FROM
+
+        def paint(painter: QPainter) -> None:
+            surface = Surface(painter, self._scene if as_raster else self._bare, view, view.bounds)
+            for _ in painting(surface, lettering):
+                pass
+
+        if as_raster:
+            return pictures.raster(paint, TILE, TILE)
+        return pictures.vector(paint, TILE, TILE, without_ground=True)
+
+    def backdrops(self) -> list[dict[str, Any]]:
+        return [
+            {"bounds": index.feature_bounds(backdrop), "opacity": backdrop.opacity, "picture": picture}
+            for backdrop in index.boxed_in(self._scene.campaign.backdrops, self.bounds)
+            if (picture := pictures.shrunk(backdrop.image, _BACKDROP_SIDE))
+        ]
+
+    def legend(self) -> dict[str, str]:
+        keys = legend_keys(self._scene, self.bounds)
+        width, height = math.ceil(2 * key_width(keys)), max(ROW * math.ceil(len(keys) / 2), 1)
+
+        def paint(painter: QPainter) -> None:
+            draw_keys(painter, DARK, keys, QRectF(0, 0, width, height))
+
+        return {"picture": pictures.vector(paint, width, height), "text": ", ".join(key.text for key in keys)}

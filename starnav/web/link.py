@@ -1,0 +1,119 @@
+"""The GM's end of the server's process."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+import msgspec
+
+from starnav.errors import StarnavError
+from starnav.model import Campaign, Record
+from starnav.model.codec import encode
+from starnav.web import messages
+
+SERVER_FLAG = "--as-server"
+_BATCH = 1000  # records in a line. Encoding holds up every other thread, the window's too
+
+
+def changes(old: Campaign | None, new: Campaign) -> Iterator[messages.Records]:
+    """In order of id, since the order of a table can tell what was once secret."""
+    put: dict[str, Record] = {}
+    gone: list[str] = []
+    before = old.tables() if old else {}
+    for kind, table in new.tables().items():
+        if (was := before.get(kind, {})) is not table:  # type: ignore[var-annotated]
+            put |= {
+                key: now for key, now in table.items() if (then := was.get(key)) is not now and then != now
+            }
+            gone += [key for key in was if key not in table]
+    if gone:
+        yield messages.Records(msgspec.Raw(b"[]"), sorted(gone))
+    keys = sorted(put)
+    for start in range(0, len(keys), _BATCH):
+        yield messages.Records(msgspec.Raw(encode([put[key] for key in keys[start : start + _BATCH]])), [])
+
+
+def _start_process() -> "subprocess.Popen[bytes]":
+    command, env = [sys.executable, "share", SERVER_FLAG], dict(os.environ)
+    if not getattr(sys, "frozen", False):
+        # It must find the very modules that this process did, and none from the current folder.
+        command[1:1] = ["-P", "-m", "starnav"]
+        env["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    pipe = subprocess.PIPE
+    try:
+        # In a session of its own, so that Ctrl+C is heard only here.
+        return subprocess.Popen(
+            command,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            env=env,
+            creationflags=flags,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise StarnavError(f"Cannot start the players’ server: {error.strerror}.") from error
+
+
+class Link:
+    """Sending can block, so do it from one thread that is not the window's."""
+
+    def __init__(self, heard: Callable[[messages.Report], None]) -> None:
+        """`heard` is called from another thread."""
+        self._heard, self._closed = heard, False
+        self._view: Campaign | None = None
+        self._shown: messages.Show | None = None
+        self.process = _start_process()
+        self.complaints: deque[bytes] = deque(maxlen=40)  # the last lines of its standard error
+        self._errors = threading.Thread(
+            target=self.complaints.extend, args=[self.process.stderr], daemon=True
+        )
+        self._reports = threading.Thread(target=self._listen, daemon=True)
+        self._errors.start()
+        self._reports.start()
+
+    def _listen(self) -> None:
+        assert self.process.stdout
+        with suppress(msgspec.DecodeError):  # it was killed in the middle of a line
+            for text in self.process.stdout:
+                self._heard(messages.read_report(text))
+        self.process.kill()
+        code = self.process.wait()
+        self._errors.join()
+        if not self._closed:
+            last = (
+                self.complaints[-1].decode(errors="replace").strip() if self.complaints and code > 0 else ""
+            )
+            self._heard(messages.Ended(f"The players’ server has stopped ({last or f'exit code {code}'})."))
+
+    def send(self, order: messages.Order) -> None:
+        assert self.process.stdin
+        with suppress(OSError, ValueError):  # it has ended, which is reported or was asked for
+            self.process.stdin.write(messages.line(order))
+            self.process.stdin.flush()
+
+    def show(self, view: Campaign, shown: messages.Show) -> None:
+        """Where neither has changed, as after an edit to a secret, nothing at all is sent."""
+        changed = shown != self._shown
+        for records in changes(self._view, view):
+            self.send(records)
+            changed = True
+        self._view, self._shown = view, shown
+        if changed:
+            self.send(shown)
+
+    def close(self) -> None:
+        self._closed = True
+        self.process.kill()
+        self._reports.join()
+        for pipe in (self.process.stdin, self.process.stdout, self.process.stderr):
+            with suppress(OSError):
+                assert pipe
+                pipe.close()

@@ -1,0 +1,85 @@
+"""Routes as the page shows them: a card's words, a line on the map, and a row for each leg."""
+
+from hashlib import sha256
+from typing import Any
+
+from starnav.model import Campaign, Leg, Route
+from starnav.model.calendar import date_text
+from starnav.model.words import chance, counted, distance, duration
+from starnav.render.signposts import signposts
+from starnav.render.styles import DARK, risk_band
+from starnav.routing.report import compare, costs
+from starnav.routing.report.ballot import Ballot, Option
+from starnav.routing.report.crew_routes import choices
+from starnav.rules import Rules
+from starnav.rules.traits import capital, traits
+
+Card = dict[str, Any]
+
+
+def route_key(route: Route) -> str:
+    """It stays the same while the route does, whatever its letter and its figures, and so do its votes."""
+    return sha256(repr(choices(route)).encode()).hexdigest()[:16]
+
+
+def _leg(view: Campaign, rules: Rules, leg: Leg, arrives: float) -> dict[str, Any]:
+    book, check = rules.book, compare.check_of(rules, leg)
+    figures = [
+        distance(leg.distance, view.settings),
+        duration(leg.expected_hours),
+        f"roll {check.brief}" if check else "",
+        *compare.remarks(view, leg),
+        costs.tank_text(book, leg),
+    ]
+    return {
+        "line": [round(each, 4) + 0.0 for each in (leg.start.x, leg.start.y, leg.end.x, leg.end.y)],
+        "color": DARK.risks[risk_band(leg.mishap)],
+        "star": leg.end.star,
+        "to": leg.end.name,
+        "date": date_text(view.settings, arrives),
+        "risk": chance(leg.mishap) if traits(book).mishaps else "",
+        "before": capital("; ".join(costs.before_leg(book, leg))),
+        "figures": " · ".join(filter(None, figures)),
+    }
+
+
+def _fuel(rules: Rules, route: Route) -> str:
+    if not route.legs or not (tank := costs.tank_text(rules.book, route.legs[-1])):
+        return ""
+    stops = sum(bool(leg.refuel) for leg in route.legs)
+    return f"{counted(stops, 'stop') if stops else 'No stop'} for fuel; {tank} on arrival"
+
+
+def _card(view: Campaign, rules: Rules, option: Option, departs: float) -> Card:
+    route, legs, hour = option.route, [], departs
+    for leg in route.legs:
+        legs.append(_leg(view, rules, leg, hour + leg.expected_hours))
+        hour += leg.expected_hours + leg.layover_hours
+    words = {name: getattr(option, name) for name in ("name", "way", "why", "caution", "time", "arrives")}
+    return words | {
+        "key": route_key(route),
+        "trip": f"{route.stops[0]} → {route.stops[-1]}",
+        "figures": option.figures,
+        "fuel": _fuel(rules, route),
+        "legs": legs,
+    }
+
+
+def cards(view: Campaign, ballot: Ballot) -> list[Card]:
+    """With no letters, which are only for the GM's options."""
+    rules = Rules(view.settings, ballot.plan.ship)
+    return [_card(view, rules, option, ballot.plan.departs) for option in ballot.options]
+
+
+def lettered_cards(view: Campaign, ballot: Ballot) -> list[Card]:
+    """Each with the signposts that it is the first letter of."""
+    posts = signposts(ballot.letters)
+    found = cards(view, ballot)
+    for card, option in zip(found, ballot.options, strict=True):
+        card["letter"], card["chosen"] = option.letter, option.chosen
+        card["posts"] = [
+            {"line": post.ends, "letters": post.letters}
+            for post in posts
+            if post.needed and post.letters[0] == option.letter
+        ]
+    return found

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 from msgspec.structs import replace
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Plan, player_view, timeline
+from starnav.model import Campaign, Plan, player_view
 from starnav.model.secrecy import screens
 from starnav.routing.planner import Planner
 from starnav.routing.report.ballot import Ballot, ballot_of, crew_ballot
@@ -22,7 +22,7 @@ from starnav.routing.trip import ship_trips, trip_edits
 from starnav.rules.resolver import Ask
 from starnav.voyage.captions import crew_ship
 from starnav.voyage.flight import Flight
-from starnav.voyage.log import ask_text
+from starnav.voyage.log import ask_text, is_for_players
 from starnav.web import guards, messages, network, ways
 from starnav.web.link import Link
 from starnav.web.messages import Listen, Report, Tally
@@ -44,13 +44,11 @@ def new_token() -> str:
 
 
 def throw_words(campaign: Campaign) -> str:
-    """The throw that the crew's voyage waits for, with neither its target nor its modifiers. Or empty."""
+    """The throw that a voyage wants of the players, with neither its target nor its modifiers. Or empty."""
     ship = campaign.ship
     flight = Flight(campaign, ship)
     ask = flight.question
-    if not timeline.carries_crew(ship) or not isinstance(ask, Ask) or not ask.dice:
-        return ""
-    return ask_text(flight.book, ship, ask)
+    return ask_text(flight.book, ship, ask) if isinstance(ask, Ask) and is_for_players(ship, ask) else ""
 
 
 def _stage(campaign: Campaign, ship: str) -> object:
@@ -220,7 +218,7 @@ class Sharing:
     def send_throw(self, campaign: Campaign) -> str:
         """Ask the players for the throw that their voyage waits for, until it is made. Gives its words."""
         if not (words := throw_words(campaign)):
-            raise StarnavError("The crew’s ship is not waiting for a throw.")
+            raise StarnavError("The crew’s ship is not waiting for a throw of the players’.")
 
         def send() -> None:
             self._throw = words, campaign.ship.id, _stage(campaign, campaign.ship.id)

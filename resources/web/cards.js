@@ -16,7 +16,7 @@ class RouteList {
   cards = [];
   #key = null; // the player's own pick
 
-  // `extras` gives what goes at the foot of a card, such as a button to vote.
+  // `extras` gives a card its button, such as one to vote, and anything to go below that.
   constructor(box, map, extras) {
     Object.assign(this, { box, map, extras });
   }
@@ -64,8 +64,9 @@ class RouteList {
       line(card.why, "muted"),
       make("ol", { class: "legs" }, card.legs.map(legRow)),
     );
-    const foot = this.extras && this.extras(card);
+    const [button, below] = this.extras ? this.extras(card) : [];
+    const foot = make("div", { class: "foot" }, legs, button);
     const look = isChosen ? "card chosen" : "card";
-    return make("article", { class: look }, head, line(card.caution, "caution"), line(card.fuel, "fuel"), legs, foot);
+    return make("article", { class: look }, head, line(card.caution, "caution"), line(card.fuel, "fuel"), foot, below);
   }
 }

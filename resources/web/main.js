@@ -123,7 +123,7 @@ class PlayersPage {
 
   #firstLook() {
     const { map, state } = this;
-    if (state.options?.length) map.frame(state.options, true);
+    if (state.options?.length) map.frame(state.options, { always: true });
     else if (!state.spot || map.scaleFor(state.chart.bounds) > 0.7 * map.readable) map.fit(state.chart.bounds);
     else map.look(state.spot.x, state.spot.y, map.readable);
     if (location.hash) this.#followAddress();
@@ -166,7 +166,7 @@ class PlayersPage {
 
   proposing({ key }) {
     const propose = async () => (await this.act("propose", { key })) && this.tabs.show("ship");
-    return make("div", { class: "buttons" }, make("button", { "data-name": `propose ${key}`, onclick: propose }, "Propose"));
+    return [make("button", { "data-name": `propose ${key}`, onclick: propose }, "Propose")];
   }
 
   placeButtons(place) {

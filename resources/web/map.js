@@ -4,6 +4,7 @@ const INK = "#e4eaf6";
 const ACCENT = "#56c2f0";
 const PING = "#ffd166";
 const PING_MS = 6000;
+const FRAME_MARGIN = 60;
 const REST_MS = 140;
 const READABLE = 38; // pixels to a hex, at which most stars have their names
 
@@ -100,13 +101,14 @@ class MapView {
     this.look(x, y, Math.max(this.scale, this.readable));
   }
 
-  // It moves only if some of them is out of view, or with `always`.
-  frame(cards, always = false) {
+  // It moves only if some of them is out of view, or with `always`, and never to a scale below `least`.
+  frame(cards, { always = false, least = 0 } = {}) {
     const ends = cards.flatMap((card) => card.legs).flatMap(({ line }) => [line.slice(0, 2), line.slice(2)]);
     if (!ends.length || (!always && ends.every(([x, y]) => this.isInView(x, y)))) return;
     const [xs, ys] = [0, 1].map((axis) => ends.map((end) => end[axis]));
     const bounds = [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
-    this.fit(bounds, 64, always ? 1.5 * this.readable : this.scale);
+    if (this.scaleFor(bounds, FRAME_MARGIN) < least) return;
+    this.fit(bounds, FRAME_MARGIN, always ? 1.5 * this.readable : this.scale);
   }
 
   showRoutes(cards, chosen) {
@@ -193,16 +195,17 @@ class MapView {
   #paintRoutes() {
     const { cards, chosen } = this.routes;
     const others = cards.filter((card) => card !== chosen).flatMap((card) => card.legs);
+    this.pen.globalCompositeOperation = "lighten"; // so that the chart's lettering shows through
     for (const line of new Map(others.map((leg) => [String(leg.line), leg.line])).values()) {
       this.#trace(line);
       this.#stroke(`${INK}b0`, 1.8, [6, 6]);
     }
     for (const { line, color } of chosen?.legs ?? []) {
       this.#trace(line);
-      this.#stroke(this.chart.ground, 6);
-      this.#stroke(color, 3.5);
+      this.#stroke(`${color}d8`, 3.5);
       this.#ring(line[2], line[3], this.#halo, INK, 1.2);
     }
+    this.pen.globalCompositeOperation = "source-over";
     for (const { line, letters } of cards.flatMap((card) => card.posts ?? [])) {
       const middle = this.toPixel((line[0] + line[2]) / 2, (line[1] + line[3]) / 2);
       this.#tag(letters, ...middle, letters.includes(chosen?.letter) ? ACCENT : INK);

@@ -82,12 +82,12 @@ class ShipPanel {
     const { votes, mine } = this.page.state;
     const voters = votes[key] ?? [];
     const vote = () => this.page.act("vote", { key: key === mine ? null : key });
-    return make(
-      "div",
-      { class: "buttons" },
-      make("span", { class: "voters" }, voters.length && make("b", {}, String(voters.length)), voters.join(", ")),
-      make("button", { "aria-pressed": key === mine, "data-name": `vote ${key}`, onclick: vote }, key === mine ? "Voted" : "Vote"),
-    );
+    const button = { "aria-pressed": key === mine, "data-name": `vote ${key}`, onclick: vote };
+    const count = make("b", {}, `${voters.length} ${voters.length === 1 ? "vote" : "votes"}`);
+    return [
+      make("button", button, key === mine ? "Voted" : "Vote"),
+      voters.length && make("p", { class: "voters" }, count, voters.join(", ")),
+    ];
   }
 
   async #showLegend() {
@@ -158,6 +158,8 @@ class PlacePanel {
     const heard = (cards, ...above) => {
       this.routes.show(cards, ...above);
       scroll();
+      // A star that was searched for comes with its ways, if the names can still be read.
+      if (isNew && this.moveMap) map.frame(cards, { least: 0.55 * map.readable });
     };
     scroll();
     const isHere = place.id === state.spot?.id;

@@ -11,7 +11,7 @@ from starnav.model.places import current, title
 from starnav.model.plan import Refuel
 from starnav.model.secrecy.ships import future_entries
 from starnav.model.table import Derived
-from starnav.model.timeline import along
+from starnav.model.timeline import along, carries_crew
 from starnav.model.tracks import log_of, logged_ships, still_to_come, track
 from starnav.model.voyage import LogEntry, Throw, Who
 from starnav.model.words import counted, duration, signed
@@ -50,6 +50,11 @@ def entries(campaign: Campaign) -> list[LogEntry]:
 
 def who_name(book: Book, who: Who) -> str:
     return capital(getattr(book.words, who))
+
+
+def is_for_players(ship: Ship, ask: Ask) -> bool:
+    """Not a throw of the GM's own, whose very name can tell of a secret lane or a time slip."""
+    return carries_crew(ship) and ask.who != "gm" and bool(ask.dice)
 
 
 def ask_text(book: Book, ship: Ship, ask: Ask) -> str:

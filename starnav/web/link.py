@@ -72,22 +72,25 @@ class Link:
         self._shown: messages.Show | None = None
         self.process = _start_process()
         self.complaints: deque[bytes] = deque(maxlen=40)  # the last lines of its standard error
-        self._errors = threading.Thread(
-            target=self.complaints.extend, args=[self.process.stderr], daemon=True
-        )
+        self._errors = threading.Thread(target=self._keep_complaints, daemon=True)
         self._reports = threading.Thread(target=self._listen, daemon=True)
         self._errors.start()
         self._reports.start()
 
+    def _keep_complaints(self) -> None:
+        assert self.process.stderr
+        with self.process.stderr:
+            self.complaints.extend(self.process.stderr)
+
     def _listen(self) -> None:
         assert self.process.stdout
-        with suppress(msgspec.DecodeError):  # it was killed in the middle of a line
+        with self.process.stdout, suppress(msgspec.DecodeError):  # it may be killed in mid-line
             for text in self.process.stdout:
                 self._heard(messages.read_report(text))
         self.process.kill()
         code = self.process.wait()
-        self._errors.join()
         if not self._closed:
+            self._errors.join(0.5)  # the server's own worker has the same pipe, and may be slow to end
             last = (
                 self.complaints[-1].decode(errors="replace").strip() if self.complaints and code > 0 else ""
             )
@@ -113,7 +116,6 @@ class Link:
         self._closed = True
         self.process.kill()
         self._reports.join()
-        for pipe in (self.process.stdin, self.process.stdout, self.process.stderr):
-            with suppress(OSError):
-                assert pipe
-                pipe.close()
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.close()

@@ -61,7 +61,7 @@ def planned(
     return _with_cards(view, planner.plan(trip, cards=True, progress=progress), deadline)
 
 
-def as_it_is_now(view: Campaign, deadline: Deadline, old: Planned) -> Planned | None:
+def as_it_is_now(view: Campaign, deadline: Deadline, old: Planned, progress: Progress) -> Planned | None:
     """With today's figures. None if the crew's map no longer has such a route."""
     if any(place.star and place.star not in view.stars for place in old.route.places):
         return None

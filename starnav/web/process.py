@@ -7,16 +7,16 @@ import sys
 import threading
 import traceback
 from contextlib import suppress
-from importlib import import_module
 from queue import SimpleQueue
 from typing import BinaryIO, NoReturn
 
+from starnav import worker
 from starnav.render import ensure_gui
 from starnav.web import messages
 from starnav.web.replica import Replica
 from starnav.web.server import Server
 
-_SWITCH_SECONDS = 0.001  # the event loop waits this long for a thread that is planning
+_SWITCH_SECONDS = 0.001  # the event loop waits this long for a thread that is drawing
 _NICE = 5
 
 
@@ -53,8 +53,6 @@ async def _serve(orders: BinaryIO, out: BinaryIO) -> None:
     reports: SimpleQueue[messages.Report] = SimpleQueue()
     server = Server(reports.put)
     await server.start()
-    # Before anything waits on the input: on Windows, loading a library can hang behind such a wait.
-    import_module("starnav.routing.search.solver")
     gc.freeze()
     threading.Thread(target=_pass_on, args=(reports, out), daemon=True).start()
     threading.Thread(target=_obey, args=(orders, asyncio.get_running_loop(), server), daemon=True).start()
@@ -70,5 +68,7 @@ def main() -> None:
     if sys.platform != "win32":
         os.nice(_NICE)  # on a busy computer the GM's window comes first
     sys.setswitchinterval(_SWITCH_SECONDS)
+    # A search can hold its interpreter for a long while, so it is kept out of the event loop's.
+    worker.start(["starnav.web.planning", "starnav.routing.search.solver"])
     ensure_gui()
     asyncio.run(_serve(orders, out))

@@ -6,17 +6,20 @@ import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from starnav.errors import StarnavError
+from starnav.errors import Cancelled, StarnavError
+from starnav.progress import unwatched
 from starnav.web import planning, questions, replica
 from starnav.web.guards import Allowance
 from starnav.web.messages import Pinged, Report, Tally
 from starnav.web.poll import Poll
 from starnav.web.replica import Snapshot
+from starnav.worker import remote
 
 MOST_PLAYERS = 50
 PLAN_SECONDS = 10
@@ -62,7 +65,8 @@ class Table:
         self._routes: dict[str, planning.Planned] = {}  # those lately planned, by key
         self._tasks: set[asyncio.Task[None]] = set()
         # Apart, so that no one's long trip holds up the map, a page or another's short trip.
-        self._drawing, self._reading, self._planning = (ThreadPoolExecutor(count) for count in (1, 1, 3))
+        self._drawing, self._reading, self._reviewing = (ThreadPoolExecutor(1) for _ in range(3))
+        self._planning = ThreadPoolExecutor(4)  # these only wait for the worker process
 
     @property
     def now(self) -> Snapshot:
@@ -90,9 +94,8 @@ class Table:
         self.publish()
 
     async def _renewed(self, now: Snapshot, old: planning.Planned) -> planning.Planned | None:
-        return await self._off_loop(
-            self._reading, lambda: planning.as_it_is_now(now.view, now.shown.deadline, old)
-        )
+        work = remote(partial(planning.as_it_is_now, now.view, now.shown.deadline, old))
+        return await self._off_loop(self._reviewing, partial(work, unwatched))
 
     async def _review_proposals(self, now: Snapshot) -> None:
         for key, proposal in list(self.poll.proposals.items()):
@@ -184,22 +187,24 @@ class Table:
             raise StarnavError(_TOO_FAST)
         now, until = self.now, time.monotonic() + PLAN_SECONDS
         seat.latest_plan[type(question)] = question
-        too_long = StarnavError(f"That trip takes over {PLAN_SECONDS} seconds to plan. Try a shorter one.")
+        work = remote(partial(planning.planned, now.view, now.shown.deadline, question))
 
         def watch(done: float) -> None:
-            if seat.latest_plan.get(type(question)) is not question:
-                raise StarnavError("A later trip took its place.")
-            if time.monotonic() > until:
-                raise too_long
+            if seat.latest_plan.get(type(question)) is not question or time.monotonic() > until:
+                raise Cancelled
 
-        def work() -> list[planning.Planned]:
-            watch(0)
-            return planning.planned(now.view, now.shown.deadline, question, watch)
+        def plan() -> list[planning.Planned]:
+            watch(0)  # it may have waited for its turn
+            return work(watch)
 
         try:
-            found = await asyncio.wait_for(self._off_loop(self._planning, work), PLAN_SECONDS)
-        except TimeoutError:
-            raise too_long from None
+            found = await asyncio.wait_for(self._off_loop(self._planning, plan), PLAN_SECONDS)
+        except (Cancelled, TimeoutError):
+            if seat.latest_plan.get(type(question)) is not question:
+                raise StarnavError("A later trip took its place.") from None
+            raise StarnavError(
+                f"That trip takes over {PLAN_SECONDS} seconds to plan. Try a shorter one."
+            ) from None
         for each in found:
             self._routes.pop(each.card["key"], None)
             self._routes[each.card["key"]] = each

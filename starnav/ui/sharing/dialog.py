@@ -29,7 +29,7 @@ def qr_code(text: str, side: int) -> QImage:
 
 class ShareDialog(Dialog):
     def __init__(self, control: ShareControl) -> None:
-        super().__init__(control.window, "Share with players", 700, 440)
+        super().__init__(control.window, "Share with players", 720, 530)
         self._control = control
         self.where = QComboBox()
         self.where.addItem("This computer only", "")

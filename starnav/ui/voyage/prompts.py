@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSlider, QWidget
 
 from starnav.errors import StarnavError
 from starnav.model.secrecy import screens
-from starnav.model.timeline import carries_crew
 from starnav.model.voyage import How, LogEntry
 from starnav.model.words import counted, distance, duration
 from starnav.pages.notes import as_text
@@ -85,7 +84,9 @@ class Prompts(QWidget):
             keys = control.window.keys_for(command)
             widget.setToolTip(tip(f"{text} ({keys})" if keys else text))
         self._going_on = boxed(row(self.roll_leg, self.roll_end, self.stop))
-        self.send = icon_button("send", "Ask the players for it, with no target", self._session.throw_shared.emit)
+        self.send = icon_button(
+            "send", "Ask the players for it, with no target", self._session.throw_shared.emit
+        )
         self._throwing = boxed(column(row(self.die, self.pick, self.send, self.roll_throw), self._going_on))
 
         self.spot = QSlider(Qt.Orientation.Horizontal)
@@ -235,7 +236,7 @@ class Prompts(QWidget):
         self._say(log.ask_text(book, flight.ship, ask), "\n".join(filter(None, lines)), self._throwing)
         self._offer({})
         self._expect(ask.dice, ask.options)
-        self.send.setVisible(self._session.sharing and carries_crew(flight.ship))
+        self.send.setVisible(self._session.sharing and log.is_for_players(flight.ship, ask))
 
     def _expect(self, dice: Span, options: Iterable[Option]) -> None:
         self.die.expect(dice)

@@ -56,13 +56,19 @@ def _density(figure: float, unit: Unit) -> float:
 @click.option("--factions", type=click.IntRange(0, limits.MAX_FACTIONS), help="Default: to suit the size.")
 @click.option("--lanes/--no-lanes", default=True, help="Chart a network of lanes. Default: yes.")
 @click.option("--secrets", is_flag=True, help="Hide some stars, hazards and watch posts from the crew.")
+@click.option(
+    "--fill/--no-fill",
+    default=None,
+    help=f"Give every system worlds, a port and a hook. Default: yes, but past {limits.FILLED_WHOLE:,} stars "
+    "only those near the ship.",
+)
 @rules_option
 @click.option("--spaces", metavar="LIST", help="The rulebook's ways to travel. Default: its usual ones.")
 @click.option("--name", help="The campaign's name. Default: a generated one.")
 @click.option("-o", "--output", type=FILE, required=True, help="A .starnav or .geojson file.")
 @force_option
 def command(output: Path, force: bool, **options: Any) -> None:
-    """Make a random sector, with hazards, lanes, factions and a ship.
+    """Make a random sector, with hazards, lanes, factions, worlds and a ship.
 
     \b
     Example:
@@ -96,3 +102,5 @@ def command(output: Path, force: bool, **options: Any) -> None:
     counts = contents(campaign)
     wrote = f"Wrote {campaign.settings.name} to {output}: {counts}"
     click.echo(printable(f"{wrote}. The rulebook is {recipe.book.title}. Seed {recipe.seed}."))
+    if recipe.fill is None and recipe.stars > limits.FILLED_WHOLE:
+        click.echo("Only the systems near the ship are filled in. `starnav fill` does others.", err=True)

@@ -10,7 +10,7 @@ from starnav.model import Star
 from starnav.model.chart import BODY_NAMES
 from starnav.model.world_codes import fuel_tags
 
-_NOT_MERGED = ("id", "imported", "of", "a", "b", "x", "y", "z", "column", "row")
+_NOT_MERGED = ("id", "imported", "rolled", "of", "a", "b", "x", "y", "z", "column", "row")
 _SETS = ("tags", "gm_tags", "loose_lanes")
 _WORDS = {"body": "kind", "gm_notes": "GM's notes", "gm_tags": "GM's tags", "polygons": "outline"}
 

@@ -29,11 +29,18 @@ MAX_DEPTH = 200
 MAX_HAZARDS_PER_100 = 25
 MAX_HAZARDS = 10_000
 MAX_FACTIONS = 40
+MAX_FILLED = 20_000  # stars, at one go
+FILLED_WHOLE, FILLED_NEAR_SHIP = 2_000, 400
 
 
 def new_seed() -> int:
     """Short enough to note down."""
     return random.randrange(1_000_000)
+
+
+def check_filled(stars: int) -> None:
+    if stars > MAX_FILLED:
+        raise StarnavError(f"That is {stars:,} stars to fill in, and the limit is {MAX_FILLED:,} at a time.")
 
 
 class Recipe(Value, frozen=True, kw_only=True):
@@ -50,6 +57,8 @@ class Recipe(Value, frozen=True, kw_only=True):
     factions: Annotated[int, Meta(ge=0, le=MAX_FACTIONS)] | None = None
     lanes: bool = True
     secrets: bool = False
+    # Whether systems get worlds, a port and a hook. None: all of them, or on a large map those near the ship.
+    fill: bool | None = None
     spaces: Annotated[tuple[Space, ...], Meta(min_length=1)] = (
         USUAL_SPACE,
     )  # the default: the book's usual ways
@@ -66,6 +75,8 @@ class Recipe(Value, frozen=True, kw_only=True):
             if way.fallback:
                 others = ", ".join(key for key in self.book.ways if key != self.book.fallback_way)
                 raise StarnavError(f"{way.name} is everywhere already. Choose among {others}.")
+        if self.fill:
+            check_filled(self.stars)
         if self.hazards > MAX_HAZARDS:
             raise StarnavError(f"That makes {self.hazards:,} hazards, and the limit is {MAX_HAZARDS:,}.")
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from starnav.errors import StarnavError
-from starnav.model.base import Id, Public
+from starnav.model.base import GmOnly, Id, Public
 from starnav.model.chart import Feature
 from starnav.model.folding import folded
 from starnav.model.index import index_by
@@ -29,6 +29,8 @@ class Entry(Feature, frozen=True, kw_only=True):
     picture: Public[Annotated[bytes, Meta(max_length=MAX_PICTURE_BYTES)]] = (
         b""  # a PNG, JPEG, GIF or WebP file
     )
+    # A digest of it as the generator made it, by which a reroll tells that the GM has not touched it.
+    rolled: GmOnly[str] = ""
 
 
 def category_text(entry: Entry) -> str:
@@ -48,7 +50,14 @@ def _rank(entry: Entry) -> tuple[object, ...]:
 
 def entries_of(entries: Table[Entry], parent: str) -> list[Entry]:
     """Those directly under a star, region or entry, in the order in which they are shown."""
-    return sorted((entries[key] for key in _by_parent(entries).ids.get(parent, ())), key=_rank)
+    children = _by_parent(entries).ids
+
+    def lacks_port(entry: Entry) -> bool:
+        """The world with the port is the main one, and comes first."""
+        return all(entries[key].category != "port" for key in children.get(entry.id, ()))
+
+    found = (entries[key] for key in children.get(parent, ()))
+    return sorted(found, key=lambda entry: (lacks_port(entry), _rank(entry)))
 
 
 def ids_under(entries: Table[Entry], parent: str) -> list[str]:

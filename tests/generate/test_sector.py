@@ -124,7 +124,9 @@ def test_a_recipe_refuses_nan(field):
 @pytest.mark.parametrize("form", ["even", "clusters"])
 def test_range_four_crosses_the_map(grid, form):
     for seed in range(3):
-        campaign = generate(Recipe(stars=500, grid=grid, shape=form, seed=seed, hazards_per_100=1))
+        campaign = generate(
+            Recipe(stars=500, grid=grid, shape=form, seed=seed, hazards_per_100=1, fill=False)
+        )
         by_corner = sorted(campaign.stars.values(), key=lambda star: star.x + star.y)
         assert (campaign.ship.range, len(campaign.hazards)) == (4, 5)
         assert 500 / np.ptp(points(campaign), axis=0).prod() == pytest.approx(0.4, rel=0.25)
@@ -134,7 +136,7 @@ def test_range_four_crosses_the_map(grid, form):
 def test_each_shape_is_what_it_says():
     def crowding(form):
         """How unevenly the stars are spread, and the widest gap near the middle."""
-        xy = points(generate(Recipe(stars=1500, grid="free", shape=form, seed=3, factions=0)))
+        xy = points(generate(Recipe(stars=1500, grid="free", shape=form, seed=3, factions=0, fill=False)))
         tree = KDTree(xy)
         middle = (xy.min(axis=0) + xy.max(axis=0)) / 2 + np.indices((13, 13)).reshape(2, -1).T * 2 - 12
         return tree.query_ball_point(xy, 2.5, return_length=True).mean(), tree.query(middle)[0].max()
@@ -147,7 +149,7 @@ def test_each_shape_is_what_it_says():
 def test_lanes_do_not_cross_and_join_the_starports():
     import networkx as nx
 
-    campaign = generate(Recipe(stars=400, grid="free", seed=2))
+    campaign = generate(Recipe(stars=400, grid="free", seed=2, fill=False))
     pairs = [(lane.a, lane.b) for lane in campaign.lanes.values()]
     lines = shapely.linestrings(
         [[(campaign.stars[k].x, campaign.stars[k].y) for k in pair] for pair in pairs]
@@ -161,7 +163,7 @@ def test_lanes_do_not_cross_and_join_the_starports():
 
 @pytest.mark.parametrize("grid", ["hex", "free"])
 def test_factions_hold_the_stars_in_their_borders(grid):
-    campaign = generate(Recipe(stars=400, grid=grid, seed=4, factions=5))
+    campaign = generate(Recipe(stars=400, grid=grid, seed=4, factions=5, fill=False))
     areas = {land.name: shape(land.polygons) for land in campaign.territories.values()}
     assert len(areas) == sum("capital" in star.tags for star in campaign.stars.values()) == 5
     assert all((a & b).area < 1e-6 for a, b in combinations(areas.values(), 2))

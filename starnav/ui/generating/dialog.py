@@ -1,4 +1,4 @@
-"""The New Sector dialog. What the preview shows is the very campaign that Create opens."""
+"""The New Sector dialog. What the preview shows is the very map that Create opens."""
 
 from functools import partial
 from typing import Any
@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from starnav.errors import StarnavError
-from starnav.generate import Recipe, contents, generate
+from starnav.generate import Recipe, contents, furnished, generate
 from starnav.generate import recipe as limits
 from starnav.model import Campaign, player_view
 from starnav.model.chart import Space
@@ -133,6 +133,15 @@ FIELDS = [
         beside=True,
     ),
     Field("lanes", "With", Recipe, partial(Tick, "Lanes")),
+    Field(
+        "fill",
+        "",
+        Recipe,
+        partial(Tick, "Worlds, ports and hooks"),
+        each(lambda recipe: recipe.fill is not False),
+        lambda recipe, entered: replace(recipe, fill=None if entered.value else False),
+        indented=True,
+    ),
     tick("secrets", "A few secrets", Recipe, indented=True),
     Field(
         "spaces",
@@ -203,16 +212,21 @@ class NewSector(Dialog):
         self._job.cancel()
         self._settle.start()
 
-    def _campaign(self, recipe: Recipe, progress: Progress) -> Campaign:
+    def _bare(self, recipe: Recipe, progress: Progress) -> Campaign:
+        """The preview shows no entries, so it does not wait for them."""
         made = self._made
-        return made[1] if made and made[0] == recipe else generate(recipe, progress)
+        return made[1] if made and made[0] == recipe else generate(replace(recipe, fill=False), progress)
+
+    def _campaign(self, recipe: Recipe, progress: Progress) -> Campaign:
+        bare = self._bare(recipe, lambda done: progress(done / 2))
+        return furnished(bare, recipe, lambda done: progress(0.5 + done / 2))
 
     def _start(self) -> None:
         recipe, size, ratio = self.recipe(), self.preview.size(), self.devicePixelRatioF()
         as_players = self._window.session.as_players
 
         def work(progress: Progress) -> tuple[Campaign, QImage, str]:
-            campaign = self._campaign(recipe, progress)
+            campaign = self._bare(recipe, progress)
             shown = player_view(campaign) if as_players else campaign
             return campaign, thumbnail(shown, size, ratio), _summary(shown)
 

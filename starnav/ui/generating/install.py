@@ -1,5 +1,6 @@
-"""The New Sector command."""
+"""The New Sector command, and those that fill stars in."""
 
+from starnav.ui.generating import filling
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import show_once
@@ -14,3 +15,4 @@ def install(window: MainWindow) -> None:
     window.add_command(
         Command("new_sector", "New random sector…", "File", open_dialog, "Ctrl+Shift+N", "creation", 10)
     )
+    filling.install(window)

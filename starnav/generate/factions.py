@@ -13,7 +13,7 @@ from starnav.generate.sky import Array, Sky, hex_centres, waves
 from starnav.model.chart import Polygon
 from starnav.model.geometry import hex_area, polygons_of, repaired
 
-_PALETTE = ("#4fa3e0", "#e0a040", "#5cc48a", "#d96a8b", "#9a86e8", "#4cc7c7", "#c9c25a", "#e07b54")
+_PALETTE = ("#3fa9f5", "#4fcf7a", "#ee6cf5", "#c6e05a", "#d9b3a0", "#86e6ff", "#7fa36a", "#ffd0ea")
 _MAX_RADIUS = 30  # parsecs
 
 

@@ -103,4 +103,4 @@ class PagePanel(QWidget):
         if isinstance(home := shown.get(home_of(shown.entries, self.page.feature_id)), Feature):
             self._session.select([home.id])
             at = listing.position(shown, home)
-            self._window.canvas.reveal(at.x, at.y)
+            self._window.canvas.reveal(at.x, at.y, getattr(home, "z", None))

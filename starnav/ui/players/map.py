@@ -14,6 +14,8 @@ class PlayersMap(MapView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not self.panning and event.button() == Qt.MouseButton.LeftButton:
             # Marks are drawn larger here, so they are picked as if the map were further off.
-            under = features_at(self.scene, *self.to_map(event.position()), self.view.scale / self.magnify)
+            under = features_at(
+                self.scene, *self.view.to_map(event.position()), self.view.scale / self.magnify
+            )
             self.picked.emit(next((feature.id for feature in under if isinstance(feature, PAGED)), ""))
         super().mouseReleaseEvent(event)

@@ -1,0 +1,57 @@
+"""Pages, links and factions, in the real window, with an entry or more at every star."""
+
+from msgspec.structs import replace
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from starnav.model import Campaign, Entry, Territory
+from starnav.render import ensure_gui
+from tests.bench.bench_chart import window_on
+from tests.bench.harness import Row, sector, timed
+
+
+def written_up(campaign, each):
+    """Each entry links to the star before its own."""
+    stars = list(campaign.stars.values())
+    entries = [
+        Entry(id=f"e{row}-{n}", of=star.id, name=f"{star.name} {n}", notes=f"See [[{stars[row - 1].name}]].")
+        for row, star in enumerate(stars)
+        for n in range(each)
+    ]
+    return Campaign.of([*campaign.records(), *entries])
+
+
+def drawn(work):
+    return timed(lambda: (work(), QApplication.processEvents()))
+
+
+def rows_for(count, each):
+    where = f"{count:,} hex, {count * each:,} entries"
+    with window_on(written_up(sector(count), each)) as window:
+        session, stars = window.session, list(window.session.campaign.stars.values())
+        box = window.show_panel("inspector").form.widget("notes")
+        yield Row("Select the first star", where, drawn(lambda: session.select([stars[0].id])))
+        yield Row("Open the first page", where, drawn(lambda: window.show_panel("page")))
+        turns = [drawn(lambda star=star: session.select([star.id])) for star in stars[1:10]]
+        yield Row("Select a star, with its page open", where, sorted(turns)[4], 50)
+        box.setFocus()
+        keys = [
+            drawn(lambda key=key: QTest.keyClicks(QApplication.activePopupWidget() or box, key))
+            for key in f"[[{stars[20].name}]]"
+        ]
+        yield Row("Complete a link, slowest key", where, max(keys), 100)
+        yield Row("Store the notes", where, drawn(window.commit_typing), 100)
+        rename = [replace(stars[20], name="Renamed")]
+        yield Row("Rename a star that notes link to", where, drawn(lambda: session.edit("", rename)), 100)
+        front = window.panels["page"].content.front
+        yield Row("List the broken links", where, drawn(front.click))
+        x, y = stars[0].x, stars[0].y
+        outline = ((x - 9, y - 9), (x + 9, y - 9), (x + 9, y + 9), (x - 9, y + 9), (x - 9, y - 9))
+        border = [Territory(id="border", name="League", polygons=((outline,),))]
+        yield Row("Give a territory's stars their faction", where, timed(lambda: session.campaign.edit("", border)), 100)
+
+
+def rows():
+    ensure_gui()
+    yield from rows_for(4_000, 6)
+    yield from rows_for(100_000, 1)

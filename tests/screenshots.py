@@ -89,6 +89,15 @@ def a_battle():
     )
 
 
+def places():
+    window = sample(0)
+    window.session.select([find_star(window.session.campaign, "Aster").id])
+    window.toast.hide()
+    window.show_panel("inspector")
+    window.show_panel("page")
+    shoot(window, "places")
+
+
 def main(scratch):
     application = app.application()
     window = sample(0)
@@ -125,6 +134,8 @@ def main(scratch):
         Trip(stops=tuple(Stop(place=place_of(window.session.known, s)) for s in (stars[1], stars[-2])))
     )
     shoot(window, "fuel")
+
+    places()
 
     window = sample(0)
     dialog(window, "house_rules", "house-rules")

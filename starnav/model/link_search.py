@@ -38,8 +38,7 @@ def suggestions(
 def broken_in(campaign: Campaign, record: Any) -> list[str]:
     """The targets in a record's notes that lead nowhere."""
     tables = campaign.tables()
-    targets = links.by_target(tables[type(record)]).keys.get(record.id, ())
-    return [target for target in targets if not links.resolve(tables, target)]
+    return [target for target in links.targets_in(record) if not links.resolve(tables, target)]
 
 
 def broken_links(campaign: Campaign) -> dict[str, list[Any]]:

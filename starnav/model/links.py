@@ -5,7 +5,8 @@ id follows it: `[[Highport#3fa2c1d07b9e]]`.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from msgspec.structs import replace
@@ -22,13 +23,14 @@ from starnav.model.ship import Ship
 from starnav.model.table import Table
 
 LINK = re.compile(r"\[\[(?P<target>[^\[\]|\n]+)(?:\|(?P<words>[^\[\]\n]*))?\]\]")
+_ENDS_LINK = re.compile(r"[\[\]|\n]")
 # What a link can lead to. Between two of one name, the earlier kind wins.
 LINKABLE = (Star, Territory, Hazard, Entry, Sector, Lane, Ship, CalendarEvent)
 
 
 def writable(name: str) -> str:
     """A name without the characters that would end a link."""
-    return re.sub(r"[\[\]|\n]", " ", name).strip()
+    return _ENDS_LINK.sub(" ", name).strip()
 
 
 def key_of(name: str) -> str:
@@ -49,7 +51,7 @@ def _texts(record: Any) -> dict[str, str]:
     return {"notes": record.notes, "gm_notes": record.gm_notes}
 
 
-def _targets_in(record: Any) -> tuple[str, ...]:
+def targets_in(record: Any) -> tuple[str, ...]:
     # Most records have none, and a map can have 100,000 of them.
     if isinstance(record, Feature) and "[[" not in record.notes and "[[" not in record.gm_notes:
         return ()
@@ -57,14 +59,13 @@ def _targets_in(record: Any) -> tuple[str, ...]:
 
 
 def _mentions_in(record: Any) -> tuple[str, ...]:
-    targets = _targets_in(record)
-    return targets and tuple(
-        {key_of(text): None for each in targets for text in (each, split_target(each)[0])}
-    )
+    targets = targets_in(record)
+    pinned = (split_target(each)[0] for each in targets if "#" in each)
+    return targets and tuple(dict.fromkeys(map(key_of, chain(targets, pinned))))
 
 
 by_name = index_by(lambda feature: (key_of(feature.name),) if feature.name else ())
-by_target = index_by(_targets_in)  # as it is written
+by_target = index_by(targets_in)  # as it is written
 _by_mention = index_by(_mentions_in)  # each name that a link may mean
 
 
@@ -73,6 +74,14 @@ def noted(tables: Tables) -> Iterator[tuple[type[Record], Table[Any]]]:
     return (
         each for each in tables.items() if each[0] is EncounterTable or "notes" in each[0].__struct_fields__
     )
+
+
+def prepare(tables: Tables, progress: Callable[[float], None]) -> None:
+    """Make the indexes that the first page needs. On a large map that is worth a background job."""
+    steps = [*((by_name, tables[kind]) for kind in LINKABLE), *((_by_mention, t) for _, t in noted(tables))]
+    for done, (index, table) in enumerate(steps):
+        progress(done / len(steps))
+        index(table)
 
 
 def _linkable(tables: Tables, key: str) -> Feature | None:
@@ -93,11 +102,19 @@ def resolve(tables: Tables, target: str, source: str = "") -> Feature | None:
     Before that comes what is on the same page as the link.
     """
     key, entries = key_of(target), tables[Entry]
-    named = [tables[kind][each] for kind in LINKABLE for each in by_name(tables[kind]).ids.get(key, ())]
-    if len(named) < 2:
-        return named[0] if named else _linkable(tables, split_target(target)[1])
+    named = [(tables[kind], ids) for kind in LINKABLE if (ids := by_name(tables[kind]).ids.get(key))]
+    if not named:
+        return _linkable(tables, split_target(target)[1])
+    first: Feature = named[0][0][named[0][1][0]]
+    if len(named) == len(named[0][1]) == 1:
+        return first
+    # Every star may have a "Highport", so the page is searched for the name, and not the name for the page.
     home = home_of(entries, source)
-    return min(named, key=lambda each: (is_hidden(tables, each), home_of(entries, each.id) != home))
+    page = sorted([home, *ids_under(entries, home)])
+    near = [table[each] for table, _ in named for each in page if by_name(table).keys.get(each) == (key,)]
+    anywhere = (table[each] for table, ids in named for each in ids)
+    known = (each for each in chain(near, anywhere) if not is_hidden(tables, each))
+    return next(chain(known, near), first)
 
 
 def target_for(tables: Tables, feature: Feature, source: str = "") -> str:
@@ -120,7 +137,7 @@ def linking_to(tables: Tables, feature: Feature) -> list[Any]:
     """The other records whose notes link to a feature."""
 
     def links_here(record: Any) -> bool:
-        found = (resolve(tables, target, record.id) for target in _targets_in(record))
+        found = (resolve(tables, target, record.id) for target in targets_in(record))
         return any(each and each.id == feature.id for each in found)
 
     return [
@@ -156,7 +173,7 @@ def relinked(before: Tables, after: Tables, names: Iterable[str]) -> Iterator[Re
     keys = set(map(key_of, names))
     for record in _mentioning(after, names):
         old = before[type(record)].get(record.id)
-        kept = _targets_in(old) if old else ()
+        kept = targets_in(old) if old else ()
 
         def respelt(link: re.Match[str], source: str = record.id, kept: tuple[str, ...] = kept) -> str:
             target = link["target"]

@@ -1,5 +1,7 @@
 """Pages, links and factions, in the real window, with an entry or more at every star."""
 
+from functools import partial
+
 from msgspec.structs import replace
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from starnav.model import Campaign, Entry, Territory
 from starnav.render import ensure_gui
 from tests.bench.bench_chart import window_on
+from tests.bench.bench_editor import watched
 from tests.bench.harness import Row, sector, timed
 
 
@@ -31,7 +34,9 @@ def rows_for(count, each):
         session, stars = window.session, list(window.session.campaign.stars.values())
         box = window.show_panel("inspector").form.widget("notes")
         yield Row("Select the first star", where, drawn(lambda: session.select([stars[0].id])))
-        yield Row("Open the first page", where, drawn(lambda: window.show_panel("page")))
+        page = window.panels["page"]
+        opening = partial(window.show_panel, "page")
+        yield from watched("Open the first page", opening, lambda: page.content.page.feature_id, where)
         turns = [drawn(lambda star=star: session.select([star.id])) for star in stars[1:10]]
         yield Row("Select a star, with its page open", where, sorted(turns)[4], 50)
         box.setFocus()
@@ -48,7 +53,12 @@ def rows_for(count, each):
         x, y = stars[0].x, stars[0].y
         outline = ((x - 9, y - 9), (x + 9, y - 9), (x + 9, y + 9), (x - 9, y + 9), (x - 9, y - 9))
         border = [Territory(id="border", name="League", polygons=((outline,),))]
-        yield Row("Give a territory's stars their faction", where, timed(lambda: session.campaign.edit("", border)), 100)
+        yield Row(
+            "Give a territory's stars their faction",
+            where,
+            timed(lambda: session.campaign.edit("", border)),
+            100,
+        )
 
 
 def rows():

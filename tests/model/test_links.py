@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import pytest
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from starnav import Document
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Entry, Settings, Ship, Star, links, player_view
 from starnav.model.codec import encode
-from starnav.model.entries import MAX_DEPTH, entries_of
+from starnav.model.entries import MAX_DEPTH, entries_of, home_of
 from starnav.model.voyage import LogEntry
 from tests.model.drawn import ASTER, BRUME, CINDER
 
@@ -106,3 +107,20 @@ def test_entries_in_a_circle_or_too_deep_are_refused():
     for parent in ("e3", "top"):
         with pytest.raises(StarnavError, match="under itself, or more than 20"):
             document.apply(document.campaign.edit("Move", [replace(chain[0], of=parent)]))
+
+
+def test_among_namesakes_a_link_leads_to_what_is_known_and_then_to_what_is_near():
+    dice = random.Random(2)
+    for _ in range(100):
+        records = [Star(id=f"s{n}", name=dice.choice("AB"), x=n, y=0) for n in range(3)]
+        for n in range(6):
+            records.append(Entry(id=f"e{n}", of=dice.choice(records).id, name=dice.choice("AB")))
+        records = [replace(each, secret=dice.random() < 0.4) for each in records]
+        campaign, source = Campaign.of(records), dice.choice(records).id
+        tables, home = campaign.tables(), partial(home_of, campaign.entries)
+        ranks = {
+            each: (links.is_hidden(tables, each), home(each.id) != home(source))
+            for each in records
+            if each.name == "A"
+        }
+        assert links.resolve(tables, "a", source) == min(ranks, key=ranks.get, default=None)

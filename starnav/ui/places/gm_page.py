@@ -11,6 +11,7 @@ from starnav.model import Campaign, Feature, Settings
 from starnav.model.calendar import date_text, moment_text
 from starnav.model.editing.entries import HOLDERS
 from starnav.model.editing.features import NOUNS
+from starnav.model.encounters import EncounterTable
 from starnav.model.link_search import broken_in, broken_links
 from starnav.model.places import title
 from starnav.model.voyage import LogEntry, Voyage
@@ -51,7 +52,9 @@ def _front(campaign: Campaign) -> Iterator[str]:
         yield f'<p class="kind">and {len(broken) - _MOST_LISTED:,} more</p>'
 
 
-def _holder(campaign: Campaign, record: Feature | Settings) -> str:
+def _holder(campaign: Campaign, record: Feature | Settings | EncounterTable) -> str:
+    if isinstance(record, EncounterTable):
+        return f"the table {escape(record.name)}"
     if isinstance(record, LogEntry):
         return f"the log, {escape(date_text(campaign.settings, record.began))}"
     return "these notes" if isinstance(record, Settings) else _link(campaign, record)
@@ -84,6 +87,8 @@ class GmPage(PageView):
 
     def html_of(self, campaign: Campaign, key: str) -> str:
         self._actions = {}
+        if not key:
+            return ""
         feature = campaign.get(key)
         if not isinstance(feature, Feature):
             return "".join(_front(campaign))

@@ -1,17 +1,22 @@
 """The Page panel. It turns to what is selected, and reading on from there changes no selection."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
-from starnav.model import Change, Feature, links
+from starnav.model import Campaign, Change, Feature, links
 from starnav.model.editing import listing
 from starnav.model.entries import ancestors, home_of
 from starnav.model.voyage import Voyage
 from starnav.pages.page import PAGED
+from starnav.ui.core import jobs
 from starnav.ui.places.gm_page import GmPage
 from starnav.ui.shell import entries
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import column, icon_button, row
 from starnav.ui.widgets.linking import NameLine
+
+_LARGE = 20_000  # stars and entries; the names of more are indexed in the background
 
 
 class PagePanel(QWidget):
@@ -20,7 +25,9 @@ class PagePanel(QWidget):
         self._window, self._session = window, window.session
         self._dock = window.panels["page"]
         self._wanted = ""  # a page to turn to when the panel is next in view
+        self._indexing = jobs.Latest(self)
         self.page = GmPage(window)
+        self.page.setPlaceholderText("Reading the map…")
         self.search = NameLine()
         self.search.setPlaceholderText("Go to…")
         self.search.setAccessibleName("Go to a page")
@@ -48,10 +55,17 @@ class PagePanel(QWidget):
         """With nothing selected, it starts where the crew is."""
         shown = self._session.shown
         self.page.voyage = None
-        self.read((shown.ship.place and shown.ship.place.star) or shown.settings.id)
+        self.page.show_page(Campaign(), "")
         self.page.forget_history()
+        self._indexing.cancel()
+        if len(shown.stars) + len(shown.entries) > _LARGE:
+            self._indexing.start(partial(links.prepare, shown.tables()), lambda _: self._refresh())
+        self.read((shown.ship.place and shown.ship.place.star) or shown.settings.id)
 
     def read(self, key: str) -> None:
+        if self._indexing.busy:
+            self._wanted = key
+            return
         shown = self._session.shown
         self._wanted = ""
         self.search.names.know(shown, "")

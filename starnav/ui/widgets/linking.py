@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QEvent, QModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QStandardItem, QStandardItemModel, QTextCursor
+from PySide6.QtGui import QColor, QKeyEvent, QStandardItem, QStandardItemModel, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QAbstractItemView, QCompleter, QTextEdit, QWidget
 
 from starnav.model import Campaign, Entry, Feature, Star, links
@@ -160,12 +160,13 @@ class NotesBox(TextBox):
         marks, read, position = [], 0, 0
         for link in links.LINK.finditer(text):
             position, read = position + _length(text[read : link.start()]), link.start()
+            span, look = QTextCursor(self.document()), QTextCharFormat()
+            span.setPosition(position)
+            span.setPosition(position + _length(link[0]), QTextCursor.MoveMode.KeepAnchor)
+            look.setForeground(QColor(color_of(link["target"])))
+            look.setFontUnderline(color_of(link["target"]) == theme.DANGER)
             mark: Any = QTextEdit.ExtraSelection()
-            mark.cursor = QTextCursor(self.document())
-            mark.cursor.setPosition(position)
-            mark.cursor.setPosition(position + _length(link[0]), QTextCursor.MoveMode.KeepAnchor)
-            mark.format.setForeground(QColor(color_of(link["target"])))
-            mark.format.setFontUnderline(color_of(link["target"]) == theme.DANGER)
+            mark.cursor, mark.format = span, look
             marks.append(mark)
         self.setExtraSelections(marks)
 

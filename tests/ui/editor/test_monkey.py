@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from starnav.model import Label, Sector, Territory
+from starnav.model import Entry, Label, Sector, Territory
 from tests.model.drawn import ASTER, BRUME, CINDER, box, lane
 from tests.ui.editor.driver import CTRL, PLAIN, SHIFT
 
@@ -18,6 +18,8 @@ def test_any_use_of_mouse_and_keys_undone_restores_the_campaign(editing, qapp, s
         box("Maw", 5, -8, 8, -5),
         box("League", 0, -7, 6, -2, Territory),
         Label(id="t", name="Rift", x=8, y=-2),
+        Entry(id="world", of=ASTER.id, name="Harrow", notes="[[Brume]], [[League]]"),
+        Entry(id="moon", of="world", secret=True),
     )
     gm = editing(
         ASTER, BRUME, CINDER, lane(ASTER, BRUME), Sector(id="home"), *drawn, grid=("hex", "free")[seed % 2]
@@ -25,6 +27,7 @@ def test_any_use_of_mouse_and_keys_undone_restores_the_campaign(editing, qapp, s
     start, dice = gm.map, random.Random(seed)
     gm.window.show_panel("objects")
     gm.window.show_panel("inspector")
+    gm.window.show_panel("page")
     qapp.clipboard().clear()
     gm.canvas.fit((-2, -10, 10, 2))
 
@@ -35,6 +38,7 @@ def test_any_use_of_mouse_and_keys_undone_restores_the_campaign(editing, qapp, s
         )
 
     moves = [
+        lambda: gm.session.select(dice.sample(sorted(gm.map.entries), min(len(gm.map.entries), 1))),
         lambda: gm.keys("Esc", dice.choice(KEYS.split())),
         lambda: gm.keys(dice.choice(KEYS.split())),
         lambda: gm.click(spot(), held=dice.choice([PLAIN, PLAIN, SHIFT])),
@@ -44,7 +48,7 @@ def test_any_use_of_mouse_and_keys_undone_restores_the_campaign(editing, qapp, s
         lambda: gm.double_click(spot()),
         lambda: gm.session.see_as_players(dice.random() < 0.3),
     ]
-    for move in dice.choices(moves, [5, 3, 3, 5, 1, 0.3], k=120):
+    for move in dice.choices(moves, [1, 5, 3, 3, 5, 1, 0.3], k=120):
         move()
         gm.window.toast.hide()
         gm.canvas.fit((-2, -10, 10, 2))

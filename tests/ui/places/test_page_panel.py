@@ -117,3 +117,11 @@ def test_no_page_opens(window, why):
     fly(window)
     assert session.campaign.ship.place == place_of(LINE, LINE.stars["d"])
     assert window.panels["page"].isHidden()
+
+
+def test_on_a_large_map_the_page_asked_for_comes_once_the_names_are_indexed(window, qtbot, monkeypatch):
+    monkeypatch.setattr("starnav.ui.places.panel._LARGE", 1)
+    fly(window)
+    page = window.panels["page"].content.page
+    qtbot.waitUntil(lambda: "Due here: Ambush" in page.toPlainText())
+    assert not page.can_go_back

@@ -75,7 +75,8 @@ class TextBox(QPlainTextEdit):
         self.setMinimumHeight(self._height_of(max(self._least, min(lines + 1, self._MOST_LINES))))
 
     def sizeHint(self) -> QSize:
-        return QSize(super().sizeHint().width(), self.minimumHeight())
+        usual = super().sizeHint()
+        return QSize(usual.width(), self.minimumHeight() or usual.height())
 
     def event(self, event: QEvent) -> bool:
         return (not _claims_undo(event) or self.document().isUndoAvailable()) and super().event(event)

@@ -47,6 +47,11 @@ class Server:
     async def start(self) -> None:
         await self._runner.setup()
 
+    async def close(self) -> None:
+        for listener in self._listeners.values():
+            listener.close()
+        await self._runner.cleanup()
+
     async def close_idlers(self) -> None:
         """For ever. A connection needs no token, so none may be held open without one."""
         assert self._runner.server

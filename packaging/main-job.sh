@@ -19,6 +19,19 @@ grep -q Brume trip.html trip.md
 "$starnav" export game.starnav -o map.png >/dev/null
 "$starnav" generate --stars 50 --seed 1 -o new.geojson >/dev/null
 
+"$starnav" export game.starnav -o players.html --format web >/dev/null
+
+# The link's server is a process of its own, which has to start from this install too.
+"$starnav" share game.starnav >link.txt 2>/dev/null &
+sharing=$!
+trap 'kill "$sharing" 2>/dev/null || true; rm -rf "$scratch"' EXIT
+until [ -s link.txt ]; do kill -0 "$sharing"; sleep 0.5; done
+python3 - "$(head -n 1 link.txt | tr -d '\r')" <<'END'
+import sys, urllib.request
+assert b"<canvas" in urllib.request.build_opener(urllib.request.ProxyHandler({})).open(sys.argv[1]).read()
+END
+kill "$sharing"
+
 # The window runs until it is stopped. By then it has copied the sample, and logged no fault.
 QT_QPA_PLATFORM=offscreen "$starnav" &
 window=$!

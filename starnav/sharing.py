@@ -89,6 +89,8 @@ def _shown(view: Campaign, offer: Offer, throw: str) -> messages.Show:
     stars = {place.star for option in ballot.options for place in option.route.places} if ballot else set()
     if not ballot or not ballot.plan.route.legs or any(key and key not in view.stars for key in stars):
         return messages.Show(due=due, throw=throw)
+    if not offer.marked:  # a choice that is not among the usual options would have a letter of its own
+        ballot = ballot_of(view, replace(ballot.plan, route=ballot.options[0].route))
     cards = ways.lettered_cards(view, ballot)
     goal, by = ballot.plan.route.places[-1].star, ballot.plan.trip.by
     return messages.Show(

@@ -26,8 +26,7 @@ TILE = 512  # pixels
 STEP = 1.6  # from one zoom to the next
 _CLOSEST = 90  # pixels to a hex, at which a star has all its lettering
 _SMALLEST = 320  # pixels across the whole map, at the furthest zoom
-_VECTORS_FROM = 12  # pixels to a hex. Further off, a square holds too many shapes
-_MOST_SHAPES = 1500  # stars in a square
+_MOST_SHAPES = 1200  # stars in a square. With more, it is smaller and quicker as pixels
 _BACKDROP_SIDE = 2048
 _TAG_REACH = 60  # pixels
 
@@ -94,8 +93,7 @@ class Chart:
         lettering = self._letterings[level]
         for _ in lettering.placing(view.padded(_TAG_REACH)):
             pass
-        crowded = len(index.star_rows(self._scene.stars, view.bounds)) > _MOST_SHAPES
-        as_raster = crowded or lettering.zoom.room < _VECTORS_FROM
+        as_raster = len(index.star_rows(self._scene.stars, view.bounds)) > _MOST_SHAPES
 
         def paint(painter: QPainter) -> None:
             surface = Surface(painter, self._scene if as_raster else self._bare, view, view.bounds)

@@ -25,6 +25,7 @@ from starnav.web.pictures import packed
 
 MOST_STARS = 1200
 _MOST_TILES = 200  # at one zoom
+_CHART_BYTES = 1_900_000  # for each 500 stars
 
 
 class Part(NamedTuple):
@@ -66,21 +67,24 @@ def part_shown(view: Campaign, bounds: Bounds | None = None) -> Part:
 
 
 def _cells(chart: Chart, level: int, stars: Sequence[Star]) -> list[Cell]:
-    """On a wide and empty map, only squares with a star have the closest zooms."""
+    """Those with the first stars come first. On a wide and empty map, those with none are left out."""
     columns, rows = chart.spans(level)
-    if len(columns) * len(rows) <= _MOST_TILES:
-        return list(chart.cells(level))
     reach = TILE / 8 / chart.scales[level]
-    near = (cell for star in stars for cell in chart.cells(level, padded((star.x, star.y) * 2, reach)))
-    return [cell for cell in dict.fromkeys(near) if cell[0] in columns and cell[1] in rows][:_MOST_TILES]
+    cells = [cell for star in stars for cell in chart.cells(level, padded((star.x, star.y) * 2, reach))]
+    if len(columns) * len(rows) <= _MOST_TILES:
+        cells += chart.cells(level)
+    return [cell for cell in dict.fromkeys(cells) if cell[0] in columns and cell[1] in rows][:_MOST_TILES]
 
 
 def _tiles(chart: Chart, stars: Sequence[Star], progress: Progress) -> dict[str, str]:
+    """Where there is no room for a square of the closest zooms, the page enlarges one from further off."""
     wanted = [(level, *cell) for level in range(len(chart.scales)) for cell in _cells(chart, level, stars)]
-    tiles = {}
+    tiles, room = {}, _CHART_BYTES * max(len(stars) / 500, 1)
     for done, (level, column, row) in enumerate(wanted):
         progress(done / len(wanted))
-        tiles[f"tile {level} {column} {row}"] = chart.tile(level, column, row)
+        tiles[f"tile {level} {column} {row}"] = tile = chart.tile(level, column, row)
+        if (room := room - len(tile)) < 0:
+            break
     return tiles
 
 

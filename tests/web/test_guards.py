@@ -28,7 +28,9 @@ def link(serving):
 
 
 def refused_with(join, *given, **headers):
-    return pytest.raises(aiohttp.WSServerHandshakeError, join, *given, **headers).value.status
+    with pytest.raises(aiohttp.WSServerHandshakeError) as refusal:
+        join(*given, **headers)
+    return refusal.value.status
 
 
 def test_every_request_needs_the_token(link, join):
@@ -91,7 +93,8 @@ def test_a_tunnel_is_let_in_only_by_the_name_that_the_gm_gave(link, join):
 def test_it_listens_on_a_network_only_while_the_gm_chooses_to(link, join):
     there = link.url.replace("127.0.0.1", OTHER_LOOPBACK)
     assert link.on.address == ""
-    pytest.raises(ConnectionRefusedError, fetched, there)
+    with pytest.raises(ConnectionRefusedError):
+        fetched(there)
     link.listen(address=OTHER_LOOPBACK)
     link.wait()
     assert link.url == there
@@ -99,8 +102,10 @@ def test_it_listens_on_a_network_only_while_the_gm_chooses_to(link, join):
     assert phone.sees()
     link.listen(address="")
     link.wait()
-    pytest.raises(ConnectionError, phone.sees, lambda state: False)
-    pytest.raises(ConnectionRefusedError, fetched, there)
+    with pytest.raises(ConnectionError):
+        phone.sees(lambda state: False)
+    with pytest.raises(ConnectionRefusedError):
+        fetched(there)
     assert own.ask("search", text="Port01")
 
 
@@ -154,7 +159,8 @@ def test_sizes_have_limits(link, join):
         ann.send(text)
         assert "does not take that" in ann.receive()["refusal"]
     ann.send("x" * (questions.MOST_BYTES + 1))
-    pytest.raises(ConnectionError, ann.receive)
+    with pytest.raises(ConnectionError):
+        ann.receive()
     assert refused_with(join, link.url, player="x" * 65) == 400
 
 

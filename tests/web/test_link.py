@@ -31,8 +31,9 @@ def test_the_page_follows_the_ship_the_date_the_log_and_what_is_revealed(serving
     assert ann.ask("search", text="hush") == []
     assert ann.ask("pick", x=0, y=-3, reach=0.5) is None
     for question in ("page", "ways"):
-        refusals = [pytest.raises(Refusal, ann.ask, question, id=key).value.args for key in ("hush", "none")]
-        assert refusals[0] == refusals[1]
+        for key in ("hush", "no such star"):
+            with pytest.raises(Refusal, match=r"^That \w+ is not on the crew’s map.$"):
+                ann.ask(question, id=key)
 
     link.show(campaign := changing(flown(campaign), "hush", secret=False))
     ann.sees(lambda state: state["date"] != date)

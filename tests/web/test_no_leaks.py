@@ -59,6 +59,7 @@ def pair(random, book):
     plain = adding(
         at(plain, "s0"), Entry(id="inn", of="s1", name="The inn"), CalendarEvent(id="fair", at=9e3)
     )
+    plain = changing(plain, plain.settings.id, active_ship="ship")
     secret, ids = with_secrets(plain, random)
     hidden = [
         Entry(id="plot", of="inn", name="Hush", secret=True),
@@ -73,11 +74,9 @@ def pair(random, book):
 def played(campaign):
     """The states of an evening: a plan, an edit, and a voyage that is begun."""
     edited = changing(campaign, "s2", name="Renamed", notes="See [[Hush]].")
-    route = plan_of(edited).route
-    under_way = Flight.begin(
-        edited, edited.ship, route.legs, trip=plan_of(edited, by=9e3).trip, seed=1
-    ).campaign
-    return [(campaign, plan_of(campaign, by=9e3)), (edited, plan_of(edited)), (under_way, None)]
+    plan, flight = plan_of(edited, by=9e3), Flight(edited, edited.ships["ship"])
+    flight.set_out(plan.route.legs, trip=plan.trip)
+    return [(campaign, plan_of(campaign, by=9e3)), (edited, plan_of(edited)), (flight.campaign, None)]
 
 
 @pytest.mark.parametrize("book", BUILT_IN)
@@ -144,8 +143,9 @@ def test_a_player_receives_the_same_bytes_with_and_without_secrets(join):
             for key in sorted(player_view(campaign).stars):
                 ann.ask("page", id=key)
                 ann.ask("ways", id=key)
-            ann.ask("plan", stops=["s3", "s0"], avoid=["plot"])
-            pytest.raises(Refusal, ann.ask, "page", id="plot")
+            ann.ask("plan", stops=["s1", "s3"], avoid=["plot"])
+            with pytest.raises(Refusal):
+                ann.ask("page", id="plot")
             _, headers, page = fetched(link.url)
             return ann.heard, headers | {"Date": ""}, page
 

@@ -34,6 +34,7 @@ class ShareControl(QObject):
         self._session.opened.connect(self._opened)
         self._session.changed.connect(self._feed)
         self._session.ballot_changed.connect(self._feed)
+        window.canvas.steady.changed.connect(self._feed)
         self._session.trip_changed.connect(self._trip_changed)
         self._session.throw_shared.connect(self._send_throw)
         window.installEventFilter(self)
@@ -101,9 +102,9 @@ class ShareControl(QObject):
         self._fed = campaign, known
         old = self._offer
         # On the true map, which of the crew's options the GM has chosen can turn on a secret.
-        offer = Offer(
-            session.ballot, session.standing, not session.plan.true_map if session.plan else old.marked
-        )
+        plan, is_new = self.window.canvas.steady.plan, session.ballot is not old.ballot
+        marked = not plan.true_map and (old.marked or is_new) if plan else old.marked
+        offer = Offer(session.ballot, session.standing, marked)
         if self._after_secret_edit:  # the options would blink while the GM's own route is planned again
             offer = offer._replace(ballot=offer.ballot or old.ballot, standing=offer.standing or old.standing)
         self._offer = offer

@@ -1,5 +1,6 @@
 """The one way from the true campaign to a writer. For a players' copy, no secret gets past it."""
 
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -33,6 +34,7 @@ def admit(
         raise StarnavError("There is no route yet. Pick a start and a destination in the Route panel.")
     from starnav.routing.report import crew_routes, detours
     from starnav.routing.trip import ship_trips
+    from starnav.worker import remote  # both of a players' copy's checks may search for routes
 
     voting = (request.options and "options" in request.kind.uses) or request.format == "web"
     plan = ship_trips.situated(campaign, replace(plan, options=plan.options + plan.others, others=()))
@@ -43,8 +45,8 @@ def admit(
             "Press “Tell them” in the Voyage panel, or export the GM’s copy."
         )
     if not request.gm:
-        known = crew_routes.crew_plan(campaign, plan, options=voting, progress=progress)
-        detours.refuse_if_swayed(campaign, plan, progress)
+        known = remote(partial(crew_routes.crew_plan, campaign, plan, options=voting))(progress)
+        remote(partial(detours.refuse_if_swayed, campaign, plan))(progress)
         return Copy(shown, request, known, flown=flown)
     try:
         believed = crew_routes.crew_plan(campaign, plan, options=False).route

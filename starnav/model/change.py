@@ -1,6 +1,7 @@
 """An edit, as data."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from starnav.model.base import Record
@@ -12,17 +13,34 @@ class Delta(NamedTuple):
     after: Record | None  # None: it is deleted
 
 
-class Change(NamedTuple):
-    """One undoable step. An id appears in it at most once."""
-
+class _Step(NamedTuple):
     label: str
     deltas: tuple[Delta, ...]
+
+
+class Change(_Step):
+    """One undoable step. An id appears in it at most once.
+
+    Many listeners ask what it holds, and it may hold a whole map, so the answers are kept.
+    """
+
+    @cached_property
+    def kinds(self) -> set[type]:
+        return {type(after or before) for _, before, after in self.deltas}
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [key for key, _, _ in self.deltas]
+
+    @cached_property
+    def deleted(self) -> set[str]:
+        return {key for key, _, after in self.deltas if after is None}
 
     def reversed(self) -> "Change":
         return Change(self.label, tuple(Delta(key, after, before) for key, before, after in self.deltas))
 
     def touches(self, *kinds: type[Record]) -> bool:
-        return any(isinstance(after or before, kinds) for _, before, after in self.deltas)
+        return any(issubclass(kind, kinds) for kind in self.kinds)
 
 
 def merged(label: str, deltas: Iterable[Delta]) -> Change:

@@ -97,7 +97,7 @@ def by_depth(entries: Table[Entry]) -> list[list[Entry]]:
 
 def on_map(entries: Mapping[str, Entry], ids: frozenset[str]) -> frozenset[str]:
     """The ids, with the star or region of each entry among them, since an entry is not drawn."""
-    chosen = entries.keys() & ids
+    chosen = ids.intersection(entries) if len(entries) < len(ids) else entries.keys() & ids
     return ids.union(home_of(entries, key) for key in chosen) if chosen else ids
 
 

@@ -150,12 +150,12 @@ def paint_lanes(surface: Surface) -> None:
     ends = surface.projected(scene.lanes, rows, surface.ring if surface.room >= 14 else 0)
     marks, groups = scene.lanes.marks[rows], defaultdict(list)
     facts = scene.lanes.secret[rows].tolist(), (marks & GATE > 0).tolist(), ends.tolist()
-    for lane, secret, gate, line in zip(scene.lanes_at(rows), *facts, strict=True):
+    drawn = list(zip(scene.lanes_at(rows), *facts, strict=True))
+    for lane, secret, gate, line in map(drawn.__getitem__, np.lexsort(ends.T[::-1]).tolist()):
         plain, asleep = lane.id not in scene.selection, lane.id in scene.dormant
         groups[plain, asleep, secret, "" if secret else lane.color, gate].append(line)
     width = min(0.8 + surface.room / 55, 2.6)
     for (plain, asleep, secret, color, gate), lines in sorted(groups.items()):
-        lines.sort()
         if not plain:
             surface.draw_lines(lines, pen(style.selection, 2.6 * width + (5 if gate else 1), 0.7))
         if not gate:

@@ -199,6 +199,8 @@ class Scene:
     @cached_property
     def selected(self) -> NDArray[np.bool_]:
         """For each row of `stars`."""
+        if len(self.selection) > len(ids := self.stars.ids) / 5:  # a third of the time, with all selected
+            return np.fromiter(map(self.selection.__contains__, ids), bool, len(ids))
         return self.stars.among(index.keys_of(self.selection))
 
     @cached_property

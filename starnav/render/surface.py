@@ -23,6 +23,7 @@ NAMES_FROM = 11
 HEX_NUMBERS_FROM = 44
 PROFILES_FROM = 60  # a world's UWP
 FACTS_FROM = 84  # the UWP of one that is drawn as a star
+_AT_ONCE = 5000  # lines or dots; Qt holds the interpreter while it draws, and the window waits
 _LONG = 1500  # pixels. Qt works out every dash of a line, in view or not, so a longer one is cut down
 
 
@@ -93,7 +94,8 @@ class Surface(Zoom):
         lines = [QLineF(*line) for line in ends]
         if max(map(QLineF.length, lines), default=0) > _LONG:
             lines = [part for line in lines if (part := self.cut(line, stroke)) is not None]
-        self.painter.drawLines(lines)
+        for start in range(0, len(lines), _AT_ONCE):
+            self.painter.drawLines(lines[start : start + _AT_ONCE])
 
     def span_in_view(self, line: QLineF, margin: float) -> tuple[float, float] | None:
         """How far along a line, in pixels, it comes within `margin` of the part being painted, and leaves."""
@@ -142,4 +144,6 @@ class Surface(Zoom):
             stroke = QPen(stroke)
             stroke.setCapStyle(Qt.PenCapStyle.SquareCap)  # ten times faster, and too small to tell
         self.painter.setPen(self.fit(stroke))
-        self.painter.drawPointsNp(*self.view.project(x, y))
+        x, y = self.view.project(x, y)
+        for start in range(0, len(x), _AT_ONCE):
+            self.painter.drawPointsNp(x[start : start + _AT_ONCE], y[start : start + _AT_ONCE])

@@ -167,6 +167,10 @@ class Forecast:
                 fleet = fleet[(wrecks + (order + 0.5) * (1 - wrecks / _FLEET)).astype(np.int64)]
         return earliest + np.sort(fleet & one_rank - 1) * tick, len(self._legs) * tick
 
+    def __getstate__(self) -> dict[str, Any]:
+        """It is pickled with its arrival times, and without the far larger tables that they come from."""
+        return vars(self) | {"_arrivals": self._arrivals, "_legs": []}
+
     def quantile(self, p: float) -> float:
         """The hours within which this share of the voyages that arrive do so."""
         times, _ = self._arrivals

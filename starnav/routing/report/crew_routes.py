@@ -126,7 +126,7 @@ def choices(route: Route) -> Hashable:
 
 
 def crew_plan(
-    campaign: Campaign, plan: Plan, *, options: bool = True, progress: Progress = unwatched
+    campaign: Campaign, plan: Plan, progress: Progress = unwatched, *, options: bool = True
 ) -> Plan:
     """The same route with the crew's figures. Of the trip, the GM's own limits are left out.
 

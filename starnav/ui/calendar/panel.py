@@ -62,7 +62,7 @@ class CalendarPanel(QWidget):
         session = self._session
         settings = session.shown.settings
         self.today.setText(f"Today is {date_text(settings, settings.now, time=True)}")
-        if change is None or any(delta.id == settings.id for delta in change.deltas):
+        if change is None or settings.id in change.ids:
             self.target.show(Dated(settings, None))
         self.to_event.setEnabled(self._next_event() is not None)
         self.tabs.setTabVisible(1, len(session.shown.ships) > 1 and not session.as_players)

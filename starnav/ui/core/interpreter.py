@@ -11,7 +11,14 @@ from starnav.ui.core import jobs
 _SWITCH_SECONDS = 0.0002
 _TICK_MS = 500
 _WORTH_A_PASS = 2000  # new objects
+_TOO_MANY = 50_000  # new objects, as a large edit makes; they wait for the full pass
 _QUIET_TICKS = 10  # before a full pass, which takes long enough to drop frames
+
+
+def _age_everything() -> None:
+    """Move all that is young to the oldest generation, without the cost of a pass."""
+    gc.freeze()
+    gc.unfreeze()
 
 
 class Collector(QObject):
@@ -23,9 +30,7 @@ class Collector(QObject):
     def __init__(self, owner: QObject) -> None:
         super().__init__(owner)
         gc.disable()
-        # What start-up made goes to the oldest generation, without the cost of a pass.
-        gc.freeze()
-        gc.unfreeze()
+        _age_everything()
         self._quiet = 0  # ticks in a row with no work and no movement
         self._owes_full_pass = True
         self._pointer = QCursor.pos()
@@ -37,8 +42,11 @@ class Collector(QObject):
         before, self._pointer = self._pointer, QCursor.pos()
         idle = before == self._pointer and not jobs.any_running()
         self._quiet = self._quiet + 1 if idle else 0
-        if gc.get_count()[0] > _WORTH_A_PASS:
-            gc.collect(1)
+        if (young := gc.get_count()[0]) > _WORTH_A_PASS:
+            if young > _TOO_MANY:
+                _age_everything()
+            else:
+                gc.collect(1)
             self._quiet, self._owes_full_pass = 0, True
         elif self._owes_full_pass and self._quiet >= _QUIET_TICKS:
             gc.collect()

@@ -19,6 +19,7 @@ from starnav.progress import Progress
 T = TypeVar("T")
 
 _LONGEST_PAUSE = 0.5  # seconds; by then the window may be waiting in a dialog
+_GLANCE = 0.02  # seconds; the window waits this long for work, between its turns
 _PATIENCE = 0.4  # seconds; work that ends sooner needs no progress dialog
 
 _unfinished: dict[futures.Future[Any], "_Job[Any]"] = {}
@@ -165,10 +166,10 @@ def wait(parent: QWidget | None, text: str, work: Callable[[Progress], T], *, ca
         job = _Job(executor, work, gives_way=False)
         # Until the dialog shows, input waits, so that nothing is edited under the work.
         until = time.monotonic() + _PATIENCE
-        ended = job.ends_within(0.05)
+        ended = job.ends_within(_GLANCE)
         while not ended and time.monotonic() < until:
             QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-            ended = job.ends_within(0.02)
+            ended = job.ends_within(_GLANCE)
         if not ended:
             _show_progress(parent, text, job, cancellable=cancellable)
     return job.future.result()

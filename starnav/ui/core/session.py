@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +12,8 @@ from PySide6.QtWidgets import QApplication
 from starnav.document import Document
 from starnav.errors import Cancelled, StarnavError
 from starnav.model import Campaign, Change, Plan, Record, Trip, player_view
+from starnav.model.secrecy.unsurveyed import unsurveyed_ids
+from starnav.progress import Progress
 from starnav.ui.core import jobs
 
 if TYPE_CHECKING:
@@ -27,6 +30,13 @@ class Notice(NamedTuple):
     text: str
     offers: Mapping[str, Callable[[], object]]
     error: bool
+
+
+def _fill_caches(campaign: Campaign) -> None:
+    """These take a pass over the map. After that they are only patched, on whichever thread needs them."""
+    player_view(campaign)
+    unsurveyed_ids(campaign.stars)
+    campaign.kept_links({})
 
 
 class Session(QObject):
@@ -69,7 +79,9 @@ class Session(QObject):
         document.listeners.append(self._heard.append)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self.sync)
+        self._timer.timeout.connect(self._use_idle_time)
         self._timer.start(SYNC_MS)
+        self._filling, self._filled = jobs.Latest(self), Campaign()
         self._backups = jobs.Latest(self)
         self._backup_timer = QTimer(self)
         self._backup_timer.timeout.connect(self._back_up)
@@ -79,6 +91,17 @@ class Session(QObject):
     def writing(self) -> bool:
         """Whether an edit is on its way to the file. No other is taken until it is there."""
         return self._writing
+
+    def _use_idle_time(self) -> None:
+        if not jobs.any_running():
+            self.fill_caches()
+
+    def fill_caches(self) -> None:
+        """In the background, so that a large map's first edit and first route do not stall the window."""
+        campaign = self.campaign
+        if len(campaign.stars) > MANY and campaign is not self._filled:
+            self._filled = campaign
+            self._filling.start(lambda _: _fill_caches(campaign), lambda _: None)
 
     def _back_up(self) -> None:
         document = self.document
@@ -167,15 +190,15 @@ class Session(QObject):
         try:
             with self.reporting():
                 if len(change.deltas) > _LARGE_CHANGE:
-                    jobs.wait(QApplication.activeWindow(), change.label, lambda _: step(), cancellable=False)
+                    work = partial(self._write_large, step)
+                    jobs.wait(QApplication.activeWindow(), change.label, work, cancellable=False)
                 else:
                     step()
                 done = True
         finally:
             self._writing = False
         self.campaign = self.document.campaign
-        if self._heard and self.selection:
-            gone = {key for heard in self._heard for key, _, after in heard.deltas if after is None}
+        if gone := {key for heard in self._heard for key in heard.deleted}:
             self.select(self.selection - gone)
         while self._heard:
             with jobs.foreground():
@@ -183,6 +206,13 @@ class Session(QObject):
         if trouble != self.document.trouble:
             self.stored.emit()
         return done
+
+    def _write_large(self, step: Callable[[], None], progress: Progress) -> None:
+        """Off the window's thread, it also works out what the listeners are about to ask."""
+        step()
+        for change in self._heard:
+            _ = change.kinds, change.ids, change.deleted
+        _fill_caches(self.document.campaign)
 
     def select(self, ids: Iterable[str]) -> None:
         if (selection := frozenset(ids)) != self.selection:

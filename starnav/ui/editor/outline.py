@@ -66,7 +66,7 @@ class Outline(QTreeWidget):
                 self._fill(rows)
             if selection != self._chosen():
                 self.clearSelection()
-                for key in selection & self.rows.keys():
+                for key in selection.intersection(self.rows):
                     self.setCurrentItem(self.rows[key], 0, self.selectionModel().SelectionFlag.NoUpdate)
                     self.rows[key].setSelected(True)
         self.setVisible(len(rows) > 1)

@@ -49,7 +49,7 @@ def install(window: MainWindow) -> None:
 
     def follow(change: Change | None = None) -> None:
         lift.setVisible(bool(unsurveyed_ids(session.shown.stars)))
-        if change:
+        if change and change.touches(LogEntry):
             _announce(session, change)
 
     session.changed.connect(follow)

@@ -160,7 +160,7 @@ class MapView(QWidget):
         if change is None:
             self._tiles.clear()  # a picture that lingered could show the players what they must not see
             self._fit_owed = True
-        self.change(change and [entry.id for entry in change.deltas], campaign=campaign, trail=trail, **parts)
+        self.change(change and change.ids, campaign=campaign, trail=trail, **parts)
 
     def change(self, ids: Collection[str] | None = (), **parts: Any) -> None:
         """Show other `parts` of the scene, in which the records with these `ids` may differ."""

@@ -3,15 +3,16 @@
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from starnav.model import Campaign, Plan, Route
-from starnav.progress import Progress
-from starnav.routing.forecast import TYPICAL, Forecast
+from starnav.model import Route
+from starnav.routing.forecast import Forecast
 from starnav.routing.report import compare
 from starnav.ui.core import jobs
 from starnav.ui.route.gm_notes import Note, gm_notes
 from starnav.ui.route.navigator import Navigator
+from starnav.ui.route.searches import forecasts
 from starnav.worker import remote
 
 
@@ -70,7 +71,8 @@ class PlanDetails(QObject):
         if noted != self._noted:
             self._noted = noted
             if plan and not session.as_players:
-                work = remote(partial(gm_notes, session.campaign, plan, record))
+                alone = replace(plan, options=(), others=())
+                work = remote(partial(gm_notes, session.campaign, alone, record))
                 self._notes_job.start(work, self._take_notes)
             else:
                 self._notes_job.cancel()
@@ -78,8 +80,9 @@ class PlanDetails(QObject):
                 self._take_notes(self.notes if navigator.job.busy and not session.as_players else [])
 
     def _take_notes(self, notes: list[Note]) -> None:
-        self.notes = notes
-        self.changed.emit()
+        if notes != self.notes:
+            self.notes = notes
+            self.changed.emit()
 
     def _forecast_more(self) -> None:
         """The chosen route first; then, for a deadline, the cards and the rest."""
@@ -94,19 +97,10 @@ class PlanDetails(QObject):
         routes = next(filter(None, owed), [])
         if routes and routes != self._working_on:
             self._working_on = routes
-            self.job.start(partial(_forecasts, self._session.campaign, plan, routes), self._take_forecasts)
+            work = partial(forecasts, self._session.campaign.settings, plan.ship, routes)
+            self.job.start(remote(work), self._take_forecasts)
 
     def _take_forecasts(self, made: dict[Route, Forecast]) -> None:
         self._forecasts |= made
         self._forecast_more()
         self.changed.emit()
-
-
-def _forecasts(
-    campaign: Campaign, plan: Plan, routes: list[Route], progress: Progress
-) -> dict[Route, Forecast]:
-    made: dict[Route, Forecast] = {}
-    for route in routes:
-        made[route] = Forecast(campaign.settings, plan.ship, route, progress)
-        made[route].quantile(TYPICAL)  # arrival times are worked out on first use, which must be here
-    return made

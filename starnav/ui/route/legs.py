@@ -34,6 +34,7 @@ from starnav.ui.core import theme
 from starnav.ui.route.cards import Align, resized
 from starnav.ui.widgets.basic import tip
 
+_TOP_LEFT, _TOP_RIGHT = Align.AlignTop | Align.AlignLeft, Align.AlignTop | Align.AlignRight
 _SHORT = {"distance": "Dist.", "time": "Time", "penalty": "Pen.", "tank": "Tank"}
 
 
@@ -107,6 +108,7 @@ class LegTable(QTreeWidget):
         header.setResizeContentsPrecision(40)
         self._columns: dict[str, str] = {}
         self._plan: Plan | None = None
+        self._chart: Campaign | None = None
         self._rules = Rules(Settings(), Ship())
         self._rows: list[tuple[Leg, str]] = []
 
@@ -139,6 +141,9 @@ class LegTable(QTreeWidget):
 
     def show_plan(self, chart: Campaign, plan: Plan) -> None:
         old, self._plan = self._plan, plan
+        if old and (old.route, old.ship) == (plan.route, plan.ship) and chart is self._chart:
+            return
+        self._chart = chart
         self._show_columns(_columns(Rules(chart.settings, plan.ship), plan.route.legs))
         rows = [(leg, self._remarks(chart, leg)) for leg in plan.route.legs]
         if old and rows == self._rows and (old.ship, self._rules.settings) == (plan.ship, chart.settings):
@@ -172,9 +177,9 @@ class LegTable(QTreeWidget):
             "mishap": risk_color(DARK, leg.mishap),
         }
         item = QTreeWidgetItem([" ".join(f"{number}  {_short_name(leg.end)}".splitlines()), *cells.values()])
-        item.setTextAlignment(0, Align.AlignTop | Align.AlignLeft)
+        item.setTextAlignment(0, _TOP_LEFT)
         for column, key in enumerate(cells, 1):
-            item.setTextAlignment(column, Align.AlignTop | Align.AlignRight)
+            item.setTextAlignment(column, _TOP_RIGHT)
             if key in colors:
                 item.setForeground(column, colors[key])
         lines = 1 + bool(remarks) + len(costs.before_leg(book, leg))

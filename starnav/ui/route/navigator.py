@@ -272,6 +272,7 @@ class Navigator(QObject):
         # A route that was chosen with the secrets in view is not shown to the players.
         held = self._picked if self._held and self.on_true_map == self.true_map else None
         work = remote(partial(searches.answer, self.question, held, whole))
+        self.session.fill_caches()
         self.job.start(work, partial(self._answered, whole), self._failed)
 
     def stop(self) -> None:

@@ -3,10 +3,11 @@
 from typing import Literal, NamedTuple
 
 from starnav import routing
-from starnav.model import Plan, Route, Trip
+from starnav.model import Plan, Route, Settings, Ship, Trip
 from starnav.model.plan import Prefer
 from starnav.progress import Progress
 from starnav.routing import ChokePoints, Reach
+from starnav.routing.forecast import TYPICAL, Forecast
 from starnav.routing.legs.geometry import Floats
 from starnav.routing.report import compare
 from starnav.routing.trip import trip_edits
@@ -47,6 +48,16 @@ def drive_rows(question: Question, prefer: Prefer, progress: Progress) -> DriveR
     drives = [None, *(Stats(settings, choice.ship)[book_of(settings).drive] for choice in choices)]
     time_left = None if trip.by is None else trip.by - question.departs
     return list(zip(drives, compare.drive_table(question.chart, choices, time_left), strict=True))
+
+
+def forecasts(
+    settings: Settings, ship: Ship, routes: list[Route], progress: Progress
+) -> dict[Route, Forecast]:
+    made: dict[Route, Forecast] = {}
+    for route in routes:
+        made[route] = Forecast(settings, ship, route, progress)
+        made[route].quantile(TYPICAL)  # arrival times are worked out on first use, which must be here
+    return made
 
 
 def choke_points(question: Question, progress: Progress) -> ChokePoints:

@@ -19,7 +19,7 @@ def test_a_job_never_collects_and_the_window_does(open_window):
 
     def litter(_):
         weakref.finalize(Cycle(), lambda: freed_on.append(threading.current_thread()))
-        for _ in range(50_000):
+        for _ in range(20_000):
             Cycle()
 
     jobs.wait(window, "", litter)
@@ -51,3 +51,13 @@ def test_no_full_pass_holds_up_a_job_that_the_gm_waits_for(open_window):
         window.findChild(Collector).tick()
     ended.set()
     assert watched()
+
+
+def test_what_a_large_edit_leaves_is_freed_once_the_gm_is_idle(open_window):
+    collector = open_window(SMALL, features=()).findChild(Collector)
+    watched = [weakref.ref(Cycle()) for _ in range(60_000)]
+    collector.tick()
+    assert watched[0]()  # a pass over so many would drop frames
+    for _ in range(12):
+        collector.tick()
+    assert not watched[0]()

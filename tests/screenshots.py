@@ -1,17 +1,19 @@
 """`make screenshots`: the pictures in the README and the manual, from the real window and the samples."""
 
 import os
+import random
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QDeadlineTimer, QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from starnav.battle.turns import next_turn
-from starnav.export import write_itinerary
+from starnav.export import Scope, write_itinerary, write_map
 from starnav.generate import Recipe, generate
 from starnav.model import Stop, Trip
 from starnav.model.battle import Battle, Fleet, Order, Terrain, Warship
@@ -98,6 +100,30 @@ def places():
     shoot(window, "places")
 
 
+def jump_map():
+    """The first sample, with made-up codes."""
+    campaign, rng = opening.SAMPLES[0].load(), random.Random(4)
+
+    def world(star):
+        size, water = rng.randrange(10), rng.choice([0, 0, 3, 5, 7, 8])
+        port, people, tech = rng.choice("AABBCCDE"), rng.randrange(300, 999), rng.choice("789ABC")
+        uwp = f"{port}{size}{size}{water * bool(size)}{people}-{tech}"
+        bases = rng.choice(["", "", "S", "N", "NS"]) * (uwp[0] in "ABC")
+        facts = {
+            "UWP": uwp,
+            "Bases": bases,
+            "PBG": f"10{rng.randrange(3)}",
+            "Remarks": "Cp" * (star.name == "Cinder"),
+        }
+        return replace(star, facts=tuple(facts.items()))
+
+    worlds = [world(star) for star in sorted(campaign.stars.values(), key=lambda star: star.id)]
+    campaign = campaign.applied(campaign.edit("Codes", worlds, delete=[*campaign.hazards, *campaign.labels]))
+    write_map(
+        IMAGES / "jump-map.png", campaign, scope=Scope(around="Cinder", jump=3), style="print", width=700
+    )
+
+
 def main(scratch):
     application = app.application()
     window = sample(0)
@@ -139,6 +165,11 @@ def main(scratch):
 
     window = sample(0)
     dialog(window, "house_rules", "house-rules")
+
+    window = sample(2)
+    window.commands["view_3d"].trigger()
+    shoot(window, "heights")
+    jump_map()
 
     window = sample(3)
     shoot(window, "other-spaces")

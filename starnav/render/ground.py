@@ -105,9 +105,8 @@ def paint_grid(surface: Surface) -> None:
         columns, rows = _cells(surface.near(surface.scale / 2))
         alpha = min(0.08 + (surface.room - GRID_FROM) / 110, 0.3) * (1 if surface.style.glow else 1.25)
         blocks = [(across, down) for _, across, down in _sector_cells(surface, columns, rows)]
-        if not surface.campaign.sectors or sum(len(a) * len(d) for a, d in blocks) == len(columns) * len(
-            rows
-        ):
+        covered = sum(len(a) * len(d) for a, d in blocks) == len(columns) * len(rows)
+        if covered or surface.scene.cells or not surface.campaign.sectors:
             blocks = [(columns, rows)]
         elif surface.style.glow:  # fainter beyond the sectors, where paper stays blank
             _hexes(surface, columns, rows, alpha * 0.36)

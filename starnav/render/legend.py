@@ -307,8 +307,9 @@ def paint_sight(painter: QPainter, viewport: Viewport, scene: Scene) -> None:
     """Over the scale bar, so that nobody takes a slice for the whole map."""
     if text := sight_text(scene):
         painter.save()
-        _plate(painter, scene.style, QRectF(7, viewport.height - 57, ems(text) * SIZE + 14, 19))
-        draw_text(painter, 14, viewport.height - 47.5, text, SIZE, tint(scene.style.text))
+        top = viewport.height - (80 if scene.shading else 57)  # in a narrow window it reaches that key
+        _plate(painter, scene.style, QRectF(7, top, ems(text) * SIZE + 14, 19))
+        draw_text(painter, 14, top + 9.5, text, SIZE, tint(scene.style.text))
         painter.restore()
 
 

@@ -120,7 +120,7 @@ def drop_size(radius: float) -> float:
 def drop_offset(zoom: Zoom) -> QPointF:
     """The mark of a refuelling stop stands off its upper right, across from where a ship rides."""
     if zoom.room >= PROFILES_FROM and zoom.scene.has_worlds:  # past the end of the UWP
-        return QPointF(2.9 * min(zoom.room / 8.4, 12) + 1.3 * drop_size(zoom.radius), -0.8 * zoom.halo)
+        return QPointF(2.9 * zoom.code_size + 1.3 * drop_size(zoom.radius), -0.8 * zoom.halo)
     reach = 0.72 * (zoom.halo + drop_size(zoom.radius))
     return QPointF(reach, -reach)
 

@@ -60,7 +60,7 @@ def world_codes(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wi
     found = stars.spots(zoom, bounds)
     marks = scene.worlds_at(found.rows) * (found.x == scene.stars.data[0][found.rows])
     found, marks = found.only(np.flatnonzero(marks)), marks[marks > 0]
-    size = min(int(zoom.room / 8.4), 12)
+    size = zoom.code_size
     spots = zip(scene.stars_at(found.rows), marks.tolist(), found.x.tolist(), found.y.tolist(), strict=True)
     for star, world, across, up in spots:
         x, y = across * scale, -up * scale

@@ -43,6 +43,7 @@ class Zoom:
         self.ring = 1.55 * self.radius + 2  # of a zone
         self.halo = self.ring + 3.5  # of the marks on a stop or a ship
         self.name_size = 10 + sum(self.room >= step for step in (36, 64, 100, 160))
+        self.code_size = min(int(self.room / 8.4), self.name_size - 3)  # of a UWP
 
 
 class Surface(Zoom):

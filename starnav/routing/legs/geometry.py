@@ -23,7 +23,8 @@ CHUNK = 4096  # legs: the arrays for so few stay in the processor's cache
 _BEARINGS = 128
 _COMPASS = np.stack([turn(np.arange(_BEARINGS) * 2 * np.pi / _BEARINGS) for turn in (np.cos, np.sin)])
 _COARSENESS = np.pi / _BEARINGS  # the most that an extent is out by, as a share of the outer radius
-_RAYS = 1024
+_RAYS, _RAYS_A_SECTOR = 2048, 32
+_RAYS_A_RADIAN = _RAYS / 2 / np.pi
 # GEOS indexes a prepared geometry on first use, with the GIL released and no lock of its own.
 _GEOS = threading.Lock()
 
@@ -31,6 +32,10 @@ _GEOS = threading.Lock()
 def runs(starts: Ints, counts: Ints) -> Ints:
     """Each start, and the integers after it, to its count."""
     return np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+
+
+def _wedge(bearing: Floats) -> Ints:
+    return np.floor(bearing * _RAYS_A_RADIAN).astype(int) & (_RAYS - 1)
 
 
 class Area(NamedTuple):
@@ -93,42 +98,61 @@ class Areas:
         point = np.rint(bearing * (_BEARINGS / 2 / np.pi)).astype(int) & (_BEARINGS - 1)
         return self._extents[area * _BEARINGS + point]
 
-    def blockers(self, origins: Floats, origin: Ints, ends: Floats, among: Flags) -> Ints:
-        """For each leg from origins[origin[i]] to ends[i]: one of some regions that it surely crosses, or -1.
+    def blockers(self, origins: Floats, origin: Ints, ends: Floats, end: Ints, among: Flags) -> Ints:
+        """For each leg from origins[origin[i]] to ends[end[i]]: one of some regions that it surely crosses,
+        or -1.
 
         It goes by the shadows that regions cast from each origin. That misses some crossings, but for many
         long legs from few origins it is far quicker than `crossings`.
         """
-        offset = self._centres - origins[:, None, :2]
-        away = np.hypot(offset[..., 0], offset[..., 1])
-        source, area = np.nonzero((away > self._outer) & (self._parts == 1) & among)
-        towards = np.arctan2(offset[source, area, 1], offset[source, area, 0])
-        beyond, per_radian = away[source, area] + self._outer[area], _RAYS / 2 / np.pi
+        dx, dy = (ends[:, axis].take(end) - origins[:, axis].take(origin) for axis in (0, 1))
+        square = dx * dx + dy * dy
+        wedge = origin * _RAYS + _wedge(np.arctan2(dy, dx))
+        longest = np.zeros(len(origins) * _RAYS // _RAYS_A_SECTOR)
+        np.maximum.at(longest, wedge // _RAYS_A_SECTOR, square)
+        casting = np.flatnonzero(among & (self._parts == 1))
+        source, area, towards, away = self._in_the_way(origins, casting, longest)
+        outer = self._outer[area]
+        beyond = away + outer
+        # From close by, only the inner circle is sure to cast a shadow.
+        by_circle = np.arcsin(np.maximum((self._inner[area] - TOLERANCE) / away, -1))
         right, left = (
-            np.arctan((self._extent(area, towards + turn) - self._outer[area] * _COARSENESS) / beyond)
-            for turn in (-np.pi / 2, np.pi / 2)
+            np.maximum(
+                by_circle, np.where(away > outer, np.arctan((extent - outer * _COARSENESS) / beyond), -1)
+            )
+            for extent in (self._extent(area, towards + turn) for turn in (-np.pi / 2, np.pi / 2))
         )
-        first = np.ceil((towards - right) * per_radian).astype(int)
-        widths = np.maximum(np.floor((towards + left) * per_radian).astype(int) - first, 0)
+        first = np.ceil((towards - right) * _RAYS_A_RADIAN).astype(int)
+        widths = np.maximum(np.floor((towards + left) * _RAYS_A_RADIAN).astype(int) - first, 0)
         widths[(right < 0) | (left < 0)] = 0
         # For each thin wedge from each origin, the nearest region that spans it.
-        order = np.argsort(beyond)
-        first, widths = first[order], widths[order]
-        wedge = runs(first, widths) % _RAYS
-        nearest = np.full(len(origins) * _RAYS, len(order))
-        spanning = np.repeat(np.arange(len(order)), widths)
-        np.minimum.at(nearest, source[order][spanning] * _RAYS + wedge, spanning)
+        nearest = np.full(len(origins) * _RAYS, len(area), np.int32)
+        spanned = (runs(first, widths) & (_RAYS - 1)) + (source * _RAYS).repeat(widths)
+        np.minimum.at(nearest, spanned, np.arange(len(area), dtype=np.int32).repeat(widths))
+        found = nearest.take(wedge).astype(np.intp)
+        found[square <= np.append(beyond**2, np.inf).take(found)] = len(area)
+        return np.append(area, -1).take(found)
 
-        dx, dy = (ends[:, axis] - origins[:, axis].take(origin) for axis in (0, 1))
-        found = nearest[
-            origin * _RAYS + (np.floor(np.arctan2(dy, dx) * per_radian).astype(int) & (_RAYS - 1))
-        ]
-        shadowed = dx * dx + dy * dy > np.append(beyond[order] ** 2, np.inf)[found]
-        return np.where(shadowed, np.append(area[order], -1)[found], -1)
+    def _in_the_way(self, origins: Floats, areas: Ints, longest: Floats) -> tuple[Ints, Ints, Floats, Floats]:
+        """The pairs of an origin and a region whose shadow may fall on a leg, nearest first. With each are
+        the region's bearing, and how far off its centre is.
+
+        `longest` is the square of the longest leg in each sector round each origin.
+        """
+        dx, dy = (self._centres[areas, axis] - origins[:, axis, None] for axis in (0, 1))
+        away, outer = np.sqrt(dx * dx + dy * dy), self._outer[areas]
+        towards, beyond = np.arctan2(dy, dx), away + outer
+        sector = (np.arange(len(origins))[:, None] * _RAYS + _wedge(towards)) // _RAYS_A_SECTOR
+        # One that is close by covers more than its own sector.
+        matters = (beyond**2 < longest.take(sector)) | (away < 8 * outer)
+        source, area = np.nonzero(matters & (away > np.abs(self._inner[areas])))
+        order = np.argsort(beyond[source, area])
+        source, area = source[order], area[order]
+        return source, areas[area], towards[source, area], away[source, area]
 
     def crossings(self, a: Floats, b: Floats, progress: Progress = unwatched) -> tuple[Ints, Ints]:
         """(leg, region) index pairs, for legs from a[i] to b[i] seen from above. A leg may be a point."""
-        found = [np.empty((2, 0), np.int32)]
+        sure, unsure = [np.empty((2, 0), np.int32)], [np.empty((2, 0), np.int32)]
         for batch in near(a[:, :2], b[:, :2], self._centres, self._outer, progress):
             leg, area, gap, aside, bearing, passes = batch
             outer = self._outer[area]
@@ -140,11 +164,15 @@ class Areas:
             # A line with some of a region on either side, and which runs past it at both ends, cuts it.
             cuts = (past > error) & (passes > outer) & (self._parts[area] == 1)
             hit = cuts | (gap < self._inner[area])
-            unsure = np.flatnonzero(~hit & (past >= -error))
-            if len(unsure):
-                hit[unsure] = _meet(self._cores[area[unsure]], a[leg[unsure], :2], b[leg[unsure], :2])
-            found.append(np.array([leg[hit], area[hit]], np.int32))
-        legs, areas = np.concatenate(found, axis=1)
+            pairs = np.array([leg, area], np.int32)
+            sure.append(pairs[:, hit])
+            unsure.append(pairs[:, ~hit & (past >= -error)])
+        doubts = np.concatenate(unsure, axis=1)
+        for first in range(0, doubts.shape[1], CHUNK):
+            progress(1)
+            leg, area = pairs = doubts[:, first : first + CHUNK]
+            sure.append(pairs[:, _meet(self._cores[area], a[leg, :2], b[leg, :2])])
+        legs, areas = np.concatenate(sure, axis=1)
         return legs, areas
 
     def crossed(self, a: Floats, b: Floats, progress: Progress = unwatched) -> Flags:
@@ -198,7 +226,7 @@ def near(
         # Each leg's line as (nx, ny, -offset), so that one product gives its distance from every centre.
         nx, ny = np.array([(flat == 0) - step[1], step[0]]) / (flat + (flat == 0))
         lines, bearing = np.array([nx, ny, -nx * p[0] - ny * p[1]]), np.arctan2(ny, nx)
-        width = 64 * CHUNK // len(length)
+        width = 16 * CHUNK // len(length)  # any more, and BLAS starts threads that cost more than they save
         for some in (local[i : i + width] for i in range(0, len(local), width)):
             aside = circles[some] @ lines
             close = np.flatnonzero(np.abs(aside) <= radii[some, None])

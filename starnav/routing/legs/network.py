@@ -29,7 +29,7 @@ def pairs_within(xyz: Floats, radius: float) -> int:
     """Roughly, by a count of the stars in each grid cell."""
     if math.isinf(radius):
         return len(xyz) ** 2
-    cells = np.floor(xyz / max(radius, 1e-6)) @ [1.0, 65537 * math.e, 65537**2 * math.pi]
+    cells = np.einsum("ij,j", np.floor(xyz / max(radius, 1e-6)), [1.0, 65537 * math.e, 65537**2 * math.pi])
     counts = np.unique(cells, return_counts=True)[1]
     return 2 * int(counts @ (counts - 1))
 

@@ -1,5 +1,6 @@
 """What a leg weighs, for each aim."""
 
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -77,8 +78,8 @@ class Prices(NamedTuple):
             if is_linear:
                 continue
             slope[row] = 0
-            if stepped := self.tariff.by_steps.get(row):
-                numbers, figures = stepped
+            if self.tariff.goes_by_steps(row) and (bands := self.tariff.bands(row)):
+                _, numbers, figures = bands
                 fixed[row] = np.inf
                 slope[row, numbers], fixed[row, numbers] = _line_under(self.weigh(figures))
             else:
@@ -102,6 +103,20 @@ class Prices(NamedTuple):
             for table in off_lanes
         )
         return np.where(fixed < np.inf, slope, 0), fixed
+
+    def floor_by_length(self, row: int, busy: Progress) -> Callable[[Ints | int, Floats], Floats]:
+        """It gives the least price of legs off the lanes, from their states (or milder ones) and lengths."""
+        bands = None if self.tariff.is_linear[row] else self.tariff.bands(row, busy)
+        if not bands:
+            every_state = np.tile(np.arange(STATES), (len(self.tariff.is_linear), 1))
+            slope, fixed = (table[row] for table in self.floors(every_state))
+            return lambda state, length: slope.take(state) * length + fixed.take(state)
+        weights = self.weigh(bands.figures)
+        least = np.full((STATES, weights.shape[1]), np.inf)
+        for number, own in zip(bands.numbers, weights, strict=True):
+            milder = least[: number % STATES + 1]
+            np.minimum(milder, own, out=milder)
+        return lambda state, length: least.take(state * least.shape[1] + bands.band_of(length))
 
     def lines(self) -> tuple[Floats, Floats]:
         """The floors for any leg off the lanes, as columns, less the spaces that are never cheapest."""

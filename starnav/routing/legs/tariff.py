@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -18,7 +18,8 @@ from starnav.rules.travel import TOLERANCE
 T = TypeVar("T")
 
 _BETWEEN_REPORTS = 100
-_MOST_STEPS = 1024  # on a map with longer legs, a way that goes by steps gets no lower bound
+_MOST_STEPS = 1024  # on a map with longer legs, a way that is not linear gets no lower bound
+_BANDS_A_STEP = 16
 
 
 class Figures(NamedTuple):
@@ -29,6 +30,18 @@ class Figures(NamedTuple):
     toll: Floats
     burn: Floats
     open: Flags
+
+
+class Bands(NamedTuple):
+    """The least figures of each kind of leg off the lanes, for each band of lengths."""
+
+    per_step: int  # how many bands there are to a parsec
+    numbers: Ints  # of the kinds
+    figures: Figures  # by kind and band
+
+    def band_of(self, distance: Floats) -> Ints:
+        band = np.ceil((distance - TOLERANCE) * self.per_step).astype(np.intp) - 1
+        return band.clip(0, self.figures.hours.shape[1] - 1, out=band)
 
 
 def _figures(table: Floats) -> Figures:
@@ -62,6 +75,7 @@ class Tariff:
         ]
         self.is_linear = [self._tabulate(row) for row in range(len(kinds.rows))]
         self.table = _figures(self._table)
+        self._bands: dict[int, Bands | None] = {}
 
     def _kind(self, row: int, number: int) -> Kind:
         kind = self.kinds.kind(self.kinds.rows[row], number)
@@ -87,7 +101,7 @@ class Tariff:
         quote = self.quotes.quote(kind.course, distance)
         return self._entry(kind, quote._replace(hours=quote.planned(distance)))
 
-    def _by_steps(self, row: int) -> bool:
+    def goes_by_steps(self, row: int) -> bool:
         return self.quotes.inputs(self.kinds.rows[row].space).by_distance == "steps"
 
     def _row(self, row: int, kinds: Ints, distance: Floats, busy: Progress = unwatched) -> Floats:
@@ -95,7 +109,7 @@ class Tariff:
             found = self._table[:, row].take(kinds, axis=1)
             found[0] += self.hourly[row].take(kinds) * distance
             return found
-        if self._by_steps(row):
+        if self.goes_by_steps(row):
             return self._one_by_one(row, kinds, np.maximum(np.ceil(distance - TOLERANCE), 1), busy)
         try:
             return self._in_groups(row, kinds, distance, busy)
@@ -111,14 +125,28 @@ class Tariff:
         ]
         return np.array(priced, float).reshape(-1, len(Figures._fields)).T.take(pair, axis=1)
 
-    def _in_groups(self, row: int, kinds: Ints, distance: Floats, busy: Progress) -> Floats:
-        """The book is asked about one leg of each group that throws the same dice."""
+    def _in_groups(
+        self, row: int, kinds: Ints, distance: Floats, busy: Progress, margin: float = 0.0
+    ) -> Floats:
+        """The book is asked about one leg of each group that throws the same dice.
+
+        With a margin, they are the least figures of any leg that is so near the distance.
+        """
         found = np.zeros((len(Figures._fields), len(kinds)))
         for number in np.flatnonzero(np.bincount(kinds)).tolist():
             if kind := self._kinds[row].get(number):
                 legs = np.flatnonzero(kinds == number)
                 lengths = distance[legs]
-                planned, examples, group = self.quotes.by_length(kind.course).grouped(lengths)
+                by_length = self.quotes.by_length(kind.course)
+                if margin:
+                    least_planned, is_one_group = by_length.around(lengths, margin)
+                    found[-1, legs] = True  # elsewhere, all that is sure is that nothing is below zero
+                    legs, lengths = legs[is_one_group], lengths[is_one_group]
+                    if not len(legs):
+                        continue
+                planned, examples, group = by_length.grouped(lengths)
+                if margin:
+                    planned = least_planned[is_one_group]
                 asked = _watched(lengths[examples].tolist(), busy)
                 quotes = [self.quotes.quote(kind.course, length) for length in asked]
                 entries = np.array([self._entry(kind, quote._replace(hours=0.0)) for quote in quotes], float)
@@ -134,17 +162,25 @@ class Tariff:
         rows = [self._row(row, each, distance, busy) for row, each in enumerate(kinds)]
         return _figures(np.stack(rows, axis=1))
 
-    @cached_property
-    def by_steps(self) -> dict[int, tuple[Ints, Figures]]:
-        """For the rows that go by steps: each kind off the lanes, and its figures at 1, 2, 3... steps."""
-        found = {}
-        steps = np.arange(1.0, self.kinds.most_steps + 1) if self.kinds.most_steps <= _MOST_STEPS else None
-        for row, kinds in enumerate(self._kinds):
-            if steps is not None and not self.is_linear[row] and self._by_steps(row):
-                numbers = np.array([number for number, kind in kinds.items() if not kind.course.charted])
-                figures = self._row(row, numbers.repeat(len(steps)), np.tile(steps, len(numbers)))
-                found[row] = numbers, _figures(figures.reshape(-1, len(numbers), len(steps)))
-        return found
+    def bands(self, row: int, busy: Progress = unwatched) -> Bands | None:
+        """For a row that is not linear. None where the map is too wide, or the book's formulas fail."""
+        if row not in self._bands:
+            self._bands[row] = self._banded(row, busy) if self.kinds.most_steps <= _MOST_STEPS else None
+        return self._bands[row]
+
+    def _banded(self, row: int, busy: Progress) -> Bands | None:
+        per_step = 1 if self.goes_by_steps(row) else _BANDS_A_STEP
+        middles = (np.arange(self.kinds.most_steps * per_step) + 0.5) / per_step
+        numbers = np.array([number for number, kind in self._kinds[row].items() if not kind.course.charted])
+        legs = numbers.repeat(len(middles)), np.tile(middles, len(numbers))
+        try:
+            if per_step == 1:
+                figures = self._row(row, *legs, busy)
+            else:
+                figures = self._in_groups(row, *legs, busy, 0.5 / per_step + 2 * TOLERANCE)
+        except FloatingPointError:
+            return None
+        return Bands(per_step, numbers, _figures(figures.reshape(-1, len(numbers), len(middles))))
 
     def hours_at_most(self, distance: float) -> float:
         """Roughly: of one leg of that length, whatever its kind."""

@@ -182,6 +182,16 @@ class TripMap:
         return flags
 
     @cached_property
+    def states_at(self) -> Ints:
+        """For each row and node: the least state of a leg that starts or ends there."""
+        rows = np.argsort(self.xyz[:, 0])
+        point, area = self.areas.crossings(self.xyz[rows], self.xyz[rows])
+        found = np.full((len(self.states), len(rows)), CLEAR, np.uint8)
+        for row, states in zip(found, self.states, strict=True):
+            np.maximum.at(row, rows[point], states[area])
+        return found
+
+    @cached_property
     def walled(self) -> Flags:
         """The nodes that no leg can reach or leave."""
         barring = (self.states[: len(self._ways)] == BARRED).all(axis=0)
@@ -226,9 +236,9 @@ class TripMap:
         return nodes[self.order(nodes)]
 
     def by_bearing(self, centre: int, nodes: Ints) -> Ints:
-        """Sorted so that their legs to the centre lie side by side, which makes them quicker to test."""
+        """What sorts nodes so that their legs to the centre lie side by side, and are quicker to test."""
         offset = self.xyz[nodes] - self.xyz[centre]
-        return nodes[np.argsort(np.arctan2(offset[:, 1], offset[:, 0]))]
+        return np.argsort(np.arctan2(offset[:, 1], offset[:, 0]))
 
     def distance(self, u: Ints, v: Ints) -> Floats:
         found = np.empty(len(u))
@@ -243,7 +253,8 @@ class TripMap:
         return self._axes.T.copy()
 
     def distances(self, rows: Ints | Sequence[int], columns: Ints | slice = slice(None)) -> Floats:
-        return cdist(self._axes[rows], self._axes[columns], "chebyshev" if self.is_hex else "euclidean")
+        others = self._axes[columns] if isinstance(columns, slice) else self._axes.take(columns, axis=0)
+        return cdist(self._axes[rows], others, "chebyshev" if self.is_hex else "euclidean")
 
     def span(self, start: int, end: int) -> float:
         offsets = list(map(abs, (self._axes[start] - self._axes[end]).tolist()))

@@ -12,11 +12,13 @@ from scipy.sparse.csgraph import dijkstra
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import Flags, Floats, Ints
 from starnav.routing.legs.graph import matrix
+from starnav.routing.legs.kinds import CLEAR
 from starnav.routing.legs.prices import Prices
 from starnav.routing.legs.trip_map import TripMap
 
 BETTER = 1 - 4e-15  # less than this share of a cost is an improvement, and not rounding
 SPARE = 1 + 1e-9  # what a limit is given, so that rounding cannot cut off a route that meets it exactly
+_MANY = 500  # legs: with more than this to test, shadows repay their cost
 
 
 def lowest(rows: Ints, keys: Floats, count: int) -> Ints:
@@ -30,6 +32,11 @@ def lowest(rows: Ints, keys: Floats, count: int) -> Ints:
 class Bound(NamedTuple):
     least: Floats  # between each node and the root; infinite where no route within the limit can pass
     flown: Floats  # the same for a ship that flies past the node, off the lanes, and so pays for no stop
+    last_leg: Floats  # the true cost of the one leg to the end, where that is known; otherwise infinite
+
+
+def unbounded(count: int) -> Bound:
+    return Bound(np.zeros(count), np.full(count, np.inf), np.full(count, np.inf))
 
 
 class Bounds:
@@ -70,12 +77,11 @@ class Bounds:
         on_lanes = lanes.onward(self.prices, root, back=back)
         least = np.full(count, np.inf)
         flown = self.slope * self._straight[int(back)]  # a row for each line
+        last_leg = least.copy()
         if sharp:
-            others = trip_map.by_bearing(
-                root, np.flatnonzero((flown + self.fixed).min(axis=0) + rest <= limit)
-            )
-            legs = trip_map.legs(others, np.full_like(others, root), self.busy)
-            least[others] = self.prices.costs(*legs, self.busy)
+            others = np.flatnonzero((flown + self.fixed).min(axis=0) + rest <= limit)
+            least[others], is_true = self._last_legs(others)
+            last_leg[others[is_true]] = least[others[is_true]]
             flown[:] = np.inf
         least[root] = 0
         in_play = np.flatnonzero(rest < np.inf)
@@ -89,7 +95,29 @@ class Bounds:
             hopeful = (least + rest <= limit) & onward_from
             lines = zip(self.slope[:, 0], flown, strict=True)
             if not sum(self._fly_on(slope, row, least, hopeful, in_play) for slope, row in lines):
-                return Bound(least, flown.max(axis=0))
+                return Bound(least, flown.max(axis=0), last_leg)
+
+    def _last_legs(self, nodes: Ints) -> tuple[Floats, Flags]:
+        """Lower bounds on the leg from each node to the end, off the lanes, and which are its true cost.
+
+        A leg in a hazard's shadow gets the floor for that hazard, and only the others are tested.
+        """
+        trip_map, length = self.trip_map, self._straight[1, nodes]
+        origin, xyz = trip_map.xyz[[self.end]], trip_map.xyz[nodes]
+        legs = np.zeros(len(nodes), int), xyz, np.arange(len(nodes))
+        worst = np.full((len(trip_map.states), len(nodes)), CLEAR, np.uint8)
+        if len(nodes) > _MANY:
+            for row, states in zip(worst, trip_map.states, strict=True):
+                for state in np.unique(states[states != CLEAR]):
+                    row[trip_map.areas.blockers(origin, *legs, states == state) >= 0] = state
+        slope, fixed = self.prices.floors(worst)
+        costs = (slope * length + fixed).min(axis=0)
+        is_true = ((worst == CLEAR) & (fixed < np.inf)).any(axis=0)
+        tested = np.flatnonzero(is_true)
+        tested = tested[trip_map.by_bearing(self.end, nodes[tested])]
+        found = trip_map.legs(nodes[tested], np.full_like(tested, self.end), self.busy)
+        costs[tested] = self.prices.costs(*found, self.busy)
+        return costs, is_true
 
     def _fly_on(self, slope: float, flown: Floats, least: Floats, hopeful: Flags, in_play: Ints) -> bool:
         """Lowers `flown` by legs from a batch of nodes, and says whether there were any."""

@@ -4,9 +4,14 @@ import numpy as np
 import pytest
 
 from starnav.errors import Cancelled
-from starnav.model import Course
+from starnav.model import Course, Ship
+from starnav.progress import unwatched
 from starnav.routing import Planner
+from starnav.routing.legs.kinds import CLEAR
+from starnav.routing.legs.limits import Limits
+from starnav.routing.legs.prices import prices_for
 from starnav.routing.legs.quotes import Quotes
+from starnav.routing.search.stretches import StretchSearch
 from starnav.rules import with_book
 from tests.routing.own_books import CURVED
 from tests.routing.worlds import drawn, star, trip_of
@@ -20,15 +25,37 @@ def chart(hours, target):
     return campaign.applied(with_book(campaign, CURVED.replace(TIME, hours).replace(TARGET, target)))
 
 
-@pytest.mark.parametrize(
+every_time = pytest.mark.parametrize(
     "hours",
     [
         TIME,
         "if(distance < 1, 3, distance < 4 and not steps == 3, 2 * distance, max(9, distance, steps))",
         "round(distance) + abs(4 - distance) / ceil(distance) + min(floor(distance), 2)",
+        "abs(9 / (distance - 3.3)) + (distance - 5) * (distance - 5) + 7 * (floor(3 * distance) != 5)",
     ],
 )
-@pytest.mark.parametrize("target", [TARGET, "4 + distance / 2", "if(planned > 8 or steps == 2, 9, 4)"])
+every_target = pytest.mark.parametrize(
+    "target", [TARGET, "4 + distance / 2", "if(planned > 8 or steps == 2, 9, 4)"]
+)
+
+
+@every_time
+@every_target
+@pytest.mark.parametrize("aim", ["fastest", "safest"])
+def test_no_leg_weighs_less_than_the_floor_for_its_length(hours, target, aim):
+    campaign = chart(hours, target)
+    search = StretchSearch(campaign, Planner(campaign, Ship(range=8)).rules, Limits(), [], unwatched)
+    prices = prices_for(aim, search.tariff, 1000)
+    lengths = np.r_[np.random.default_rng(2).uniform(0.01, 8, 150), 1, 2, 2.2, 2.2001, 3, 3.2999, 4, 5, 8]
+    weights = prices.costs(np.full((1, len(lengths)), CLEAR), lengths)
+    floors = prices.floor_by_length(0, unwatched)(CLEAR, lengths)
+    assert (floors <= weights * (1 + 1e-15)).all()
+    if "/" not in target:
+        assert np.median(floors / weights) > 0.9
+
+
+@every_time
+@every_target
 def test_a_group_of_legs_has_the_figures_of_each(hours, target):
     quotes, course = Quotes(Planner(chart(hours, target)).rules), Course(distance=1.0, space="burn")
     lengths = np.linspace(0.25, 8, 32)

@@ -73,7 +73,7 @@ def test_the_shortcuts_agree_with_shapely(seed):
     ]
     expected = set(zip(legs.tolist(), regions.tolist(), strict=True))
     assert set(zip(*areas.crossings(origins[origin], ends), strict=True)) == expected
-    blockers = areas.blockers(origins, origin, ends, np.ones(len(areas.regions), bool))
+    blockers = areas.blockers(origins, origin, ends, np.arange(len(ends)), np.ones(len(areas.regions), bool))
     sure = {(i, region) for i, region in enumerate(blockers.tolist()) if region >= 0}
     assert sure <= expected
     assert len(sure) > math.sqrt(len(expected))

@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from starnav.model import Campaign, Sector, Ship, Stop, hexes
+from starnav.generate import Recipe, generate
+from starnav.model import Campaign, Lane, Sector, Ship, Stop, hexes
 from starnav.model.places import place_of
 from starnav.routing import NoRoute, Planner
 from starnav.routing.legs import network
-from starnav.routing.search import corridor, estimates, stretches
+from starnav.routing.search import bounds, corridor, estimates, leg_finder, long_legs, stretches
 from starnav.routing.search.astar import best_nodes
 from starnav.routing.search.moves import StarMoves
 from tests.routing.brute import Brute
@@ -57,6 +58,20 @@ def test_trips_from_one_start_share_a_search_and_get_the_same_routes(seed, monke
     expected = every_trip()
     monkeypatch.setattr(estimates, "WIDE", 0)
     assert every_trip() == expected
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_passing_over_ties_on_the_way_out_loses_none_on_the_best_routes(seed, monkeypatch):
+    campaign = generate(Recipe(stars=140, grid="hex", seed=seed, hazards_per_100=6))
+    campaign = Campaign.of([r for r in campaign.records() if seed % 2 or not isinstance(r, Lane)])
+    stars = sorted(campaign.stars.values(), key=lambda each: each.x + each.y)
+    question = Ship(range=5 if seed % 4 < 2 else None), trip_of(campaign, stars[0].id, stars[-1].id)
+    expected = cards(campaign, *question)
+    monkeypatch.setattr(network, "MAX_PAIRS", -1)
+    monkeypatch.setattr(long_legs, "_FEW", 2)
+    monkeypatch.setattr(leg_finder, "_MANY", 0)
+    monkeypatch.setattr(bounds, "_MANY", 0)
+    assert cards(campaign, *question) == expected
 
 
 @pytest.mark.parametrize("guess", [0.5, 1, 3])

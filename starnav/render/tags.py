@@ -215,7 +215,8 @@ def _spaced(name: str) -> str:
 
 def territory_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
     scene, scale = zoom.scene, zoom.scale
-    for territory in index.boxed_in(scene.layers.territories and scene.plane.territories, bounds, 60 / scale):
+    shown = scene.layers.territories and not scene.cells  # on a cut map it would hide hex numbers
+    for territory in index.boxed_in(shown and scene.plane.territories, bounds, 60 / scale):
         if territory.id in done or not territory.name.strip():
             continue
         shape, text = regions.outline(territory.polygons), _spaced(territory.name)

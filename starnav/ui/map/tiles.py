@@ -13,13 +13,13 @@ from PySide6.QtGui import QImage, QPainter
 
 from starnav.render import Bounds, Viewport, lines, stars, symbols
 from starnav.render.chart import painting
+from starnav.render.damage import Damage
 from starnav.render.lettering import Lettering, Placed
 from starnav.render.scene import Scene
 from starnav.render.styles import tint
 from starnav.render.surface import HEX_NUMBERS_FROM, Surface, Zoom
 from starnav.render.tags import REACH
 from starnav.render.viewport import common, overlap, padded, to_pixels
-from starnav.ui.map.damage import Damage
 
 TILE = 256  # pixels, before the screen's own scaling
 AHEAD_SECONDS = 0.005  # of a frame, for tiles that are not yet in view

@@ -21,10 +21,10 @@ from starnav.model import Campaign, Change, Place, Star
 from starnav.model.base import MAX_COORDINATE
 from starnav.model.sight import FROM_ABOVE, Sight
 from starnav.render import Bounds, Layers, Style, Viewport, colouring, ground, index, legend, regions, seen
+from starnav.render.damage import Damage, damage
 from starnav.render.scene import Scene
 from starnav.render.viewport import Projection, bounds_of
 from starnav.ui.core import jobs
-from starnav.ui.map.damage import Damage, damage
 from starnav.ui.map.tiles import Tiles
 
 Key = Qt.Key

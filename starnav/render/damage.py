@@ -7,12 +7,12 @@ import numpy as np
 
 from starnav.model import Backdrop, Label, Lane, Region, Star
 from starnav.model.sight import FROM_ABOVE
-from starnav.render import Bounds, index
+from starnav.render import index
 from starnav.render.factions import color_places
 from starnav.render.scene import Scene, segment
 from starnav.render.star_tags import FEW_STARS
 from starnav.render.stars import MAX_WATCH_RINGS
-from starnav.render.viewport import bounds_of
+from starnav.render.viewport import Bounds, bounds_of
 
 _MANY = 200  # past this, it is quicker to draw everything again
 _ALL = (-1e9, -1e9, 1e9, 1e9)

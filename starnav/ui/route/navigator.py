@@ -239,7 +239,7 @@ class Navigator(QObject):
 
     def _refusal(self) -> Problem | None:
         if any(self._unseen_stops()):
-            return Problem("Pick a start and a destination.")
+            return Problem("Pick a start and a destination.", heading="Where from?")
         if self.on_true_map or not (stars := self._secret_stops()):
             return None
         names = ", ".join(title(self.session.campaign, star) for star in stars)

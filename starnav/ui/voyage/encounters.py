@@ -31,10 +31,3 @@ def crew_notes(session: Session, entry: LogEntry) -> list[Aside]:
     """What the players have been told, for their view of a card."""
     html = as_html(session.shown, entry.notes, entry.id, address_of) if session.as_players else ""
     return [Aside("", html, {})] if html else []
-
-
-def follow(window: MainWindow, key: str) -> None:
-    """A link in a result has been clicked."""
-    window.session.select([home_of(window.session.shown.entries, key)])
-    if "inspector" in window.panels:
-        window.show_panel("inspector")

@@ -118,7 +118,7 @@ class LogPanel(QWidget):
         self.list.setItemDelegate(_TwoLines(self._model))
         self.list.selectionModel().currentChanged.connect(self._choose)
         self.detail = LogView()
-        self.detail.followed.connect(partial(encounters.follow, window))
+        self.detail.followed.connect(self._session.page_requested)
         self.form = RecordForm(self._session, _NOTES, _true_entries)
         self.secret = QCheckBox("Hidden from the crew")
         self.secret.clicked.connect(self._set_secret)

@@ -61,7 +61,7 @@ class VoyagePanel(QWidget):
         for key, tool in self.tools.items():
             tool.setDefaultAction(control.window.commands[key])
         self.story, self.prompts = LogView(), Prompts(control)
-        self.story.followed.connect(partial(encounters.follow, control.window))
+        self.story.followed.connect(self._session.page_requested)
         self.schedule = Schedule(control)
         top = row(self.date, None, *self.tools.values())
         layout = column(

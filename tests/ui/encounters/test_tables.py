@@ -83,8 +83,9 @@ def test_real_dice_a_restart_and_the_last_arrival(table):
     assert "2d6 gives 2 to 12" in t.text
     t.type(4)
     assert "<b>Raids (2d6): 4 [typed]" in t.text and "<i>Pirates</i> of Cinder" in t.text
-    t.panel.story.anchorClicked.emit(QUrl(address_of(t.session.campaign.stars["c"])))
-    assert t.session.selection == {"c"}
+    with t.qtbot.waitSignal(t.session.page_requested) as asked:
+        t.panel.story.anchorClicked.emit(QUrl(address_of(t.session.campaign.stars["c"])))
+    assert asked.args == ["c"]
     t.window.show_panel("voyage").setFocus()
     t.type(13)
     assert "you roll 2d6" in t.text and t.window.commands["roll_throw"].isEnabled()

@@ -1,6 +1,6 @@
 """The options that describe a trip, shared by `route` and `fly`."""
 
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 from msgspec.structs import replace
@@ -11,6 +11,9 @@ from starnav.model import Campaign, Plan, Stop, Trip, player_view
 from starnav.model.calendar import parse_date
 from starnav.model.lookup import find_place, folded
 from starnav.model.plan import Prefer
+
+if TYPE_CHECKING:
+    from starnav.routing import Planner
 
 DAYS = Number(0, 1e9)
 
@@ -149,6 +152,23 @@ def _reopened(campaign: Campaign, options: dict[str, Any]) -> Plan:
     return _dated(campaign, plan, options)
 
 
+def _carrying_on(campaign: Campaign, planner: "Planner", trip: Trip) -> Plan | None:
+    """The rest of the voyage, if the trip asks only for that from an interruption. It takes no new check."""
+    from starnav.routing.trip import ship_trips, trip_edits
+
+    rest = ship_trips.rest_of_voyage(campaign, planner.ship)
+    if not (rest and rest.route and rest.route.legs[0].rolled and trip_edits.same_goal(rest.trip, trip)):
+        return None
+    if not trip_edits.starts_at(trip, rest.route.start) or planner.obstacles(rest.route, trip):
+        return None
+    if any(place.star and place.star not in planner.campaign.stars for place in rest.route.places):
+        return None
+    route = planner.reassess(rest.route, trip)
+    return Plan(
+        trip=trip, ship=planner.ship, route=route, options=(route,), complete=False, departs=planner.departs
+    )
+
+
 def planned(campaign: Campaign, options: dict[str, Any], *, all_options: bool = False) -> Plan:
     """The plan that `trip_options` describe, given a command's keyword arguments.
 
@@ -175,5 +195,9 @@ def planned(campaign: Campaign, options: dict[str, Any], *, all_options: bool = 
             if number > len(route.legs):
                 raise StarnavError(f"There is no leg {number}: the route has {len(route.legs)}.")
             trip = fix_space(trip, route, number - 1, space)
-    plan = planner.plan(trip, options["prefer"], options=all_options)
+    is_bare = not any(options[key] for key in _QUESTION if key != "start") and options["max_mishap"] is None
+    from_ship = folded(options["start"]) == "@ship" and (ship.crew or options["gm"])
+    goes_on = from_ship and is_bare and options["prefer"] == "balanced" and not all_options
+    plan = _carrying_on(campaign, planner, trip) if goes_on else None
+    plan = plan or planner.plan(trip, options["prefer"], options=all_options)
     return _dated(campaign, replace(plan, true_map=options["gm"]), options)

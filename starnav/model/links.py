@@ -26,6 +26,7 @@ LINK = re.compile(r"\[\[(?P<target>[^\[\]|\n]+)(?:\|(?P<words>[^\[\]\n]*))?\]\]"
 _ENDS_LINK = re.compile(r"[\[\]|\n]")
 # What a link can lead to. Between two of one name, the earlier kind wins.
 LINKABLE = (Star, Territory, Hazard, Entry, Sector, Lane, Ship, CalendarEvent)
+_FEW = 100  # edits
 
 
 def writable(name: str) -> str:
@@ -126,10 +127,11 @@ def target_for(tables: Tables, feature: Feature, source: str = "") -> str:
 
 def _mentioning(tables: Tables, names: Iterable[str]) -> list[Any]:
     keys = set(map(key_of, names))
+    indexes = ((table, _by_mention(table).ids) for _, table in noted(tables))
     return [
         table[each]
-        for _, table in noted(tables)
-        for each in sorted({each for key in keys for each in _by_mention(table).ids.get(key, ())})
+        for table, ids in indexes
+        for each in sorted({each for key in ids.keys() & keys for each in ids[key]})
     ]
 
 
@@ -147,20 +149,25 @@ def linking_to(tables: Tables, feature: Feature) -> list[Any]:
 
 def names_disturbed(tables: Tables, edits: Mapping[str, Record | None]) -> set[str]:
     """The names in links whose meaning these edits may change. There are none for most edits."""
-    if not any(_by_mention(table).ids for _, table in noted(tables)):
+    # A few edits are quicker to look through than every note on a large map is to index.
+    if len(edits) > _FEW and not any(_by_mention(table).ids for _, table in noted(tables)):
         return set()
 
     def standing(feature: Any) -> tuple[Any, ...]:
-        return feature.name, feature.secret, getattr(feature, "of", None), getattr(feature, "surveyed", True)
+        return feature.name, feature.secret, getattr(feature, "of", None)
 
     names: set[str] = set()
     for key, after in edits.items():
         if isinstance(after, LINKABLE):
             before = tables[type(after)].get(key) or _linkable(tables, key)
-            if not before or standing(before) != standing(after):
-                names |= {after.name, before.name} if before else {after.name}
-                if before and standing(before)[1:] != standing(after)[1:]:
-                    names |= _names_under(tables[Entry], key)
+            if not before:
+                names |= {after.name} - {""}
+                continue
+            if standing(before) != standing(after):
+                names |= {after.name, before.name}
+            surveyed = [getattr(each, "surveyed", True) for each in (before, after)]
+            if standing(before)[1:] != standing(after)[1:] or surveyed[0] != surveyed[1]:
+                names |= _names_under(tables[Entry], key)
     return names if names and _mentioning(tables, names) else set()
 
 

@@ -56,6 +56,7 @@ class Logbook:
         """`ship` joins the campaign if it is not there yet."""
         self.campaign, self._ship = campaign, ship
         self._deltas: list[Delta] = []
+        self._last_rules: Rules | None = None
 
     @property
     def ship(self) -> Ship:
@@ -64,6 +65,14 @@ class Logbook:
     @property
     def book(self) -> Book:
         return book_of(self.campaign.settings)
+
+    @property
+    def rules(self) -> Rules:
+        """For the ship as it is now. They keep what they work out, until the ship or the settings change."""
+        rules, settings, ship = self._last_rules, self.campaign.settings, self.ship
+        if not rules or rules.settings is not settings or rules.ship is not ship:
+            rules = self._last_rules = Rules(settings, ship)
+        return rules
 
     @property
     def voyage(self) -> Voyage | None:
@@ -130,7 +139,7 @@ class Logbook:
 
     @property
     def tank(self) -> Tank | None:
-        return Rules(self.campaign.settings, self.ship).tank
+        return self.rules.tank
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -190,8 +199,7 @@ class Logbook:
         """Date a new entry, and do what it says to the ship and the clocks."""
         log, now, ship = entries(self.campaign), self.clock, self.ship
         if voyage := self.under_way:
-            daily_cost = Rules(self.campaign.settings, ship).daily_cost
-            entry = replace(entry, voyage=voyage.id, leg=voyage.at, daily_cost=daily_cost)
+            entry = replace(entry, voyage=voyage.id, leg=voyage.at, daily_cost=self.rules.daily_cost)
         entry = replace(
             entry,
             number=log[-1].number + 1 if log else 1,

@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from starnav.document import load
+from starnav.document import Document, load
 from starnav.model import Ship
 from starnav.store.database import Store, StoreError, write_campaign
 from starnav.voyage import log
 from starnav.voyage.flight import Flight, Halt
 from tests.voyage.books import under
-from tests.voyage.maps import LEG, flown, line_map, region
+from tests.voyage.maps import LEG, flown, halted, line_map, region
 
 
 @pytest.fixture
@@ -167,3 +167,14 @@ def test_a_rival_goes_on_with_the_fuel_at_the_end_of_its_log(cli, fly, stored):
     fly(path, "--ship", "Rival", "--commit")
     back = json.loads(cli("fly", path, "@ship", "Brume", "--ship", "Rival", "--json").stdout)
     assert back["fate"] == "arrives" and back["legs"][0]["refuel"]["amount"] == 2
+
+
+def test_a_route_from_an_interruption_counts_no_new_check(cli, tmp_path):
+    flight, path = halted(line_map(region(0.5, 1.5)), "stopped", stops="abc"), tmp_path / "halt.starnav"
+    Document.create(path, flight.campaign).close()
+    going_on, afresh = (
+        json.loads(cli("route", path, "@ship", "Cinder", "--json", *more).stdout)["legs"]
+        for more in ([], ["--prefer", "fastest"])
+    )
+    assert [leg["to"] for leg in going_on] == ["Brume", "Cinder"]
+    assert going_on[0]["mishap"] == 0 < afresh[0]["mishap"]

@@ -11,7 +11,8 @@ from starnav.model.encounters import Moment, Scope
 from starnav.model.folding import folded
 from starnav.model.places import title
 from starnav.ui.widgets.fields import Entered, Field, Reader, text
-from starnav.ui.widgets.inputs import Among, Box, Choice
+from starnav.ui.widgets.inputs import Among, Choice
+from starnav.ui.widgets.linking import Notes
 from starnav.voyage.encounters import scopes
 
 _SCOPES: dict[Scope, str] = {
@@ -28,8 +29,8 @@ _MOST_LISTED = 2000  # regions or lanes; past that, a new table takes the one th
 _ANY_HEIGHT = 100_000
 
 
-def _lines_box() -> Box:
-    box = Box(_EXAMPLE, lines=6)
+def _lines_box() -> Notes:
+    box = Notes(_EXAMPLE, lines=6)
     box.widget.setMaximumHeight(_ANY_HEIGHT)
     box.widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
     return box

@@ -49,6 +49,7 @@ class VoyageControl:
             if flight.campaign.ship.id != flight.ship.id:
                 flight.put(replace(flight.campaign.settings, active_ship=flight.ship.id))
             if at_once:
+                self.window.show_panel("voyage")  # built now, it adds nothing to the wait after the dice
                 self._roll(flight, "end")
             self.session.apply(flight.change(_LABELS["end"] if at_once else "Set out"))
             self.window.show_panel("voyage").setFocus()

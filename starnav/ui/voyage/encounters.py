@@ -2,11 +2,9 @@
 
 from functools import partial
 
-from starnav.model.entries import home_of
 from starnav.model.voyage import LogEntry
 from starnav.pages.notes import as_html
 from starnav.ui.core.session import Session
-from starnav.ui.shell.window import MainWindow
 from starnav.ui.voyage.log_view import Aside, Offers
 from starnav.ui.widgets.page_view import address_of
 from starnav.voyage.encounters import results

@@ -78,6 +78,7 @@ class VoyagePanel(QWidget):
         layout.setStretchFactor(self.story, 1)
         self.setLayout(layout)
         self._seen: tuple[list[str], int, bool] = [], 0, False  # the entries and throws on show, and if done
+        self._cards: tuple[Campaign | None, list[Card]] = None, []  # and the map that they were made from
         self._dock = control.window.panels["voyage"]
         for signal in (self._session.changed, self._session.plan_changed, self._dock.visibilityChanged):
             signal.connect(self._refresh_in_view)
@@ -122,7 +123,9 @@ class VoyagePanel(QWidget):
 
     def _tell_story(self, flight: Flight, flown: list[LogEntry]) -> None:
         shown, voyage, recent = self._session.shown, flight.voyage, flown[-MOST_CARDS:]
-        cards = [self._card(flight, entry) for entry in recent]
+        if self._cards[0] is not shown:  # a new plan changes the prompts, and never the story
+            self._cards = shown, [self._card(flight, entry) for entry in recent]
+        cards = self._cards[1].copy()
         dice = voyage.resolution if voyage and not self._session.as_players else None
         if voyage and voyage.leg and dice:
             so_far = LogEntry(id="", kind="leg", start=voyage.leg.start, goal=voyage.leg.end)

@@ -17,7 +17,7 @@ from starnav.render.styles import pen
 from starnav.ui.core import theme
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets import fields
-from starnav.ui.widgets.basic import button, column, label, row, tip
+from starnav.ui.widgets.basic import button, column, label, row, set_row_count, tip
 from starnav.ui.widgets.dates import date
 from starnav.ui.widgets.fields import Entered, Field
 from starnav.ui.widgets.inputs import Line
@@ -136,11 +136,8 @@ class EventsPage(QWidget):
         self._present()
 
     def _fill(self, shown: Campaign, events: Sequence[CalendarEvent]) -> None:
-        """Rows are reused, since a click on one may be what stored the edit."""
         with QSignalBlocker(self.list):
-            while self.list.count() > len(events):
-                self.list.takeItem(self.list.count() - 1)
-            self.list.addItems([""] * (len(events) - self.list.count()))
+            set_row_count(self.list, len(events))
             for line, event in enumerate(events):
                 _describe(self.list.item(line), shown, event)
             ids = [event.id for event in events]

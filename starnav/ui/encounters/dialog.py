@@ -16,7 +16,7 @@ from starnav.pages.notes import as_text
 from starnav.ui.core import theme
 from starnav.ui.encounters.fields import FIELDS
 from starnav.ui.shell.window import MainWindow
-from starnav.ui.widgets.basic import Dialog, boxed, button, column, label, put_text, row, tip
+from starnav.ui.widgets.basic import Dialog, boxed, button, column, label, put_text, row, set_row_count, tip
 from starnav.ui.widgets.die_box import DieBox
 from starnav.ui.widgets.record_form import RecordForm
 from starnav.voyage.encounters import results, scopes
@@ -133,11 +133,8 @@ class TablesDialog(Dialog):
         ids = [table.id for table in tables]
         if self._chosen not in ids:
             self._chosen = next(iter(ids), "")
-        # Rows are reused, since a click on one may be what stored the edit.
         with QSignalBlocker(self.list):
-            while self.list.count() > len(tables):
-                self.list.takeItem(self.list.count() - 1)
-            self.list.addItems([""] * (len(tables) - self.list.count()))
+            set_row_count(self.list, len(tables))
             for line, table in enumerate(tables):
                 _describe(self.list.item(line), campaign, table)
             self.list.setCurrentRow(ids.index(self._chosen) if ids else -1)

@@ -7,7 +7,7 @@ from starnav.ui.core import theme
 from starnav.ui.core.session import Session
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import LEFT, MainWindow
-from starnav.ui.widgets.basic import literal, tip
+from starnav.ui.widgets.basic import literal, set_row_count, tip
 
 
 def _step_names(session: Session) -> list[str]:
@@ -31,9 +31,7 @@ class HistoryPanel(QListWidget):
 
     def _refresh(self) -> None:
         names, position = ["As opened", *_step_names(self._session)], self._session.document.position
-        while self.count() > len(names):
-            self.takeItem(self.count() - 1)
-        self.addItems(names[self.count() :])
+        set_row_count(self, len(names))
         for line, name in enumerate(names):
             item = self.item(line)
             item.setText(name)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListWidget,
     QPushButton,
     QScrollArea,
     QToolButton,
@@ -126,6 +127,13 @@ def boxed(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def set_row_count(widget: QListWidget, count: int) -> None:
+    """Rows are reused, since a click on one may be what led to this."""
+    while widget.count() > count:
+        widget.takeItem(widget.count() - 1)
+    widget.addItems([""] * (count - widget.count()))
 
 
 def scrolling(widget: QWidget) -> QScrollArea:

@@ -66,10 +66,13 @@ class Tiles {
     this.#loading.add(key);
     try {
       const { level, column, row } = spot;
-      const image = await loadPicture(await this.source.ask("tile", { level, column, row }));
+      const address = await this.source.ask("tile", { level, column, row });
       const backdrops = await this.#backdrops;
+      const old = this.#held.get(key);
+      const isSame = old?.address === address && !old.backdrops.length && !backdrops.length;
+      const tile = isSame ? old : { ...spot, address, backdrops, image: await loadPicture(address) };
       // The zooms are numbered afresh when the map grows.
-      if (furthest === this.chart.scales[0]) this.#held.set(key, { ...spot, image, backdrops, edition });
+      if (furthest === this.chart.scales[0]) this.#held.set(key, Object.assign(tile, { edition }));
     } catch {
       this.#failed.add(key);
       setTimeout(() => this.#failed.delete(key) && this.changed(), 1000);

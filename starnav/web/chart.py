@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
@@ -13,11 +14,13 @@ from starnav.model import Campaign
 from starnav.model.units import in_parsecs, in_unit
 from starnav.render import DARK, Bounds, Layers, Viewport, extent, index
 from starnav.render.chart import painting
+from starnav.render.damage import Damage
 from starnav.render.ground import round_step
 from starnav.render.legend import ROW, draw_keys, key_width, legend_keys
 from starnav.render.lettering import Lettering, to_pixels
 from starnav.render.scene import Scene
 from starnav.render.surface import Surface, Zoom
+from starnav.render.tags import REACH
 from starnav.render.viewport import padded
 from starnav.voyage.log import trail
 from starnav.web import pictures
@@ -39,14 +42,19 @@ def drawn_from(view: Campaign) -> tuple[object, ...]:
     return view.settings, view.ships, view.log, *tables
 
 
+def tile_box(column: int, row: int) -> Bounds:
+    """In pixels, with y down."""
+    return column * TILE, row * TILE, (column + 1) * TILE, (row + 1) * TILE
+
+
 class Chart:
     """Of `part` of the map, or else of all of it. Use it from one thread."""
 
     def __init__(self, view: Campaign, part: Bounds | None = None) -> None:
-        self._scene = Scene(view, DARK, trail=trail(view))
+        self.scene = Scene(view, DARK, trail=trail(view))
         # The page puts a backdrop under the squares itself, or each would hold a copy of it.
-        self._bare = self._scene.but(layers=Layers(backdrop=False))
-        spacing = self._scene.spacing
+        self._bare = self.scene.but(layers=Layers(backdrop=False))
+        spacing = self.scene.spacing
         self.bounds = padded(part or extent(view), spacing)
         left, bottom, right, top = self.bounds
         # On a free map, some stars are far closer together than most.
@@ -56,7 +64,7 @@ class Chart:
         self._letterings: dict[int, Lettering] = {}
 
     def _ruler(self, scale: float) -> tuple[float, str]:
-        unit = self._scene.campaign.settings.unit
+        unit = self.scene.campaign.settings.unit
         figure = round_step(in_unit(40 / scale, unit))
         return in_parsecs(figure, unit), f"{figure:,.10g} {unit}"
 
@@ -67,9 +75,9 @@ class Chart:
             "side": TILE,
             "scales": self.scales,
             "rulers": [self._ruler(scale) for scale in self.scales],
-            "spacing": self._scene.spacing,
+            "spacing": self.scene.spacing,
             "ground": DARK.background,
-            "backdrops": bool(self._scene.campaign.backdrops),
+            "backdrops": bool(self.scene.campaign.backdrops),
         }
 
     def cells(self, level: int, bounds: Bounds | None = None) -> Iterator[Cell]:
@@ -89,14 +97,14 @@ class Chart:
         scale = self.scales[level]
         view = Viewport((column + 0.5) * TILE / scale, -(row + 0.5) * TILE / scale, scale, TILE, TILE)
         if level not in self._letterings:
-            self._letterings[level] = Lettering(Zoom(self._scene, scale), self.bounds)
+            self._letterings[level] = Lettering(Zoom(self.scene, scale), self.bounds)
         lettering = self._letterings[level]
         for _ in lettering.placing(view.padded(_TAG_REACH)):
             pass
-        as_raster = len(index.star_rows(self._scene.stars, view.bounds)) > _MOST_SHAPES
+        as_raster = len(index.star_rows(self.scene.stars, view.bounds)) > _MOST_SHAPES
 
         def paint(painter: QPainter) -> None:
-            surface = Surface(painter, self._scene if as_raster else self._bare, view, view.bounds)
+            surface = Surface(painter, self.scene if as_raster else self._bare, view, view.bounds)
             for _ in painting(surface, lettering):
                 pass
 
@@ -104,15 +112,27 @@ class Chart:
             return pictures.raster(paint, TILE, TILE)
         return pictures.vector(paint, TILE, TILE, without_ground=True)
 
+    def take_lettering(self, older: "Chart", damage: Damage) -> dict[int, list[Bounds]]:
+        """Names away from the damage keep their places. Gives, by level, the pixels that may now differ."""
+        self._letterings, spoilt = older._letterings, {}
+        for level, lettering in self._letterings.items():
+            scale = self.scales[level]
+            lettering.zoom = Zoom(self.scene, scale)
+            boxes = [padded(to_pixels(box, scale), _TAG_REACH) for box in damage.changed]
+            moved = lettering.forget(np.transpose(boxes)) if boxes else []
+            boxes += [tag.cover for tag in moved] + [to_pixels(box, scale) for box in damage.marked]
+            spoilt[level] = [padded(box, REACH) for box in boxes]
+        return spoilt
+
     def backdrops(self) -> list[dict[str, Any]]:
         return [
             {"bounds": index.feature_bounds(backdrop), "opacity": backdrop.opacity, "picture": picture}
-            for backdrop in index.boxed_in(self._scene.campaign.backdrops, self.bounds)
+            for backdrop in index.boxed_in(self.scene.campaign.backdrops, self.bounds)
             if (picture := pictures.shrunk(backdrop.image, _BACKDROP_SIDE))
         ]
 
     def legend(self) -> dict[str, str]:
-        keys = legend_keys(self._scene, self.bounds)
+        keys = legend_keys(self.scene, self.bounds)
         width, height = math.ceil(2 * key_width(keys)), max(ROW * math.ceil(len(keys) / 2), 1)
 
         def paint(painter: QPainter) -> None:

@@ -5,36 +5,17 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Record
-from starnav.model.codec import encode
+from starnav.model import Campaign
 from starnav.web import messages
+from starnav.web.changes import changes
 
 SERVER_FLAG = "--as-server"
-_BATCH = 1000  # records in a line. Encoding holds up every other thread, the window's too
-
-
-def changes(old: Campaign | None, new: Campaign) -> Iterator[messages.Records]:
-    """In order of id, since the order of a table can tell what was once secret."""
-    put: dict[str, Record] = {}
-    gone: list[str] = []
-    before = old.tables() if old else {}
-    for kind, table in new.tables().items():
-        if (was := before.get(kind, {})) is not table:  # type: ignore[var-annotated]
-            put |= {
-                key: now for key, now in table.items() if (then := was.get(key)) is not now and then != now
-            }
-            gone += [key for key in was if key not in table]
-    if gone:
-        yield messages.Records(msgspec.Raw(b"[]"), sorted(gone))
-    keys = sorted(put)
-    for start in range(0, len(keys), _BATCH):
-        yield messages.Records(msgspec.Raw(encode([put[key] for key in keys[start : start + _BATCH]])), [])
 
 
 def _start_process() -> "subprocess.Popen[bytes]":

@@ -32,7 +32,7 @@ _EMPTY_GROUP = re.compile(r"<g[^>]*></g>")
 _NEEDLESS = re.compile(r'font-[\w-]+="[^"]*"|\w+-opacity="1"|transform="matrix\(1,0,0,1,0,0\)"')
 _LINES = re.compile(r'(?:<polyline fill="none" points="[^"]*" />\s*)+')
 _SHAPE = re.compile(r'\b(?:d|points|cx|cy)="[^"]*"')
-_HUNDREDTHS = re.compile(r"(\.\d\d)\d+\b(?!e)")
+_PAST_HUNDREDTHS = re.compile(r"(?<=\.\d\d)\d+\b")
 
 
 def packed(data: bytes) -> str:
@@ -82,7 +82,7 @@ def _compact(svg: str) -> str:
     svg = svg[svg.index("<defs>") :].replace(' vector-effect="none"', "")
     svg = _GROUP.sub(lambda group: f"<g {' '.join(_NEEDLESS.sub('', group[1]).split())}>", svg)
     svg = _LINES.sub(_one_path, _EMPTY_GROUP.sub("", svg))
-    svg = _SHAPE.sub(lambda shape: _HUNDREDTHS.sub(r"\1", shape[0]), svg)
+    svg = _SHAPE.sub(lambda shape: _PAST_HUNDREDTHS.sub("", shape[0]), svg)
     return _TEXT.sub(_centred, svg)
 
 

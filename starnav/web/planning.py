@@ -1,5 +1,6 @@
 """Players' own trips, planned on what the crew knows."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Place, Plan, Route, Stop, Trip
 from starnav.model.places import place_of
+from starnav.pages.neighbours import neighbours
 from starnav.progress import Progress
 from starnav.routing.planner import Planner
 from starnav.routing.report.ballot import ballot_of
@@ -59,6 +61,14 @@ def planned(
         deep_space=asked.deep_space,
     )
     return _with_cards(view, planner.plan(trip, cards=True, progress=progress), deadline)
+
+
+def warm_up(view: Campaign, progress: Progress) -> None:
+    """The first search of a large map lists its legs, which the first player should not have to wait for."""
+    if (place := reading.ship_place(view)) and (star := view.stars.get(place.star or "")):
+        for near in neighbours(view, star)[:1]:
+            with suppress(StarnavError):
+                planned(view, None, questions.Ways(number=0, id=near.star.id), progress)
 
 
 def as_it_is_now(view: Campaign, deadline: Deadline, old: Planned, progress: Progress) -> Planned | None:

@@ -1,16 +1,14 @@
 """The server's copy of the players' view, and the answers that are read from it."""
 
-from collections.abc import Callable
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from starnav.model import Campaign, Change, Delta, Record
 from starnav.model.codec import decode_records
 from starnav.web import finding, questions, reading
 from starnav.web.chart import Chart, drawn_from
+from starnav.web.easel import Easel
 from starnav.web.messages import Records, Show
 
-_TILES_KEPT = 400
 _MOST_EVENTS = 300
 
 
@@ -20,7 +18,6 @@ class Snapshot(NamedTuple):
     view: Campaign
     shown: Show
     chart: Chart
-    tile: Callable[[int, int, int], str]  # the chart's, with a cache
     state: dict[str, Any]  # what every page is kept told of
 
 
@@ -45,10 +42,9 @@ class Replica:
             view = Campaign.of(filter(None, edits.values()))
         self._editions += bool(edits)
         if last and drawn_from(view) == drawn_from(last.view):
-            chart, tile = last.chart, last.tile
+            chart = last.chart
         else:
             chart = Chart(view)
-            tile = lru_cache(_TILES_KEPT)(chart.tile)
             self._charts += 1
         state = reading.today(view) | {
             "edition": self._editions,
@@ -58,17 +54,17 @@ class Replica:
             "due": shown.due,
             "throw": shown.throw,
         }
-        self._last = Snapshot(view, shown, chart, tile, state)
+        self._last = Snapshot(view, shown, chart, state)
         return self._last
 
 
-def drawn(now: Snapshot, question: questions.Tile | questions.Legend | questions.Backdrops) -> Any:
+def drawn(easel: Easel, chart: Chart, question: questions.Question) -> Any:
     match question:
         case questions.Tile(level=level, column=column, row=row):
-            return now.tile(level, column, row)
+            return easel.tile(chart, level, column, row)
         case questions.Legend():
-            return now.chart.legend()
-    return now.chart.backdrops()
+            return chart.legend()
+    return chart.backdrops()
 
 
 def looked_up(view: Campaign, question: questions.Question) -> Any:

@@ -15,6 +15,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from starnav.errors import Cancelled, StarnavError
 from starnav.progress import unwatched
 from starnav.web import planning, questions, replica
+from starnav.web.easel import Easel
 from starnav.web.guards import Allowance
 from starnav.web.messages import Pinged, Report, Tally
 from starnav.web.poll import Poll
@@ -59,6 +60,7 @@ class Table:
         self.seats: set[Seat] = set()
         self.poll = Poll()
         self._now: Snapshot | None = None
+        self._easel = Easel()
         self._ready = asyncio.Event()
         self._state: dict[str, bytes] = {}
         self._tally = Tally()
@@ -90,6 +92,8 @@ class Table:
             self.poll.dismiss(None)  # the ship has moved, so that choice is made
         elif last and (last.chart, last.shown.deadline) != (snapshot.chart, snapshot.shown.deadline):
             self._start(self._review_proposals(snapshot), self._tasks)
+        if not last:
+            self._reviewing.submit(remote(partial(planning.warm_up, snapshot.view)), unwatched)
         self._ready.set()
         self.publish()
 
@@ -175,7 +179,9 @@ class Table:
             case questions.Awake():
                 return None
             case questions.Tile() | questions.Legend() | questions.Backdrops():
-                return await self._off_loop(self._drawing, lambda: replica.drawn(self.now, question))
+                return await self._off_loop(
+                    self._drawing, lambda: replica.drawn(self._easel, self.now.chart, question)
+                )
             case questions.Ways() | questions.Plan():
                 return await self._plan(seat, question)
             case questions.Signed():

@@ -1,11 +1,10 @@
 """The players' file and the live link."""
 
+import multiprocessing
 import tempfile
-import threading
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
-from random import Random
 from statistics import median
 
 from msgspec.structs import replace
@@ -19,7 +18,7 @@ from starnav.ui.core import jobs
 from starnav.ui.sharing.control import ShareControl
 from tests.bench.harness import Row, sector, timed
 from tests.web.browser import Visitor, chromium
-from tests.web.players import Player, Refusal
+from tests.web.players import Player, play_until
 
 PLAYERS = 20
 
@@ -46,18 +45,6 @@ def _run_window(until):
         time.sleep(0.002)
 
 
-def _play(player, seed, near, over):
-    """About one thing a second."""
-    random = Random(seed)
-    while not over.wait(random.uniform(0.5, 1.5)):
-        star = random.choice(near)
-        try:
-            player.tile_at(star.x, star.y, random.choice([-2, -3]))
-            player.ask(random.choice(["page", "ways"]), id=star.id)
-        except Refusal:
-            pass
-
-
 def _edit(window, number):
     ship = window.session.campaign.ship
     window.session.edit("Rename", [replace(ship, name=f"Ship {number}")])
@@ -82,33 +69,33 @@ def _live_rows(stars):
             after(number)
         return median(times)
 
-    edits()
-    alone = edits()
     window.commands["share"].trigger()
-    control, over = window.findChild(ShareControl), threading.Event()
+    control = window.findChild(ShareControl)
     with ExitStack() as stack:
         stack.callback(control.stop)
         started = time.perf_counter()
         control.start()
         _run_window(lambda: control.sharing.url)
-        watcher, *others = (
-            stack.enter_context(closing(Player(control.sharing.url, f"P{n}"))) for n in range(PLAYERS)
-        )
+        watcher = stack.enter_context(closing(Player(control.sharing.url)))
         watcher.tile_at(place.x, place.y, -3)
         yield Row(
             "Start sharing, up to a player's first square", where, 1000 * (time.perf_counter() - started)
         )
-        for work in ("first", "next"):
-            yield Row(
-                f"A player's {work} tap on a star, with its ways",
-                where,
-                timed(lambda: watcher.ask("ways", id=near.pop().id)),
-            )
-        threads = [
-            threading.Thread(target=_play, args=(each, n, near, over)) for n, each in enumerate(others)
-        ]
-        for thread in threads:
-            thread.start()
+        alone = edits()
+        yield Row(
+            "A player's tap on a star: its ways",
+            where,
+            timed(lambda: watcher.ask("ways", id=near.pop().id), 5),
+        )
+
+        # In another process, as they would be, so that they take nothing from the window's interpreter.
+        context = multiprocessing.get_context("spawn")
+        over = context.Event()
+        crowd = context.Process(target=play_until, args=(over, control.sharing.url, PLAYERS - 1, near))
+        crowd.start()
+        stack.callback(crowd.join)
+        stack.callback(over.set)
+        _run_window(lambda: control.tally.players == PLAYERS)
         lags = []
 
         def follow(number):
@@ -116,10 +103,9 @@ def _live_rows(stars):
             watcher.tile_at(place.x, place.y, -3)
 
         shared = edits(lambda number: lags.append(timed(lambda: follow(number))))
-        over.set()
-        for thread in threads:
-            thread.join()
-    yield Row(f"An edit in the window with {PLAYERS} players, against none", where, shared, baseline_ms=alone)
+    yield Row(
+        f"An edit in the window with {PLAYERS} busy players, against one", where, shared, baseline_ms=alone
+    )
     yield Row(f"An edit and its square reach one of {PLAYERS} busy players", where, median(lags), 500)
     window.close()
     jobs.stop_all()

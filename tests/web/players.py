@@ -7,6 +7,9 @@ import re
 import time
 from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from http.client import HTTPConnection
+from random import Random
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -51,8 +54,6 @@ def chart_text(page):
 
 def fetched(url, method="GET", body=None, **headers):
     """The status, the headers and the body. Underscores in a header's name stand for hyphens."""
-    from http.client import HTTPConnection
-
     address = urlsplit(url)
     connection = HTTPConnection(address.hostname, address.port, timeout=PATIENCE)
     try:
@@ -132,3 +133,19 @@ class Player:
             self._run(self._session.close())
             self._loop.close()
             self._thread.shutdown()
+
+
+def play_until(over, url, count, stars):
+    """So many players, who each look at one of the stars, and read it or plan to it, about once a second."""
+
+    def play(number):
+        random = Random(number)
+        with closing(Player(url, f"P{number}")) as player:
+            while not over.wait(random.uniform(0.5, 1.5)):
+                star = random.choice(stars)
+                with suppress(Refusal):
+                    player.tile_at(star.x, star.y, random.choice([-2, -3]))
+                    player.ask(random.choice(["page", "ways"]), id=star.id)
+
+    with ThreadPoolExecutor(count) as threads:
+        list(threads.map(play, range(count)))

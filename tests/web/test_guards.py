@@ -12,7 +12,7 @@ import pytest
 from starnav import StarnavError, share
 from starnav.sharing import tunnel_address
 from starnav.web import guards, network, questions, server, table
-from starnav.web.link import changes
+from starnav.web.changes import changes
 from starnav.web.messages import Listen, Show
 from starnav.web.replica import Replica
 from tests.export.charts import chain

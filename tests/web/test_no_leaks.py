@@ -12,7 +12,8 @@ from starnav.model import CalendarEvent, Campaign, Entry, player_view
 from starnav.rules import BUILT_IN
 from starnav.voyage.flight import Flight
 from starnav.web import messages
-from starnav.web.link import Link, changes
+from starnav.web.changes import changes
+from starnav.web.link import Link
 from starnav.web.replica import Replica
 from tests.export.charts import adding, changing, plan_of
 from tests.export.test_no_leaks import open_campaign, with_secrets

@@ -17,6 +17,7 @@ from starnav.export import Scope, write_itinerary, write_map
 from starnav.generate import Recipe, generate
 from starnav.model import Stop, Trip
 from starnav.model.battle import Battle, Fleet, Order, Terrain, Warship
+from starnav.model.entries import ids_under
 from starnav.model.lookup import find_star
 from starnav.model.places import place_of
 from starnav.paths import DOCS, MAPS
@@ -92,11 +93,13 @@ def a_battle():
 
 
 def places():
-    window = sample(0)
-    window.session.select([find_star(window.session.campaign, "Aster").id])
-    window.toast.hide()
+    window = shown(generate(Recipe(stars=28, seed=11)))
+    campaign = window.session.campaign
+    fullest = max(campaign.stars, key=lambda key: len(ids_under(campaign.entries, key)))
+    window.session.select([fullest])
     window.show_panel("inspector")
     window.show_panel("page")
+    window.session.select(ids_under(campaign.entries, fullest)[:1])
     shoot(window, "places")
 
 

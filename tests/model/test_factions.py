@@ -2,8 +2,11 @@ import random
 
 from msgspec.structs import replace
 
+from starnav import load
 from starnav.model import Campaign, Settings, Star, Territory, player_view
 from starnav.model.editing import copies, features, regions
+from starnav.model.lookup import find_star
+from starnav.paths import MAPS
 
 
 def square(left, right):
@@ -70,3 +73,9 @@ def test_after_any_edits_a_star_has_the_smallest_known_territory_round_it():
         for star in known.stars.values():
             around = [(right - left, name) for left, right, name in spans if left <= star.x <= right]
             assert star.faction == ("Guild" if star.id == "s1" else min(around, default=(0, ""))[1])
+
+
+def test_a_samples_stars_follow_its_territories():
+    campaign = load(MAPS / "lantern-reach.geojson")
+    guild = next(each for each in campaign.territories.values() if each.name == "Lamplighters' Guild")
+    assert find_star(put(campaign, replace(guild, name="Wickmen")), "Aster").faction == "Wickmen"

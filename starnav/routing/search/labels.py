@@ -2,9 +2,8 @@
 
 import heapq
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
-
-import numpy as np
 
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import Floats, Ints
@@ -24,71 +23,58 @@ class Edges(NamedTuple):
     rest: Floats  # the least that can follow
 
 
-def label_setting(
-    legs: Edges, limits: Limited, budget: float, busy: Progress, *, lightest_only: bool = False
-) -> list[list[int]] | None:
+def label_setting(legs: Edges, limits: Limited, budget: float, busy: Progress) -> list[list[int]] | None:
     """Bi-objective A*. It gives the edges of each path, or None when it runs out of budget.
 
     Paths come off the heap by their least possible time, so one is worth going on with only if it is the
     safest yet to reach its node. Any other weight can stand in for time.
     """
-    start, goal, count = legs.start, legs.goal, len(legs.starts) - 1
-    head = legs.head
+    starts = legs.starts.tolist()
     time, _, risk = legs.costs
-    by_time, by_knee, by_risk = legs.costs + legs.rest
+    columns = legs.head, legs.row, time, risk, *(legs.costs + legs.rest)
+    edges = list(zip(range(len(time)), *(column.tolist() for column in columns), strict=True))
     (_, time_limit), (knee, knee_limit), (_, risk_limit) = limits
-    to_beat = np.full(count, np.inf)
-    # Time and risk of the quickest and the safest path in the heap, by node. They keep most others out.
-    quickest, safest = np.full((2, 2, count), np.inf)
-    # Entries: bounds on time and risk, node, row, the label that it follows, by which leg, time and risk.
-    heap = [(0.0, 0.0, start, 0, -1, -1, 0.0, 0.0)]
-    labels: list[tuple[int, int]] = []
+    to_beat = [inf] * (len(starts) - 1)
+    # Entries: bounds on time and risk, node, row, the label that it follows, by which edge, time and risk.
+    heap = [(0.0, 0.0, legs.start, 0, -1, -1, 0.0, 0.0)]
+    befores: list[int] = []
+    last_edges: list[int] = []
     arrived = []
     while heap:
-        soonest, bound, node, _, before, i, so_far, risked = heapq.heappop(heap)
-        if lightest_only and soonest > time_limit:
-            break
+        _, bound, node, _, before, edge, so_far, risked = heapq.heappop(heap)
         if bound > risk_limit or risked >= to_beat[node]:
             continue
         to_beat[node] = risked / SPARE
-        labels.append((before, i))
-        if len(labels) > budget:
+        label = len(befores)
+        befores.append(before)
+        last_edges.append(edge)
+        if label >= budget:
             return None
-        if len(labels) % 256 == 0:
+        if label % 1024 == 0:
             busy(0)
-        if node == goal:
-            arrived.append(len(labels) - 1)
+        if node == legs.goal:
+            arrived.append(label)
             risk_limit = risked / SPARE or -1
-            if lightest_only:
-                time_limit = min(time_limit, so_far * SPARE)
             continue
-        out = slice(*legs.starts[node : node + 2].tolist())
-        good = (
-            (risk[out] + risked < to_beat[head[out]])
-            & (by_risk[out] <= risk_limit - risked)
-            & (by_knee[out] <= knee_limit - so_far - knee.per_risk * risked)
-            & (by_time[out] <= time_limit - so_far)
-        ).nonzero()[0] + out.start
-        if len(good) > 8:
-            for times, risks in (quickest, safest):
-                good = good[
-                    (so_far + time[good] < times[head[good]]) | (risked + risk[good] < risks[head[good]])
-                ]
-        for i in good.tolist():
-            to = head.item(i)
-            figures = so_far + time.item(i), risked + risk.item(i)
-            bounds = so_far + by_time.item(i), risked + by_risk.item(i)
-            heapq.heappush(heap, (*bounds, to, legs.row.item(i), len(labels) - 1, i, *figures))
-            if figures[0] < quickest.item(0, to):
-                quickest[:, to] = figures
-            if figures[::-1] < (safest.item(1, to), safest.item(0, to)):
-                safest[:, to] = figures
-    return [_traced(labels, label) for label in arrived]
+        knee_left = knee_limit - so_far - knee.per_risk * risked
+        for edge, head, row, hours, danger, by_time, by_knee, by_risk in edges[
+            starts[node] : starts[node + 1]
+        ]:
+            if (
+                by_knee <= knee_left
+                and risked + danger < to_beat[head]
+                and risked + by_risk <= risk_limit
+                and so_far + by_time <= time_limit
+            ):
+                bounds = so_far + by_time, risked + by_risk
+                heapq.heappush(heap, (*bounds, head, row, label, edge, so_far + hours, risked + danger))
+    return [traced(befores, last_edges, label) for label in arrived]
 
 
-def _traced(labels: Sequence[tuple[int, int]], label: int) -> list[int]:
+def traced(before: Sequence[int], edge: Sequence[int], label: int) -> list[int]:
+    """The edges of a path, from each label's last edge and the label before it."""
     taken = []
     while label:
-        label, edge = labels[label]
-        taken.append(edge)
+        taken.append(edge[label])
+        label = before[label]
     return taken[::-1]

@@ -30,6 +30,14 @@ class Floors:
         self.fixed = prices.lines()[1].min()  # whatever its length
 
 
+def least_states(trip_map: TripMap, row: int, origins: Ints, i: Ints, others: Ints, j: Ints) -> Ints:
+    """Of the legs between origins[i] and others[j], by the hazards at their ends and by shadows."""
+    states, at, xyz = trip_map.states[row], trip_map.states_at[row], trip_map.xyz
+    met = trip_map.areas.blockers(xyz[origins], i, xyz.take(others, axis=0), j, states != CLEAR)
+    at_ends = np.maximum(at[origins].take(i), at[others].take(j))
+    return np.maximum(at_ends, np.append(states, np.uint8(CLEAR)).take(met)).astype(np.intp)
+
+
 class LegFinder:
     """Finds the legs worth listing among some nodes, by spreading from the start, several nodes at a time.
 
@@ -55,7 +63,6 @@ class LegFinder:
         self.nodes = nodes = trip_map.in_order(np.append(nodes[~trip_map.walled[nodes]], ends))
         self.start, *self.goal = (int(np.argmax(nodes == end)) for end in ends)
         self.ahead, self.flown, self.last_leg = (bound[nodes] for bound in ahead)
-        self.xyz = trip_map.xyz[nodes]
         self._is_open = ~trip_map.closed[nodes]
         self._to_win = SAME if ties else BETTER
         self._lane_costs = trip_map.lanes.costs(prices)
@@ -130,7 +137,7 @@ class LegFinder:
                 continue
             i = pairs // len(others)
             j = pairs - i * len(others)
-            state = self._least_states(row, origins, i, others, j)
+            state = least_states(trip_map, row, self.nodes[origins], i, self.nodes[others], j)
             floor = spent.take(i) + floor_of(state, length.take(pairs))
             kept = np.flatnonzero(floor < most.take(j))
             found.append((pairs[kept], floor[kept]))
@@ -141,14 +148,6 @@ class LegFinder:
             floor = floor[order[first]]
         i, j = np.divmod(pairs, max(len(others), 1))
         return origins[i], others[j], floor
-
-    def _least_states(self, row: int, origins: Ints, i: Ints, others: Ints, j: Ints) -> Ints:
-        """Of the legs between origins[i] and others[j], by the hazards at their ends and by shadows."""
-        states, at = self.trip_map.states[row], self.trip_map.states_at[row]
-        ends = self.xyz.take(others, axis=0)
-        met = self.trip_map.areas.blockers(self.xyz[origins], i, ends, j, states != CLEAR)
-        at_ends = np.maximum(at[self.nodes[origins]].take(i), at[self.nodes[others]].take(j))
-        return np.maximum(at_ends, np.append(states, np.uint8(CLEAR)).take(met)).astype(np.intp)
 
     def _price(self, tail: Ints, head: Ints) -> _Legs:
         self.work += 100 * len(tail)

@@ -1,20 +1,24 @@
 """With no range limit every pair of stars is a leg. This finds the few that can win, and lists no others."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from starnav.progress import Progress
-from starnav.routing.legs.geometry import Ints
+from starnav.routing.legs.geometry import Flags, Floats, Ints
 from starnav.routing.legs.graph import LegGraph
+from starnav.routing.legs.kinds import CLEAR
 from starnav.routing.legs.prices import Prices
 from starnav.routing.legs.trip_map import TripMap
+from starnav.routing.search import budgets
 from starnav.routing.search.bounds import SPARE, Bound, Bounds, unbounded
-from starnav.routing.search.leg_finder import Floors, LegFinder
+from starnav.routing.search.leg_finder import Floors, LegFinder, least_states
 
 Limited = Sequence[tuple[Prices, float]]  # the most that a route may cost, by each of several prices
 
 _FEW = 200  # with more nodes than this in play, sharper bounds repay their cost
+_CELLS = 1 << 17  # pairs weighed at once
 _COSTLY = 1e6  # pairs priced
 
 
@@ -87,28 +91,60 @@ def from_one(
     return _graph(trip_map, *finder.to_everywhere(), busy, lanes), finder.work < budget
 
 
+class _Allowance(NamedTuple):
+    """For one limit, by node."""
+
+    floors: Floors
+    spent: Floats  # the least that it takes to get there
+    most: Floats  # that a route may have cost by then
+
+
+def _allowed(trip_map: TripMap, allowances: Sequence[_Allowance], tails: Ints, heads: Ints) -> Ints:
+    """The tails and the heads of the legs off the lanes that could keep to every limit."""
+    lengths = trip_map.distances(tails, heads)
+
+    def keeping_to(row: int, state: Ints | int, i: Ints, j: Ints) -> Flags:
+        tail, head, length = tails[i], heads[j], lengths[i, j]
+        kept = (length <= trip_map.range) & (tail != head)
+        for floors, spent, most in allowances:
+            kept &= floors.by_row[row](state, length) + spent[tail] <= most[head]
+        return kept
+
+    found = []
+    for row in range(len(trip_map.states)):
+        floors, spent, most = allowances[0]
+        i, j = np.nonzero(floors.by_row[row](CLEAR, lengths) + spent[tails, None] <= most[heads])
+        kept = keeping_to(row, CLEAR, i, j)
+        i, j = i[kept], j[kept]
+        if len(i) > _FEW:
+            kept = keeping_to(row, least_states(trip_map, row, tails, i, heads, j), i, j)
+            i, j = i[kept], j[kept]
+        found.append([tails[i], heads[j]])
+    return np.concatenate(found, axis=1)
+
+
 def within(
-    trip_map: TripMap, start: int, end: int, limits: Limited, most: int, busy: Progress
+    trip_map: TripMap, start: int, end: int, limits: Limited, busy: Progress, *, has_budget: bool
 ) -> LegGraph | None:
-    """Every leg of every route that keeps to all the limits. None if more than `most` nodes are in play."""
+    """Every leg of every route that keeps to all the limits. None if that is over the budget."""
     found = []
     usable = ~trip_map.closed
     for prices, limit in limits:
         bounds = Bounds(trip_map, prices, start, end, busy)
         ahead = bounds.ahead(limit)
         behind = bounds.behind(ahead, limit)
-        found.append((*prices.lines(), behind.least, ahead.least, limit * SPARE))
+        found.append(_Allowance(Floors(prices, busy), behind.least, limit * SPARE - ahead.least))
         usable &= behind.least + ahead.least <= limit * SPARE
     usable[[start, end]] = True
     nodes = np.flatnonzero(usable)
-    if len(nodes) > most:
+    if has_budget and len(nodes) > budgets.OPTION_NODES:
         return None
-    length = trip_map.distances(nodes, nodes)
-    hopeful = length <= trip_map.range
-    np.fill_diagonal(hopeful, val=False)
-    for slope, fixed, before, after, limit in found:
-        spare = limit - before[nodes, None] - after[nodes]
-        hopeful &= np.any([a * length + b <= spare for a, b in zip(slope, fixed, strict=True)], axis=0)
-    i, j = np.nonzero(hopeful)
+    pairs = []
+    for tails in np.array_split(nodes, 1 + len(nodes) ** 2 // _CELLS):
+        busy(0)
+        pairs.append(_allowed(trip_map, found, tails, nodes))
+        if has_budget and sum(each.shape[1] for each in pairs) > budgets.OPTION_PAIRS:
+            return None
+    tail, head = np.concatenate(pairs, axis=1)
     lanes = np.flatnonzero(usable[trip_map.lanes.tail] & usable[trip_map.lanes.head])
-    return _graph(trip_map, nodes[i], nodes[j], busy, lanes)
+    return _graph(trip_map, tail, head, busy, lanes)

@@ -13,7 +13,8 @@ from starnav.routing.legs.prices import Prices, fastest, weighed
 from starnav.routing.legs.tariff import Tariff
 from starnav.routing.search import budgets
 from starnav.routing.search.choice import exchange_rate, front
-from starnav.routing.search.labels import Edges, label_setting
+from starnav.routing.search.label_batches import unbeaten_paths
+from starnav.routing.search.labels import Edges
 from starnav.routing.search.long_legs import Limited, within
 from starnav.routing.search.path import Path, Step
 from starnav.routing.search.stretches import Stretch, StretchSearch
@@ -68,12 +69,11 @@ def _within(search: StretchSearch, stretch: Stretch, limits: Limited) -> list[Pa
     if trip_map.is_listed:
         graph: LegGraph | None = trip_map.listed(search.busy)
     else:
-        most = len(trip_map.xyz) if small else budgets.OPTION_NODES
-        graph = within(trip_map, stretch.start, stretch.end, limits, most, search.busy)
+        graph = within(trip_map, stretch.start, stretch.end, limits, search.busy, has_budget=not small)
     legs = graph and _hopeful(search, graph, stretch, limits)
     if not legs or (len(legs.hours) > budgets.OPTION_LEGS and not small):
         return None
-    ways = label_setting(legs.edges, limits, np.inf if small else budgets.OPTION_LABELS, search.busy)
+    ways = unbeaten_paths(legs.edges, limits, np.inf if small else budgets.OPTION_LABELS, search.busy)
     return None if ways is None else [_path(legs, way, stretch.start) for way in ways]
 
 

@@ -10,7 +10,7 @@ from starnav.model import Stop
 from starnav.model.places import place_of
 from starnav.routing import NoRoute, Planner, cards_of
 from starnav.routing.legs import network
-from starnav.routing.search import bounds, leg_finder, long_legs
+from starnav.routing.search import bounds, label_batches, leg_finder, long_legs
 from tests.routing.brute import chosen
 from tests.routing.search.test_solver import answer, close_to, figures, seeds
 from tests.routing.voyages import ORDERS, Voyages, rank, sums_of
@@ -92,6 +92,14 @@ def test_bounds_hold_where_legs_are_found_as_needed(seed, book, monkeypatch):
     world = BookWorld(seed + 2000, book, size=18)
     stars = sorted(world.campaign.stars.values(), key=lambda star: star.x + star.y)
     check(world.campaign, world.ship(), trip_of(world.campaign, stars[0].id, stars[-1].id))
+
+
+@every_book
+@seeds(4)
+def test_options_found_in_batches(seed, book, monkeypatch):
+    monkeypatch.setattr(label_batches, "_FEW_EDGES", -1)
+    world = BookWorld(seed + 2500, book, size=10)
+    check(world.campaign, world.ship(), world.trip())
 
 
 @every_book

@@ -7,7 +7,7 @@ from starnav.generate import Recipe, generate
 from starnav.model import Campaign, Ship
 from starnav.routing import Planner
 from starnav.routing.legs import network, trip_map
-from starnav.routing.search import budgets
+from starnav.routing.search import budgets, label_batches
 from starnav.routing.search.stretches import StretchSearch
 from tests.routing.worlds import trip_of
 
@@ -16,6 +16,7 @@ BY_CORNER = sorted(MAP.stars.values(), key=lambda star: star.x + star.y)
 TRIP = trip_of(MAP, BY_CORNER[0].id, BY_CORNER[-1].id)
 OPTION_BUDGETS = [
     ("OPTION_NODES", None),
+    ("OPTION_PAIRS", None),
     ("OPTION_LEGS", None),
     ("OPTION_LEGS", 6),
     ("OPTION_LABELS", None),
@@ -54,6 +55,14 @@ def test_a_small_map_has_no_budget(budget, reach, monkeypatch):
     monkeypatch.setattr(budgets, budget, 2)
     assert whole.complete
     assert planner(reach).plan(TRIP, options=True) == whole
+
+
+def test_batches_of_labels_keep_to_the_budget_too(large, monkeypatch):
+    whole = planner(6).plan(TRIP, options=True)
+    monkeypatch.setattr(label_batches, "_FEW_EDGES", -1)
+    assert figures(planner(6).plan(TRIP, options=True).options) == figures(whole.options)
+    monkeypatch.setattr(budgets, "OPTION_LABELS", 2)
+    assert not planner(6).plan(TRIP, options=True).complete
 
 
 @pytest.mark.parametrize("sums", [0, 1, 3])

@@ -12,7 +12,7 @@ from starnav.model import Ship, Stop
 from starnav.model.places import place_of
 from starnav.routing import NoRoute, Planner
 from starnav.routing.legs import network
-from starnav.routing.search import bounds, leg_finder, long_legs
+from starnav.routing.search import bounds, label_batches, leg_finder, long_legs
 from tests.routing.brute import Brute, chosen
 from tests.routing.worlds import ALL_SPACES, World, trip_of
 
@@ -98,6 +98,14 @@ def test_long_trips(seed, monkeypatch):
     monkeypatch.setattr(leg_finder, "_MANY", 0)
     monkeypatch.setattr(bounds, "_MANY", 0)
     world = World(seed + 2000, size=45, mixed=seed % 3 == 2)
+    stars = sorted(world.campaign.stars.values(), key=lambda star: star.x + star.y)
+    check(world.campaign, world.ship(), trip_of(world.campaign, stars[0].id, stars[-1].id))
+
+
+@seeds(12)
+def test_options_found_in_batches(seed, monkeypatch):
+    monkeypatch.setattr(label_batches, "_FEW_EDGES", -1)
+    world = World(seed + 2500, size=30, mixed=seed % 3 == 2)
     stars = sorted(world.campaign.stars.values(), key=lambda star: star.x + star.y)
     check(world.campaign, world.ship(), trip_of(world.campaign, stars[0].id, stars[-1].id))
 

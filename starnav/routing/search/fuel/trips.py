@@ -19,7 +19,8 @@ from starnav.routing.search.bounds import SPARE
 from starnav.routing.search.fuel.catalogue import Catalogue, Stage
 from starnav.routing.search.fuel.moves import FuelMoves, Wandering
 from starnav.routing.search.fuel.states import States, TooManyStates, moves_among
-from starnav.routing.search.labels import Edges, label_setting
+from starnav.routing.search.label_batches import unbeaten_paths
+from starnav.routing.search.labels import Edges
 from starnav.routing.search.long_legs import Limited
 from starnav.routing.search.path import Path
 from starnav.routing.search.stretches import Stretch, StretchSearch
@@ -176,7 +177,10 @@ class FuelSearch:
         if len(found) > budgets.OPTION_LEGS and not small:
             return None
         budget = np.inf if small else budgets.OPTION_LABELS
-        ways = label_setting(edges, limits, budget, self.search.busy, lightest_only=lightest_only)
+        ways = unbeaten_paths(edges, limits, budget, self.search.busy)
+        if ways and lightest_only:
+            weights = [edges.costs[0, way].sum() for way in ways]
+            ways = [way for way, weight in zip(ways, weights, strict=True) if weight <= min(weights) * SPARE]
         return None if ways is None else [self.catalogue.path(states.moves(found[way])) for way in ways]
 
     def _hopeful(self, limits: Limited) -> tuple[Edges, States, np.ndarray]:

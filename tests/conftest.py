@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from starnav import worker
+from starnav.ui.route import ROUTE_SEARCHES
 from tests import windows
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -88,7 +89,7 @@ def submenus(monkeypatch):
 @pytest.fixture
 def searching():
     """Routes are searched for in a worker process, as they are for users. All tests share one."""
-    worker.start()
+    worker.start(ROUTE_SEARCHES)
 
 
 @pytest.fixture

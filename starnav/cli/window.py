@@ -8,6 +8,12 @@ import click
 from starnav.errors import StarnavError
 
 
+def _log(error: Exception) -> None:
+    from starnav.ui.shell import fault_log
+
+    fault_log.record(error)
+
+
 def prepare() -> None:
     """What must come before the window's code is loaded, for a short launch."""
     from starnav import worker
@@ -16,7 +22,7 @@ def prepare() -> None:
     # No matrix here is large, and OpenBLAS's idle threads would spin on the cores that start-up needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # start-up makes only long-lived objects
-    worker.start(ROUTE_SEARCHES)  # it loads scipy and networkx while the window is built
+    worker.start(ROUTE_SEARCHES, _log)  # it loads scipy and networkx while the window is built
     import_module("starnav.document")  # before PySide6, which reads the source of each module that follows it
 
 

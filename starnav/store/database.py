@@ -152,18 +152,23 @@ class Store:
         if self._closed:
             raise StoreError(f"Cannot save to {self.path}: it has been closed.")
         left_as, self._left_as = self._left_as, None
-        # SQLite trusts the pages that it remembers, if a copy has the same change counter.
-        if left_as and left_as == _stamp(self.path):
-            # Dates are coarse and prove nothing, so the mark is read afresh even now.
-            with explained("save to", self.path):
-                self._db.execute("PRAGMA shrink_memory")
-                self._db.execute(f"PRAGMA busy_timeout = {1000 * self._wait:.0f}")
-                with self._db.atomic():
-                    self._check_same(self._db)
-        else:
+        if not (left_as and left_as == _stamp(self.path) and self._still_holds_all()):
+            # A new connection, as SQLite trusts the pages it remembers if a copy has the same change counter.
             self._db.close()
             self._db = self._reconnect()
         self._left_as = _stamp(self.path)
+
+    def _still_holds_all(self) -> bool:
+        """A file's dates are coarse and prove nothing, so the mark is read afresh from the disk."""
+        try:
+            self._db.execute("PRAGMA shrink_memory")
+            self._db.execute("PRAGMA busy_timeout = 0")  # a lock is waited for once, by the new connection
+            with self._db.atomic():
+                self._check_same(self._db)
+            self._db.execute(f"PRAGMA busy_timeout = {1000 * self._wait:.0f}")
+        except (StoreError, sqlite3.Error):
+            return False
+        return True
 
     def _reconnect(self) -> Database:
         if not self.is_at(self.path):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from starnav.worker.replica import Sender
 
 T = TypeVar("T")
+Report = Callable[[Exception], object]
 
 _LOOK_SECONDS = 0.005  # how soon a waiting job notices that it is cancelled
 
@@ -125,18 +126,23 @@ class Workers:
     def __init__(self) -> None:
         self._worker: Worker | None = None
         self._modules: Sequence[str] = ()
+        self._report: Report = lambda error: None
         self._lock = threading.Lock()
 
-    def start(self, modules: Sequence[str] = ()) -> None:
-        """The worker imports `modules` at once, so that its first answer does not wait for them."""
+    def start(self, modules: Sequence[str] = (), report: Report = lambda error: None) -> None:
+        """The worker imports `modules` at once, so that its first answer does not wait for them.
+
+        `report` is told if it cannot start.
+        """
         with self._lock:
-            self._modules = modules
+            self._modules, self._report = modules, report
             self._worker = self._worker or self._spawn()
 
     def _spawn(self) -> Worker | None:
         try:
             return Worker(self._modules)
-        except OSError:
+        except OSError as error:
+            self._report(error)
             return None
 
     def living(self) -> Worker | None:
@@ -145,6 +151,8 @@ class Workers:
             if (worker := self._worker) and worker.has_ended:
                 worker.stop()
                 self._worker = self._spawn() if worker.has_started else None
+                if not worker.has_started:
+                    self._report(Died(f"The worker did not start (exit code {worker.process.exitcode})."))
             return self._worker
 
     def stop(self) -> None:

@@ -88,8 +88,9 @@ def test_work_is_tried_again_in_a_new_worker_but_not_for_ever(tmp_path):
 
 def test_work_is_done_in_place_where_a_worker_cannot_start():
     worker.stop()
-    worker.start(["starnav.no_such_module"])
-    assert ask(errands.pid) == os.getpid()
+    worker.start(["starnav.no_such_module"], (reports := []).append)
+    assert ask(errands.pid) == ask(errands.pid) == os.getpid()
+    assert ["did not start" in str(error) for error in reports] == [True]
 
 
 _PARENT = """

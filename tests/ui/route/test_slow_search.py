@@ -21,7 +21,7 @@ def test_it_shows_progress_and_can_be_cancelled_and_tried_again(open_window, qtb
     with monkeypatch.context() as patch:
         patch.setattr(searches, "answer", errands.endless)
         gm.session.set_trip(trip_of(campaign, "Aster", "Brume"))
-        qtbot.waitUntil(lambda: message.bar.isVisible() and message.bar.value() == 40)
+        qtbot.waitUntil(lambda: message.bar.isVisible() and message.bar.value() == 40, timeout=30_000)
         assert message.offers[0].text() == "Cancel"
         qtbot.mouseClick(message.offers[0], Qt.MouseButton.LeftButton)
         assert "Cancelled" in gm.text

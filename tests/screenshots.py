@@ -13,7 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from starnav.battle.turns import next_turn
-from starnav.export import Scope, write_itinerary, write_map
+from starnav.export import Scope, write_gazetteer, write_itinerary, write_map
 from starnav.generate import Recipe, generate
 from starnav.model import Stop, Trip
 from starnav.model.battle import Battle, Fleet, Order, Terrain, Warship
@@ -134,6 +134,9 @@ def main(scratch):
     shoot(window, "planning")
     [page] = write_itinerary(scratch / "trip.pdf", session.campaign, session.plan)
     subprocess.run(["pdftoppm", "-r", "100", "-png", "-singlefile", page, IMAGES / "itinerary"], check=True)
+    [book] = write_gazetteer(scratch / "book.pdf", session.campaign, gm=True)
+    command = ["pdftoppm", "-r", "100", "-f", "3", "-png", "-singlefile", book, IMAGES / "gazetteer"]
+    subprocess.run(command, check=True)
     dialog(window, "export_itinerary", "export")
     dialog(window, "player_window", "player-window")
     dialog(window, lambda: opening.open_paths(window, [MAPS / "ashen-marches.geojson"]), "import")

@@ -33,6 +33,7 @@ from starnav.model.base import MAX_COORDINATE
 from starnav.model.sight import MAX_TILT
 
 _KEYS = list(dict.fromkeys(key for formats in FORMATS.values() for key in formats))
+_KEYS.append("gazetteer")  # its form comes from the suffix
 _SCOPE_OPTIONS = ("around", "subsector", "radius", "jump")
 
 
@@ -52,7 +53,11 @@ def _request(
 ) -> Request:
     """A saved route gives its itinerary, except in a format that only a map has."""
     subject: Subject = "log" if log else "map" if saved is None else "itinerary"
-    if subject == "itinerary" and (format_ or output.suffix.lower()[1:]) in {*FORMATS["map"]} - {
+    if format_ == "gazetteer":
+        if log:
+            raise click.UsageError("Give --log or --format gazetteer, not both.")
+        subject, format_ = "gazetteer", None
+    elif subject == "itinerary" and (format_ or output.suffix.lower()[1:]) in {*FORMATS["map"]} - {
         *FORMATS[subject]
     }:
         subject = "map"
@@ -146,7 +151,7 @@ def command(
     force: bool,
     **choices: Any,
 ) -> None:
-    """Write a map, a saved route's itinerary or the voyage log.
+    """Write a map, a gazetteer, a saved route's itinerary or the voyage log.
 
     It holds only what the crew knows, unless --gm is given.
 
@@ -155,6 +160,7 @@ def command(
       starnav export campaign.starnav -o map.png --around Aster --radius 5
       starnav export campaign.starnav -o regina.pdf --subsector Regina
       starnav export campaign.starnav -o atlas.pdf --format atlas
+      starnav export campaign.starnav -o places.html --format gazetteer
       starnav export campaign.starnav -o log.html --log
       starnav export campaign.starnav -o backup.geojson --gm
     """

@@ -9,7 +9,15 @@ from starnav.export.outputs import files, save
 from starnav.export.request import Request, Scope, Subject, format_for
 from starnav.model import Campaign, Plan
 
-__all__ = ["Request", "Scope", "itinerary_format", "write_itinerary", "write_log", "write_map"]
+__all__ = [
+    "Request",
+    "Scope",
+    "itinerary_format",
+    "write_gazetteer",
+    "write_itinerary",
+    "write_log",
+    "write_map",
+]
 
 File = str | PathLike[str]
 
@@ -37,7 +45,14 @@ def write_itinerary(
 def write_map(
     path: File, campaign: Campaign, plan: Plan | None = None, *, gm: bool = False, **choices: Any
 ) -> list[Path]:
+    if choices.get("format") == "gazetteer":  # as on the command line
+        return write_gazetteer(path, campaign, gm=gm, **choices | {"format": None})
     return _write("map", path, campaign, plan, gm=gm, route=plan is not None, **choices)
+
+
+def write_gazetteer(path: File, campaign: Campaign, *, gm: bool = False, **choices: Any) -> list[Path]:
+    """A PDF, a web page or Markdown, by the suffix."""
+    return _write("gazetteer", path, campaign, None, gm=gm, **choices)
 
 
 def write_log(path: File, campaign: Campaign, *, gm: bool = False, **choices: Any) -> list[Path]:

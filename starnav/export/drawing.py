@@ -132,8 +132,12 @@ def image(drawing: Drawing, zoom: float = 1, page: int = 0) -> QImage:
 
 
 def png(drawing: Drawing, zoom: float = 1) -> bytes:
+    return as_png(image(drawing, zoom))
+
+
+def as_png(picture: QImage) -> bytes:
     buffer = _buffer()
-    if not image(drawing, zoom).save(buffer, "PNG"):  # type: ignore[call-overload]
+    if not picture.save(buffer, "PNG"):  # type: ignore[call-overload]
         raise StarnavError("There is not enough memory for a picture of that size.")
     return bytes(buffer.data().data())
 

@@ -14,6 +14,9 @@ def _texts(copy: Copy, handout: Handout | None) -> list[str]:
     campaign, request = copy.campaign, copy.request
     texts = [campaign.settings.name, request.title or ""]
     texts += [record.name for record in campaign.records() if isinstance(record, Feature)]
+    if (request.subject, request.format) == ("gazetteer", "pdf"):
+        records = (record for record in campaign.records() if isinstance(record, Feature))
+        texts += [f"{each.notes}{each.gm_notes}{getattr(each, 'facts', '')}" for each in records]
     if handout:
         texts.append(repr(handout))  # it spells out every printable letter of every block
     return texts

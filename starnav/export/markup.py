@@ -35,14 +35,14 @@ _ACTIVE = re.compile(
 Escape = Callable[[str], str]
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     text = _ACTIVE.sub(r"\\\g<0>", one_line(text))
     return left_to_right(re.sub(r"^(\d+)([.)])(?=\s|$)", r"\1\\\2", text))
 
 
 def _for_chat(text: str) -> str:
     # A backslash does not stop a mention from notifying people. A zero-width space does.
-    return _escaped(text).replace("\\@", "@\u200b")
+    return escaped(text).replace("\\@", "@\u200b")
 
 
 def _bold(text: str) -> str:
@@ -59,9 +59,9 @@ def _table(grid: Grid) -> str:
     def row(cells: Sequence[str]) -> str:
         return f"| {' | '.join(cells)} |"
 
-    head = row([_escaped(column.heading) for column in grid.columns])
+    head = row([escaped(column.heading) for column in grid.columns])
     rule = row([":-:" if column.centred else "---" for column in grid.columns])
-    body = (row([joined(*_lines(texts, _escaped)) for texts in cells]) for cells in grid.rows)
+    body = (row([joined(*_lines(texts, escaped)) for texts in cells]) for cells in grid.rows)
     return "\n".join([head, rule, *body])
 
 
@@ -91,13 +91,13 @@ def _note(block: Note, escape: Escape) -> list[str]:
 def _paragraphs(block: Block) -> Iterator[str]:
     match block:
         case Heading(text):
-            yield f"## {_escaped(text)}"
+            yield f"## {escaped(text)}"
         case Note():
-            yield "  \n".join(_note(block, _escaped))
+            yield "  \n".join(_note(block, escaped))
         case Facts():
-            yield "\n".join(_facts(block, _escaped))
+            yield "\n".join(_facts(block, escaped))
         case Grid(prose=True):
-            for title, details in _entries(block, _escaped):
+            for title, details in _entries(block, escaped):
                 yield "  \n".join([title, *details])
         case Grid():
             yield _table(block)
@@ -105,10 +105,10 @@ def _paragraphs(block: Block) -> Iterator[str]:
 
 def markdown(handout: Handout) -> str:
     parts = [
-        f"# {_escaped(handout.title)}",
+        f"# {escaped(handout.title)}",
         f"> {_bold(GM_MARK)}" if handout.gm else "",
-        _escaped(joined(handout.kind, handout.campaign)),
-        _escaped(handout.subtitle),
+        escaped(joined(handout.kind, handout.campaign)),
+        escaped(handout.subtitle),
         *(text for section in handout.sections for block in section for text in _paragraphs(block)),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -29,7 +29,11 @@ def file_name(copy: Copy) -> str:
     name = f"{stops[0]} to {stops[-1]}" if request.subject == "itinerary" else copy.campaign.settings.name
     if request.scope.subsector or request.scope.jump:
         name = (request.title or name).replace(" · ", " ")
-    what = "log" if request.subject == "log" else request.format * (request.format in ("poster", "atlas"))
+    what = (
+        request.subject
+        if request.subject in ("log", "gazetteer")
+        else request.format * (request.format in ("poster", "atlas"))
+    )
     return (
         " ".join(filter(None, [*file_stem(name).split(), what, "GM" if request.gm else ""]))
         + request.kind.suffix
@@ -52,6 +56,10 @@ def handout(copy: Copy) -> Handout:
     return logbook(copy)
 
 
+def _between(progress: Progress, start: float, end: float) -> Progress:
+    return lambda done: progress(start + done * (end - start))
+
+
 def drawing(copy: Copy, progress: Progress = unwatched) -> "Drawing":
     """The pages to preview, print or save."""
     from starnav.export import maps, typeset
@@ -59,6 +67,10 @@ def drawing(copy: Copy, progress: Progress = unwatched) -> "Drawing":
 
     ensure_gui()
     request = copy.request
+    if request.subject == "gazetteer":
+        from starnav.export.gazetteer import book, paper
+
+        return paper.typeset(book.gazetteer(copy, _between(progress, 0, 0.3)), _between(progress, 0.3, 1))
     if request.subject != "map":
         return typeset.typeset(handout(copy), request.paper, progress)
     if request.format in ("foundry", "roll20"):
@@ -81,7 +93,7 @@ def font_warning(copy: Copy) -> str:
     request = copy.request
     if "style" not in request.kind.uses:
         return ""
-    typeset = request.subject != "map" and "paper" in request.kind.uses
+    typeset = request.subject in ("itinerary", "log") and "paper" in request.kind.uses
     return missing_letters(copy, handout(copy) if typeset else None)
 
 
@@ -121,7 +133,7 @@ def _data_files(copy: Copy, path: Path) -> Files:
     return {path: writer.dumps(copy.campaign, gm=copy.request.gm)}
 
 
-def _foundry_files(copy: Copy, path: Path, picture: bytes) -> Files:
+def _foundry_files(copy: Copy, path: Path, picture: bytes, progress: Progress) -> Files:
     from starnav.export.tabletop import journal, scene
 
     as_scene = path.suffix.lower() == ".json"
@@ -129,8 +141,18 @@ def _foundry_files(copy: Copy, path: Path, picture: bytes) -> Files:
     return {
         image: picture,
         path if as_scene else path.with_suffix(".scene.json"): _json(scene(copy, image)),
-        path.with_suffix(".journal.json"): _json(journal(copy)),
+        path.with_suffix(".journal.json"): _json(journal(copy, progress)),
     }
+
+
+def _gazetteer(copy: Copy, progress: Progress) -> bytes:
+    from starnav.export.drawing import pdf
+    from starnav.export.gazetteer import book, markdown, web
+
+    if copy.request.format == "pdf":
+        return pdf(drawing(copy, _between(progress, 0, 0.3)), _between(progress, 0.3, 1))
+    write = web.webpage if copy.request.format == "html" else markdown.markdown
+    return write(book.gazetteer(copy, _between(progress, 0, 0.1)), _between(progress, 0.1, 1)).encode()
 
 
 def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
@@ -147,6 +169,8 @@ def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
     if warning := font_warning(copy):
         logging.getLogger("starnav").warning("%s.", warning)
     match format_:
+        case _ if copy.request.subject == "gazetteer":
+            data = _gazetteer(copy, progress)
         case "md":
             data = markdown(handout(copy)).encode()
         case "chat":
@@ -173,7 +197,7 @@ def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
         case "png" | "roll20":
             data = png(drawing(copy))
         case "foundry":
-            return _foundry_files(copy, path, png(drawing(copy)))
+            return _foundry_files(copy, path, png(drawing(copy)), progress)
         case _:
             data = pdf(drawing(copy, progress), progress)
     return {path: data}

@@ -13,13 +13,19 @@ if TYPE_CHECKING:
 
 MAX_SIDE, MAX_PIXELS = 30_000, 200_000_000  # of a PNG
 MAX_PAGES = 500  # of an atlas or a poster
+MAX_GAZETTEER_PLACES, MAX_GAZETTEER_ENTRIES = 5_000, 100_000
 MAX_ACROSS = 12  # pages of a poster
 MAX_JUMP = 36  # hexes, of a jump map
 HEX_PIXELS = (50, 300)
 PAPERS = {"a4": "A4", "letter": "Letter"}
 
-Subject = Literal["itinerary", "map", "log"]
-SUBJECTS: dict[Subject, str] = {"itinerary": "itinerary", "map": "map", "log": "voyage log"}
+Subject = Literal["itinerary", "map", "log", "gazetteer"]
+SUBJECTS: dict[Subject, str] = {
+    "itinerary": "itinerary",
+    "map": "map",
+    "log": "voyage log",
+    "gazetteer": "gazetteer",
+}
 
 
 class Format(NamedTuple):
@@ -31,6 +37,7 @@ class Format(NamedTuple):
 _CHART = ("scope", "style", "route", "title", "colour_by")
 _FIGURE = (*_CHART, "legend", "scale", "heights")
 _PICTURE = (*_FIGURE, "turn", "tilt")
+_BOOK = ("scope", "style", "title")
 _TABLETOP = ("scope", "style", "route", "heights", "hex_pixels", "grid")
 
 # The first of each subject is its default, and the first with a suffix is what that suffix means.
@@ -62,6 +69,11 @@ FORMATS: dict[Subject, dict[str, Format]] = {
         "html": Format("Web page", ".html", ("style", "throws")),
         "md": Format("Markdown", ".md", ("throws",)),
         "chat": Format("Chat messages", ".txt", ("throws",)),
+    },
+    "gazetteer": {
+        "pdf": Format("PDF", ".pdf", (*_BOOK, "paper")),
+        "html": Format("Web page", ".html", _BOOK),
+        "md": Format("Markdown", ".md", _BOOK),
     },
 }
 _SPELLINGS = {".htm": ".html", ".markdown": ".md"}

@@ -1,7 +1,6 @@
 """A picture that fits a virtual tabletop's grid, and Foundry VTT's documents for it."""
 
 import math
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,15 +11,14 @@ from PySide6.QtGui import QPainter
 from starnav.export.drawing import Drawing, check_pixels, saved
 from starnav.export.figure import HEX_PIXELS, Figure, scope_bounds
 from starnav.export.gate import Copy
-from starnav.export.handout import GM_MARK, joined, lines_of, one_line
+from starnav.export.gazetteer.book import book_within
+from starnav.export.handout import GM_MARK, joined, one_line
+from starnav.export.journal import inert, page_id, page_text
 from starnav.export.lettering import stamp_gm
-from starnav.model import Plan, Star, hexes
-from starnav.model.chart import BODY_NAMES
-from starnav.model.lookup import folded
-from starnav.model.places import address, title
+from starnav.model import Plan, hexes
 from starnav.model.units import in_unit
-from starnav.model.uwp import described
 from starnav.pages.templates import template
+from starnav.progress import Progress, unwatched
 from starnav.render import Viewport, paint_scene
 
 # Without a version, Foundry takes a document for one from before version 10 and migrates it.
@@ -99,37 +97,13 @@ def scene(copy: Copy, image: Path) -> dict[str, Any]:
     }
 
 
-def _inert(text: str) -> str:
-    """Foundry turns "@Kind[...]" into a link and "[[...]]" into a roll, even in escaped text."""
-    return re.sub(r"@(?=\w+\[)|\[(?=\[)", "\\g<0>\u200b", text)
-
-
-def _star_page(copy: Copy, star: Star, sort: int) -> dict[str, Any]:
-    facts = [
-        ("Position", address(copy.campaign, star)),
-        ("Kind", BODY_NAMES[star.body]),
-        ("Zone", star.zone),
-        ("Faction", star.faction),
-        ("Tags", ", ".join(star.tags)),
-        *described(star),
-        ("Secret", "the crew does not know this star" if star.secret else ""),
-        ("GM’s tags", ", ".join(star.gm_tags)),
-    ]
-    content = template("journal.html").render(
-        facts=[fact for fact in facts if fact[1]],
-        notes=lines_of(star.notes),
-        gm_notes=lines_of(star.gm_notes),
-    )
-    return _page(copy, one_line(title(copy.campaign, star)) or address(copy.campaign, star), content, sort)
-
-
 def _itinerary_page(copy: Copy, plan: Plan) -> dict[str, Any]:
     from starnav.export.itinerary import Itinerary
 
     # Without the rule tables, which are no part of the trip.
     handout = Itinerary(copy._replace(request=replace(copy.request, options=False)), plan).handout()
     content = template("journal-itinerary.html").render(handout=handout, blocks=handout.sections[0])
-    return _page(copy, one_line(f"Itinerary: {handout.title}"), content, 0)
+    return _page(copy, one_line(f"Itinerary: {handout.title}"), inert(content), 0)
 
 
 def _page(copy: Copy, name: str, content: str, sort: int) -> dict[str, Any]:
@@ -137,20 +111,26 @@ def _page(copy: Copy, name: str, content: str, sort: int) -> dict[str, Any]:
         "name": name,
         "type": "text",
         "sort": sort,
-        "text": {"content": _inert(content), "format": 1},
+        "text": {"content": content, "format": 1},
         # Import Data keeps the permissions of the entry that it replaces, but a page's own come first.
         "ownership": {"default": _NOBODY if copy.request.gm else _INHERITED},
         "_stats": _STATS,
     }
 
 
-def journal(copy: Copy) -> dict[str, Any]:
-    """The itinerary of the route, if one is drawn, and a page for each star in the picture."""
-    left, bottom, right, top = lattice(copy).bounds
+def journal(copy: Copy, progress: Progress = unwatched) -> dict[str, Any]:
+    """The itinerary of the route, if one is drawn, and a page for each star and region in the picture."""
+    bounds = left, bottom, right, top = lattice(copy).bounds
     stars = [s for s in copy.campaign.stars.values() if left <= s.x <= right and bottom <= s.y <= top]
-    stars.sort(key=lambda star: (folded(title(copy.campaign, star)), star.id))
-    pages = [_itinerary_page(copy, copy.plan)] if copy.plan else []
-    pages += [_star_page(copy, star, 100 * number) for number, star in enumerate(stars, 1)]
+    book = book_within(copy, bounds, stars, lambda done: progress(done / 2))
+    pages, places = [_itinerary_page(copy, copy.plan)] if copy.plan else [], book.systems + book.regions
+    for number, place in enumerate(places, 1):
+        progress(0.5 + number / len(places) / 2)
+        page = _page(
+            copy, one_line(place.body.title) or place.body.kind, page_text(book, place), 100 * number
+        )
+        # Its text has the title, with the kind beside it.
+        pages.append(page | {"_id": page_id(place.body.feature.id), "title": {"show": False, "level": 1}})
     return {
         "name": _name(copy),
         "pages": pages,

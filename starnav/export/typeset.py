@@ -67,7 +67,7 @@ def _lines(texts: Cell, width: float) -> list[Line]:
     return [(line, TONES[tone]) for text, tone in texts for line in wrapped(text, TONES[tone], width)]
 
 
-def _emblem(painter: QPainter, x: float, y: float) -> None:
+def emblem(painter: QPainter, x: float, y: float) -> None:
     """A compass rose."""
     painter.setPen(QPen(QColor(ACCENT), 0.8))
     painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -90,7 +90,7 @@ def _title(handout: Handout, width: float) -> Strip:
     height = 42 + LINE * max(1, len(below))
 
     def paint(painter: QPainter) -> None:
-        _emblem(painter, 22, 25)
+        emblem(painter, 22, 25)
         write(painter, left, 24, title, face)
         for number, line in enumerate(below):
             write(painter, left, 43 + LINE * number, *line)
@@ -238,7 +238,7 @@ def _strips(block: Block, width: float) -> Iterator[Strip]:
             yield Strip(34, partial(_signatures, block, width))
 
 
-def _paginated(strips: Sequence[Strip], height: float) -> list[list[Strip]]:
+def paginated(strips: Sequence[Strip], height: float) -> list[list[Strip]]:
     pages: list[list[Strip]] = [[]]
     used, group = 0.0, []
     for number, strip in enumerate(strips, 1):
@@ -284,7 +284,23 @@ def _section(
             strips, spare = set_at(zoom, squeeze)
             if spare >= 0:
                 return zoom, [strips]
-    return largest, _paginated(full, height / largest)
+    return largest, paginated(full, height / largest)
+
+
+def paint_frame(painter: QPainter, handout: Handout, paper: str, number: int, count: int) -> None:
+    """A page's head and foot."""
+    width, height = paper_size(paper)
+    inner, face, small = width - 2 * MARGIN, Face(10, ACCENT, bold=True), Face(9, MUTED)
+    write(painter, MARGIN, 44, elided(handout.kind.upper(), face, inner / 2 - 10), face)
+    if handout.gm:
+        stamp_gm(painter, width - MARGIN, 29)
+    else:
+        write(painter, width - MARGIN, 44, elided(handout.campaign, face, inner / 2), face, 1)
+    rule(painter, MARGIN, 50, inner, ACCENT, 1.6)
+    rule(painter, MARGIN, height - 44, inner, RULE)
+    footer = joined(*dict.fromkeys([handout.title, handout.campaign]))
+    write(painter, MARGIN, height - 32, elided(footer, small, inner - 120), small)
+    write(painter, width - MARGIN, height - 32, f"Page {number} of {count}", small, 1)
 
 
 def typeset(handout: Handout, paper: str, progress: Progress = unwatched) -> Drawing:
@@ -296,17 +312,7 @@ def typeset(handout: Handout, paper: str, progress: Progress = unwatched) -> Dra
         pages += [(zoom, strips) for strips in filled]
 
     def paint(number: int, painter: QPainter) -> None:
-        face, small = Face(10, ACCENT, bold=True), Face(9, MUTED)
-        write(painter, MARGIN, 44, handout.kind.upper(), face)
-        if handout.gm:
-            stamp_gm(painter, width - MARGIN, 29)
-        else:
-            write(painter, width - MARGIN, 44, elided(handout.campaign, face, inner / 2), face, 1)
-        rule(painter, MARGIN, 50, inner, ACCENT, 1.6)
-        rule(painter, MARGIN, height - 44, inner, RULE)
-        footer = joined(*dict.fromkeys([handout.title, handout.campaign]))
-        write(painter, MARGIN, height - 32, elided(footer, small, inner - 120), small)
-        write(painter, width - MARGIN, height - 32, f"Page {number + 1} of {len(pages)}", small, 1)
+        paint_frame(painter, handout, paper, number + 1, len(pages))
         zoom, strips = pages[number]
         painter.translate(MARGIN, TOP)
         painter.scale(zoom, zoom)

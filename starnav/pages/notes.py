@@ -42,6 +42,10 @@ def _parser() -> "MarkdownIt":
     return parser
 
 
+def parsed(notes: str) -> list["Token"]:
+    return _parser().parse(notes)
+
+
 def link_words(campaign: Campaign, link: dict[str, Any], source: str) -> tuple[str, Feature | None]:
     """How a link reads, and what it leads to. `link` holds the groups of `links.LINK`."""
     feature = links.resolve(campaign.tables(), link["target"], source)

@@ -1,5 +1,6 @@
 """What a page says, before it is set in any format."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from starnav.errors import StarnavError
@@ -40,6 +41,7 @@ class Page:
     events: list[CalendarEvent]  # those at a star, earliest first
     neighbours: list[Neighbour]
     linked_from: list[Feature]  # the pages that link to this one, or to an entry on it
+    stars: Sequence[Star] = ()  # in a gazetteer, those inside a region
 
 
 def kind_of(feature: Feature) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from starnav.cli import main
-from starnav.generate import Recipe, generate
+from starnav.generate import Recipe, fill, generate, reroll
 from starnav.generate.names import fresh_name
 from tests.bench.harness import SEED, Row, sector, timed
 
@@ -35,4 +35,11 @@ def rows():
         for suffix in (".starnav", ".geojson"):
             ms = timed(partial(command, 100_000, Path(folder, f"map{suffix}")))
             yield Row(f"`starnav generate` to {suffix}", "100,000 hex even", ms, LIMIT_MS)
+    for stars in (400, 4000):
+        bare = generate(Recipe(stars=stars, seed=SEED, fill=False))
+        yield Row("Fill in every star", f"{stars:,} hex even", timed(partial(fill, bare, seed=SEED)))
+    for stars in (500, 100_000):
+        campaign = sector(stars)
+        ms = timed(partial(reroll, campaign, [campaign.ship.place.star]), 5)
+        yield Row("Reroll one star", f"{stars:,} hex even", ms)
     yield Row("A name for a new star", "100,000 hex even", timed(partial(fresh_name, sector(100_000)), 5))

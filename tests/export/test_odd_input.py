@@ -106,7 +106,7 @@ def test_a_crowd_in_one_spot_takes_little_memory(grid):
 def test_the_gms_foundry_pages_shut_players_out_of_a_shared_entry(gm, level):
     written = files(admit(chain(), Request("map", "foundry", gm=gm)), Path("a.png"))
     journal, scene = (json.loads(written[Path(f"a.{kind}.json")]) for kind in ("journal", "scene"))
-    assert [page["ownership"] for page in journal["pages"]] == [{"default": level}] * 4
+    assert [page["ownership"] for page in journal["pages"]] == [{"default": level}] * 5
     assert scene["tokenVision"] is gm
     assert journal["_stats"] == scene["_stats"] == {"coreVersion": "12.325"}
 

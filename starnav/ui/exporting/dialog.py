@@ -251,7 +251,7 @@ class ExportDialog(Dialog):
 
     def _copy(self) -> None:
         copy, clipboard, page = self._shown(), QGuiApplication.clipboard(), self._page
-        if copy.request.subject == "map" and self.proof and (drawing := self.proof.drawing):
+        if copy.request.subject in ("map", "gazetteer") and self.proof and (drawing := self.proof.drawing):
             zoom = min(
                 2 if "paper" in copy.request.kind.uses else 1,
                 _CHAT_PIXELS / max(drawing.width, drawing.height),

@@ -23,6 +23,7 @@ def install(window: MainWindow) -> None:
         ("export_itinerary", "Export the itinerary…", "itinerary", "Ctrl+E", "file-export-outline"),
         ("export_map", "Export the map…", "map", "Ctrl+Shift+E", "image-outline"),
         ("export_log", "Export the voyage log…", "log", "", "notebook-outline"),
+        ("export_gazetteer", "Export the gazetteer…", "gazetteer", "", "book-open-page-variant-outline"),
         ("print", "Print…", None, "Ctrl+P", "printer-outline"),
     ]
     for key, text, subject, shortcut, icon in commands:

@@ -16,6 +16,10 @@ from starnav.ui.widgets.basic import boxed, column, label, row, scrolling
 
 _TEXT_BYTES = 12_000  # more would stall the window as it is laid out
 _LISTED_STARS = 5000
+_NOT_AS_SHOWN = {
+    "html": "the web page fits itself to the screen",
+    "md": "the Markdown has the same text and maps",
+}
 
 
 class Proof(NamedTuple):
@@ -34,13 +38,9 @@ def proof(copy: Copy, progress: Progress) -> Proof:
         return Proof(copy, about, outputs.drawing(copy, progress), warning=outputs.format_warning(copy))
     if "style" in request.kind.uses:
         drawing = outputs.drawing(copy, progress)
-        if request.format == "html":
-            return Proof(
-                copy,
-                "Shown as it prints from here; the web page fits itself to the screen",
-                drawing,
-                warning=outputs.font_warning(copy),
-            )
+        if difference := _NOT_AS_SHOWN.get(request.format):
+            about = f"Shown as it prints from here; {difference}"
+            return Proof(copy, about, drawing, warning=outputs.font_warning(copy))
         paged = "paper" in request.kind.uses
         about = (
             counted(len(drawing.pages), "page") if paged else f"{drawing.width:,} × {drawing.height:,} pixels"

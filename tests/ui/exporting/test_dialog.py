@@ -59,8 +59,19 @@ def test_every_format_has_a_preview_that_follows_edits(opened, qtbot):
             request = settled(qtbot, dialog).proof.copy.request
             assert (request.subject, request.format) == (subject, key)
             assert dialog.preview.text.toPlainText() or not dialog.preview.page.pixmap().isNull()
+    dialog.form.choose("log", "chat")
     window.session.edit("Rename", [changing(campaign, "s0", name="Aster").stars["s0"]])
     assert "Aster" in settled(qtbot, dialog).preview.text.toPlainText()
+
+
+def test_the_gazetteer_is_saved_in_the_chosen_form(opened, qtbot, choose_files, tmp_path):
+    _, dialog = opened(changing(chain(), "s1", secret=True), "export_gazetteer")
+    assert "pages" in dialog.status.text()
+    dialog.form.choose("gazetteer", "html")
+    choose_files(tmp_path / "book.html")
+    click(qtbot, settled(qtbot, dialog).save_button)
+    page = (tmp_path / "book.html").read_text("utf-8")
+    assert "Port00" in page and "Port01" not in page
 
 
 def test_a_secret_route_is_refused_until_it_is_revealed(opened, qtbot):

@@ -80,12 +80,12 @@ def test_the_pdfs_links_and_index_lead_to_the_page_of_each_place():
     targets = {each.get_object()["/Dest"] for page in reader.pages for each in page.get("/Annots", ())}
     assert len(targets) > 50 and targets <= reader.named_destinations.keys()
     book = gazetteer(admit(campaign, Request("gazetteer", "pdf", gm=True)))
-    index = squeezed(reader.pages[-1].extract_text())
+    texts, places = [squeezed(page.extract_text()) for page in reader.pages], reader.named_destinations
     for number, section in enumerate(book.sections.values()):
-        at = reader.get_destination_page_number(reader.named_destinations[f"p{number:06}"])
-        assert squeezed(section.title) in squeezed(reader.pages[at].extract_text())
+        at = reader.get_destination_page_number(places[f"p{number:06}"])
+        assert squeezed(section.title) in texts[at]
         if isinstance(section.feature, Star):
-            assert f"{dict(section.facts)['Position']}{at + 1}{squeezed(section.title)}" in index
+            assert f"{dict(section.facts)['Position']}{at + 1}{squeezed(section.title)}" in texts[-1]
 
 
 def test_a_long_note_runs_over_pages_and_loses_no_line():

@@ -28,7 +28,7 @@ class _Sum(NamedTuple):
 
 
 class FrontBounds:
-    """The known paths make a staircase of time against risk, and any other option is under one of its corners.
+    """The known paths make a staircase of time against risk, and any other option is under a corner.
 
     So it weighs no more than that corner, by the rate that suits the corner best.
     """
@@ -92,7 +92,7 @@ class FrontBounds:
                 self._known.append((time, risk))
 
     def _slack(self) -> Floats:
-        """For each rate: the most that an option can weigh above the best path. Below zero, it bounds none."""
+        """For each rate: the most that an option can weigh above the best path. It may be below zero."""
         times, risks = np.reshape(self._known, (-1, 2)).T
         times = np.minimum(np.append(times, np.inf), self._most_time) * SPARE
         risks = np.minimum(np.append(np.inf, risks), self._most_risk) * SPARE

@@ -23,7 +23,7 @@ class _Paths(NamedTuple):
     node: Ints
 
     def only(self, which: Ints) -> "_Paths":
-        return _Paths(*(each.take(which) for each in self))
+        return _Paths._make(each.take(which) for each in self)
 
 
 class _Labels(NamedTuple):

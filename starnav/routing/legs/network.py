@@ -10,10 +10,10 @@ from starnav.progress import Progress
 from starnav.routing.legs.geometry import Areas, Flags, Floats, Ints
 
 # Past either of these, legs are found as a search needs them.
-MAX_PAIRS = 5_000_000
+MAX_PAIRS = 20_000_000
 MAX_PAIRS_PER_STAR = 150
 _WITH_WEAK_BOUNDS = 1_500_000  # where time is not linear in distance, this many are still quicker to list
-MOST_LISTED = 12_000_000  # for the searches that cannot do without the list
+MOST_LISTED = MAX_PAIRS  # for the searches that cannot do without the list
 
 
 class Network(NamedTuple):

@@ -111,7 +111,7 @@ class FrontBounds:
         usable = np.any(
             [each.through <= limit for each, limit in zip(self._sums, limits, strict=True)], axis=0
         )
-        return np.flatnonzero(usable), limits - np.array([each.ahead for each in self._sums]).T
+        return np.flatnonzero(usable), limits - np.column_stack([each.ahead for each in self._sums])
 
     def allow(self, times: Floats, risks: Floats, room: Floats) -> Flags:
         """Whether each path is light enough by any rate. `room` has a row for each."""

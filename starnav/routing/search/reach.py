@@ -150,7 +150,7 @@ def reach(
     hours = search.hours_across(trip_map.distances([start]).max())
     prices = prices_for("fastest" if by == "time" else "safest", search.tariff, hours)
     if rules.tank:
-        tree = _with_fuel(FuelSearch(campaign, search, [], limits.fuel_sources), prices, start, progress)
+        tree = _with_fuel(FuelSearch(search, [], limits.fuel_sources), prices, start, progress)
     else:
         tree = _without_fuel(search, prices, start, progress)
     values = tree.totals(by)

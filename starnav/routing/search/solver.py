@@ -70,7 +70,7 @@ class Solver:
 
     @cached_property
     def whole(self) -> FuelSearch:
-        return FuelSearch(self.campaign, self.search, self.stretches, self.limits.fuel_sources)
+        return FuelSearch(self.search, self.stretches, self.limits.fuel_sources)
 
     def _found(self, aim: Prefer | float, *, with_fuel: bool) -> Path | None:
         # How many searches are to come is not known, so each takes a share of what is left.

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from starnav.model import Campaign
 from starnav.progress import Progress
-from starnav.routing.legs import marks
 from starnav.routing.legs.geometry import Flags, Floats, Ints
 from starnav.routing.legs.graph import LegGraph, remembered
 from starnav.routing.legs.prices import Prices
@@ -17,6 +15,7 @@ from starnav.routing.legs.tariff import Figures, Tariff, tariff_of
 from starnav.routing.legs.trip_map import TripMap
 from starnav.routing.search.fuel.slots import Pump, Slots
 from starnav.routing.search.path import Path, Step
+from starnav.rules.formula import tag_key
 from starnav.rules.fuel import Source
 
 
@@ -36,15 +35,18 @@ class Move(NamedTuple):
     item: int
 
 
-def _offers(campaign: Campaign, trip_map: TripMap, sources: tuple[Source, ...]) -> Flags:
+def _offers(trip_map: TripMap, sources: tuple[Source, ...]) -> Flags:
     """For each source, the nodes where it is worth using."""
+    # Many stars have the same tags, so each list of them is read once.
+    lists: dict[tuple[str, ...], int] = {}
+    own_list = [lists.setdefault(star.tags + star.gm_tags, len(lists)) for star in trip_map.stars.stars]
+    keys = [set(map(tag_key, tags)) for tags in lists]
 
     def tagged(tags: Iterable[str]) -> Flags:
-        return trip_map.among([key for tag in tags for key in marks.tagged(tag)(campaign.stars)])
+        return np.array([not each.isdisjoint(tags) for each in keys], bool)
 
-    is_star = np.arange(len(trip_map.xyz)) < len(trip_map.stars.ids)
-    there = [(tagged(source.tags) if source.tags else is_star) & ~tagged(source.unless) for source in sources]
-    offers = np.array(there, bool).reshape(len(sources), len(is_star))
+    there = [(tagged(source.tags) if source.tags else True) & ~tagged(source.unless) for source in sources]
+    offers = np.array(there, bool).reshape(len(sources), len(keys))
     for i, own in enumerate(sources):
         for j, other in enumerate(sources):
             as_good = (
@@ -52,7 +54,9 @@ def _offers(campaign: Campaign, trip_map: TripMap, sources: tuple[Source, ...]) 
             )
             if as_good and (other.price, other.hours, j) < (own.price, own.hours, i):
                 offers[i] &= ~there[j]
-    return offers
+    return np.pad(
+        offers.take(np.array(own_list, int), axis=1), ((0, 0), (0, len(trip_map.xyz) - len(own_list)))
+    )
 
 
 class Catalogue:
@@ -61,7 +65,6 @@ class Catalogue:
 
     def __init__(
         self,
-        campaign: Campaign,
         trip_map: TripMap,
         graph: LegGraph,
         tariff: Tariff,
@@ -70,7 +73,10 @@ class Catalogue:
     ) -> None:
         self.has_tank = bool(tariff.quotes.rules.tank)
         self.slots = Slots(tariff.quotes.rules.tank, sources)
-        self.offers = _offers(campaign, trip_map, sources)
+        self.offers = _offers(trip_map, sources)
+        self.pattern = np.zeros(len(trip_map.xyz), np.int64)  # stars that offer the same share one
+        for offered in self.offers:
+            _, self.pattern = np.unique(2 * self.pattern + offered, return_inverse=True)
         self.stars = len(trip_map.xyz)
         self.rows, self.legs = graph.kinds.shape
         self.flights = self.slots.qualities * self.rows * self.legs

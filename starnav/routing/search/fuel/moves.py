@@ -51,6 +51,7 @@ class FuelMoves:
         self._closed = graph.closed.data
         self._shape = leg_shape(trip_map)
         self._tie_breaks: dict[int, tuple[float, ...]] = {}
+        self._pumps: dict[tuple[int, int], list[tuple[int, float, int]]] = {}
 
     def is_goal(self, node: int) -> bool:
         return node % self._slots.count == self._slots.done
@@ -75,8 +76,20 @@ class FuelMoves:
         if slots.ready <= slot < 2 * slots.ready:
             flights = self._flights(stage, star, slot)
             return flights if catalogue.rows == 1 else self._best_to_each(node, flights)
-        pumps = (p for p in slots.pumps_from[slot] if p.source is None or catalogue.offers[p.source, star])
-        return [(node - slot + p.head, self._weights[catalogue.pump(p)], catalogue.pump(p)) for p in pumps]
+        offered = catalogue.pattern.item(star)
+        if (offered, slot) not in self._pumps:
+            self._pumps[offered, slot] = list(self._pumps_at(node, star, slot))
+        first = node - slot
+        return [(first + head, weight, item) for head, weight, item in self._pumps[offered, slot]]
+
+    def _pumps_at(self, node: int, star: int, slot: int) -> Iterable[tuple[int, float, int]]:
+        """They lead to slots, and are the same at every star that offers the same."""
+        catalogue = self._catalogue
+        pumps = (
+            p for p in self._slots.pumps_from[slot] if p.source is None or catalogue.offers[p.source, star]
+        )
+        moves = ((p.head, self._weights[catalogue.pump(p)], catalogue.pump(p)) for p in pumps)
+        return self._best_to_each(node, moves)
 
     def _flights(self, stage: int, star: int, slot: int) -> Iterator[tuple[int, float, int]]:
         catalogue, count, closed = self._catalogue, self._slots.count, self._closed
@@ -100,7 +113,7 @@ class FuelMoves:
     def _best_to_each(
         self, tail: int, moves: Iterable[tuple[int, float, int]]
     ) -> Iterable[tuple[int, float, int]]:
-        """Two spaces can lead to the same node, and a graph has only one edge to it."""
+        """Two spaces, or two sources, can lead to the same node, and a graph has only one edge to it."""
         best: dict[int, tuple[int, float, int]] = {}
         for head, weight, item in moves:
             if weight == inf:

@@ -49,11 +49,19 @@ class Slots:
         return divmod(slot % self.per_phase, self.qualities)
 
     def _pumps_of(self, source: int) -> list[Pump]:
+        """Each unit is the last, or leads to the source's own phase, where more can follow."""
         phase, pumps = (2 + source) * self.per_phase, []
+        pumping = set()
         for level in self.levels:
             fuel, quality = self.contents(level)
-            if fuel < self.size:
-                fuller = phase + self.level(fuel + 1, quality | self.sources[source].unrefined)
-                pumps += [Pump(level, fuller, source, begins=True), Pump(phase + level, fuller, source)]
-            pumps.append(Pump(phase + level, self.ready + level))
+            if fuel == self.size:
+                continue
+            fuller = self.level(fuel + 1, quality | self.sources[source].unrefined)
+            heads = [self.ready + fuller]
+            if fuel + 1 < self.size:
+                heads.append(phase + fuller)
+                pumping.add(fuller)
+            pumps += [Pump(level, head, source, begins=True) for head in heads]
+            if level in pumping:
+                pumps += [Pump(phase + level, head, source) for head in heads]
         return pumps

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
@@ -17,6 +18,14 @@ from starnav.routing.search.fuel.catalogue import Catalogue, Move, Stage
 from starnav.routing.search.fuel.slots import Pump
 
 _Edges = tuple[Ints, Ints, Ints]  # tails, heads and items
+
+
+class _Grouped(NamedTuple):
+    """Moves, grouped by the node at one end."""
+
+    starts: Ints
+    other: Ints  # the node at the other end
+    item: Ints
 
 
 class TooManyStates(StarnavError):
@@ -43,6 +52,7 @@ class States:
                 f" {budgets.FUEL_MOVES:,}. Try a shorter range or a smaller tank."
             )
         self.catalogue = catalogue
+        self.is_whole = bool(in_play.all())
         self._slots = slots = catalogue.slots
         last = np.zeros((1, catalogue.stars), bool)
         if stages[-1].end is not None:
@@ -66,12 +76,36 @@ class States:
         ending = -2 if stages[-1].end is None else -1
         finish = [Pump(level, slots.done) for level in slots.levels]
         found.append(self._within(self.base[ending, present[ending]], finish))
-        tail, head, item = (np.concatenate(part, dtype=np.int32) for part in zip(*found, strict=True))
-        order, self.starts = grouped(tail, self.count)
-        self.tail, self.head, self.item = tail.take(order), head.take(order), item.take(order)
+        self._moves = [np.concatenate(part, dtype=np.int32) for part in zip(*found, strict=True)]
+
+    @cached_property
+    def _forwards(self) -> _Grouped:
+        tail, head, item = self._moves
+        order, starts = grouped(tail, self.count)
+        return _Grouped(starts, head.take(order), item.take(order))
+
+    @cached_property
+    def _backwards(self) -> _Grouped:
+        tail, head, item = self._moves
+        order, starts = grouped(head, self.count)
+        return _Grouped(starts, tail.take(order), item.take(order))
+
+    @cached_property
+    def tail(self) -> Ints:
+        return np.arange(self.count, dtype=np.int32).repeat(np.diff(self._forwards.starts))
+
+    @property
+    def head(self) -> Ints:
+        return self._forwards.other
+
+    @property
+    def item(self) -> Ints:
+        return self._forwards.item
 
     def _within(self, bases: Ints, pumps: Sequence[Pump]) -> _Edges:
-        tail, head, item = np.array([(p.tail, p.head, self.catalogue.pump(p)) for p in pumps], np.int32).T
+        tail, head, item = (
+            np.array([(p.tail, p.head, self.catalogue.pump(p)) for p in pumps], np.int32).reshape(-1, 3).T
+        )
         return (bases[:, None] + tail).ravel(), (bases[:, None] + head).ravel(), np.tile(item, len(bases))
 
     def _flights(self, graph: LegGraph, number: int, stage: Stage, present: Flags) -> Iterator[_Edges]:
@@ -106,19 +140,15 @@ class States:
     def weights(self, prices: Prices) -> Floats:
         return self.catalogue.weights(prices).take(self.item)
 
-    @cached_property
-    def _backwards(self) -> tuple[Ints, Ints, Ints]:
-        order, starts = grouped(self.head, self.count)
-        return self.item.take(order), self.tail.take(order), starts
+    def _least(self, moves: _Grouped, prices: Prices, node: int, limit: float) -> Floats:
+        weights = self.catalogue.weights(prices).take(moves.item)
+        return dijkstra(matrix(weights, moves.other, moves.starts), indices=node, limit=limit, min_only=True)
 
     def least_from(self, prices: Prices, node: int, limit: float = np.inf) -> Floats:
-        moves = matrix(self.weights(prices), self.head, self.starts)
-        return dijkstra(moves, indices=node, limit=limit, min_only=True)
+        return self._least(self._forwards, prices, node, limit)
 
     def least_to(self, prices: Prices, node: int, limit: float = np.inf) -> Floats:
-        item, tail, starts = self._backwards
-        moves = matrix(self.catalogue.weights(prices).take(item), tail, starts)
-        return dijkstra(moves, indices=node, limit=limit, min_only=True)
+        return self._least(self._backwards, prices, node, limit)
 
     def as_estimate(self, least: Floats) -> Callable[[int], float]:
         """For the nodes of `FuelMoves`."""

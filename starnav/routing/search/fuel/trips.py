@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from starnav.model import Campaign
 from starnav.model.plan import Prefer
 from starnav.routing.legs.geometry import Flags, Floats
-from starnav.routing.legs.graph import grouped, matrix, remembered
+from starnav.routing.legs.graph import grouped, remembered
 from starnav.routing.legs.prices import Prices, prices_for
 from starnav.routing.legs.refuelling import sources_allowed
 from starnav.routing.search import budgets
@@ -25,6 +24,9 @@ from starnav.routing.search.long_legs import Limited
 from starnav.routing.search.path import Path
 from starnav.routing.search.stretches import Stretch, StretchSearch
 
+_FIRST_LIMIT = 1.01  # times the fuel-free weight
+_MOST_STARS = 0.6  # of the map
+
 
 class _FuelFree(NamedTuple):
     """Weights on a map where fuel is free, everywhere, and of whichever quality is best."""
@@ -38,7 +40,6 @@ class FuelSearch:
 
     def __init__(
         self,
-        campaign: Campaign,
         search: StretchSearch,
         stretches: Sequence[Stretch],
         allowed: frozenset[str] | None,
@@ -49,7 +50,7 @@ class FuelSearch:
         self.catalogue = remembered(
             graph.catalogues,
             (search.tariff, allowed),
-            lambda: Catalogue(campaign, search.trip_map, graph, search.tariff, sources, search.busy),
+            lambda: Catalogue(search.trip_map, graph, search.tariff, sources, search.busy),
             2,
         )
         self._stretches = [stretch for stretch in stretches if stretch.start != stretch.end]
@@ -78,17 +79,19 @@ class FuelSearch:
                 prices, self._whole.as_estimate(self._whole.least_to(prices, self._whole.goal))
             )
         free = self._fuel_free(prices)
+        if free.to_go[0, self.stages[0].start] == np.inf:
+            return None
         to_go, count = free.to_go.ravel().data, self.catalogue.slots.count
 
         def fuel_free(node: int) -> float:
             return to_go[node // count]
 
-        try:
-            return self._searched(
-                prices, fuel_free, budgets.FUEL_VISITS + budgets.FUEL_VISITS_A_STAR * self.catalogue.stars
-            )
-        except Wandering:
-            self._has_wandered = True
+        if not self._has_wandered:
+            visits = budgets.FUEL_VISITS + budgets.FUEL_VISITS_A_STAR * self.catalogue.stars
+            try:
+                return self._searched(prices, fuel_free, visits)
+            except Wandering:
+                self._has_wandered = True
         try:
             return self._searched(prices, self._with_fuel(prices, free))
         except TooManyStates:
@@ -119,7 +122,7 @@ class FuelSearch:
             weights[barred] = np.inf
             legs.insert(0, weights)
             self.search.busy(0)
-            backwards = matrix(weights.take(graph.reverse), graph.head, graph.starts)
+            backwards = graph.as_matrix(weights.take(graph.reverse))
             to_go[number] = dijkstra(backwards, indices=end, min_only=True) + to_go[number + 1, end]
         return _FuelFree(legs, to_go)
 
@@ -127,7 +130,7 @@ class FuelSearch:
         """By stage and star: the least that a whole trip by way of it can weigh."""
         through, so_far = free.to_go[:-1].copy(), 0.0
         for row, weights, stage in zip(through, free.legs, self.stages, strict=True):
-            forwards = matrix(weights, self.graph.head, self.graph.starts)
+            forwards = self.graph.as_matrix(weights)
             least = dijkstra(forwards, indices=stage.start, min_only=True) + so_far
             row += least
             so_far = least[stage.end]
@@ -139,9 +142,13 @@ class FuelSearch:
         return States(self.graph, self.catalogue, stages, in_play, self.search.busy)
 
     @cached_property
-    def _is_small(self) -> bool:
+    def _moves_in_all(self) -> int:
         everywhere = np.ones((len(self.stages), self.catalogue.stars), bool)
-        return moves_among(self.graph, self.catalogue, everywhere) <= budgets.FEW_FUEL_MOVES
+        return moves_among(self.graph, self.catalogue, everywhere)
+
+    @property
+    def _is_small(self) -> bool:
+        return self._moves_in_all <= budgets.FEW_FUEL_MOVES
 
     @cached_property
     def _whole(self) -> States:
@@ -153,15 +160,21 @@ class FuelSearch:
             return self._whole.as_estimate(self._whole.least_to(prices, self._whole.goal))
         through = self._through(free)
         floor, ceiling = through.min(), through[through < np.inf].max()
-        limit = floor * 1.03
+        limit = floor * _FIRST_LIMIT
         while True:
-            in_play = through <= limit * SPARE
-            states = self.states(self.stages, in_play)
+            states = self._states_for(through <= limit * SPARE)
             least = states.least_to(prices, states.goal)
             found = least[states.start]
-            if found <= limit or limit >= ceiling:
+            if found <= limit or limit >= ceiling or states.is_whole:
                 return states.as_estimate(least)
-            limit = min(found, floor + 4 * (limit - floor) + ceiling / 1000)
+            # A narrow corridor mostly holds a route that is nearly the best, and none weighs more.
+            limit = found if found < np.inf else floor + 4 * (limit - floor) + ceiling / 1000
+
+    def _states_for(self, in_play: Flags) -> States:
+        """At those stars, or at all of them if that is not many more: every aim can then share the list."""
+        if self._is_small or (in_play.mean() > _MOST_STARS and self._moves_in_all <= budgets.FUEL_MOVES):
+            return self._whole
+        return self.states(self.stages, in_play)
 
     def within(self, limits: Limited, *, lightest_only: bool = False) -> list[Path] | None:
         """The paths within the limits that no other beats on both the first weight and risk.
@@ -189,7 +202,7 @@ class FuelSearch:
             states = self._whole
         else:
             prices, limit = limits[0]
-            states = self.states(self.stages, self._through(self._fuel_free(prices)) <= limit * SPARE)
+            states = self._states_for(self._through(self._fuel_free(prices)) <= limit * SPARE)
         kept, rests = np.arange(len(states.item)), []
         for prices, limit in limits:
             self.search.busy(0)

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from starnav import Planner, load, player_view
 from starnav.formats import geojson
+from starnav.model import links
+from starnav.model.entries import ids_under
 from starnav.model.places import distance
 from starnav.paths import MAPS
 from starnav.routing.forecast import Forecast
@@ -83,3 +85,15 @@ def test_in_watchers_gap_the_quick_way_is_seen_and_the_hidden_way_is_dangerous()
         assert hidden.mishap > 0.5 and hidden.expected_hours > 5 * saved.route.expected_hours
         seen_by = {key for leg in Planner(campaign).reassess(hidden).legs for key in leg.seen_by}
         assert [campaign.stars[key].name for key in seen_by] == ["Mole"]
+
+
+@every_sample
+def test_every_system_is_filled_in_and_its_links_lead_somewhere(name):
+    campaign, _ = sample(name)
+    for star in campaign.stars.values():
+        entries = [campaign.entries[key] for key in ids_under(campaign.entries, star.id)]
+        assert len(entries) > 1 and any(entry.category == "hook" for entry in entries)
+        assert any(dict(entry.facts).get("Fuel") == "for sale" for entry in entries) == ("fuel" in star.tags)
+    tables = campaign.tables()
+    assert all(links.resolve(tables, target) for target in links.by_target(campaign.entries).ids)
+    assert b"(unknown)" not in geojson.dumps(player_view(campaign))

@@ -105,7 +105,7 @@ def _under(parent: _Entity, of: str, ids: Ids, *, hidden: bool = False, depth: i
                 name=child.name,
                 gm_notes=_gm_notes(child),
                 secret=child.hidden or kind == "note",
-                facts=(("Kind", _words(child.type)),) if kind in _CATEGORIES else (),
+                facts=(("Type", _words(child.type)),) if kind in _CATEGORIES else (),
             )
             yield _Found(child, entry, hidden or entry.secret)
             yield from _under(child, entry.id, ids, hidden=hidden or entry.secret, depth=depth + 1)

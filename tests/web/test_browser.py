@@ -90,7 +90,7 @@ def test_offline_a_tap_on_a_star_shows_its_page_and_the_ways_there(visit, file, 
     expect(page.locator("#ways .legs a:visible")).to_have_text(routes[1].stops[1:])
 
     expect(page.locator("#page")).to_contain_text(ODD)
-    player.press("#page .entry a")
+    player.press("#page .entry a:text-is('Aster')")
     expect(page.locator("#ways")).to_have_text("The ship is here.")
     page.go_back()
     expect(page.locator("#place-title")).to_contain_text("Brume")

@@ -26,7 +26,7 @@ from starnav.progress import Progress
 
 _GUTTER, _INDENT, _DEEPEST = 24, 10, 4
 _INSET, _BESIDE_INSET = 164, 330  # the side of a small map, and the tallest text that is set beside one
-_LINES_BESIDE = 13  # with more, they run on
+_LINES_BESIDE = 13
 _PICTURE, _PICTURE_PIXELS = 170, 900
 _INDEX_COLUMNS, _INDEX_LINE = 3, 12
 _CHAPTER = "starnav:"  # before its name, among the ids
@@ -113,7 +113,7 @@ class _Setter:
         html = f'<p style="margin-bottom: 0">{name}{kind}{_SECRET_MARK * feature.secret}</p>{after}'
         strips = text_strips(html, self.column, left)
         self.headings[strips[0].paint] = feature.id
-        return _kept(strips) if feature.notes or not after else strips
+        return _kept(strips) if feature.notes or feature.gm_notes or not after else strips
 
     def chapter(self, name: str, width: float) -> list[Strip]:
         (strip,) = text_strips(f'<p class="chapter"><a name="x{name}"></a>{name}</p>', width)
@@ -143,10 +143,11 @@ class _Setter:
             f"{distance(each.parsecs, settings).replace(' ', '&nbsp;')}{',&nbsp;lane' * each.by_lane}</span>"
             for each in page.neighbours
         ]
-        between = "<br>" if len(page.body.facts) + len(near) <= _LINES_BESIDE else " · "
-        html = self.facts(page.body, between) + self.listed("Neighbours", near, between)
+        has_room = len(page.body.facts) + len(near) <= _LINES_BESIDE
+        html = self.facts(page.body, "<br>") if has_room else ""
+        html += self.listed("Neighbours", near, "<br>" if len(near) <= _LINES_BESIDE else " · ")
         html += self.listed("Systems here", map(self.link, page.stars))
-        (beside,) = text_strips(html, self.column, _INSET + 10, whole=True)
+        (beside,) = text_strips(html or "&nbsp;", self.column, _INSET + 10, whole=True)
         fits = beside.height <= _BESIDE_INSET
 
         def paint(painter: QPainter) -> None:
@@ -156,10 +157,10 @@ class _Setter:
                 beside.paint(painter)
 
         yield Strip(max(_INSET, beside.height * fits) + 8, paint)
-        if not fits:
-            yield from text_strips(html, self.column)
+        if below := ("" if has_room else self.facts(page.body)) + ("" if fits else html):
+            yield from text_strips(below, self.column)
 
-    def page(self, page: Page) -> Iterator[Strip]:
+    def contents(self, page: Page) -> Iterator[Strip]:
         yield Strip(18, lambda painter: rule(painter, 0, 13, self.column, INK, 0.9), keep=True)
         yield from self.heading(page.body, "place")
         yield from self.opening(page)
@@ -175,8 +176,12 @@ class _Setter:
             date = _text(date_text(self.campaign.settings, event.at))
             yield from (_gap(5), *text_strips(f"<b>{date}</b> {self.link(event)}", self.column))
             yield from self.notes(event)
+
+    def page(self, page: Page) -> list[Strip]:
+        strips = list(self.contents(page))
         if html := self.listed("Linked from", map(self.link, page.linked_from)):
-            yield from (_gap(5), *text_strips(html, self.column))
+            return [*_kept(strips), _gap(5), *text_strips(html, self.column)]
+        return strips
 
     def fill(self, strips: list[Strip], across: int, heading: str = "") -> None:
         """Add sheets, each headed by the first and last systems that open on it."""

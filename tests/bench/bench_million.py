@@ -1,44 +1,52 @@
-"""Panning the largest map that starnav takes."""
+"""Routes on the largest map that is allowed. It takes about 4 GB, so it is apart from `bench_solver`."""
+
+import gc
+from itertools import product
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPointF
 
-from starnav.model import Campaign, hexes
-from starnav.render import ensure_gui
-from tests.bench.bench_chart import frames, p95, settle, window_on
-from tests.bench.harness import Row, sector
+from starnav.model import Campaign
+from starnav.routing import Planner
+from tests.bench.bench_solver import SHIP, trip
+from tests.bench.harness import Row, sector, timed
 
-
-def shifted(campaign, mark, columns, rows):
-    dx, dy = columns * hexes.COLUMN_STEP, -rows
-    for star in campaign.stars.values():
-        yield replace(star, id=star.id + mark, x=star.x + dx, y=star.y + dy)
-    for lane in campaign.lanes.values():
-        yield replace(lane, id=lane.id + mark, a=lane.a + mark, b=lane.b + mark)
-    for region in (*campaign.hazards.values(), *campaign.territories.values()):
-        polygons = [[tuple((x + dx, y + dy) for x, y in ring) for ring in rings] for rings in region.polygons]
-        yield replace(region, id=region.id + mark, polygons=tuple(map(tuple, polygons)))
-    for each in campaign.sectors.values():
-        yield replace(each, id=each.id + mark, column=each.column + columns, row=each.row + rows)
+TILE = 62_500  # stars; the generator stops short of a million
 
 
-def million():
-    """Four copies of a generated map, side by side, since the generator stops short of so many."""
-    part = sector(250_000)
-    columns = max(each.column + each.columns - 1 for each in part.sectors.values())
-    rows = max(each.row + each.rows - 1 for each in part.sectors.values())
-    corners = [(across * (columns + columns % 2), down * rows) for across in (0, 1) for down in (0, 1)]
-    copies = (record for n, corner in enumerate(corners) for record in shifted(part, str(n), *corner))
-    return Campaign.of([replace(part.settings, active_ship=None), *copies])
+def tiled(side):
+    """Copies of one sector, side by side."""
+    tile = sector(TILE, "free", "even")
+    stars = tile.stars.values()
+    width, height = (max(along) - min(along) for along in zip(*((s.x, s.y) for s in stars), strict=True))
+    records = [tile.settings]
+    for column, row in product(range(side), repeat=2):
+        dx, dy, copy = column * width, row * height, f"-{column}{row}"
+        records += [replace(star, id=star.id + copy, x=star.x + dx, y=star.y + dy) for star in stars]
+        records += [replace(it, id=it.id + copy, a=it.a + copy, b=it.b + copy) for it in tile.lanes.values()]
+        for hazard in tile.hazards.values():
+            moved = tuple(
+                tuple(tuple((x + dx, y + dy) for x, y in ring) for ring in part) for part in hazard.polygons
+            )
+            records.append(replace(hazard, id=hazard.id + copy, polygons=moved))
+    return Campaign.of(records)
+
+
+def measured(side):
+    campaign = tiled(side)
+    gc.collect()
+    gc.freeze()  # as the window does with a map that it has opened
+    on_lanes = {lane.a for lane in campaign.lanes.values()}
+    ends = (
+        pick(on_lanes, key=lambda key: campaign.stars[key].x + campaign.stars[key].y) for pick in (min, max)
+    )
+    journey, where = trip(campaign, *ends), f"{len(campaign.stars):,} free"
+    planner = Planner(campaign, SHIP)
+    ms = timed(lambda: planner.plan(journey))
+    yield Row("The first cross-map `balanced` route", where, ms, 15_000 * (side / 4) ** 2)
+    yield Row("Then its cards", where, timed(lambda: planner.cards(journey)))
+    gc.unfreeze()
 
 
 def rows():
-    ensure_gui()
-    with window_on(million()) as window:
-        canvas, where = window.canvas, "1,000,000 hex, even"
-        whole = canvas.view
-        for room in (whole.scale, 1.5, 3, 6, 9, 13, 20, 32, 50, 100, 300):
-            canvas.centre_on(whole.x, whole.y, room)
-            settle(canvas)
-            times = frames(canvas, lambda: canvas.pan(QPointF(-14, 8)), 100)
-            yield Row(f"Pan at {room:.3g} px a hex, 95th percentile frame", where, p95(times), 16)
+    for side in (1, 2, 4):
+        yield from measured(side)

@@ -1,5 +1,6 @@
 """Legs as a sparse matrix, and scipy's exact bounds over them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from copy import copy
 from functools import cached_property
@@ -66,7 +67,7 @@ class LegGraph:
         self.kinds_back = directed(kinds, self.head, self.tail)  # of the leg from head to tail
         self._costs: dict[tuple[Prices, bool], Floats] = {}
         self._figures: dict[Hashable, Figures] = {}
-        self.searches: dict[Hashable, Any] = {}  # `search.estimates` keeps its last few here
+        self.searches: dict[str, dict[Hashable, Any]] = defaultdict(dict)  # `search.estimates` keeps a few
         self.tie_breaks: dict[Prices, dict[int, tuple[float, ...]]] = {}  # by leg; `search.moves` fills it
         self.catalogues: dict[Hashable, Any] = {}  # for `search.fuel`
 

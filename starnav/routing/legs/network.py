@@ -11,9 +11,10 @@ from starnav.routing.legs.geometry import Areas, Flags, Floats, Ints
 
 # Past either of these, legs are found as a search needs them.
 MAX_PAIRS = 20_000_000
-MAX_PAIRS_PER_STAR = 150
+MAX_PAIRS_PER_STAR = 150  # on a map of up to _SMALL stars; on a larger one, finding them takes longer too
+_SMALL = 3000
 _WITH_WEAK_BOUNDS = 1_500_000  # where time is not linear in distance, this many are still quicker to list
-MOST_LISTED = MAX_PAIRS  # for the searches that cannot do without the list
+MOST_LISTED = 20_000_000  # for the searches that cannot do without the list
 
 
 class Network(NamedTuple):
@@ -35,7 +36,8 @@ def pairs_within(xyz: Floats, radius: float) -> int:
 
 
 def affordable(pairs: int, stars: int, *, is_linear: bool) -> bool:
-    most = max(MAX_PAIRS_PER_STAR * stars, 0 if is_linear else _WITH_WEAK_BOUNDS)
+    per_star = MAX_PAIRS_PER_STAR * math.sqrt(max(stars / _SMALL, 1))
+    most = max(per_star * stars, 0 if is_linear else _WITH_WEAK_BOUNDS)
     return pairs <= min(MAX_PAIRS, most)
 
 

@@ -79,7 +79,8 @@ class Bounds:
         flown = self.slope * self._straight[int(back)]  # a row for each line
         last_leg = least.copy()
         if sharp:
-            others = np.flatnonzero((flown + self.fixed).min(axis=0) + rest <= limit)
+            in_range = self._straight[1] <= trip_map.range * SPARE
+            others = np.flatnonzero(in_range & ((flown + self.fixed).min(axis=0) + rest <= limit))
             least[others], is_true = self._last_legs(others)
             last_leg[others[is_true]] = least[others[is_true]]
             flown[:] = np.inf

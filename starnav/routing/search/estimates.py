@@ -1,5 +1,6 @@
 """The heuristic: for each node, the weight still to come. scipy works it out."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from starnav.routing.search.corridor import Rates
 WIDE = 300  # nodes: a search of more is worth sparing the next trip from the same start
 LARGE = 1000  # nodes: on a map of more, it is worth searching only a part
 LONG = 6  # times the range: a longer trip has its corridor searched, and a shorter one a disc round its end
-_KEPT = 24
+_KEPT, _KEPT_FROM_START = 12, 4  # a search from the start holds a figure for every leg
 _MARGIN = 1e-9  # of a route's weight: far more than rounding
 
 _Ends = tuple[int, int]
@@ -58,7 +59,7 @@ def _by_corridor(
     if not corridor.is_narrow(trip_map.distances([start, end], sample).sum(axis=0) * rates.best <= guess):
         return None
     weights = graph.costs(prices, back=True)
-    rate = remembered(graph.searches, ("rate", prices), lambda: corridor.least_rate(graph, weights), _KEPT)
+    rate = remembered(graph.searches["rate"], prices, lambda: corridor.least_rate(graph, weights), _KEPT)
     if not 0 < rate < np.inf:
         return None
     floors = np.add(*trip_map.distances([start, end])) * rate
@@ -74,11 +75,11 @@ def _back_from_end(graph: LegGraph, prices: Prices, ends: _Ends, likely: float, 
     def within(limit: float) -> tuple[Floats, float]:
         return graph.least(prices, end, back=True, limit=limit, busy=busy), limit
 
-    key = "to", prices, end
-    least, limit = remembered(graph.searches, key, lambda: within(likely), _KEPT)
+    kept, key = graph.searches["to end"], (prices, end)
+    least, limit = remembered(kept, key, lambda: within(likely), _KEPT)
     for wider in (likely, np.inf):
         if least[start] * 1.001 >= limit < wider:
-            least, limit = graph.searches[key] = within(wider)
+            least, limit = kept[key] = within(wider)
     return least
 
 
@@ -86,23 +87,23 @@ def to_go(graph: LegGraph, trip_map: TripMap, prices: Prices, start: int, end: i
     """A GM mostly tries one destination after another from where the ship lies. From the second on, one
     search out of the start serves them all. So does one search serve many trips to the same end."""
     kept, ends = graph.searches, (start, end)
-    was_start, was_end = ("start", prices, start), ("end", prices, end)
-    if was_start in kept and ("to", prices, end) not in kept:
-        kept[was_start] = kept.pop(was_start, True)  # it is among the latest again
-        key = "from", prices, start
-        return _by_detours(remembered(kept, key, lambda: _from_start(graph, prices, start, busy), _KEPT), end)
+    starts, goals = kept["starts"], kept["ends"]  # of recent wide searches
+    if (key := (prices, start)) in starts and (prices, end) not in kept["to end"]:
+        remembered(starts, key, lambda: True, _KEPT)
+        known = remembered(kept["from start"], key, partial(_from_start, graph, *key, busy), _KEPT_FROM_START)
+        return _by_detours(known, end)
 
     least, likely = None, np.inf
     is_large = len(graph.closed) > LARGE
     if is_large and (rates := corridor.sampled_rates(graph, graph.costs(prices, back=True, busy=busy))):
         span = trip_map.span(start, end)
         likely = 1.5 * rates.likely * (span + 2 * trip_map.range)
-        if span > LONG * trip_map.range and was_end not in kept:
+        if span > LONG * trip_map.range and (prices, end) not in goals:
             busy(0)
             least = _by_corridor(trip_map, graph, prices, ends, rates)
     if least is None:
         least = _back_from_end(graph, prices, ends, likely, busy)
     if np.count_nonzero(least < np.inf) > max(WIDE, len(least) / 6):
-        for key in (was_start, was_end):
-            remembered(kept, key, lambda: True, _KEPT)
+        remembered(starts, (prices, start), lambda: True, _KEPT)
+        remembered(goals, (prices, end), lambda: True, _KEPT)
     return least

@@ -5,9 +5,11 @@ import pytest
 
 from starnav.generate import Recipe, generate
 from starnav.model import Campaign, Ship
+from starnav.progress import unwatched
 from starnav.routing import Planner
 from starnav.routing.legs import network, trip_map
-from starnav.routing.search import budgets, label_batches
+from starnav.routing.legs.prices import Prices
+from starnav.routing.search import bounds, budgets, label_batches
 from starnav.routing.search.stretches import StretchSearch
 from tests.routing.worlds import trip_of
 
@@ -104,6 +106,14 @@ def test_past_its_budget_reach_gives_routes_that_can_be_flown_and_says_so(large,
         if route := good.route_to(key):
             assert route.expected_hours == pytest.approx(hours)
             assert checker.obstacles(route) == []
+
+
+def test_a_leg_in_a_shadow_still_keeps_to_the_range(monkeypatch):
+    monkeypatch.setattr(bounds, "_MANY", 0)
+    search = planner(3)._solver(TRIP, unwatched).search
+    start, end = (search.trip_map.node(stop.place) for stop in TRIP.stops)
+    by_legs = bounds.Bounds(search.trip_map, Prices(search.tariff, per_leg=1.0), start, end, unwatched)
+    assert by_legs.ahead(np.inf, sharp=True).least[start] >= 0.99 * search.trip_map.span(start, end) / 3
 
 
 def test_reach_on_a_small_map_has_no_budget(monkeypatch):

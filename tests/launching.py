@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _PROGRAM = """
-import json, os, sys, time
+import json, sys, time
 from starnav.cli import main, window
 
 def report(stage):
@@ -25,7 +25,7 @@ def watched(window):
     def look():
         while stages and stages[0][1]():
             report(stages.pop(0)[0])
-        QTimer.singleShot(2, look) if stages else os._exit(0)
+        QTimer.singleShot(2, look) if stages else window.close()
     QTimer.singleShot(0, look)
     return window
 

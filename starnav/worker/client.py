@@ -2,6 +2,7 @@
 
 import itertools
 import multiprocessing
+import os
 import pickle
 import sys
 import threading
@@ -37,13 +38,14 @@ class _Call:
 
 
 @contextmanager
-def _without_main() -> Iterator[None]:
-    """A spawned process runs its parent's main script again. The worker needs nothing from it."""
+def _spawning_cleanly() -> Iterator[None]:
+    """A new process would run its parent's main script again, and import from the current folder."""
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    safe_path, os.environ["PYTHONSAFEPATH"] = os.environ.get("PYTHONSAFEPATH", ""), "1"
     try:
         yield
     finally:
-        sys.modules["__main__"] = main
+        sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = main, safe_path
 
 
 class Worker:
@@ -54,7 +56,7 @@ class Worker:
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
         self.process = context.Process(target=serve, args=(far_end, modules), daemon=True)
-        with far_end, _without_main():
+        with far_end, _spawning_cleanly():
             self.process.start()
         self.has_started = False
         self.has_ended = False

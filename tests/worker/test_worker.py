@@ -93,6 +93,15 @@ def test_work_is_done_in_place_where_a_worker_cannot_start():
     assert ["did not start" in str(error) for error in reports] == [True]
 
 
+def test_a_script_in_the_current_folder_is_not_taken_for_a_library(tmp_path, monkeypatch):
+    (tmp_path / "signal.py").write_text("raise SystemExit")
+    worker.stop()
+    monkeypatch.chdir(tmp_path)
+    worker.start()
+    assert ask(errands.pid) != os.getpid()
+    worker.stop()
+
+
 _PARENT = """
 import os, sys
 sys.path.insert(0, sys.argv[1])

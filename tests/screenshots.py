@@ -26,6 +26,7 @@ from starnav.ui.app import build_window
 from starnav.ui.core import jobs
 from starnav.ui.files import opening
 from starnav.ui.shell.campaigns import new_document
+from tests.web.browser import Visitor, chromium
 
 IMAGES = DOCS / "images"
 
@@ -127,6 +128,19 @@ def jump_map():
     )
 
 
+def players_page(scratch):
+    from playwright.sync_api import sync_playwright
+
+    [path] = write_map(scratch / "map.html", opening.SAMPLES[0].load(), format="web")
+    with sync_playwright() as driver:
+        player = Visitor(driver.chromium.launch(executable_path=chromium()), "desktop", path.as_uri())
+        player.find("Brume")
+        player.press("#ways summary")
+        player.press("#whole")
+        player.page.wait_for_timeout(1000)
+        player.page.screenshot(path=IMAGES / "players-page.png")
+
+
 def main(scratch):
     application = app.application()
     window = sample(0)
@@ -176,6 +190,7 @@ def main(scratch):
     window.commands["view_3d"].trigger()
     shoot(window, "heights")
     jump_map()
+    players_page(scratch)
 
     window = sample(3)
     shoot(window, "other-spaces")

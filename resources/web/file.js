@@ -21,6 +21,8 @@ class FileSource {
 
   async start(listener) {
     listener.state(await this.#part("state"));
+    // Once the map is up, so that the first tap need not wait for them.
+    setTimeout(() => ["places", "pages", "ways"].forEach((name) => this.#part(name)), 700);
   }
 
   hasTile(level, column, row) {

@@ -52,9 +52,16 @@ class MapView {
     return [...this.toMap(0, this.height), ...this.toMap(this.width, 0)];
   }
 
-  #allowed(scale) {
-    const { scales } = this.chart;
-    return clamp(scale, scales[0] / 2, scales.at(-1) * 1.6);
+  get #density() {
+    return Math.min(devicePixelRatio, 2);
+  }
+
+  // A square is then a whole number of pixels wide, so that no seam cuts through a name.
+  #allowed(wanted) {
+    const { scales, side } = this.chart;
+    const scale = clamp(wanted, scales[0] / 2, scales.at(-1) * 1.6);
+    const step = scales[this.tiles.levelFor(scale)] / (side * this.#density);
+    return Math.round(scale / step) * step;
   }
 
   look(x, y, scale = this.scale) {
@@ -131,7 +138,7 @@ class MapView {
 
   #paint() {
     const { canvas, pen } = this;
-    const density = Math.min(devicePixelRatio, 2);
+    const density = this.#density;
     const now = performance.now();
     const atRest = now - this.#moved > REST_MS;
     this.#measure();

@@ -168,9 +168,8 @@ class PlacePanel {
       return;
     }
     if (isNew) this.routes.show([], line("Working out the ways there…", "muted"));
-    const named = (cards) => cards.map((card) => ({ ...card, name: card.name || "Best way" }));
     const refused = (error) => heard([], line(error.message, "muted"));
-    this.#hearWays(source.ask("ways", { id: place.id }), (cards) => heard(named(cards)), refused);
+    this.#hearWays(source.ask("ways", { id: place.id }), heard, refused);
   }
 }
 

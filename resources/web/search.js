@@ -25,7 +25,9 @@ function setUpSearch(source, chosen) {
 
   function take(place) {
     box.value = "";
-    parts.map.focus();
+    // On a phone the keyboard should go away. At a desk the arrows should move the map.
+    if (matchMedia("(pointer: coarse)").matches) box.blur();
+    else parts.map.focus();
     chosen(place);
   }
 

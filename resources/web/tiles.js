@@ -135,8 +135,8 @@ class Tiles {
     for (const [key, tile] of [...standIns.sort(coarseFirst), ...own.sort(coarseFirst)]) {
       const isOwn = wanted.has(key) && view.scale < 3 * tile.scale;
       if (isEmpty(common(tile.box, inView))) continue;
-      const [x, y] = view.toPixel(tile.box[0], tile.box[3]).map((each) => Math.floor(each * density));
-      const size = Math.ceil((this.chart.side * density * view.scale) / tile.scale);
+      const [x, y] = view.toPixel(tile.box[0], tile.box[3]).map((each) => Math.floor(each * density + 0.5001));
+      const size = Math.ceil((this.chart.side * density * view.scale) / tile.scale - 1e-6);
       const bitmap = this.#bitmap(tile, isOwn ? size : this.chart.side * 2, atRest && isOwn);
       pen.drawImage(bitmap, x, y, size, size);
     }

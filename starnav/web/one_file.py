@@ -104,7 +104,7 @@ def _ways(view: Campaign, stars: Sequence[Star], progress: Progress) -> dict[str
         routes = front(route for tree in trees if (route := tree.route_to(star.id)) and route.legs)
         if routes:
             plan = Plan(ship=planner.ship, route=routes[0], options=tuple(routes), departs=planner.departs)
-            found["cards"][star.id] = cards = ways.cards(view, ballot_of(view, plan))
+            found["cards"][star.id] = cards = ways.best_cards(view, ballot_of(view, plan))
             for card in cards:
                 del card["key"]  # nobody votes in a file
                 legs = map(msgspec.json.encode, card["legs"])

@@ -40,7 +40,7 @@ def _with_cards(view: Campaign, plan: Plan, deadline: Deadline) -> list[Planned]
     if deadline and plan.route.places[-1].star == deadline[0]:
         plan = replace(plan, trip=replace(plan.trip, by=deadline[1]))
     ballot = ballot_of(view, plan)
-    pairs = zip(ballot.options, ways.cards(view, ballot), strict=True)
+    pairs = zip(ballot.options, ways.best_cards(view, ballot), strict=True)
     return [Planned(plan.trip, option.route, card) for option, card in pairs if option.route.legs]
 
 
@@ -85,4 +85,4 @@ def as_it_is_now(view: Campaign, deadline: Deadline, old: Planned, progress: Pro
         [fresh] = _with_cards(view, plan, deadline)
     except StarnavError:
         return None
-    return fresh._replace(card=fresh.card | {"key": old.card["key"]})
+    return fresh._replace(card=fresh.card | {"key": old.card["key"], "name": ""})

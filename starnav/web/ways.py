@@ -11,7 +11,7 @@ from starnav.render.styles import DARK, risk_band
 from starnav.routing.report import compare, costs
 from starnav.routing.report.ballot import Ballot, Option
 from starnav.routing.report.crew_routes import choices
-from starnav.rules import Rules
+from starnav.rules import Rules, book_of
 from starnav.rules.traits import capital, traits
 
 Card = dict[str, Any]
@@ -69,6 +69,13 @@ def cards(view: Campaign, ballot: Ballot) -> list[Card]:
     """With no letters, which are only for the GM's options."""
     rules = Rules(view.settings, ballot.plan.ship)
     return [_card(view, rules, option, ballot.plan.departs) for option in ballot.options]
+
+
+def best_cards(view: Campaign, ballot: Ballot) -> list[Card]:
+    """Of routes that the planner has just found, where a lone one is the best for every aim."""
+    lone = "Fastest and safest" if traits(book_of(view.settings)).mishaps else "Fastest"
+    found = cards(view, ballot)
+    return [found[0] | {"name": lone}] if len(found) == 1 else found
 
 
 def lettered_cards(view: Campaign, ballot: Ballot) -> list[Card]:

@@ -23,6 +23,17 @@ from tests.web.players import Player, play_until
 PLAYERS = 20
 
 
+_WATCH = """new MutationObserver(([{ target }]) => {
+    if (target.ariaBusy === "false") window.drawnAt ??= performance.now();
+}).observe(document, { subtree: true, attributeFilter: ["aria-busy"] })"""
+
+
+def _time_to_draw(browser, device, path):
+    visitor = Visitor(browser, device, path.as_uri(), prepare=lambda page: page.add_init_script(_WATCH))
+    with closing(visitor.context):
+        return visitor.page.evaluate("drawnAt")
+
+
 def _file_rows(folder):
     for stars in (500, 5000, 70_000):
         path, campaign = folder / f"{stars}.html", sector(stars)
@@ -34,8 +45,7 @@ def _file_rows(folder):
         with sync_playwright() as driver:
             browser = driver.chromium.launch(executable_path=chromium())
             for device in ("phone", "desktop"):
-                visits = (Visitor(browser, device, (folder / "500.html").as_uri()) for _ in range(3))
-                ms = median(visitor.page.evaluate("performance.now()") for visitor in visits)
+                ms = median(_time_to_draw(browser, device, folder / "500.html") for _ in range(3))
                 yield Row(f"Web file open and drawn, at a {device}'s size", "500 hex", ms, 1000)
 
 

@@ -210,7 +210,7 @@ class MapView {
     for (const { line, color } of chosen?.legs ?? []) {
       this.#trace(line);
       this.#stroke(`${color}d8`, 3.5);
-      this.#ring(line[2], line[3], this.#halo, INK, 1.2);
+      if (this.scale > this.readable / 4) this.#ring(line[2], line[3], this.#halo, INK, 1.2);
     }
     this.pen.globalCompositeOperation = "source-over";
     for (const { line, letters } of cards.flatMap((card) => card.posts ?? [])) {

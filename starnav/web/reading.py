@@ -4,7 +4,7 @@ from typing import Any
 from urllib.parse import quote
 
 from starnav.errors import StarnavError
-from starnav.model import Campaign, Entry, Feature, Place, Star, timeline
+from starnav.model import Campaign, Entry, Feature, Place, Ship, Star, timeline
 from starnav.model.calendar import date_text, from_today, moment_text
 from starnav.model.entries import home_of
 from starnav.model.places import address, title
@@ -33,6 +33,13 @@ def ship_place(view: Campaign) -> Place | None:
     return timeline.position(view, captions.crew_ship(view), view.settings.now)
 
 
+def _condition(view: Campaign, ship: Ship) -> list[str]:
+    try:
+        return status.condition(view, ship) if view.ships else []
+    except StarnavError:  # a house rule that fails for this ship must not take the map with it
+        return []
+
+
 def today(view: Campaign) -> dict[str, Any]:
     settings, ship, place = view.settings, captions.crew_ship(view), ship_place(view)
     return {
@@ -40,7 +47,7 @@ def today(view: Campaign) -> dict[str, Any]:
         "date": date_text(settings, settings.now, time=True),
         "ship": captions.ship_text(view),
         "spot": place and {"x": place.x, "y": place.y, "id": place.star},
-        "condition": status.condition(view, ship) if view.ships else [],
+        "condition": _condition(view, ship),
         "latest": log.last_event(view, ship),
         "events": captions.events_text(view),
         "notes": _notes(view, settings),

@@ -24,6 +24,7 @@ from starnav.worker import remote
 
 MOST_PLAYERS = 50
 PLAN_SECONDS = 10
+_WARM_SECONDS = 40
 _MOST_WAITING = 16  # questions of one player's
 _ROUTES_KEPT = 50  # for each player, to propose
 _PINGS_KEPT = 10  # for a page that is slow to take them
@@ -61,7 +62,7 @@ class Table:
         self.poll = Poll()
         self._now: Snapshot | None = None
         self._easel = Easel()
-        self._ready = asyncio.Event()
+        self._ready, self._warm = asyncio.Event(), asyncio.Event()
         self._state: dict[str, bytes] = {}
         self._tally = Tally()
         self._routes: dict[str, planning.Planned] = {}  # those lately planned, by key
@@ -93,9 +94,23 @@ class Table:
         elif last and (last.chart, last.shown.deadline) != (snapshot.chart, snapshot.shown.deadline):
             self._start(self._review_proposals(snapshot), self._tasks)
         if not last:
-            self._reviewing.submit(remote(partial(planning.warm_up, snapshot.view)), unwatched)
+            self._start(self._warm_up(snapshot), self._tasks)
         self._ready.set()
         self.publish()
+
+    async def _warm_up(self, now: Snapshot) -> None:
+        until = time.monotonic() + _WARM_SECONDS
+
+        def watch(done: float) -> None:
+            if time.monotonic() > until:
+                raise Cancelled
+
+        work = partial(remote(partial(planning.warm_up, now.view)), watch)
+        try:
+            with suppress(Cancelled, StarnavError, TimeoutError):
+                await asyncio.wait_for(self._off_loop(self._reviewing, work), _WARM_SECONDS)
+        finally:
+            self._warm.set()
 
     async def _renewed(self, now: Snapshot, old: planning.Planned) -> planning.Planned | None:
         work = remote(partial(planning.as_it_is_now, now.view, now.shown.deadline, old))
@@ -191,8 +206,9 @@ class Table:
     async def _plan(self, seat: Seat, question: questions.Ways | questions.Plan) -> Any:
         if not seat.plans.take():
             raise StarnavError(_TOO_FAST)
-        now, until = self.now, time.monotonic() + PLAN_SECONDS
         seat.latest_plan[type(question)] = question
+        await self._warm.wait()  # the time that the planner takes to load is not the trip's
+        now, until = self.now, time.monotonic() + PLAN_SECONDS
         work = remote(partial(planning.planned, now.view, now.shown.deadline, question))
 
         def watch(done: float) -> None:

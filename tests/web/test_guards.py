@@ -243,6 +243,7 @@ def test_a_trip_that_takes_too_long_is_stopped_and_holds_up_nothing(monkeypatch)
     monkeypatch.setattr(table, "PLAN_SECONDS", 1)
     monkeypatch.setattr(table, "remote", lambda work: work)
     monkeypatch.setattr(table.planning, "planned", endless)
+    monkeypatch.setattr(table.planning, "warm_up", lambda view, progress: None)
     in_this_process(scene)
     until(lambda: stopped == ["s1"])
 

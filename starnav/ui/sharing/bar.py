@@ -11,6 +11,7 @@ from starnav.ui.sharing.pings import Pings
 from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, row, tip
 from starnav.web.messages import Choice, Listen, Pinged
 
+_ON_GROUND = "#12362b"
 _MOST_CHOICES = 3  # the Share dialog has them all
 
 
@@ -71,7 +72,7 @@ class ShareBar(QFrame):
     def __init__(self, control: ShareControl, pings: Pings) -> None:
         super().__init__()
         self._control, window = control, control.window
-        self.setStyleSheet(f"ShareBar {{ background: #12362b; border-bottom: 1px solid {theme.GOOD} }}")
+        self._is_on: bool | None = None
         self.text = label()
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.to_ping = icon_button("access-point", "", pings.go_to_last)
@@ -98,6 +99,11 @@ class ShareBar(QFrame):
         control = self._control
         sharing, tally = control.sharing, control.tally
         self.setVisible(bool(sharing or control.trouble))
+        if self._is_on != bool(sharing):
+            self._is_on = bool(sharing)
+            ground, edge = (_ON_GROUND, theme.GOOD) if sharing else (theme.RAISED, theme.DANGER)
+            self.setStyleSheet(f"ShareBar {{ background: {ground}; border-bottom: 1px solid {edge} }}")
+            self.stop.setText("Stop" if sharing else "Close")
         self.again.setVisible(not sharing)
         if not sharing:
             self.to_ping.hide()

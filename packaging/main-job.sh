@@ -22,10 +22,14 @@ grep -q Brume trip.html trip.md
 "$starnav" export game.starnav -o players.html --format web >/dev/null
 
 # The link's server is a process of its own, which has to start from this install too.
-"$starnav" share game.starnav >link.txt 2>/dev/null &
+"$starnav" share game.starnav > >(cat >link.txt) &
 sharing=$!
 trap 'kill "$sharing" 2>/dev/null || true; rm -rf "$scratch"' EXIT
-until [ -s link.txt ]; do kill -0 "$sharing"; sleep 0.5; done
+for _ in $(seq 120); do
+    if [ -s link.txt ]; then break; fi
+    kill -0 "$sharing"
+    sleep 1
+done
 python3 - "$(head -n 1 link.txt | tr -d '\r')" <<'END'
 import sys, urllib.request
 assert b"<canvas" in urllib.request.build_opener(urllib.request.ProxyHandler({})).open(sys.argv[1]).read()

@@ -18,6 +18,12 @@ _secret_lanes: Derived[Lane, list[Lane]] = Derived(
 )
 
 
+def prepare(campaign: Campaign) -> None:
+    """Index the lanes for `charting`, which on a large map is best done in a job."""
+    lane_ends(campaign.lanes)
+    _secret_lanes(campaign.lanes)
+
+
 def secret_lane(campaign: Campaign, a: Place, b: Place) -> Lane | None:
     return next(
         (lane for lane in _secret_lanes(campaign.lanes) if {lane.a, lane.b} == {a.star, b.star}), None

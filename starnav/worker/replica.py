@@ -4,6 +4,7 @@ A table is sent whole once, and after that as its edits. So the copy's `Derived`
 as the original's would be. A copy is dropped when the original is.
 """
 
+import copyreg
 import io
 import itertools
 import pickle
@@ -70,22 +71,18 @@ class Sender:
         self._send(Parcel(receipt.table, encode(list(filter(None, edits.values()))), base.table, deleted))
         return receipt
 
+    def _reduced(self, table: Table[Any]) -> tuple[Any, ...]:
+        return _copy_of, (self._sent(table).table,)
+
     def pickled(self, work: object) -> bytes:
         """Send the tables that `work` holds, and give the rest. Keep `work` until that is unpickled."""
         file = io.BytesIO()
-        _Pickler(file, self._sent).dump(work)
+        pickler = pickle.Pickler(file)
+        pickler.dispatch_table = copyreg.dispatch_table | {Table: self._reduced}
+        pickler.dump(work)
         while self._dropped:
             self._send(Dropped(self._dropped.popleft()))
         return file.getvalue()
-
-
-class _Pickler(pickle.Pickler):
-    def __init__(self, file: io.BytesIO, sent: Callable[[Table[Any]], _Receipt]) -> None:
-        super().__init__(file)
-        self._sent = sent
-
-    def reducer_override(self, value: Any) -> Any:
-        return (_copy_of, (self._sent(value).table,)) if isinstance(value, Table) else NotImplemented
 
 
 class Replica:

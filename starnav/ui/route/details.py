@@ -40,8 +40,8 @@ class PlanDetails(QObject):
 
     def in_time(self, route: Route) -> float | None:
         """The chance of meeting the deadline. None with no deadline, or while it is being worked out."""
-        plan, odds = self._session.plan, self._forecasts.get(route)
-        if not plan or plan.time_left is None or not odds:
+        plan = self._session.plan
+        if not plan or plan.time_left is None or not (odds := self._forecasts.get(route)):
             return None
         return odds.deadline_chance(plan.time_left)
 

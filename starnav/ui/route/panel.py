@@ -37,6 +37,7 @@ from starnav.ui.route.state import RouteState
 from starnav.ui.route.stops_tab import StopsTab
 from starnav.ui.widgets.basic import boxed, button, column, icon_button, label, literal, row, scrolling, tip
 
+_MANY_LEGS = 100  # a longer route is slow to list, so behind another tab that waits
 _GRACE_MS = 200  # a replan that ends sooner does not make the panel blink
 _TICK_MS = 100
 _MOST_OFFERS = 4
@@ -112,6 +113,7 @@ class RoutePanel(QWidget):
         self.setLayout(layout)
         self.setFocusProxy(self.end)
         self.setTabOrder(self.start, self.end)
+        self._dock = state.window.panels["route"]
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
         self._grace.timeout.connect(self._show_no_plan)
         for signal in (
@@ -119,6 +121,7 @@ class RoutePanel(QWidget):
             state.details.changed,
             state.chokes.changed,
             self.tabs.currentChanged,
+            self._dock.visibilityChanged,
         ):
             signal.connect(self.refresh)
         state.legs_changed.connect(self._show_selection)
@@ -309,6 +312,8 @@ class RoutePanel(QWidget):
         self._grace.stop()
         self._show_plan(there=True)
         self.roll.setEnabled(bool(plan.route.legs))
+        if len(plan.route.legs) > _MANY_LEGS and not self._dock.in_view:
+            return
         self.cards.refresh()
         chart, route = self._navigator.chart, plan.route
         self.legs.show_plan(chart, plan)

@@ -9,6 +9,7 @@ from starnav.model import Hazard, Plan, Ship
 from starnav.progress import Progress
 from starnav.ui.core import jobs
 from starnav.ui.shell.window import MainWindow
+from starnav.voyage import offers
 from starnav.voyage.flight import Flight, Reach
 from starnav.voyage.logbook import true_ship
 
@@ -74,5 +75,6 @@ class VoyageControl:
     def _roll(self, flight: Flight, reach: Reach) -> None:
         def work(progress: Progress) -> None:
             flight.roll(reach, progress=progress)
+            offers.prepare(flight.campaign)
 
         jobs.wait(self.window, "Rolling…", work)

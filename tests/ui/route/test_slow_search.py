@@ -5,6 +5,7 @@ import signal
 
 from PySide6.QtCore import Qt
 
+from starnav.model import Campaign, Settings, Ship, Star
 from starnav.progress import unwatched
 from starnav.ui.route import searches
 from starnav.worker import remote
@@ -38,3 +39,19 @@ def test_the_window_goes_on_planning_when_the_worker_is_killed(open_window, qtbo
     os.kill(remote(errands.pid)(unwatched), signal.SIGTERM)
     gm.state.reverse()
     assert gm.stops == stops[::-1]
+
+
+def test_a_long_route_found_behind_another_tab_is_listed_when_its_tab_is_raised(open_window, qtbot):
+    campaign = Campaign.of(
+        [
+            Settings(grid="free"),
+            Ship(range=1),
+            *(Star(id=f"s{n}", name=f"S{n}", x=n, y=0) for n in range(121)),
+        ]
+    )
+    gm = Planning(open_window(campaign, features=["route", "voyage"]), qtbot)
+    gm.window.show_panel("voyage")
+    gm.session.set_trip(trip_of(campaign, "S0", "S120"))
+    assert len(gm.plan.route.legs) == 120
+    gm.window.show_panel("route")
+    assert gm.panel.legs.topLevelItemCount() == 120

@@ -15,6 +15,7 @@ from starnav.cli.common import (
     printable,
     rules_option,
 )
+from starnav.cli.progress_bar import progress_bar
 from starnav.errors import StarnavError
 from starnav.export.request import (
     FORMATS,
@@ -177,7 +178,8 @@ def command(
         low, high = sorted(height.parsecs(campaign.settings.unit) for height in heights)
         request = replace(request, heights=(low, high))
     plan = None if saved is None else _saved_plan(campaign, saved, request.gm)
-    contents = files(admit(campaign, request, plan), output)
+    with progress_bar("Exporting") as progress:
+        contents = files(admit(campaign, request, plan), output, progress)
     for path in contents:
         check_output(path, force, map_path)
     save(contents)

@@ -1,4 +1,7 @@
-"""Handouts. Each function takes the true campaign, and writes the players' copy unless `gm` is given."""
+"""Handouts. Each function takes the true campaign, and writes the players' copy unless `gm` is given.
+
+Each also takes `progress`, which is called with the share done. If it raises, nothing is written.
+"""
 
 from os import PathLike
 from pathlib import Path
@@ -8,6 +11,7 @@ from starnav.export.gate import admit
 from starnav.export.outputs import files, save
 from starnav.export.request import Request, Scope, Subject, format_for
 from starnav.model import Campaign, Plan
+from starnav.progress import unwatched
 
 __all__ = [
     "Request",
@@ -24,8 +28,9 @@ File = str | PathLike[str]
 
 def _write(subject: Subject, file: File, campaign: Campaign, plan: Plan | None, **choices: Any) -> list[Path]:
     path = Path(file)
+    progress = choices.pop("progress", unwatched)
     request = Request(subject, choices.pop("format", None) or format_for(subject, path), **choices)
-    contents = files(admit(campaign, request, plan), path)
+    contents = files(admit(campaign, request, plan), path, progress)
     save(contents)
     return list(contents)
 

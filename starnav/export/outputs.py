@@ -12,7 +12,7 @@ from starnav.export.markup import chat_messages, markdown
 from starnav.files import file_stem
 from starnav.model import Campaign
 from starnav.model.words import counted
-from starnav.progress import Progress, unwatched
+from starnav.progress import Progress, part_of, unwatched
 
 if TYPE_CHECKING:
     from starnav.export.drawing import Drawing
@@ -56,10 +56,6 @@ def handout(copy: Copy) -> Handout:
     return logbook(copy)
 
 
-def _between(progress: Progress, start: float, end: float) -> Progress:
-    return lambda done: progress(start + done * (end - start))
-
-
 def drawing(copy: Copy, progress: Progress = unwatched) -> "Drawing":
     """The pages to preview, print or save."""
     from starnav.export import maps, typeset
@@ -70,7 +66,7 @@ def drawing(copy: Copy, progress: Progress = unwatched) -> "Drawing":
     if request.subject == "gazetteer":
         from starnav.export.gazetteer import book, paper
 
-        return paper.typeset(book.gazetteer(copy, _between(progress, 0, 0.3)), _between(progress, 0.3, 1))
+        return paper.typeset(book.gazetteer(copy, part_of(progress, 0, 0.3)), part_of(progress, 0.3, 1))
     if request.subject != "map":
         return typeset.typeset(handout(copy), request.paper, progress)
     if request.format in ("foundry", "roll20"):
@@ -145,14 +141,17 @@ def _foundry_files(copy: Copy, path: Path, picture: bytes, progress: Progress) -
     }
 
 
-def _gazetteer(copy: Copy, progress: Progress) -> bytes:
+def _pdf(copy: Copy, progress: Progress) -> bytes:
     from starnav.export.drawing import pdf
+
+    return pdf(drawing(copy, part_of(progress, 0, 0.2)), part_of(progress, 0.2, 1))
+
+
+def _gazetteer(copy: Copy, progress: Progress) -> bytes:
     from starnav.export.gazetteer import book, markdown, web
 
-    if copy.request.format == "pdf":
-        return pdf(drawing(copy, _between(progress, 0, 0.3)), _between(progress, 0.3, 1))
     write = web.webpage if copy.request.format == "html" else markdown.markdown
-    return write(book.gazetteer(copy, _between(progress, 0, 0.1)), _between(progress, 0.1, 1)).encode()
+    return write(book.gazetteer(copy, part_of(progress, 0, 0.1)), part_of(progress, 0.1, 1)).encode()
 
 
 def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
@@ -162,14 +161,14 @@ def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
         logging.getLogger("starnav").warning("%s.", warning)
     if copy.request.subject == "map" and format_ in DATA:
         return _data_files(copy, path)
-    from starnav.export.drawing import pdf, png, svg
+    from starnav.export.drawing import png, svg
     from starnav.render import ensure_gui
 
     ensure_gui()
     if warning := font_warning(copy):
         logging.getLogger("starnav").warning("%s.", warning)
     match format_:
-        case _ if copy.request.subject == "gazetteer":
+        case "html" | "md" if copy.request.subject == "gazetteer":
             data = _gazetteer(copy, progress)
         case "md":
             data = markdown(handout(copy)).encode()
@@ -199,7 +198,7 @@ def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
         case "foundry":
             return _foundry_files(copy, path, png(drawing(copy)), progress)
         case _:
-            data = pdf(drawing(copy, progress), progress)
+            data = _pdf(copy, progress)
     return {path: data}
 
 

@@ -8,6 +8,7 @@ from starnav.model import CalendarEvent, Campaign, Entry, Feature, Hazard, Star,
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
 from starnav.model.entries import ancestors, category_text, entries_of, home_of
 from starnav.model.folding import folded
+from starnav.model.index import index_by
 from starnav.model.lookup import find_star
 from starnav.model.places import address, title
 from starnav.model.uwp import described
@@ -113,9 +114,12 @@ def _linked_from(campaign: Campaign, body: Section) -> list[Feature]:
     return sorted(found.values(), key=lambda feature: (folded(feature.name), feature.id))
 
 
+_events_by_star = index_by(lambda event: (event.place.star,) if event.place and event.place.star else ())
+
+
 def events_at(campaign: Campaign, star: str) -> list[CalendarEvent]:
     """Earliest first."""
-    events = (event for event in campaign.events.values() if event.place and event.place.star == star)
+    events = (campaign.events[key] for key in _events_by_star(campaign.events).ids.get(star, ()))
     return sorted(events, key=lambda event: (event.at, event.name, event.id))
 
 

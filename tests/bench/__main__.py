@@ -1,4 +1,4 @@
-"""`python -m tests.bench [NAME...]` runs bench_NAME.py, or all of them, and prints a Markdown table."""
+"""`python -m tests.bench [NAME...]` runs bench_NAME.py, or all but the huge, and prints a Markdown table."""
 
 import os
 import sys
@@ -7,6 +7,8 @@ from importlib import import_module
 from pathlib import Path
 
 from tests.bench.harness import SEED
+
+HUGE = {"large_gazetteer", "million"}  # each takes minutes, so it runs only by name
 
 
 def line(row):
@@ -24,6 +26,6 @@ with tempfile.TemporaryDirectory() as home:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     every = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
     print(f"Seed {SEED}\n\n| Work | Map | ms | Against the baseline | Target | |\n|---|---|--:|--:|---|---|")
-    for name in sys.argv[1:] or every:
+    for name in sys.argv[1:] or [name for name in every if name not in HUGE]:
         for row in import_module(f"tests.bench.bench_{name}").rows():
             print(line(row), flush=True)

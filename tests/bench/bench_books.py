@@ -1,25 +1,20 @@
 """A cross-map trip under each rulebook, by the API, the command line and the window.
 
-The baseline is the same work under Dark Stars, on a map of the same size.
+The baseline is the same work under Dark Stars, on a map of the same size. Classic Jump, Cepheus and
+Spike Drive plan with fuel.
 """
-
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 from starnav import Planner
 from starnav.generate import Recipe, generate
 from starnav.model import player_view, timeline
 from starnav.render import ensure_gui
 from starnav.rules import BUILT_IN
-from starnav.store.database import write_campaign
 from starnav.voyage.advance import advanced
 from starnav.voyage.flight import Flight
 from tests.bench.bench_chart import window_on
 from tests.bench.bench_editor import watched
 from tests.bench.bench_solver import crossings, trip, uncached
-from tests.bench.harness import SEED, Row, timed
+from tests.bench.harness import SEED, Row, command_ms, stored, timed
 
 
 def by_api(campaign, pair):
@@ -37,11 +32,8 @@ def by_api(campaign, pair):
 
 
 def by_command(campaign, pair):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "bench.starnav"
-        write_campaign(path, campaign)
-        command = [sys.executable, "-m", "starnav", "route", path, *pair]
-        yield "`starnav route`", timed(lambda: subprocess.run(command, check=True, capture_output=True))
+    with stored(campaign) as path:
+        yield "`starnav route`", command_ms("route", path, *pair)
 
 
 def by_window(campaign, pair):

@@ -1,19 +1,17 @@
 """Handouts, from the true campaign to the file on disk."""
 
 import tempfile
-from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from starnav.export import write_gazetteer, write_itinerary, write_log, write_map
-from starnav.generate import Recipe, generate
+from starnav.export import write_itinerary, write_log, write_map
 from starnav.model import Ship, Stop, Trip, player_view
 from starnav.model.places import place_of
 from starnav.render import ensure_gui
 from starnav.routing import Planner
 from starnav.voyage.flight import Flight
-from tests.bench.harness import SEED, Row, sector, timed
+from tests.bench.harness import Row, sector, timed
 
 SHIP = Ship(name="Kestrel", range=4, hull=900)
 
@@ -48,12 +46,7 @@ def rows():
             yield Row("Map PNG", where, timed(lambda c=campaign: write_map(folder / "map.png", c)))
             if stars <= 10_000:
                 ms = timed(lambda c=campaign: write_map(folder / "atlas.pdf", c, format="atlas"))
-                yield Row("Atlas PDF", where, ms)
-        for stars in (400, 4000):
-            filled = generate(Recipe(stars=stars, seed=SEED, fill=True))
-            for name, suffix in (("PDF", "pdf"), ("web page", "html"), ("Markdown", "md")):
-                ms = timed(partial(write_gazetteer, folder / f"book.{suffix}", filled))
-                yield Row(f"Gazetteer, {name}", f"{stars:,} hex, filled in", ms)
+                yield Row("Atlas PDF", where, ms, 4000)
         for count in (500, 5000):
             campaign = _logged(sector(500), count)
             for suffix in ("pdf", "html", "md"):

@@ -13,9 +13,19 @@ from starnav.render import ensure_gui
 from starnav.routing.trip.limits import limits_of
 from tests.bench.bench_chart import window_on
 from tests.bench.bench_editor import watched
-from tests.bench.harness import SEED, Row, sector, timed
+from tests.bench.bench_solver import uncached
+from tests.bench.harness import SEED, Row, command_ms, sector, stored, timed
 
-SEARCHES = "a", "Ag", "A788", "naval base", "starport A, tech level 12+", "no naval base", "nothing like it"
+SEARCHES = (
+    "a",
+    "Ag",
+    "A788",
+    "naval base",
+    "starport A, tech level 12+",
+    "no naval base",
+    "A?8",
+    "nothing like it",
+)
 
 
 def worlds(count):
@@ -47,6 +57,9 @@ def _rows(count):
     star = replace(next(iter(campaign.stars.values())), tags=("ice",))
     edited = campaign.applied(campaign.edit("", [star]))
     yield Row("Search by facts after an edit", where, timed(lambda: find(edited, "ice", 12)), 100)
+    with stored(campaign) as path:
+        yield Row("`starnav find`", where, command_ms("find", path, "naval base"))
+    yield from _in_the_window(uncached(campaign), where)
 
 
 def _in_the_window(campaign, where):
@@ -68,4 +81,3 @@ def _in_the_window(campaign, where):
 def rows():
     for count in (10_000, 100_000):
         yield from _rows(count)
-    yield from _in_the_window(worlds(100_000), "100,000 worlds")

@@ -7,10 +7,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from starnav.model import Campaign, Entry, Territory
+from starnav.pages.page import page_of
 from starnav.render import ensure_gui
 from tests.bench.bench_chart import window_on
 from tests.bench.bench_editor import watched
-from tests.bench.harness import Row, sector, timed
+from tests.bench.bench_solver import uncached
+from tests.bench.bench_table import at_rest
+from tests.bench.harness import Row, command_ms, sector, stored, timed
 
 
 def written_up(campaign, each):
@@ -28,9 +31,18 @@ def drawn(work):
     return timed(lambda: (work(), QApplication.processEvents()))
 
 
+def outside_the_window(campaign, where):
+    for which, star in zip(("The first", "A later"), campaign.stars.values(), strict=False):
+        yield Row(f"{which} page, by the API", where, timed(partial(page_of, campaign, star)))
+    with stored(campaign) as path:
+        yield Row("`starnav page --gm`", where, command_ms("page", path, star.id, "--gm"))
+
+
 def rows_for(count, each):
     where = f"{count:,} hex, {count * each:,} entries"
-    with window_on(written_up(sector(count), each)) as window:
+    campaign = written_up(sector(count), each)
+    yield from outside_the_window(uncached(campaign), where)
+    with window_on(campaign) as window:
         session, stars = window.session, list(window.session.campaign.stars.values())
         box = window.show_panel("inspector").form.widget("notes")
         yield Row("Select the first star", where, drawn(lambda: session.select([stars[0].id])))
@@ -49,7 +61,7 @@ def rows_for(count, each):
         rename = [replace(stars[20], name="Renamed")]
         yield Row("Rename a star that notes link to", where, drawn(lambda: session.edit("", rename)), 100)
         front = window.panels["page"].content.front
-        yield Row("List the broken links", where, drawn(front.click))
+        yield from watched("List the broken links", front.click, at_rest, where)
         x, y = stars[0].x, stars[0].y
         outline = ((x - 9, y - 9), (x + 9, y - 9), (x + 9, y + 9), (x - 9, y + 9), (x - 9, y - 9))
         border = [Territory(id="border", name="League", polygons=((outline,),))]
@@ -63,5 +75,6 @@ def rows_for(count, each):
 
 def rows():
     ensure_gui()
+    yield from rows_for(400, 6)
     yield from rows_for(4_000, 6)
     yield from rows_for(100_000, 1)

@@ -7,8 +7,10 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from starnav.cli import main
+from starnav.document import load
 from starnav.generate import Recipe, fill, generate, reroll
 from starnav.generate.names import fresh_name
+from starnav.paths import MAPS
 from tests.bench.harness import SEED, Row, sector, timed
 
 LIMIT_MS = 15_000
@@ -38,6 +40,8 @@ def rows():
     for stars in (400, 4000):
         bare = generate(Recipe(stars=stars, seed=SEED, fill=False))
         yield Row("Fill in every star", f"{stars:,} hex even", timed(partial(fill, bare, seed=SEED)))
+    for sample in sorted(MAPS.glob("*.geojson")):
+        yield Row("Read a sample", sample.stem, timed(partial(load, sample), 3), 100)
     for stars in (500, 100_000):
         campaign = sector(stars)
         ms = timed(partial(reroll, campaign, [campaign.ship.place.star]), 5)

@@ -9,14 +9,16 @@ from urllib.parse import unquote
 import pytest
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
+from PySide6.QtGui import QColor, QImage
 
-from starnav.errors import StarnavError
+from starnav.errors import Cancelled, StarnavError
 from starnav.export import Request, Scope, write_gazetteer, write_map
 from starnav.export.drawing import Drawing, png
 from starnav.export.gate import admit
 from starnav.export.gazetteer.book import gazetteer
 from starnav.export.gazetteer.written import rewritten
 from starnav.export.outputs import files
+from starnav.export.palette import with_palette
 from starnav.generate import Recipe, generate
 from starnav.model import Campaign, Entry, Settings, Star, hexes
 from starnav.model.places import distance
@@ -175,6 +177,33 @@ def test_the_command_and_the_api_take_the_form_from_the_suffix(cli, tmp_path):
     assert (
         ".pdf, .html, .md" in cli("export", source, "--format", "gazetteer", "-o", tmp_path / "a.png").output
     )
+
+
+@FORMS
+def test_progress_only_rises_and_cancelling_writes_nothing(form, tmp_path):
+    shares = []
+    write_gazetteer(tmp_path / f"whole.{form}", sector(), progress=shares.append)
+    assert shares == sorted(shares) and shares[0] < 0.1 and 0.7 < shares[-1] <= 1
+
+    def cancel(share):
+        if share > 0.5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        write_gazetteer(tmp_path / f"half.{form}", sector(), progress=cancel)
+    assert not list(tmp_path.glob("half*"))
+
+
+def test_a_palette_keeps_pale_washes_and_small_marks():
+    picture = QImage(101, 50, QImage.Format.Format_RGB32)
+    for x in range(101):
+        for y in range(50):
+            picture.setPixelColor(x, y, QColor("#fbf1ee" if x < 50 else "white") if y else QColor(x, x, x))
+    picture.setPixelColor(100, 49, QColor("#ff9933"))
+    reduced = with_palette(picture, 8)
+    assert reduced.colorCount() == 8
+    for spot in ((10, 10), (90, 10), (100, 49)):
+        assert reduced.pixelColor(*spot).getRgb() == pytest.approx(picture.pixelColor(*spot).getRgb(), abs=7)
 
 
 def test_foundrys_pages_link_to_each_other_and_wrap_what_is_secret():

@@ -4,19 +4,20 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from starnav.export.drawing import Drawing, as_png, image, saved
 from starnav.export.figure import Figure, scope_bounds
 from starnav.export.gate import Copy
 from starnav.export.lettering import RULE, box
-from starnav.export.webpage import picture_data
+from starnav.export.palette import with_palette
 from starnav.model import Feature, Region, Star
 from starnav.pages.pictures import data_address
 from starnav.render import Viewport, index, paint_scene
 
 INSET = 230  # its side, in the chart's own pixels
 _SHARPNESS = 1.3
+_INSET_COLOURS, _WHOLE_COLOURS = 24, 96
 _GAPS = 4.4  # across the small map of a star: hexes, or on a free map the usual gaps between stars
 
 
@@ -46,10 +47,12 @@ class Insets:
     def address(self, feature: Feature) -> str:
         """The small map, as a picture inside a web page or a Markdown file."""
         picture = image(Drawing("", INSET, INSET, [partial(self.paint, feature, INSET)]), _SHARPNESS)
-        # With a palette it is a quarter of the size, and a book has hundreds.
-        flat = Qt.ImageConversionFlag.ThresholdDither | Qt.ImageConversionFlag.AvoidDither
-        return data_address(as_png(picture.convertToFormat(QImage.Format.Format_Indexed8, flat)))
+        return data_address(as_png(with_palette(picture, _INSET_COLOURS)))
 
     def whole_address(self, width: int) -> str:
         height = round(min(replace(self.figure, title="", stamped=False).height_for(width), 1.4 * width))
-        return picture_data(self.figure.picture(""), width, height, 2)
+        paint = self.figure.picture("").paint
+        picture = image(Drawing("", width, height, [lambda painter: paint(painter, width, height)]), 2)
+        if not self.figure.scene.campaign.backdrops:  # a photograph needs all its colours
+            picture = with_palette(picture, _WHOLE_COLOURS)
+        return data_address(as_png(picture))

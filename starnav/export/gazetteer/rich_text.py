@@ -1,6 +1,7 @@
 """Strips of styled text whose links work in a PDF. They hold HTML, so any thread can paint them."""
 
 import math
+import threading
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
@@ -39,7 +40,10 @@ a {{ color: {ACCENT}; text-decoration: none; }}
 """
 
 
-def _document(html: str, width: float) -> QTextDocument:
+_kept = threading.local()  # a document belongs to the thread that made it
+
+
+def _blank_document() -> QTextDocument:
     document, option = QTextDocument(), QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
@@ -49,8 +53,18 @@ def _document(html: str, width: float) -> QTextDocument:
     document.setDefaultStyleSheet(_STYLES)
     document.setDocumentMargin(0)
     document.setIndentWidth(14)
+    return document
+
+
+def _document(html: str, width: float) -> QTextDocument:
+    """It holds this text until the next call. A new one for each text would take four times as long."""
+    if not hasattr(_kept, "document"):
+        _kept.document = _blank_document()
+    document: QTextDocument = _kept.document
+    if document.textWidth() != width:
+        document.clear()  # or the last text would be laid out again
+        document.setTextWidth(width)
     document.setHtml(html)
-    document.setTextWidth(width)
     return document
 
 
@@ -67,14 +81,15 @@ def _paint(html: str, width: float, left: float, top: float, bottom: float, pain
     """The lines that begin between two heights. Under a clip, Qt would still put the others in a PDF."""
     document = _document(html, width)
     painter.translate(left, -top)
+    painter.setPen(ink := QColor(INK))
     for block, origin, line in _lines(document):
         if top <= (y := origin.y() + line.y()) < bottom:
-            painter.setPen(QColor(INK))
             line.draw(painter, origin)
             if (items := block.textList()) and not line.lineNumber():
                 is_numbered = items.format().style() == QTextListFormat.Style.ListDecimal
                 mark = items.itemText(block) if is_numbered else "•"
                 write(painter, origin.x() + line.x() - 3, y + line.ascent(), mark, Face(_SIZE), 1)
+                painter.setPen(ink)
 
 
 def paint_text(html: str, width: float, painter: QPainter) -> None:

@@ -24,6 +24,7 @@ from starnav.ui.exporting.form import ExportForm
 from starnav.ui.exporting.preview import Preview, Proof, page_image, proof
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import Dialog, ask_save, button, column, icon_button, label, row
+from starnav.ui.widgets.job_bar import JobBar
 
 _SETTLE_MS = 60
 _CHAT_PIXELS = 3000  # the longest side of a copied picture
@@ -73,6 +74,7 @@ class ExportDialog(Dialog):
         self.setLayout(column(row(self.form, self.preview), foot, margin=10))
         self._job, self._timer = jobs.Latest(self), QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._timer.timeout.connect(self._render)
+        foot.insertWidget(1, JobBar(self._job))
         self.preview.resized.connect(self._timer.start)
         self.form.changed.connect(self._chosen)
         self._session.changed.connect(self._outdate)

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
-    QProgressBar,
     QRadioButton,
     QSizePolicy,
     QTabWidget,
@@ -44,6 +43,7 @@ from starnav.ui.widgets.book_choice import BookChoice
 from starnav.ui.widgets.draft_form import DraftForm
 from starnav.ui.widgets.fields import Field, measure, number
 from starnav.ui.widgets.inputs import Choice
+from starnav.ui.widgets.job_bar import JobBar
 
 Given = Path | str  # a file, or pasted text
 
@@ -217,10 +217,7 @@ class ImportDialog(Dialog):
 
     def _foot(self) -> QWidget:
         self.status = label(role="warning")
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedWidth(160)
-        self._ticker = QTimer(self, interval=50)
-        self._ticker.timeout.connect(lambda: self.bar.setValue(round(100 * self.job.share)))
+        self.bar = JobBar(self.job)
         self.job.busy_changed.connect(self._show_busy)
         self.cancel_button = button("Cancel", self.reject)
         self.import_button = button("Import", self._keep, primary=True)
@@ -232,12 +229,7 @@ class ImportDialog(Dialog):
         return boxed(layout)
 
     def _show_busy(self, busy: bool) -> None:
-        self.bar.setVisible(busy)
         self.import_button.setEnabled(not busy and self.preview is not None)
-        if busy:
-            self._ticker.start()
-        else:
-            self._ticker.stop()
 
     def _add_files(self) -> None:
         self._add(ask_maps(self, "Add maps"))

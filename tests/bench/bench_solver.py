@@ -5,6 +5,7 @@ import random
 import statistics
 import tracemalloc
 from functools import cache, partial
+from itertools import islice, product, starmap
 
 import networkx as nx
 import shapely
@@ -13,16 +14,23 @@ from scipy.spatial import cKDTree
 from shapely.affinity import translate
 
 from starnav.formats import Options, read_map
-from starnav.model import Campaign, Course, Settings, Ship, Stop, Trip
+from starnav.generate import Recipe, generate
+from starnav.model import Campaign, Course, Lane, Settings, Ship, Stop, Trip
 from starnav.model.geometry import polygons_of, shape
 from starnav.model.places import distance, place_of
 from starnav.routing import Planner
 from starnav.routing.forecast import BAD
-from starnav.rules import Rules
-from tests.bench.harness import Row, sector, timed
+from starnav.rules import Rules, book_of
+from tests.bench.harness import SEED, Row, sector, timed
 from tests.conftest import SHARED
+from tests.routing.own_books import OWN
 
 SHIP = Ship(range=4)
+MAPS = [
+    *product((500, 10_000), ("hex", "free"), ("even", "clusters")),
+    (100_000, "hex", "even"),
+    (100_000, "free", "clusters"),
+]
 JOINED = ("Spinward Marches", "Deneb", "Trojan Reach", "Gvurrdon")
 
 
@@ -58,14 +66,27 @@ class Plain:
         return nx.path_weight(self.graph, nx.astar_path(self.graph, start, end, straight), "weight")
 
 
-def crossings(campaign, count=5, ship=SHIP):
-    """Pairs of stars at opposite edges of the map, in several directions, with a route between them."""
+def joined_stars(campaign, ship):
+    """The most that routes join to each other."""
     stars = list(campaign.stars.values())
     reach = Planner(campaign, ship).reach
     joined = max(
         (reach(trip(campaign, star.id)).values < math.inf for star in stars[:: len(stars) // 3]), key=sum
     )
-    stars = [star for star, ok in zip(stars, joined, strict=True) if ok]
+    return [star for star, ok in zip(stars, joined, strict=True) if ok]
+
+
+def random_trips(campaign, count=12):
+    """Pairs of stars that are at least half the map's width apart."""
+    stars, draw = joined_stars(campaign, SHIP), random.Random(SEED)
+    width = max(star.x for star in stars) - min(star.x for star in stars)
+    pairs = iter(lambda: draw.sample(stars, 2), None)
+    return list(islice(((a.id, b.id) for a, b in pairs if distance(campaign, a, b) >= width / 2), count))
+
+
+def crossings(campaign, count=5, ship=SHIP):
+    """Pairs of stars at opposite edges of the map, in several directions, with a route between them."""
+    stars = joined_stars(campaign, ship)
     for turn in range(count):
         x, y = math.cos(angle := math.pi * (0.25 + turn / count)), math.sin(angle)
         along = [star.x * x + star.y * y for star in stars]
@@ -80,25 +101,47 @@ def uncached(campaign):
     return Campaign.of(campaign.records())
 
 
-def against_plain(campaign, where, pairs, ratios):
-    def crossed(hours):
-        """The time of the first crossing, the mean time of the others, and every answer."""
+def against_plain(campaign, where, *groups):
+    """Each group is what its row is called, its pairs of stars, and its target. They run in order."""
+
+    def flown(hours):
+        """The mean time for each group, and every answer."""
         found = []
-        times = [timed(lambda pair=pair: found.append(hours(*pair))) for pair in pairs]
-        return times[0], statistics.mean(times[1:]), found
+        times = [
+            timed(lambda p=pairs: found.extend(starmap(hours, p))) / len(pairs) for _, pairs, _ in groups
+        ]
+        return times, found
 
     def ours():
         fresh = uncached(campaign)
-        return crossed(lambda *pair: Planner(fresh, SHIP).route(*pair, "fastest").expected_hours)
+        return flown(lambda *pair: Planner(fresh, SHIP).route(*pair, "fastest").expected_hours)
 
     plain = cache(lambda: Plain(campaign))
     # Ours are over so soon that one run is at the mercy of the machine's noise.
-    runs, theirs = [ours(), ours()], crossed(lambda *pair: plain().hours(*pair))
+    runs, (baselines, answers) = [ours(), ours()], flown(lambda *pair: plain().hours(*pair))
     plain.cache_clear()
     runs.append(ours())
-    assert all(map(math.isclose, runs[0][2], theirs[2])), (where, runs[0][2], theirs[2])
-    for n, work in enumerate(("New Planner and its first `fastest` route", "Later cross-map routes")):
-        yield Row(work, where, statistics.median(run[n] for run in runs), None, theirs[n], ratios[n])
+    assert all(map(math.isclose, runs[0][1], answers)), (where, runs[0][1], answers)
+    for n, (work, _, ratio) in enumerate(groups):
+        yield Row(work, where, statistics.median(times[n] for times, _ in runs), None, baselines[n], ratio)
+
+
+def first_and_later(campaign, where, pairs, *, random_ratio=None):
+    is_large = len(campaign.stars) >= 10_000
+    yield from against_plain(
+        campaign,
+        where,
+        ("New Planner and its first `fastest` route", pairs[:1], 25 if is_large else None),
+        ("Later cross-map routes", pairs[1:], 20 if is_large else None),
+        ("Later routes between random far stars", random_trips(campaign), random_ratio),
+    )
+
+
+def without_lanes(size, grid):
+    campaign = Campaign.of(r for r in sector(size, grid, "even").records() if not isinstance(r, Lane))
+    ratio = {50_000: 20, 100_000: 30}.get(size)
+    where = f"{size:,} {grid}, no lanes"
+    yield from first_and_later(campaign, where, list(crossings(campaign)), random_ratio=ratio)
 
 
 def star_moved(campaign, route, step):
@@ -136,7 +179,7 @@ def all_options(campaign, where, pair, ship, limit):
     def plan(fresh):
         return Planner(fresh, ship).plan(trip(campaign, *pair), options=True)
 
-    work = "All options" + ", no range limit" * (not ship.range)
+    work = "All options" + ", no range limit" * (not Rules(campaign.settings, ship).range)
     fresh, plans = uncached(campaign), []
     ms = timed(lambda: plans.append(plan(fresh)))
     return Row(
@@ -144,17 +187,17 @@ def all_options(campaign, where, pair, ship, limit):
     )
 
 
-def no_range(campaign, where, pair, limit):
+def no_range(campaign, where, pair):
     fresh = uncached(campaign)
     ms = timed(lambda: Planner(fresh, Ship()).route(*pair))
-    if limit:
+    if len(campaign.stars) <= 10_000:
         tracemalloc.start()
         Planner(uncached(campaign), Ship()).route(*pair)
         megabytes = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         assert megabytes < 500, (where, megabytes)
         where = f"{where}: {megabytes:.0f} MB at most"
-    return Row("`balanced` route, no range limit", where, ms, limit)
+    return Row("`balanced` route, no range limit", where, ms, 1000)
 
 
 def hover(campaign, where, pairs):
@@ -168,13 +211,13 @@ def hover(campaign, where, pairs):
 
 def measured(campaign, where, size):
     pairs = list(crossings(campaign))
-    yield from against_plain(campaign, where, pairs, (25, 20) if size >= 10_000 else (None, None))
+    yield from first_and_later(campaign, where, pairs)
     yield from after_edits(campaign, where, pairs[0], {500: 30, 10_000: 150}.get(size))
-    yield all_options(campaign, where, pairs[0], SHIP, 100 if size == 500 else None)
-    if size <= 2000:
-        yield all_options(campaign, where, pairs[0], Ship(), 500 if size == 500 else None)
-    elif size == 10_000 or where.endswith("hex, even"):  # on 100,000 stars it takes many seconds
-        yield no_range(campaign, where, pairs[0], 1000 if size == 10_000 else None)
+    yield all_options(campaign, where, pairs[0], SHIP, {500: 100, 10_000: 1000}.get(size))
+    if size <= 10_000:
+        yield all_options(campaign, where, pairs[0], Ship(), {500: 500, 10_000: 1000}.get(size))
+    if size >= 10_000:
+        yield no_range(campaign, where, pairs[0])
     if size == 100_000:
         yield from hover(campaign, where, pairs)
 
@@ -240,15 +283,39 @@ def with_fuel(size):
         baseline = timed(lambda pair=pair: theirs.append(plain().hours(*pair)))
         assert math.isclose(ours[-1].expected_hours, theirs[-1])
         work = f"{'A later' if number else 'The first'} `fastest` route with fuel"
-        yield Row(work, f"{size:,} hex, {len(ours[-1].legs)} jumps", ms, None, baseline)
+        yield Row(
+            work, f"{size:,} hex, {len(ours[-1].legs)} jumps", ms, 100 if number else None, baseline, 50
+        )
+
+
+def fuel_books(size):
+    for book in ("classic-jump", "cepheus", "spike-drive"):
+        campaign = generate(Recipe(stars=size, seed=SEED, rules=book))
+        pair, fresh = next(crossings(campaign, 1, campaign.ship)), uncached(campaign)
+        ms = timed(partial(Planner(fresh).cards, trip(campaign, *pair)))
+        yield Row("The first cards with fuel", f"{size:,}, {book}", ms)
+        yield all_options(campaign, f"{size:,}, {book}", pair, campaign.ship, 1000)
+
+
+def not_linear(size):
+    for grid, book in product(("hex", "free"), ("by-steps", "curved", "thrust")):
+        campaign = sector(size, grid, "even")
+        pair = next(crossings(campaign, 1))
+        settings = replace(campaign.settings, own_rules=OWN[book])
+        hazards = [replace(each, spaces=tuple(book_of(settings).ways)) for each in campaign.hazards.values()]
+        fresh = Campaign.of([settings, *campaign.stars.values(), *campaign.lanes.values(), *hazards])
+        ms = timed(partial(Planner(fresh, Ship()).cards, trip(campaign, *pair)))
+        yield Row("The cards, no range limit, time not linear", f"{size:,} {grid}, {book}", ms)
 
 
 def rows():
     yield from with_fuel(70_000)
-    for size in (500, 10_000, 100_000):
-        for grid in ("hex", "free"):
-            for layout in ("even", "clusters"):
-                yield from measured(sector(size, grid, layout), f"{size:,} {grid}, {layout}", size)
+    yield from fuel_books(10_000)
+    yield from not_linear(3000)
+    for size, grid, layout in MAPS:
+        yield from measured(sector(size, grid, layout), f"{size:,} {grid}, {layout}", size)
+    for size, grid in product((10_000, 50_000, 100_000), ("hex", "free")):
+        yield from without_lanes(size, grid)
     if SHARED.is_dir():
         paths = [SHARED / "traveller" / "M1105" / f"{name}.tab" for name in JOINED]
         campaign = read_map(paths, Options(rules="dark-stars")).campaign

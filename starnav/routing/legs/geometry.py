@@ -23,8 +23,7 @@ CHUNK = 4096  # legs: the arrays for so few stay in the processor's cache
 _BEARINGS = 128
 _COMPASS = np.stack([turn(np.arange(_BEARINGS) * 2 * np.pi / _BEARINGS) for turn in (np.cos, np.sin)])
 _COARSENESS = np.pi / _BEARINGS  # the most that an extent is out by, as a share of the outer radius
-_RAYS, _RAYS_A_SECTOR = 2048, 32
-_RAYS_A_RADIAN = _RAYS / 2 / np.pi
+_SECTORS, _MOST_RAYS = 64, 2048  # round an origin
 # GEOS indexes a prepared geometry on first use, with the GIL released and no lock of its own.
 _GEOS = threading.Lock()
 
@@ -34,8 +33,9 @@ def runs(starts: Ints, counts: Ints) -> Ints:
     return np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
 
 
-def _wedge(bearing: Floats) -> Ints:
-    return np.floor(bearing * _RAYS_A_RADIAN).astype(int) & (_RAYS - 1)
+def _wedge(bearing: Floats, wedges: int) -> Ints:
+    """Their number is a power of two."""
+    return np.floor(bearing * (wedges / 2 / np.pi)).astype(int) & (wedges - 1)
 
 
 class Area(NamedTuple):
@@ -107,9 +107,11 @@ class Areas:
         """
         dx, dy = (ends[:, axis].take(end) - origins[:, axis].take(origin) for axis in (0, 1))
         square = dx * dx + dy * dy
-        wedge = origin * _RAYS + _wedge(np.arctan2(dy, dx))
-        longest = np.zeros(len(origins) * _RAYS // _RAYS_A_SECTOR)
-        np.maximum.at(longest, wedge // _RAYS_A_SECTOR, square)
+        # Enough that a wedge is a parsec or two wide at the far end of the longest leg.
+        rays = int(np.clip(2 ** np.ceil(np.log2(4 * np.sqrt(square.max(initial=1)))), _SECTORS, _MOST_RAYS))
+        wedge = origin * rays + _wedge(np.arctan2(dy, dx), rays)
+        longest = np.zeros(len(origins) * _SECTORS)
+        np.maximum.at(longest, wedge // (rays // _SECTORS), square)
         casting = np.flatnonzero(among & (self._parts == 1))
         source, area, towards, away = self._in_the_way(origins, casting, longest)
         outer = self._outer[area]
@@ -122,12 +124,13 @@ class Areas:
             )
             for extent in (self._extent(area, towards + turn) for turn in (-np.pi / 2, np.pi / 2))
         )
-        first = np.ceil((towards - right) * _RAYS_A_RADIAN).astype(int)
-        widths = np.maximum(np.floor((towards + left) * _RAYS_A_RADIAN).astype(int) - first, 0)
+        per_radian = rays / 2 / np.pi
+        first = np.ceil((towards - right) * per_radian).astype(int)
+        widths = np.maximum(np.floor((towards + left) * per_radian).astype(int) - first, 0)
         widths[(right < 0) | (left < 0)] = 0
         # For each thin wedge from each origin, the nearest region that spans it.
-        nearest = np.full(len(origins) * _RAYS, len(area), np.int32)
-        spanned = (runs(first, widths) & (_RAYS - 1)) + (source * _RAYS).repeat(widths)
+        nearest = np.full(len(origins) * rays, len(area), np.int32)
+        spanned = (runs(first, widths) & (rays - 1)) + (source * rays).repeat(widths)
         np.minimum.at(nearest, spanned, np.arange(len(area), dtype=np.int32).repeat(widths))
         found = nearest.take(wedge).astype(np.intp)
         found[square <= np.append(beyond**2, np.inf).take(found)] = len(area)
@@ -142,7 +145,7 @@ class Areas:
         dx, dy = (self._centres[areas, axis] - origins[:, axis, None] for axis in (0, 1))
         away, outer = np.sqrt(dx * dx + dy * dy), self._outer[areas]
         towards, beyond = np.arctan2(dy, dx), away + outer
-        sector = (np.arange(len(origins))[:, None] * _RAYS + _wedge(towards)) // _RAYS_A_SECTOR
+        sector = np.arange(len(origins))[:, None] * _SECTORS + _wedge(towards, _SECTORS)
         # One that is close by covers more than its own sector.
         matters = (beyond**2 < longest.take(sector)) | (away < 8 * outer)
         source, area = np.nonzero(matters & (away > np.abs(self._inner[areas])))

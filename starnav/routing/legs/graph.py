@@ -39,6 +39,13 @@ def matrix(weights: Floats, heads: Ints, starts: Ints) -> csr_array:
     return csr_array((weights, heads, starts), shape=(len(starts) - 1,) * 2)
 
 
+def matrix_of(weights: Floats, tail: Ints, head: Ints, count: int) -> csr_array:
+    """Of moves that are in order of tail."""
+    starts = np.zeros(count + 1, np.int32)
+    np.cumsum(np.bincount(tail, minlength=count), out=starts[1:])
+    return matrix(weights, head, starts)
+
+
 class LegGraph:
     """Pairs of nodes, each as a leg both ways. Legs starts[n] to starts[n + 1] leave node n."""
 

@@ -1,6 +1,7 @@
 """What a leg weighs, for each aim."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -47,22 +48,13 @@ class Prices(NamedTuple):
             weight += self.per_credit * figures.toll + self.per_leg
         return np.where(figures.open & (figures.risk <= self.tariff.most_risk), weight, np.inf)
 
-    def _tables(self) -> tuple[Floats, Floats]:
-        """The price per parsec and the fixed price of each kind, in the rows that are linear."""
-        slope = self.per_hour * self.tariff.hourly
-        fixed = self.weigh(self.tariff.table)
-        # A needless stop is never free. That would outweigh a saving, and only lines can hold it.
-        if self.tariff.has_costs or not all(self.tariff.is_linear):
-            return slope, fixed
-        return slope, fixed + _PARSECS_PER_LEG * slope
-
     def by_space(self, kinds: Ints, distance: Floats, busy: Progress = unwatched) -> list[Floats]:
         tariff = self.tariff
         return [
             _on_lines(slope, fixed, kind, distance)
             if tariff.is_linear[row]
             else self.weigh(tariff.in_row(row, kind, distance, busy))
-            for row, (slope, fixed, kind) in enumerate(zip(*self._tables(), kinds, strict=True))
+            for row, (slope, fixed, kind) in enumerate(zip(*_tables(self), kinds, strict=True))
         ]
 
     def costs(self, kinds: Ints, distance: Floats, busy: Progress = unwatched) -> Floats:
@@ -71,28 +63,13 @@ class Prices(NamedTuple):
             np.minimum(first, other, out=first)
         return first
 
-    def _under(self) -> tuple[Floats, Floats]:
-        """For each kind, a straight line that its weight is never below."""
-        slope, fixed = self._tables()
-        for row, is_linear in enumerate(self.tariff.is_linear):
-            if is_linear:
-                continue
-            slope[row] = 0
-            if self.tariff.goes_by_steps(row) and (bands := self.tariff.bands(row)):
-                _, numbers, figures = bands
-                fixed[row] = np.inf
-                slope[row, numbers], fixed[row, numbers] = _line_under(self.weigh(figures))
-            else:
-                fixed[row] = self.per_leg
-        return slope, fixed
-
     def floors(self, states: Ints) -> tuple[Floats, Floats]:
         """The least price per parsec and the least fixed price of a leg off the lanes, in these states or
         worse. There is a row for each space.
 
         A milder state is no floor for a worse: deep in a hazard, a roll can make a leg quicker.
         """
-        slope, fixed = self._under()
+        slope, fixed = _under(self)
         shape = len(slope), -1, len(self.tariff.kinds.lanes), STATES
         off_lanes = (
             table.reshape(shape)[:, :, 0].min(axis=1)
@@ -125,6 +102,36 @@ class Prices(NamedTuple):
         cheapest = lines[:, 1] < np.minimum.accumulate(np.append(np.inf, lines[:-1, 1]))
         lines = lines[cheapest] if cheapest.any() else lines[:1]
         return lines[:, :1], lines[:, 1:]
+
+
+@lru_cache(maxsize=16)
+def _tables(prices: Prices) -> tuple[Floats, Floats]:
+    """The price per parsec and the fixed price of each kind, in the rows that are linear."""
+    tariff = prices.tariff
+    slope = prices.per_hour * tariff.hourly
+    fixed = prices.weigh(tariff.table)
+    # A needless stop is never free. That would outweigh a saving, and only lines can hold it.
+    if tariff.has_costs or not all(tariff.is_linear):
+        return slope, fixed
+    return slope, fixed + _PARSECS_PER_LEG * slope
+
+
+@lru_cache(maxsize=16)
+def _under(prices: Prices) -> tuple[Floats, Floats]:
+    """For each kind, a straight line that its weight is never below."""
+    tariff = prices.tariff
+    slope, fixed = map(np.copy, _tables(prices))
+    for row, is_linear in enumerate(tariff.is_linear):
+        if is_linear:
+            continue
+        slope[row] = 0
+        if tariff.goes_by_steps(row) and (bands := tariff.bands(row)):
+            _, numbers, figures = bands
+            fixed[row] = np.inf
+            slope[row, numbers], fixed[row, numbers] = _line_under(prices.weigh(figures))
+        else:
+            fixed[row] = prices.per_leg
+    return slope, fixed
 
 
 def _on_lines(slope: Floats, fixed: Floats, kinds: Ints, distance: Floats) -> Floats:

@@ -19,4 +19,4 @@ ORDER_SUMS = 2e9  # for the best order of waypoints
 ADVISED_TANK = 100  # units
 ADVISED_AREA = 25_000  # square parsecs, for stops in deep space
 
-REACH_PAIRS = 5e7  # pairs priced, where legs are too many to list
+REACH_PAIRS = 4.5e7  # pairs priced, where legs are too many to list

@@ -19,6 +19,7 @@ WIDE = 300  # nodes: a search of more is worth sparing the next trip from the sa
 LARGE = 1000  # nodes: on a map of more, it is worth searching only a part
 LONG = 6  # times the range: a longer trip has its corridor searched, and a shorter one a disc round its end
 _KEPT, _KEPT_FROM_START = 12, 4  # a search from the start holds a figure for every leg
+_PACE_MARGIN = 1.01
 _MARGIN = 1e-9  # of a route's weight: far more than rounding
 
 _Ends = tuple[int, int]
@@ -54,7 +55,8 @@ def _by_corridor(
 ) -> Floats | None:
     start, end = ends
     span = trip_map.span(start, end)
-    guess = rates.likely * (span + trip_map.range / 2)
+    # The last route's weight for a parsec is the better guess, where there has been one.
+    guess = min(rates.likely, graph.searches["pace"].get(prices, np.inf)) * (span + trip_map.range / 2)
     sample = slice(None, None, len(graph.closed) // corridor.SAMPLE + 1)
     if not corridor.is_narrow(trip_map.distances([start, end], sample).sum(axis=0) * rates.best <= guess):
         return None
@@ -94,15 +96,19 @@ def to_go(graph: LegGraph, trip_map: TripMap, prices: Prices, start: int, end: i
         return _by_detours(known, end)
 
     least, likely = None, np.inf
+    span = trip_map.span(start, end)
+    is_long = span > LONG * trip_map.range
     is_large = len(graph.closed) > LARGE
     if is_large and (rates := corridor.sampled_rates(graph, graph.costs(prices, back=True, busy=busy))):
-        span = trip_map.span(start, end)
         likely = 1.5 * rates.likely * (span + 2 * trip_map.range)
-        if span > LONG * trip_map.range and (prices, end) not in goals:
+        if is_long and (prices, end) not in goals:
             busy(0)
             least = _by_corridor(trip_map, graph, prices, ends, rates)
     if least is None:
         least = _back_from_end(graph, prices, ends, likely, busy)
+    if is_long and 0 < least[start] < np.inf:
+        kept["pace"].pop(prices, None)
+        remembered(kept["pace"], prices, lambda: _PACE_MARGIN * least.item(start) / span, _KEPT)
     if np.count_nonzero(least < np.inf) > max(WIDE, len(least) / 6):
         remembered(starts, (prices, start), lambda: True, _KEPT)
         remembered(goals, (prices, end), lambda: True, _KEPT)

@@ -64,7 +64,7 @@ class LegFinder:
         self.start, *self.goal = (int(np.argmax(nodes == end)) for end in ends)
         self.ahead, self.flown, self.last_leg = (bound[nodes] for bound in ahead)
         self._is_open = ~trip_map.closed[nodes]
-        self._to_win = SAME if ties else BETTER
+        self._wants_ties = ties
         self._lane_costs = trip_map.lanes.costs(prices)
         self._local = np.full(len(trip_map.xyz), -1)
         self._local[nodes] = np.arange(len(nodes))
@@ -73,6 +73,7 @@ class LegFinder:
         self.least[self.start] = 0
         # The legs that were priced, with the cost from the start by each.
         self._priced: list[_Legs] = [(nodes[:0], nodes[:0], np.empty(0))]
+        self._tested: list[tuple[Ints, Ints, Floats, Ints]] = []  # the same off the lanes, with their kinds
         self.known = np.inf  # the cost of the best whole route that it has seen
         self.work = 0  # in pairs priced
 
@@ -85,7 +86,7 @@ class LegFinder:
             count = max(4, min(_CELLS // width, 4 + done // 4, 256))
             rows = lowest(ready, least[ready] + self.ahead[ready] * SPARE, count)
             waiting[rows] = False
-            to_beat = np.minimum(least * self._to_win, limit - self.ahead)
+            to_beat = np.minimum(least * (SAME if self._wants_ties else BETTER), limit - self.ahead)
             # No leg off the lanes gets to a node for less than the bound on a ship that flies past it.
             floor = np.maximum(
                 least[rows].min() + self._floors.fixed, (least[rows] + self.ahead[rows]).min() - self.flown
@@ -95,7 +96,8 @@ class LegFinder:
             done += len(rows)
             found = self._by_lane(rows), *self._off_lanes(rows, columns, to_beat)
             tail, head, total = map(np.concatenate, zip(*found, strict=True))
-            self._priced.append((tail, head, total))
+            if self.goal:
+                self._priced.append((tail, head, total))
             better = np.flatnonzero(total < np.minimum(limit - self.ahead[head], least[head] * BETTER))
             won = head[better]
             np.minimum.at(least, won, total[better])
@@ -152,43 +154,42 @@ class LegFinder:
     def _price(self, tail: Ints, head: Ints) -> _Legs:
         self.work += 100 * len(tail)
         legs = self.trip_map.legs(self.nodes[tail], self.nodes[head], self.busy)
-        return tail, head, self.least[tail] + self.prices.costs(*legs, self.busy)
+        total = self.least[tail] + self.prices.costs(*legs, self.busy)
+        if not self.goal:
+            kept = np.flatnonzero(total <= self.least[head] * SAME)
+            self._tested.append((tail[kept], head[kept], total[kept], legs[0][:, kept]))
+        return tail, head, total
 
     def _off_lanes(self, rows: Ints, columns: Ints, to_beat: Floats) -> Iterator[_Legs]:
         tail, head, floor = self._hopeful(rows, self.least[rows], columns, to_beat[columns])
         for _ in range(_ROUNDS):
-            if len(tail) <= _MANY:
+            if self._wants_ties or len(tail) <= _MANY:
                 break
             # Where the most hopeful leg to a node lives up to its floor, the others need no test.
             best = np.full(len(to_beat), np.inf)
             np.minimum.at(best, head, floor)
-            first = np.flatnonzero(floor <= best.take(head) * SAME)
-            if self._to_win < 1:
-                first = first[np.unique(head[first], return_index=True)[1]]
+            first = np.flatnonzero(floor == best.take(head))
+            first = first[np.unique(head[first], return_index=True)[1]]
             yield (priced := self._price(tail[first], head[first]))
-            np.minimum.at(to_beat, head[first], priced[2] * self._to_win)
+            np.minimum.at(to_beat, head[first], priced[2] * BETTER)
             floor[first] = np.inf
             rest = np.flatnonzero(floor < to_beat.take(head))
             tail, head, floor = tail[rest], head[rest], floor[rest]
         if len(tail):
             yield self._price(tail, head)
 
-    def _best_ways(self) -> tuple[Ints, Ints]:
-        """Of the legs that it priced, those on a best way to their far end."""
+    def _on_best_routes(self) -> Flags:
         tail, head, total = map(np.concatenate, zip(*self._priced, strict=True))
         kept = np.flatnonzero((total <= self.least[head] * SAME) & (total < np.inf))
-        return tail[kept], head[kept]
-
-    def _on_best_routes(self) -> Flags:
-        tail, head = self._best_ways()
+        tail, head = tail[kept], head[kept]
         count = len(self.nodes)
         backwards = csr_array((np.ones(len(tail)), (head, tail)), shape=(count, count))
         found = np.zeros(count, bool)
         found[breadth_first_order(backwards, self.goal[0], return_predecessors=False)] = True
         return found
 
-    def _add_ties(self) -> Flags:
-        """Prices the legs that it passed over and that could be on a best route. It gives their nodes."""
+    def _add_ties(self) -> None:
+        """Prices the legs that it passed over and that could be on a best route."""
         least = self.least
         is_tail = self._is_open.copy()
         is_tail[self.start] = True
@@ -200,19 +201,22 @@ class LegFinder:
                 self.busy(0)
                 head, tail, _ = self._hopeful(some, -least[some] * SAME, tails, -least[tails])
                 self._priced.append(self._price(tail[tail != head], head[tail != head]))
-        return is_done
 
-    def to_everywhere(self) -> tuple[Ints, Ints]:
-        """The legs on a best way to any node."""
-        tail, head = self._best_ways()
-        return self.nodes[tail], self.nodes[head]
+    def to_everywhere(self) -> tuple[Ints, Ints, Ints]:
+        """With no goal: the tails, heads and kinds of the legs off the lanes on a best way to any node."""
+        none = self.nodes[:0]
+        tested = [(none, none, none, np.empty((len(self.trip_map.states), 0), np.uint8)), *self._tested]
+        tail, head, total, kinds = (np.concatenate(each, axis=-1) for each in zip(*tested, strict=True))
+        kept = np.flatnonzero((total <= self.least[head] * SAME) & (total < np.inf))
+        return self.nodes[tail[kept]], self.nodes[head[kept]], kinds[:, kept]
 
     def to_goal(self) -> tuple[Ints, Ints]:
         """Legs that take in every best route to the goal."""
+        if not self._wants_ties:
+            self._add_ties()
         tail, head, total = map(np.concatenate, zip(*self._priced, strict=True))
         kept = total < np.inf
-        if self._to_win < 1 or len(tail) > _MANY:
-            wanted = self._add_ties() if self._to_win < 1 else self._on_best_routes()
-            tail, head, total = map(np.concatenate, zip(*self._priced, strict=True))
-            kept = (total < np.inf) & wanted[tail] & wanted[head]
+        if len(tail) > _MANY:
+            wanted = self._on_best_routes()
+            kept &= wanted[tail] & wanted[head]
         return self.nodes[tail[kept]], self.nodes[head[kept]]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from starnav.progress import Progress
-from starnav.routing.legs.geometry import Flags, Floats, Ints
+from starnav.routing.legs.geometry import Floats, Ints
 from starnav.routing.legs.graph import LegGraph
 from starnav.routing.legs.kinds import CLEAR
 from starnav.routing.legs.prices import Prices
@@ -48,9 +48,9 @@ def connected(trip_map: TripMap, prices: Prices, start: int, end: int, busy: Pro
 
 def between(trip_map: TripMap, prices: Prices, start: int, end: int, busy: Progress) -> LegGraph | None:
     """The legs that lower bounds cannot rule out. They include every best route. None if there is none."""
-    if not connected(trip_map, prices, start, end, busy):
-        return None
     direct = _direct(trip_map, prices, start, end)
+    if direct == np.inf and not connected(trip_map, prices, start, end, busy):
+        return None
     bounds = Bounds(trip_map, prices, start, end, busy)
     floors = Floors(prices, busy)
 
@@ -80,15 +80,29 @@ def between(trip_map: TripMap, prices: Prices, start: int, end: int, busy: Progr
     return widening(bounds.ahead(direct), _FEW) or widening(bounds.ahead(direct, sharp=True), np.inf)
 
 
+class OneWayLegs(NamedTuple):
+    """In order of tail."""
+
+    tail: Ints
+    head: Ints
+    kinds: Ints
+    distance: Floats
+
+
 def from_one(
     trip_map: TripMap, prices: Prices, start: int, budget: float, busy: Progress
-) -> tuple[LegGraph, bool]:
-    """Legs that include a best route to every node, and whether the budget was enough to be sure of it."""
-    count = len(trip_map.xyz)
+) -> tuple[OneWayLegs, bool]:
+    """Legs that include every best route to every node, and whether the budget was enough to be sure."""
+    count, lanes = len(trip_map.xyz), trip_map.lanes
     finder = LegFinder(trip_map, Floors(prices, busy), np.arange(count), [start], unbounded(count), busy)
     finder.run(budget=budget)
-    lanes = np.arange(len(trip_map.lanes.tail))
-    return _graph(trip_map, *finder.to_everywhere(), busy, lanes), finder.work < budget
+    tail, head, kinds = finder.to_everywhere()
+    tail, head = np.append(tail, lanes.tail), np.append(head, lanes.head)
+    kinds = np.concatenate([kinds, lanes.kinds], axis=1)
+    _, once = np.unique(tail * count + head, return_index=True)
+    once = once[~trip_map.closed[tail[once]] | (tail[once] == start)]
+    tail, head = tail[once].astype(np.int32), head[once].astype(np.int32)
+    return OneWayLegs(tail, head, kinds[:, once], trip_map.distance(tail, head)), finder.work < budget
 
 
 class _Allowance(NamedTuple):
@@ -103,40 +117,44 @@ def _allowed(trip_map: TripMap, allowances: Sequence[_Allowance], tails: Ints, h
     """The tails and the heads of the legs off the lanes that could keep to every limit."""
     lengths = trip_map.distances(tails, heads)
 
-    def keeping_to(row: int, state: Ints | int, i: Ints, j: Ints) -> Flags:
-        tail, head, length = tails[i], heads[j], lengths[i, j]
-        kept = (length <= trip_map.range) & (tail != head)
-        for floors, spent, most in allowances:
-            kept &= floors.by_row[row](state, length) + spent[tail] <= most[head]
-        return kept
+    def keeping_to(some: Sequence[_Allowance], row: int, states: Ints, pairs: Ints) -> Ints:
+        for floors, spent, most in some:
+            i = pairs // len(heads)
+            j = pairs - i * len(heads)
+            kept = floors.by_row[row](states, lengths.take(pairs)) + spent[tails][i] <= most[heads][j]
+            pairs, states = pairs[kept], states[kept]
+        return pairs
 
     found = []
     for row in range(len(trip_map.states)):
-        floors, spent, most = allowances[0]
-        i, j = np.nonzero(floors.by_row[row](CLEAR, lengths) + spent[tails, None] <= most[heads])
-        kept = keeping_to(row, CLEAR, i, j)
-        i, j = i[kept], j[kept]
-        if len(i) > _FEW:
-            kept = keeping_to(row, least_states(trip_map, row, tails, i, heads, j), i, j)
-            i, j = i[kept], j[kept]
-        found.append([tails[i], heads[j]])
-    return np.concatenate(found, axis=1)
+        (floors, spent, most), *others = allowances
+        hopeful = floors.by_row[row](CLEAR, lengths) + spent[tails, None] <= most[heads]
+        pairs: Ints = np.flatnonzero(hopeful & (lengths <= trip_map.range))
+        pairs = keeping_to(others, row, np.full(len(pairs), CLEAR), pairs)
+        if len(pairs) > _FEW:
+            i, j = np.divmod(pairs, len(heads))
+            pairs = keeping_to(allowances, row, least_states(trip_map, row, tails, i, heads, j), pairs)
+        found.append(pairs)
+    i, j = np.divmod(np.concatenate(found), len(heads))
+    return np.array([tails[i], heads[j]])[:, tails[i] != heads[j]]
 
 
 def within(
     trip_map: TripMap, start: int, end: int, limits: Limited, busy: Progress, *, has_budget: bool
 ) -> LegGraph | None:
     """Every leg of every route that keeps to all the limits. None if that is over the budget."""
-    found = []
-    usable = ~trip_map.closed
-    for prices, limit in limits:
-        bounds = Bounds(trip_map, prices, start, end, busy)
-        ahead = bounds.ahead(limit)
-        behind = bounds.behind(ahead, limit)
-        found.append(_Allowance(Floors(prices, busy), behind.least, limit * SPARE - ahead.least))
-        usable &= behind.least + ahead.least <= limit * SPARE
-    usable[[start, end]] = True
-    nodes = np.flatnonzero(usable)
+    for sharp in (False, True):
+        found, usable = [], ~trip_map.closed
+        for prices, limit in limits:
+            bounds = Bounds(trip_map, prices, start, end, busy)
+            ahead = bounds.ahead(limit, sharp=sharp)
+            behind = bounds.behind(ahead, limit)
+            found.append(_Allowance(Floors(prices, busy), behind.least, limit * SPARE - ahead.least))
+            usable &= behind.least + ahead.least <= limit * SPARE
+        usable[[start, end]] = True
+        nodes = np.flatnonzero(usable)
+        if len(nodes) <= 5 * _FEW:
+            break
     if has_budget and len(nodes) > budgets.OPTION_NODES:
         return None
     pairs = []

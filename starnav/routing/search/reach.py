@@ -5,17 +5,19 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
+from scipy.sparse.csgraph import dijkstra
 
 from starnav.model import Campaign, Place, Route
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import Floats, Ints
+from starnav.routing.legs.graph import LegGraph, matrix_of
 from starnav.routing.legs.limits import Limits
 from starnav.routing.legs.prices import Prices, prices_for
 from starnav.routing.search import budgets
 from starnav.routing.search.answers import Reach
 from starnav.routing.search.fuel.catalogue import Stage
 from starnav.routing.search.fuel.trips import FuelSearch
-from starnav.routing.search.long_legs import from_one
+from starnav.routing.search.long_legs import OneWayLegs, from_one
 from starnav.routing.search.no_route import grounded
 from starnav.routing.search.path import Step
 from starnav.routing.search.solver import routes
@@ -84,17 +86,23 @@ def _back_from(node: int, last: Ints, tail: Ints) -> list[int]:
 
 def _without_fuel(search: StretchSearch, prices: Prices, start: int, progress: Progress) -> _Tree:
     trip_map = search.trip_map
+    every: LegGraph | OneWayLegs
     if trip_map.is_listed:
-        graph, exact = trip_map.listed(search.busy), True
+        every, exact = trip_map.listed(search.busy), True
+        weights, least = (
+            every.onward(prices, start, busy=search.busy),
+            every.least(prices, start, busy=search.busy),
+        )
     else:
         budget = np.inf if len(trip_map.stars.ids) <= budgets.ALWAYS_EXACT else budgets.REACH_PAIRS
-        graph, exact = from_one(trip_map, prices, start, budget, search.busy)
-    least = graph.least(prices, start, busy=search.busy)
+        every, exact = from_one(trip_map, prices, start, budget, search.busy)
+        weights = prices.costs(every.kinds, every.distance, search.busy)
+        moves = matrix_of(weights, every.tail, every.head, len(trip_map.xyz))
+        least = dijkstra(moves, indices=start, min_only=True)
     progress(0.7)
-    weights = graph.onward(prices, start)
-    legs = tight(least, start, graph.tail, graph.head, weights)
-    tail, head, distance = graph.tail[legs], graph.head[legs], graph.distance[legs]
-    flown = in_best_space(prices, graph.kinds.take(legs, axis=1), distance)
+    legs = tight(least, start, every.tail, every.head, weights)
+    tail, head, distance = every.tail[legs], every.head[legs], every.distance[legs]
+    flown = in_best_space(prices, every.kinds.take(legs, axis=1), distance)
     figures = (*prices.tie_figures(*flown[1:]), *shapes_of(trip_map, tail, head, distance))
     last = _last_moves(least, start, tail, head, weights[legs], figures, trip_map.in_order, progress)
 

@@ -14,11 +14,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from starnav.routing.legs.geometry import CHUNK, Floats, Ints
-from starnav.routing.legs.graph import matrix
+from starnav.routing.legs.graph import matrix_of
 from starnav.routing.legs.prices import Prices
 from starnav.routing.legs.trip_map import TripMap
 
@@ -58,12 +57,6 @@ def shape_of(off_star: Any, distance: Any, dx: Any, dy: Any, dz: Any) -> tuple[A
 def shapes_of(trip_map: TripMap, tail: Ints, head: Ints, distance: Floats) -> tuple[Floats, ...]:
     offsets = trip_map.xyz.take(head, axis=0) - trip_map.xyz.take(tail, axis=0)
     return shape_of(head >= len(trip_map.stars.ids), distance, *offsets.T)
-
-
-def _moves(weights: Floats, tail: Ints, head: Ints, count: int) -> csr_array:
-    starts = np.zeros(count + 1, np.int32)
-    np.cumsum(np.bincount(tail, minlength=count), out=starts[1:])
-    return matrix(weights, head, starts)
 
 
 def _packed(figures: Iterable[Floats], most_moves: int) -> list[Floats]:
@@ -113,7 +106,7 @@ def unbeaten(
         return kept
     for figure in _packed(figures, most_moves):
         own = figure.take(kept)
-        sums = dijkstra(_moves(own, tail, head, count), indices=start, min_only=True)
+        sums = dijkstra(matrix_of(own, tail, head, count), indices=start, min_only=True)
         best = np.flatnonzero(sums.take(tail) + own <= sums.take(head) * SAME)
         kept, tail, head = kept.take(best), tail.take(best), head.take(best)
         if len(kept) == reached:

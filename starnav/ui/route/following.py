@@ -1,4 +1,7 @@
-"""The trip on screen is the active ship's. It follows the ship, and is stored once it has a deadline."""
+"""The trip on screen is the active ship's. It follows the ship, and is stored once it has a deadline.
+
+Until then it is no edit, and only the window remembers it.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +14,8 @@ from starnav.model import Campaign, Change, Record, Route, Ship
 from starnav.routing.report import saved
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.routing.trip.ship_trips import ShipTrip
+from starnav.routing.trip.stored_trips import as_it_stands
+from starnav.ui.core import memory
 from starnav.ui.route.navigator import Navigator
 
 
@@ -27,6 +32,19 @@ class Stored(NamedTuple):
 
     berth: Berth
     own: ShipTrip | None
+
+
+class Sketch(NamedTuple):
+    """A trip with no deadline, as it was last on screen."""
+
+    berth: str  # it lapses once the ship has moved
+    choice: ShipTrip
+    saved: str | None
+
+
+def _berth_text(berth: Berth) -> str:
+    spot = tuple(map(float, berth.spot)) if isinstance(berth.spot, tuple) else berth.spot
+    return repr((spot, berth.voyage))
 
 
 def _stored(campaign: Campaign, ship: Ship) -> Stored:
@@ -55,6 +73,8 @@ class Follower(QObject):
         self._session.changed.connect(self._follow)
         self._session.trip_changed.connect(self._keep)
         navigator.chosen.connect(self._keep)
+        self._session.trip_changed.connect(self._note_sketch)
+        navigator.chosen.connect(self._note_sketch)
 
     def _look(self) -> Stored:
         return _stored(self._session.campaign, self._session.shown.ship)
@@ -75,16 +95,47 @@ class Follower(QObject):
             self._open(any_ships_route=True)
 
     def _open(self, *, any_ships_route: bool = False) -> None:
-        """The ship's own trip, else that of a saved route, else just its place."""
+        """What was last on screen, else the ship's own trip, else a saved route's, else just its place."""
         campaign, (berth, own) = self._session.campaign, self._stored
         routes = (r for r in saved.in_order(campaign) if len(r.trip.stops) > 1)
         record = next((r for r in routes if any_ships_route or r.ship == berth.ship), None)
-        if own and (len(own.trip.stops) > 1 or not record or record.trip.by is not None):
+        if sketch := self._sketch():
+            self._navigator.resume(sketch.choice._replace(trip=as_it_stands(campaign, sketch.choice.trip)))
+            self._navigator.saved = sketch.saved if sketch.saved in campaign.routes else None
+        elif own and (len(own.trip.stops) > 1 or not record or record.trip.by is not None):
             self._navigator.resume(own)
         elif record:
             self._navigator.open_saved(record, hold=False)
         else:
             self._navigator.clear()
+
+    @property
+    def _is_free(self) -> bool:
+        """Whether the ship is in port, with no deadline. Otherwise the campaign says what its trip is."""
+        berth, own = self._stored
+        under_way = berth.voyage and not berth.voyage[2]
+        return not under_way and not (own and len(own.trip.stops) > 1 and own.trip.by is not None)
+
+    def _sketches(self) -> dict[str, Sketch]:
+        """By ship."""
+        return memory.recall(self._document.path, "trips", dict[str, Sketch]) or {}
+
+    def _sketch(self) -> Sketch | None:
+        berth, stars = self._stored.berth, self._session.campaign.stars
+        sketch = self._sketches().get(berth.ship) if self._is_free else None
+        if not sketch or sketch.berth != _berth_text(berth):
+            return None
+        named = (stop.place.star for stop in sketch.choice.trip.stops if stop.place.star)
+        return sketch if all(star in stars for star in named) else None
+
+    def _note_sketch(self) -> None:
+        if self._busy or self._session.document is not self._document:
+            return
+        berth, choice = self._stored.berth, self._navigator.choice
+        sketches = {ship: each for ship, each in self._sketches().items() if ship != berth.ship}
+        if self._is_free and choice.trip.by is None:
+            sketches[berth.ship] = Sketch(_berth_text(berth), choice, self._navigator.saved)
+        memory.note(self._document.path, "trips", sketches)
 
     def _follow(self, change: Change | None) -> None:
         old, new = self._stored, self._look()

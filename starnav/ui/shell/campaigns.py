@@ -7,7 +7,7 @@ from starnav.files import unused_path
 from starnav.model import Campaign
 from starnav.paths import user_folder
 from starnav.store.header import SUFFIX
-from starnav.ui.core import jobs
+from starnav.ui.core import jobs, memory
 from starnav.ui.shell.window import MainWindow
 
 
@@ -15,9 +15,9 @@ def new_document(parent: QWidget | None, campaign: Campaign) -> Document:
     """A campaign is on disk from its first moment, in the user's own folder of campaigns."""
 
     def create(progress: object) -> Document:
-        return Document.create(
-            unused_path(user_folder("campaigns"), campaign.settings.name, SUFFIX), campaign
-        )
+        path = unused_path(user_folder("campaigns"), campaign.settings.name, SUFFIX)
+        memory.forget(path)
+        return Document.create(path, campaign)
 
     return jobs.wait(parent, "Storing the campaign…", create, cancellable=False)
 

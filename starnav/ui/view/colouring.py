@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Change
 from starnav.model.finding.groups import check_colouring, groups_by, headings_to_colour_by
-from starnav.ui.core import jobs
+from starnav.ui.core import jobs, memory
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import tip
 
@@ -65,6 +65,7 @@ class ColourBox(QComboBox):
     def _use(self, text: str) -> None:
         self._chosen_as_players = text if self._session.as_players else ""
         self._canvas.layers = replace(self._canvas.layers, colour_by=text)
+        memory.note(self._session.document.path, "colour_by", text)
 
     def _refuse(self, error: StarnavError) -> None:
         self._session.notify(str(error), error=True)

@@ -16,6 +16,7 @@ from starnav.render.viewport import bounds_of, corners
 from starnav.render.ways import layered_ways
 from starnav.rules import book_of
 from starnav.rules.checking import MAX_WAYS
+from starnav.ui.core import memory
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import LEFT, MainWindow
 from starnav.ui.view.heights import install_heights
@@ -129,13 +130,15 @@ def _install_layers(window: MainWindow) -> None:
             box.setFocus()
             box.showPopup()
 
-    def drop_colours() -> None:
-        if canvas.layers.colour_by:
-            canvas.layers = replace(canvas.layers, colour_by="")
+    def recall_colours() -> None:
+        words = memory.recall(session.document.path, "colour_by", str) or ""
+        if canvas.layers.colour_by != words:
+            canvas.layers = replace(canvas.layers, colour_by=words)
 
     window.add_panel("layers", "Layers", "layers-outline", panel, LEFT, "Ctrl+Shift+L")
     window.add_command(Command("colour_by", "Colour by…", "View", choose_colours, group=20))
-    session.opened.connect(drop_colours)
+    session.opened.connect(recall_colours)
+    recall_colours()
 
     def offer_those_in_use() -> None:
         for name in ("hex_numbers", "sectors"):

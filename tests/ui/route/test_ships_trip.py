@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
+from starnav.document import Document
 from starnav.model import Ship
 from starnav.model.calendar import parse_date
 from starnav.routing.report import compare
@@ -164,3 +165,37 @@ def test_a_ship_that_stops_in_mid_jump_faces_a_new_check(gm):
     assert gm.plan.route.legs[0].mishap == 0
     act(gm, Flight.stop)
     assert gm.plan.route.legs[0].mishap > 0 and gm.plan.trip.by == end_of(gm, "14 Jan")
+
+
+def restarted(gm, planning):
+    path = gm.session.document.path
+    gm.window.close()
+    return planning(path)
+
+
+def test_a_trip_with_no_deadline_outlasts_a_restart_and_is_no_edit(planning):
+    gm = planning(line_map(Ship(id="gull", name="Gull", crew=False, place=line_map().ship.place)))
+    gm.type(gm.panel.end, "Cinder")
+    gm.state.navigator.choose("safest")
+    assert not gm.session.document.history
+    switch(gm, "Gull")
+    gm.type(gm.panel.end, "Brume")
+    gm = restarted(gm, planning)
+    assert gm.asked == ["Aster", "Brume"]
+    switch(gm, "Petrel")
+    assert (gm.asked, gm.state.navigator.prefer) == (["Aster", "Cinder"], "safest")
+
+
+def test_a_remembered_trip_lapses_once_the_ship_moves_or_a_stop_is_gone(planning):
+    gm = planning(line_map())
+    gm.type(gm.panel.end, "Brume")
+    fly_a_leg(gm)
+    gm = restarted(gm, planning)
+    assert gm.asked == ["Brume"]
+    gm.type(gm.panel.end, "Cinder")
+    path = gm.session.document.path
+    gm.window.close()
+    elsewhere = Document.open(path)
+    elsewhere.apply(elsewhere.campaign.edit("Delete", delete=["c"]))
+    elsewhere.close()
+    assert planning(path).asked == ["Brume"]

@@ -3,16 +3,15 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSlider, QWidget
 
 from starnav.model import Campaign, Change, Plan
 from starnav.model.calendar import date_text, from_today
-from starnav.render.styles import pen, tint
-from starnav.render.text import draw_centred, ems
 from starnav.ui.calendar.preview import dates_covered, map_on
 from starnav.ui.core import theme
+from starnav.ui.map.banner import paint_banner
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import boxed, button, column, label, row
 
@@ -92,15 +91,6 @@ class TimeSlider(QWidget):
         return f"{date_text(settings, hour, time=True)}, {from_today(settings, hour)}"
 
     def _paint_frame(self, painter: QPainter) -> None:
-        if self.hour is None:
-            return
-        text = f"PREVIEW · {self._date(self.hour)}"
-        middle = self._canvas.width() / 2
-        half = ems(text, bold=True) * 12 / 2 + 16
-        top = 24 if self._session.as_players else 0  # below the mark of the players' view
-        painter.setPen(pen(theme.WARNING, 6, 1, (3, 3)))
-        painter.drawRect(self._canvas.rect())
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(tint(theme.WARNING))
-        painter.drawRoundedRect(QRectF(middle - half, top, 2 * half, 24), 4, 4)
-        draw_centred(painter, QPointF(middle, top + 12), text, 12, tint(theme.BASE), bold=True)
+        if self.hour is not None:
+            text, line = f"PREVIEW · {self._date(self.hour)}", int(self._session.as_players)
+            paint_banner(painter, self._canvas.rect(), text, theme.WARNING, dashed=True, line=line)

@@ -3,14 +3,12 @@
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QGuiApplication, QPainter, QScreen
 from PySide6.QtWidgets import QMenu
 
 from starnav.model import Change, player_view
-from starnav.render.styles import pen, tint
-from starnav.render.text import draw_centred, ems
 from starnav.ui.core import jobs, theme
+from starnav.ui.map.banner import paint_banner
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import literal
@@ -50,13 +48,7 @@ def _install_players_eyes(window: MainWindow) -> None:
 
     def frame(painter: QPainter) -> None:
         if session.as_players:
-            text, middle = "PLAYERS’ VIEW", canvas.width() / 2
-            half = ems(text, bold=True) * 12 / 2 + 16
-            painter.setPen(pen(theme.GOOD, 6))
-            painter.drawRect(canvas.rect())
-            painter.setBrush(tint(theme.GOOD))
-            painter.drawRoundedRect(QRectF(middle - half, -6, 2 * half, 26), 4, 4)
-            draw_centred(painter, QPointF(middle, 12), text, 12, tint(theme.BASE), bold=True)
+            paint_banner(painter, canvas.rect(), "PLAYERS’ VIEW", theme.GOOD)
 
     canvas.overlays.append(frame)
 

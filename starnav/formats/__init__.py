@@ -14,7 +14,9 @@ from starnav.formats.opening import Given, opened, source_of
 from starnav.formats.report import Level, Report
 from starnav.formats.source import Loaded, Options, Part, Source, plain, reading
 from starnav.model import Campaign, Change
+from starnav.model.editing.fog import fog_over_new_stars
 from starnav.model.subsectors import is_blank
+from starnav.model.words import counted
 from starnav.progress import Progress, unwatched
 
 __all__ = ["Imported", "Loaded", "Options", "Report", "Source", "opened", "read_map", "source_of"]
@@ -75,6 +77,13 @@ def read_map(
         )
     else:
         campaign, placements, change = joined(parts, into, options, report)
+    base = into or (parts[0].campaign if parts and has_play(parts[0].campaign) else None)
+    if base and (fog := fog_over_new_stars(base, campaign)).deltas:
+        campaign = campaign.applied(fog)
+        change = change and base.becoming(campaign, change.label)
+        report.log().note(
+            f"the map is fogged, so the crew has no survey of {counted(len(fog.deltas), 'new star')}"
+        )
     if options.positions and not campaign.is_hex:
         report.log().check("--position changed nothing: a free map has no sectors")
     if into is None:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from starnav import load
 from starnav.formats import Loaded, Options, read_map
 from starnav.model import Campaign, Lane, Star, player_view
+from starnav.model.editing import fog
 from tests.formats.samples import REPORTS, named
 
 OLD, NEW = REPORTS / "reimport/old/home.tab", REPORTS / "reimport/new/home.tab"
@@ -125,3 +126,17 @@ def test_another_tool_s_geojson_updates_too(read):
     ours = read(text).campaign
     result = read(text.replace("[5,2]", "[6,2]"), into=ours, update=True)
     assert (named(result)["Quill"].x, result.campaign.lanes) == (6, ours.lanes)
+
+
+@pytest.mark.parametrize("update", [True, False])
+@pytest.mark.parametrize("is_fogged", [True, False])
+def test_a_star_that_a_file_adds_to_a_fogged_map_is_unsurveyed(tmp_path, update, is_fogged):
+    ours = read_map([OLD]).campaign
+    ours = ours.applied(fog.fogged(ours, None if is_fogged else list(ours.stars)[:1]))
+    (tmp_path / "more.csv").write_text("Name,Hex,Notes\nQuill,0707,Gold\n")
+    file = NEW if update else tmp_path / "more.csv"
+    result = read_map([file], Options(update=update), into=ours)
+    known = player_view(ours.applied(result.change))
+    assert ours.applied(result.change) == result.campaign
+    assert known.stars[named(result)["Quill"].id].surveyed != is_fogged
+    assert not read_map([file], UPDATE, into=result.campaign).change.deltas

@@ -27,6 +27,12 @@ def visited(campaign: Campaign) -> set[str]:
     return {place.star for place in places if place and place.star}
 
 
+def _is_fogged(campaign: Campaign) -> bool:
+    """Whether the crew lacks the survey of most stars that it has not visited."""
+    unsurveyed = unsurveyed_ids(campaign.stars)
+    return bool(unsurveyed) and 2 * len(unsurveyed) > len(campaign.stars.keys() - visited(campaign))
+
+
 def fogged(campaign: Campaign, ids: Collection[str] | None = None) -> Change:
     """Make these stars unsurveyed, or else every star that the crew has not visited."""
     if ids is not None:
@@ -35,6 +41,12 @@ def fogged(campaign: Campaign, ids: Collection[str] | None = None) -> Change:
     kept = visited(campaign)
     stars = [star for star in campaign.stars.values() if star.surveyed and star.id not in kept]
     return campaign.edit("Fog the map", [replace(star, surveyed=False) for star in stars])
+
+
+def fog_over_new_stars(before: Campaign, after: Campaign) -> Change:
+    """Where the crew is filling in its own chart, an import does not hand them what it adds."""
+    new = after.stars.keys() - before.stars.keys() if _is_fogged(before) else ()
+    return fogged(after, sorted(new))
 
 
 def lifted(campaign: Campaign, ids: Collection[str] | None = None) -> Change:

@@ -55,7 +55,7 @@ def _patch_aliases(old: dict[str, str], edits: Mapping[str, Star | None]) -> dic
 _other_names: Derived[Star, dict[str, str]] = Derived(lambda stars: _patch_aliases({}, stars), _patch_aliases)
 
 
-def _also_called(campaign: Campaign, text: str, *, whole: bool) -> list[Star]:
+def also_called(campaign: Campaign, text: str, *, whole: bool) -> list[Star]:
     """The stars with another name that is the text, or else one that starts with it."""
     wanted = "\n" + folded(next(iter(spelt_out(text)), text))
     names = _other_names(campaign.stars)
@@ -78,7 +78,7 @@ def stars_called(campaign: Campaign, text: str) -> list[Star]:
     """Those with this name. Failing that, those in this hex, with this other name, or with such an entry."""
     wanted, names = folded(text), folded_names(campaign.stars)
     found = [campaign.stars[key] for key, name in names.items() if name == wanted] if wanted else []
-    found = found or stars_in_hex(campaign, wanted) or _also_called(campaign, text, whole=True)
+    found = found or stars_in_hex(campaign, wanted) or also_called(campaign, text, whole=True)
     return found or [campaign.stars[key] for key in by_entry(campaign, text, whole=True)]
 
 
@@ -113,7 +113,7 @@ def search(campaign: Campaign, text: str, limit: int = 20) -> list[Star]:
     found = stars_in_hex(campaign, wanted)
     found += [campaign.stars[key] for *_, key in heapq.nsmallest(limit, hits)]
     if all(is_inside for is_inside, *_ in hits):  # no name starts with it
-        found += _also_called(campaign, text, whole=False)[:limit]
+        found += also_called(campaign, text, whole=False)[:limit]
     return list({star.id: star for star in found}.values())[:limit]
 
 

@@ -112,3 +112,20 @@ def test_a_stop_in_deep_space_is_listed_by_its_hex(window, qtbot):
     gm.type(gm.panel.end, "@0202")
     assert gm.stops[-1] == "Deep space (0202)"
     assert gm.panel.legs.topLevelItem(0).text(0) == "1  0202"
+
+
+def test_each_campaign_opens_coloured_as_it_was_left(window, open_window, qtbot):
+    colour(qtbot, window, "scout base")
+    path = window.session.document.path
+    window.close()
+    assert open_window(MARCH).canvas.layers.colour_by == ""
+    assert open_window(path).canvas.layers.colour_by == "scout base"
+
+
+@pytest.mark.parametrize("text", ["Alpha Centauri", "alpha cent", "hip 71683", "Gliese 559"])
+def test_the_list_finds_a_star_by_its_other_names(window, qtbot, text):
+    also = ("Also", "Alpha 1 Centauri, Gl 559, HIP 71683")
+    window.session.edit("Name", [replace(MARCH.stars["tern"], facts=(also,))])
+    panel = window.show_panel("objects")
+    qtbot.keyClicks(panel.search, text)
+    assert list(panel.listed()) == ["tern"]

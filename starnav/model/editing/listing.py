@@ -17,7 +17,7 @@ from starnav.model.editing.sectors import bounds
 from starnav.model.entries import Entry, category_text, home_of, ids_under
 from starnav.model.finding.query import Match, matching
 from starnav.model.finding.results import noted
-from starnav.model.lookup import by_entry, folded, folded_names, stars_in_hex
+from starnav.model.lookup import also_called, by_entry, folded, folded_names, stars_in_hex
 from starnav.model.places import address, title
 from starnav.model.references import HangsOn, dependents, marks
 from starnav.progress import Progress, unwatched
@@ -130,6 +130,7 @@ class Listing:
         self._match = Match(campaign)
         self._entries: dict[str, Entry] = {}
         self._noted: set[str] = set()
+        self._aliased: set[str] = set()
 
     def find(self, text: str, kind: type[Feature] | None = None) -> None:
         """Keep the rows that hold every word of the text, and the stars that it describes."""
@@ -146,6 +147,7 @@ class Listing:
         campaign, text = self.campaign, " ".join(self._words)
         self._match, self._entries = matching(campaign, text), by_entry(campaign, text, whole=False)
         self._noted = noted(campaign, text)
+        self._aliased = {star.id for star in also_called(campaign, text, whole=False)}
         # A subsector is often called after a star, which must not be lost among its neighbours.
         only_areas = self._match.terms and all(term.areas for term in self._match.terms)
         if only_areas and any(text in name for name in folded_names(campaign.stars).values()):
@@ -153,12 +155,14 @@ class Listing:
 
     @property
     def has_reasons(self) -> bool:
-        return bool(self._match.stars or self._entries or self._noted)
+        return bool(self._match.stars or self._entries or self._noted or self._aliased)
 
     def why(self, feature: Feature) -> str:
         """Why a star was found, unless that was for its name."""
         if isinstance(feature, Star) and feature.id in self._match.stars:
             return self._match.why(feature)
+        if isinstance(feature, Star) and feature.id in self._aliased:
+            return f"Also {dict(feature.facts).get('Also', '')}"
         if feature.id in self._entries:
             return self._entries[feature.id].name
         return "In its notes" if feature.id in self._noted else ""
@@ -172,7 +176,8 @@ class Listing:
     def _matching(self, rows: list[Row]) -> list[Row]:
         found = rows
         if self.has_reasons or self._match.terms:
-            keys, longest = self._match.stars.union(self._entries, self._noted), max(self._words, key=len)
+            keys = self._match.stars.union(self._entries, self._noted, self._aliased)
+            longest = max(self._words, key=len)
             found = [row for row in rows if row[3] in keys or (longest in row[1] and self._holds_words(row))]
         else:
             for word in self._words:

@@ -48,7 +48,7 @@ class Term(NamedTuple):
     def text(self) -> str:
         texts = {trait.text for trait in self.traits} | {area.text for area in self.areas}
         text = " or ".join(sorted(texts)) if len(texts) < 3 else self.words
-        return f"not {text}" if self.negated else text
+        return f"{'not in' if self.areas else 'no'} {text}" if self.negated else text
 
 
 @dataclass(frozen=True)

@@ -97,3 +97,8 @@ def test_every_system_is_filled_in_and_its_links_lead_somewhere(name):
     tables = campaign.tables()
     assert all(links.resolve(tables, target) for target in links.by_target(campaign.entries).ids)
     assert b"(unknown)" not in geojson.dumps(player_view(campaign))
+
+
+@every_sample
+def test_its_territories_take_the_colours_that_keep_clear_of_hazards(name):
+    assert not any(territory.color for territory in sample(name)[0].territories.values())

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QTextEdit, QWidget
 
 from starnav.document import load
 from starnav.errors import StarnavError
+from starnav.export import write_gazetteer
 from starnav.export.request import FORMATS
 from starnav.formats import Options, geojson, read_map, starlist
 from starnav.generate import Recipe, generate
@@ -17,6 +18,9 @@ from starnav.model import Campaign, Settings, Ship, Star, Stop, Trip, words
 from starnav.model.lookup import find_place
 from starnav.model.places import place_of
 from starnav.model.units import read_distance
+from starnav.pages.page import page_of
+from starnav.pages.plain import page_lines
+from starnav.paths import RESOURCES
 from starnav.routing import Planner
 from starnav.rules import Rules, printed_tables, with_stat
 from starnav.store.writing import write_files
@@ -106,6 +110,25 @@ def test_the_handouts_never_speak_of_parsecs(qapp, rules):
         assert not STRAY.findall(text), format_
         assert format_ == "json" or re.search(r"[\s_]ly\b", text), format_
     assert not STRAY.findall(reading(campaign, trip.stops[0].place, trip.stops[1].place))
+
+
+@pytest.mark.parametrize("grid", ["free", "hex"])
+def test_the_pages_and_the_gazetteer_never_speak_of_parsecs(qapp, tmp_path, grid):
+    campaign, _ = sector(grid)
+    texts = [
+        line for star in campaign.stars.values() for line in page_lines(campaign, page_of(campaign, star))
+    ]
+    for suffix in ("pdf", "html", "md"):
+        [path] = write_gazetteer(tmp_path / f"book.{suffix}", campaign, gm=True)
+        text = " ".join(pdf_pages(path.read_bytes())) if suffix == "pdf" else path.read_text("utf-8")
+        texts.append(re.sub(r"base64,[\w+/=]*", "", text))
+        assert re.search(r"\d\sly\b", texts[-1]), suffix
+    assert not STRAY.findall("\n".join(texts))
+
+
+def test_the_generators_tables_name_no_unit_of_distance():
+    files = list((RESOURCES / "systems").iterdir())
+    assert files and not STRAY.findall("\n".join(path.read_text("utf-8") for path in files))
 
 
 def test_the_unit_and_the_stars_survive_files(tmp_path):

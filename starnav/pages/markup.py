@@ -28,15 +28,18 @@ def page_html(
     image: Image = inline_image,
     *,
     anchors: bool = False,
+    narrow: bool = False,
     tools: Callable[[Feature], str] = lambda _: "",
 ) -> str:
     """It has classes but no styles. With `anchors`, each section can be linked to as "#" and its id.
 
+    `narrow` runs a long list of facts together, for a reader that cannot do so by a style.
     `tools` gives the HTML that follows a feature's heading, such as the window's link to reveal it.
     """
     return template("page.html").render(
         page=page,
         anchors=anchors,
+        narrow=narrow,
         tools=lambda feature: Markup(tools(feature)),
         address=address,
         called=partial(called, campaign),

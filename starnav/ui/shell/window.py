@@ -221,12 +221,15 @@ class MainWindow(QMainWindow):
     def reset_layout(self) -> None:
         first: dict[Qt.DockWidgetArea, Panel] = {}
         for panel in self.panels.values():
+            panel.hide()  # or for a moment they would stand one above another, and stretch the window
+        for panel in self.panels.values():
             side = panel.property("side")
             panel.setFloating(False)
             self.addDockWidget(side, panel)
             if first.setdefault(side, panel) is not panel:
                 self.tabifyDockWidget(first[side], panel)
-            panel.setVisible(side == RIGHT)
+        for panel in self.panels.values():
+            panel.setVisible(panel.property("side") == RIGHT)
         for panel in first.values():
             panel.raise_()
             self._widen(panel)

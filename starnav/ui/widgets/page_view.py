@@ -157,7 +157,7 @@ class PageView(QTextBrowser):
         """A subclass may add to it."""
         if not isinstance(feature := campaign.get(key), Feature):
             return ""
-        return page_html(campaign, page_of(campaign, feature), address_of, self.image)
+        return page_html(campaign, page_of(campaign, feature), address_of, self.image, narrow=True)
 
     def _render(self) -> None:
         self._pictures, self._has_pictures = {}, False

@@ -125,3 +125,23 @@ def test_on_a_large_map_the_page_asked_for_comes_once_the_names_are_indexed(wind
     page = window.panels["page"].content.page
     qtbot.waitUntil(lambda: "Due here: Ambush" in page.toPlainText())
     assert not page.can_go_back
+
+
+def test_many_facts_leave_the_first_entry_in_sight(window):
+    facts = tuple((f"Fact {number}", str(number)) for number in range(36))
+    window.session.edit("", [replace(LINE.stars["d"], facts=facts)])
+    page = read(window, "d")
+    QApplication.processEvents()
+    first = page.document().find(entries_of(LINE.entries, "d")[0].name)
+    assert "35" in page.toPlainText()
+    assert page.viewport().rect().contains(page.cursorRect(first))
+
+
+def test_resetting_the_layout_keeps_the_windows_size(open_window):
+    window = open_window(LINE)
+    for key in window.panels:
+        window.show_panel(key)
+    window.commands["reset_layout"].trigger()
+    QApplication.processEvents()
+    assert window.size().toTuple() == (1280, 720)
+    assert [key for key, panel in window.panels.items() if panel.in_view] == ["route"]

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton
@@ -163,5 +164,8 @@ class TablesDialog(Dialog):
         put_text(self.fault, fault if lines.strip() else "")
         put_text(self.ready, f"{table.dice_name}, {counted(len(table.rows), 'result')}." if table else "")
         self.die.expect(table)
+        campaign, item = self._session.campaign, self.list.currentItem()
+        if item and (stored := campaign.encounters.get(self._chosen)):
+            _describe(item, campaign, replace(stored, lines=lines))
         for widget in (self.die, self.throw_button):
             widget.setEnabled(bool(table))

@@ -41,6 +41,7 @@ def test_a_table_is_pasted_mended_thrown_and_told(table, qtbot):
     qtbot.keyClick(dialog.lines, Qt.Key.Key_Return)
     qtbot.keyClicks(dialog.lines, "5-6 A patrol")
     assert dialog.ready.text() == "2d6, 3 results." and not dialog.fault.isVisible()
+    assert "Not ready" not in dialog.list.currentItem().text()
     qtbot.keyClicks(dialog.die, "13\r")
     assert "cannot be 13" in dialog.fault.text()
     assert dialog.list.item(0).text() == "The Maw\nOn a leg through The Maw"

@@ -42,7 +42,9 @@ def _legs(chart: Campaign, rules: Rules, route: Route) -> None:
         remarks = ", ".join(filter(None, [*compare.remarks(chart, leg), costs.tank_text(book, leg)]))
         rows.append([number, leg.start.name, leg.end.name, *compare.leg_figures(rules, leg), remarks])
     headings = compare.leg_headings(book)
-    head, *lines = table_lines([["Leg", "From", "To", *headings, ""], *rows], "><<" + ">" * len(headings))
+    head, *lines = table_lines(
+        [[capital(book.words.leg), "From", "To", *headings, ""], *rows], "><<" + ">" * len(headings)
+    )
     click.echo(head)
     for leg, line in zip(route.legs, lines, strict=True):
         for text in costs.before_leg(book, leg):

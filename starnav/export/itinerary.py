@@ -164,7 +164,7 @@ class Itinerary:
         key = table.key()
         if self.behind:
             where = f"{self.route.start.name} on {self._after(0)}"
-            key = f"Ticked legs are flown. Every forecast runs from {where}. {key}"
+            key = f"Ticked {self.book.words.leg}s are flown. Every forecast runs from {where}. {key}"
         if key:
             yield Note("", cell(Text(key, "muted")))
 

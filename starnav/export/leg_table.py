@@ -13,7 +13,7 @@ from starnav.model.voyage import LogEntry
 from starnav.model.words import chance, distance, duration, signed
 from starnav.routing.report import compare, costs
 from starnav.rules import Book, Check, Rules, naming
-from starnav.rules.traits import capital, fuel_amount, jump_word, money, traits
+from starnav.rules.traits import capital, fuel_amount, money, traits
 
 
 class Stage(NamedTuple):
@@ -121,11 +121,11 @@ class LegTable:
         mishap = capital(book.words.mishap)
         columns: dict[str, tuple[Column, Callable[[Stage], Cell]]] = {
             "number": (Column("#", number, centred=True), lambda s: cell(Text(str(s.number), "strong"))),
-            "leg": (Column("Leg", 188 if self.refuels else 180), self._name),
+            "leg": (Column(capital(book.words.leg), 188 if self.refuels else 180), self._name),
             "refuel": (Column("Refuel first", 166), self._refuelling),
             "departs": (Column("Depart", 86), self._departure),
             "arrives": (Column("Arrive", 92 if book.fuel else 86), self._arrival),
-            "length": (Column(capital(jump_word(book)), 60), self._length),
+            "length": (Column("Length", 60), self._length),
             "course": (Column("Course", 112), lambda stage: self._course(stage) or cell("Clear space")),
         }
         # There is room for only one of the two. With refuelling, a leg's course goes under its name.
@@ -160,7 +160,9 @@ class LegTable:
         """How to read it."""
         said = ["Dates are as planned."] if traits(self.book).dice else []
         if self.refuels:
-            said.append("The ship refuels at the star that a leg starts from, before it departs.")
+            said.append(
+                f"The ship refuels at the star that a {self.book.words.leg} starts from, before it departs."
+            )
         if self.checks:
             dice = " or ".join(dict.fromkeys(str(check.dice) for check in self.checks))
             later = " and ".join(dict.fromkeys(source for check in self.checks for source in check.later))

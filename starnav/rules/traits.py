@@ -73,14 +73,9 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def jump_word(book: Book) -> str:
-    """What a route's legs are counted in: the book's own word, or "jump" if it has none."""
-    return "jump" if book.words.leg == Words().leg else book.words.leg
-
-
 def jumps(book: Book, count: int) -> str:
-    """Such as "12 jumps" or "1 drill"."""
-    return counted(count, jump_word(book))
+    """Such as "12 legs", "3 jumps" or "1 drill"."""
+    return counted(count, book.words.leg)
 
 
 def fuel_amount(book: Book, amount: int) -> str:

@@ -179,5 +179,5 @@ def test_regina_to_mora(cli, shared, tmp_path, qapp):
         "-o",
         out,
     )
-    assert "11 jumps, 21 pc" in result.stdout
+    assert "11 legs, 21 pc" in result.stdout
     assert "Mora" in PdfReader(out).pages[0].extract_text()

@@ -18,7 +18,7 @@ from starnav.routing.trip.limits import NoRoute
 from starnav.routing.trip.trip_edits import way
 from starnav.rules import Book, BookError, Check, Rules, Stats, book_of, naming
 from starnav.rules.declared import StatOption
-from starnav.rules.traits import capital, jump_word, jumps, money, traits
+from starnav.rules.traits import capital, jumps, money, traits
 
 _LEG_KEYS = (
     "space",
@@ -185,7 +185,7 @@ def why(campaign: Campaign, route: Route, options: Sequence[Route]) -> str:
 
 
 def aim_name(book: Book, aim: Prefer) -> str:
-    return f"Fewest {jump_word(book)}s" if aim == "fewest-jumps" else aim.capitalize()
+    return f"Fewest {book.words.leg}s" if aim == "fewest-jumps" else aim.capitalize()
 
 
 def rough(p: float) -> str:
@@ -218,7 +218,7 @@ def route_figures(book: Book, route: Route, *, priced: bool = False) -> dict[str
     """A route in a line, by heading."""
     has = traits(book)
     figures = {
-        f"{capital(jump_word(book))}s": str(len(route.legs)),
+        f"{capital(book.words.leg)}s": str(len(route.legs)),
         "Expected" if has.dice else "Time": duration(route.expected_hours),
     }
     if has.mishaps:

@@ -101,7 +101,7 @@ class Remedies(NamedTuple):
             own = {stop.place for stop in trip.stops}
             hexes = [address(self.campaign, at) for at in route.places if not at.star and at not in own]
             by = " and ".join(hexes) if len(hexes) <= _MOST_NAMED else f"{len(hexes)} empty hexes"
-            jumps = f"{_COUNTS[count] if count < len(_COUNTS) else count} jumps"
+            jumps = f"{_COUNTS[count] if count < len(_COUNTS) else count} {self.rules.book.words.leg}s"
             error.add(f"With stops in deep space, {jumps} by way of {by} would do.")
             error.deep_space = True
         elif or_with_tank and (size := self._least_tank(trip, full=True)):

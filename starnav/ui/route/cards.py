@@ -19,7 +19,7 @@ from starnav.routing.report.costs import fuelling
 from starnav.routing.report.deadlines import deadline_text
 from starnav.routing.trip.trip_edits import way
 from starnav.rules import Book
-from starnav.rules.traits import capital, jump_word, jumps, money, traits
+from starnav.rules.traits import capital, jumps, money, traits
 from starnav.ui.core import theme
 from starnav.ui.route.details import PlanDetails
 from starnav.ui.route.navigator import Navigator
@@ -53,7 +53,7 @@ def _columns(book: Book, plan: Plan, routes: Sequence[Route]) -> list[Column]:
         heading = capital(words.mishap) if priced else f"Any {words.mishap}"
         columns.append(Column("risk", heading, f"The chance of at least one {words.mishap}", 1.25))
     else:
-        columns.append(Column("jumps", f"{capital(jump_word(book))}s", "How many there are", 0.9))
+        columns.append(Column("jumps", f"{capital(book.words.leg)}s", "How many there are", 0.9))
     if priced:
         columns.append(Column("cost", "Cost", "Fuel, tolls and running costs", 1.35))
     elif has.mishaps:
@@ -139,7 +139,12 @@ class Card(QAbstractButton):
         self._fit()
 
     def _fit(self) -> None:
-        self.setFixedHeight((1 + len(self._lines)) * self.fontMetrics().height() + 14)
+        self.setFixedHeight((1 + len(self._lines)) * self.fontMetrics().height() + 2 * self._margin + 2)
+
+    @property
+    def _margin(self) -> int:
+        """Above and below. Four cards leave the legs little room."""
+        return 3 if self.grid.compact else 6
 
     @property
     def _lines(self) -> list[tuple[str, str]]:
@@ -184,7 +189,9 @@ class Card(QAbstractButton):
             painter.setPen(QPen(QColor(theme.ACCENT if on else theme.MUTED if lit else theme.BORDER), 1))
             painter.setBrush(QColor(theme.SELECTED).darker(135) if on else QColor(theme.RAISED).darker(115))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-            line = QRectF(_PAD, 6, self.width() - 2 * _PAD, self.fontMetrics().height())
+            line = QRectF(
+                _PAD, self._margin + (not self._lines), self.width() - 2 * _PAD, self.fontMetrics().height()
+            )
             painter.setFont(resized(self.font(), 1, bold=True))
             painter.setPen(QColor(theme.ACCENT if on else theme.TEXT))
             self._paint_name(painter, line)

@@ -183,7 +183,8 @@ class LegTable(QTreeWidget):
             if key in colors:
                 item.setForeground(column, colors[key])
         lines = 1 + bool(remarks) + len(costs.before_leg(book, leg))
-        item.setSizeHint(0, QSize(0, self.fontMetrics().height() * lines + 9))
+        padding = 5 if costs.before_leg(book, leg) and not remarks else 9  # that line parts it from the last
+        item.setSizeHint(0, QSize(0, self.fontMetrics().height() * lines + padding))
         return item
 
     def viewportEvent(self, event: QEvent) -> bool:

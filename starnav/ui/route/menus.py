@@ -78,6 +78,10 @@ def _add_avoid(menu: QMenu, state: RouteState, key: str, name: str) -> None:
     )
 
 
+def _ways_menu(menu: QMenu, state: RouteState) -> QMenu:
+    return menu.addMenu(literal(f"Fly this {state.navigator.book.words.leg} in"))
+
+
 def add_leg_entries(menu: QMenu, state: RouteState, index: int) -> None:
     session, plan = state.session, state.session.plan
     assert plan
@@ -92,7 +96,7 @@ def add_leg_entries(menu: QMenu, state: RouteState, index: int) -> None:
     for key in leg.hazards:
         _add_avoid(menu, state, key, title(session.shown, session.shown.hazards[key]))
     if len(usable_spaces(state)) > 1:
-        add_spaces(menu.addMenu("Fly this leg in"), state, state.legs if index in state.legs else [index])
+        add_spaces(_ways_menu(menu, state), state, state.legs if index in state.legs else [index])
 
 
 def add_map_entries(state: RouteState, menu: QMenu, pointer: Pointer) -> None:
@@ -123,4 +127,4 @@ def add_map_entries(state: RouteState, menu: QMenu, pointer: Pointer) -> None:
             _add_avoid(menu, state, feature.id, title(session.shown, feature))
     leg = leg_at(state, plan.route, pointer) if plan and not place.star else None
     if leg is not None and len(usable_spaces(state)) > 1:
-        add_spaces(menu.addMenu("Fly this leg in"), state, [leg])
+        add_spaces(_ways_menu(menu, state), state, [leg])

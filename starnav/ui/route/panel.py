@@ -325,7 +325,8 @@ class RoutePanel(QWidget):
         time = duration(route.planned_hours)
         self.totals.setText(f"{size} · {time} planned" if traits(book).dice else f"{size} · {time}")
         self.cost.setText(costs.cost_text(book, route))
-        self.cost.setVisible(bool(route.cost))
+        self.totals.setToolTip(tip(self.cost.text()))
+        self.cost.setVisible(len(costs.cost_items(book, route)) > 1)  # the card has the sum
         self.space.setVisible(len(menus.usable_spaces(self.state)) > 1)
         self._show_selection()
         for tab in (self.options, self.forecast):

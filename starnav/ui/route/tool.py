@@ -30,7 +30,7 @@ class Drag(NamedTuple):
 class RouteTool(WindowTool):
     key, name, icon, shortcut = "route", "Plan a route", "routes", "R"
     hint = (
-        "Click a star to go there · Shift+click: start there · Ctrl+click: waypoint · Drag a leg to bend it"
+        "Click a star to go there · Shift+click: start there · Ctrl+click: waypoint · Drag the route: bend it"
     )
     cursor = Qt.CursorShape.ArrowCursor
 

@@ -72,7 +72,7 @@ def test_a_change_of_book_changes_every_word_and_undo_brings_them_back(gm, book)
 def test_a_book_with_no_dice_shows_no_risk(gm):
     gm.state.reach.shade("risk")
     play_by(gm, "plain")
-    assert tabs(gm) == ["Legs", "Arrival", "Stops", "Limits"]
+    assert tabs(gm) == ["Jumps", "Arrival", "Stops", "Limits"]
     assert headings(gm) == ["To", "Dist.", "Time"]
     assert "mishap" not in everything_said(gm).lower()
     assert gm.state.reach.shading is None

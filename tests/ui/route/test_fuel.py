@@ -42,7 +42,7 @@ def cards(gm):
 def test_the_same_stops_with_other_fuel_are_another_card(planned):
     gm = planned(chain())
     assert cards(gm) == ["Fastest", "Cheapest"]
-    assert "20,000 cr in fuel" in gm.text
+    assert "20,000 cr in fuel" in gm.panel.totals.toolTip()
     gm.press("Cheapest")
     assert (gm.plan.route.legs[1].refuel.source, gm.plan.route.cost) == ("gas_giant", 0)
     assert [card.text() for card in gm.panel.cards.cards.values() if card.isChecked()][-1] == "Cheapest"
@@ -87,7 +87,7 @@ def test_a_gate_and_its_toll_show_in_the_leg(planned):
     gm = planned(chain(replace(lane("Aster", "Brume"), hours=2.0, toll=500.0)))
     gm.press("Fastest")
     assert [remarks for _, remarks in gm.panel.legs._rows] == ["gate · toll 500 cr"]
-    assert "500 cr in tolls" in gm.text
+    assert "500 cr in tolls" in gm.panel.totals.toolTip()
 
 
 def test_choke_points_are_marked_for_the_gm_alone(planned):

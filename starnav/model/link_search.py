@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from starnav.model import links
@@ -44,8 +45,8 @@ def broken_in(campaign: Campaign, record: Any) -> list[str]:
 def broken_links(campaign: Campaign) -> dict[str, list[Any]]:
     """Each target in the campaign that leads nowhere, with the records that hold it."""
     tables, found = campaign.tables(), dict[str, list[Any]]()
-    for _, table in links.noted(tables):
-        for target, keys in links.by_target(table).ids.items():
-            if not links.resolve(tables, target):
-                found.setdefault(target, []).extend(table[key] for key in keys)
+    leads_nowhere = cache(lambda target: not links.resolve(tables, target))
+    for record in links.doubtful(tables):
+        for target in filter(leads_nowhere, links.targets_in(record)):
+            found.setdefault(target, []).append(record)
     return found

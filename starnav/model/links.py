@@ -6,7 +6,7 @@ id follows it: `[[Highport#3fa2c1d07b9e]]`.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,10 +17,10 @@ from starnav.model.encounters import EncounterTable
 from starnav.model.entries import Entry, ancestors, home_of, ids_under
 from starnav.model.events import CalendarEvent
 from starnav.model.folding import folded
-from starnav.model.index import index_by
+from starnav.model.index import Index, index_by
 from starnav.model.references import Tables
 from starnav.model.ship import Ship
-from starnav.model.table import Table
+from starnav.model.table import Derived, Table
 
 LINK = re.compile(r"\[\[(?P<target>[^\[\]|\n]+)(?:\|(?P<words>[^\[\]\n]*))?\]\]")
 _ENDS_LINK = re.compile(r"[\[\]|\n]")
@@ -77,9 +77,19 @@ def noted(tables: Tables) -> Iterator[tuple[type[Record], Table[Any]]]:
     )
 
 
+def _unmade(tables: Tables) -> list[tuple[Derived[Any, Index], Table[Any]]]:
+    every = [*((by_name, tables[kind]) for kind in LINKABLE), *((_by_mention, t) for _, t in noted(tables))]
+    return [(index, table) for index, table in every if index not in table.memo]
+
+
+def unindexed(tables: Tables) -> int:
+    """How many records `prepare` would have to read."""
+    return sum(len(table) for _, table in _unmade(tables))
+
+
 def prepare(tables: Tables, progress: Callable[[float], None]) -> None:
     """Make the indexes that the first page needs. On a large map that is worth a background job."""
-    steps = [*((by_name, tables[kind]) for kind in LINKABLE), *((_by_mention, t) for _, t in noted(tables))]
+    steps = _unmade(tables)
     for done, (index, table) in enumerate(steps):
         progress(done / len(steps))
         index(table)
@@ -133,6 +143,16 @@ def _mentioning(tables: Tables, names: Iterable[str]) -> list[Any]:
         for table, ids in indexes
         for each in sorted({each for key in ids.keys() & keys for each in ids[key]})
     ]
+
+
+def doubtful(tables: Tables) -> Iterator[Any]:
+    """The records with a link that is nothing's name. It leads nowhere, unless by an id."""
+    for _, table in noted(tables):
+        mentions = _by_mention(table).ids
+        unknown = list(mentions)
+        for kind in LINKABLE:
+            unknown = list(filterfalse(by_name(tables[kind]).ids.__contains__, unknown))
+        yield from (table[key] for key in sorted({key for name in unknown for key in mentions[name]}))
 
 
 def linking_to(tables: Tables, feature: Feature) -> list[Any]:

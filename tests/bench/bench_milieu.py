@@ -43,7 +43,7 @@ def in_the_window(window, name, folder, way, where):
         dialogs[0].show()
 
     dialogs = []
-    yield from watched(f"Preview {name}", offer, lambda: dialogs[0].sources and at_rest(), where)
+    yield from watched(f"Preview {name}", offer, lambda: dialogs[0].report.toPlainText(), where)
     if dialogs[0].preview:
         yield from watched(f"Keep {name}", dialogs[0].import_button.click, at_rest, where)
     else:

@@ -1,5 +1,6 @@
 """Pages, links and factions, in the real window, with an entry or more at every star."""
 
+import time
 from functools import partial
 
 from msgspec.structs import replace
@@ -45,6 +46,10 @@ def rows_for(count, each):
     with window_on(campaign) as window:
         session, stars = window.session, list(window.session.campaign.stars.values())
         box = window.show_panel("inspector").form.widget("notes")
+        session.fill_caches()  # as the window does in its first idle moment
+        while not at_rest():
+            QApplication.processEvents()
+            time.sleep(0.02)
         yield Row("Select the first star", where, drawn(lambda: session.select([stars[0].id])))
         page = window.panels["page"]
         opening = partial(window.show_panel, "page")

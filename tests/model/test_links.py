@@ -1,3 +1,4 @@
+import itertools
 import random
 from functools import partial
 
@@ -9,6 +10,7 @@ from starnav.errors import StarnavError
 from starnav.model import Campaign, Entry, Settings, Ship, Star, links, player_view
 from starnav.model.codec import encode
 from starnav.model.entries import MAX_DEPTH, entries_of, home_of
+from starnav.model.link_search import broken_in, broken_links
 from starnav.model.voyage import LogEntry
 from tests.model.drawn import ASTER, BRUME, CINDER
 
@@ -124,3 +126,30 @@ def test_among_namesakes_a_link_leads_to_what_is_known_and_then_to_what_is_near(
             if each.name == "A"
         }
         assert links.resolve(tables, "a", source) == min(ranks, key=ranks.get, default=None)
+
+
+def test_the_broken_links_are_those_that_resolve_to_nothing():
+    targets = [
+        "Aster",
+        " ASTER ",
+        "Nowhere",
+        "nowhere",
+        "Old#a",
+        "Aster#gone",
+        "#a",
+        "#",
+        " ",
+        "No#1",
+        "Port",
+    ]
+    stars = [Star(id="a", name="Aster", x=0, y=0), Star(id="b", name="No#1", x=1, y=0)]
+    entries = [
+        Entry(id=f"e{n}", of="a", name="Port", notes=f"[[{one}]]", gm_notes=f"[[{other}|words]]")
+        for n, (one, other) in enumerate(itertools.combinations(targets, 2))
+    ]
+    campaign, expected = Campaign.of([*stars, *entries]), {}
+    for entry in entries:
+        for target in broken_in(campaign, entry):
+            expected.setdefault(target, set()).add(entry)
+    assert {"Nowhere", "nowhere", "#", " "} <= expected.keys()
+    assert {target: set(holders) for target, holders in broken_links(campaign).items()} == expected

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +12,9 @@ from scipy.spatial import KDTree
 from starnav.generate.systems.ports import port_grade
 from starnav.generate.systems.tables import Dice, Topic
 from starnav.model import Campaign, Feature, Region, Star, links, player_view
+from starnav.model.arrays import star_arrays
 from starnav.model.geometry import shapes_of
+from starnav.model.index import index_by
 
 NEAR_HAZARD = 1.0  # parsecs from its outline
 _NEAR_BORDER = 4.0
@@ -59,18 +61,20 @@ def _regions_near(regions: Sequence[R], stars: Sequence[Star], reach: float) -> 
     return found
 
 
+_by_grade = index_by(lambda star: (port_grade(star),) if links.writable(star.name) else ())
+
+
 def _stars_near(
-    campaign: Campaign, others: Sequence[Star], stars: Sequence[Star], reach: float = np.inf
+    campaign: Campaign, ids: Iterable[str], stars: Sequence[Star], reach: float = np.inf
 ) -> list[list[Star]]:
-    others = sorted((other for other in others if links.writable(other.name)), key=lambda other: other.id)
-    if not others:
+    if not (others := sorted(ids)):
         return [[] for _ in stars]
-    axes = 2 if campaign.is_hex else 3
-    tree = KDTree([(other.x, other.y, other.z)[:axes] for other in others])
+    arrays, axes = star_arrays(campaign.stars), 2 if campaign.is_hex else 3
+    tree = KDTree(arrays.xyz[[arrays.row[key] for key in others], :axes])
     spots = [(star.x, star.y, star.z)[:axes] for star in stars]
     rows = tree.query(spots, range(1, _NEIGHBOURS + 2), distance_upper_bound=reach)[1].tolist()
     return [
-        [others[i] for i in row if i < len(others) and others[i].id != star.id][:_NEIGHBOURS]
+        [campaign.stars[others[i]] for i in row if i < len(others) and others[i] != star.id][:_NEIGHBOURS]
         for star, row in zip(stars, rows, strict=True)
     ]
 
@@ -81,12 +85,14 @@ class Surroundings:
     def __init__(self, campaign: Campaign, stars: Sequence[Star]) -> None:
         self._campaign, self._rows = campaign, {star.id: row for row, star in enumerate(stars)}
         self.known = known = player_view(campaign)
-        ports = [star for star in known.stars.values() if port_grade(star) in ("major", "minor")]
-        self._ports = _stars_near(known, ports, stars)
+        graded = _by_grade(known.stars).ids
+        self._ports = _stars_near(known, graded.get("major", ()) + graded.get("minor", ()), stars)
         self._hazards = _regions_near(list(known.hazards.values()), stars, NEAR_HAZARD)
         self._territories = _regions_near(list(known.territories.values()), stars, _NEAR_BORDER)
         self._borders = {each.name: each for each in sorted(known.territories.values(), key=lambda t: t.id)}
-        secret_stars = [star for star in campaign.stars.values() if star.secret]
+        secret_stars = [
+            star.id for star in campaign.stars.values() if star.secret and links.writable(star.name)
+        ]
         self._secret_stars = _stars_near(campaign, secret_stars, stars, _NEAR_SECRET)
         secret_hazards = [hazard for hazard in campaign.hazards.values() if hazard.secret]
         self._secret_hazards = _regions_near(secret_hazards, stars, NEAR_HAZARD)

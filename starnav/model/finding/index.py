@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -105,8 +105,9 @@ class Indexes:
             if any(map(index.ids.__getitem__, traits))
         }
 
-    def under(self, heading: str) -> set[Trait]:
-        return self._in_use(trait for index in self._both for trait in index.headed.get(heading, ()))
+    def under(self, heading: str, fits: Callable[[str], object] = lambda value: True) -> set[Trait]:
+        traits = (trait for index in self._both for trait in index.headed.get(heading, ()))
+        return self._in_use(trait for trait in traits if fits(trait.value))
 
     def named(self, words: str) -> set[Trait]:
         return self._in_use(trait for index in self._both for trait in index.named.get(words, ()))

@@ -174,8 +174,7 @@ class _Reader:
     def _loosely(self, text: str) -> set[Trait]:
         """By some of their words, or by the start of one."""
         if "?" in text:
-            fits = re.compile(translate(f"{text.upper()}*")).match
-            return {trait for trait in self.indexes.under("UWP") if fits(trait.value)}
+            return self.indexes.under("UWP", re.compile(translate(f"{text.upper()}*")).match)
         if len(text) < 2 or text.isdigit():
             return set()
         is_code = any(map(str.isdigit, text)) and " " not in text

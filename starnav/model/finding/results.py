@@ -11,7 +11,8 @@ from starnav.model.finding.areas import Area, areas_named
 from starnav.model.finding.index import Indexes, words_of
 from starnav.model.finding.query import matching
 from starnav.model.folding import folded
-from starnav.model.lookup import by_entry, folded_names, search, stars_in_hex
+from starnav.model.hexes import hex_at
+from starnav.model.lookup import by_entry, folded_names, hexes_named, search
 from starnav.model.table import Derived
 
 
@@ -55,7 +56,7 @@ def find(campaign: Campaign, text: str, limit: int | None = 20) -> Found:
     named = search(campaign, text, most)
     entries, match = by_entry(campaign, text, whole=False), matching(campaign, text)
     in_notes = noted(campaign, wanted)
-    in_hex = {star.id for star in stars_in_hex(campaign, wanted)}
+    cells = set(hexes_named(campaign, wanted))
 
     def first(keys: Any) -> list[Star]:
         chosen = heapq.nsmallest(most, keys, lambda k: (not names[k], names[k], k))
@@ -64,7 +65,7 @@ def find(campaign: Campaign, text: str, limit: int | None = 20) -> Found:
     def ranked() -> Iterator[Hit]:
         """A name that only holds the letters, as "Dagger" does "Ag", comes after what they mean."""
         for star in named:
-            if star.id in in_hex or f" {wanted}" in f" {names[star.id]}":
+            if hex_at(star.x, star.y) in cells or f" {wanted}" in f" {names[star.id]}":
                 yield Hit(star, "")
             elif wanted not in names[star.id]:
                 yield Hit(star, f"also {dict(star.facts).get('Also', '')}")

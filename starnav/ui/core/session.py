@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from starnav.document import Document
 from starnav.errors import Cancelled, StarnavError
 from starnav.model import Campaign, Change, Plan, Record, Trip, player_view
+from starnav.model.entries import ids_under
 from starnav.model.secrecy.unsurveyed import unsurveyed_ids
 from starnav.progress import Progress
 from starnav.ui.core import jobs
@@ -37,6 +38,7 @@ def _fill_caches(campaign: Campaign) -> None:
     player_view(campaign)
     unsurveyed_ids(campaign.stars)
     campaign.kept_links({})
+    ids_under(campaign.entries, "")
 
 
 class Session(QObject):

@@ -206,7 +206,8 @@ class ObjectsPanel(QWidget):
 
     def _take(self, listing: Listing | None) -> None:
         self.rows.listing = listing
-        if listing and self.search.text() and self._must_index(listing.campaign):
+        expected = self.search.text() or self.search.hasFocus()  # the index is begun before the first key
+        if listing and expected and self._must_index(listing.campaign) and self.search.text():
             self.count.setText("Searching…")
         elif listing:
             kind = self.kind.currentData()
@@ -222,10 +223,12 @@ class ObjectsPanel(QWidget):
         if len(campaign.stars) + len(campaign.entries) <= MANY or Indexes.are_ready(campaign):
             return False
         if not self._indexing.busy:
-            self._indexing.start(
-                lambda _: prepare(campaign), lambda _: QTimer.singleShot(0, self, self._find)
-            )
+            self._indexing.start(lambda _: prepare(campaign), lambda _: self._indexed())
         return True
+
+    def _indexed(self) -> None:
+        if self.search.text():
+            QTimer.singleShot(0, self, self._find)
 
     def _offer_areas(self, campaign: Campaign) -> None:
         self._areas = areas_named(campaign, words_of(self.search.text()), whole=False)[:_AREAS]
@@ -241,7 +244,8 @@ class ObjectsPanel(QWidget):
         self._window.canvas.fit(self._areas[number].bounds)
 
     def _tally(self) -> None:
-        if (listing := self.rows.listing) and not (self._job.busy or self._indexing.busy):
+        waiting = self._job.busy or (self._indexing.busy and self.search.text())
+        if (listing := self.rows.listing) and not waiting:
             found, total = len(listing.found), len(listing.rows)
             self.count.setText(f"{found:,} of {total:,}" if found < total else f"{total:,}")
 

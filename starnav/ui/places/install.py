@@ -3,11 +3,14 @@
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
-from starnav.model import Change, Region, Star
+from starnav.model import Campaign, Change, Region, Star
 from starnav.model.editing.features import named
 from starnav.model.voyage import LogEntry, Voyage
+from starnav.progress import Progress
+from starnav.ui.core import jobs
 from starnav.ui.map.tool import Pointer
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import LEFT, MainWindow
@@ -15,6 +18,8 @@ from starnav.ui.widgets.basic import literal
 
 if TYPE_CHECKING:
     from starnav.ui.places.panel import PagePanel
+
+_PAUSE_MS = 1000  # the route's own options and forecast come first
 
 
 def _build(window: MainWindow) -> QWidget:
@@ -57,6 +62,25 @@ def _greet(window: MainWindow, change: Change | None) -> None:
                 window.show_panel("page")
 
 
+def _prepare(campaign: Campaign, progress: Progress) -> None:
+    from starnav.pages.preparing import prepare
+
+    prepare(campaign, progress)
+
+
+def _expect_arrivals(window: MainWindow) -> None:
+    """A route may soon be rolled, and the page at its end should not hold up the dice."""
+    session, job = window.session, jobs.Latest(window)
+
+    def get_ready() -> None:
+        if session.plan and session.campaign.entries and window.commands["page_on_arrival"].isChecked():
+            job.start(partial(_prepare, session.campaign), lambda _: None)
+
+    pause = QTimer(window, singleShot=True, interval=_PAUSE_MS)
+    pause.timeout.connect(get_ready)
+    session.plan_changed.connect(pause.start)
+
+
 def install(window: MainWindow) -> None:
     window.add_panel("page", "Page", "text-box-outline", partial(_build, window), LEFT, "Ctrl+6")
     switch = Command("page_on_arrival", "Show the page on arrival", "Voyage", lambda on: None, group=10)
@@ -64,3 +88,4 @@ def install(window: MainWindow) -> None:
     window.context_menus.append(partial(_offer_page, window))
     window.session.page_requested.connect(partial(_read, window))
     window.session.changed.connect(partial(_greet, window))
+    _expect_arrivals(window)

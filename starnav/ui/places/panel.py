@@ -9,6 +9,7 @@ from starnav.model.editing import listing
 from starnav.model.entries import ancestors, home_of
 from starnav.model.voyage import Voyage
 from starnav.pages.page import PAGED
+from starnav.pages.preparing import prepare
 from starnav.ui.core import jobs
 from starnav.ui.places.gm_page import GmPage
 from starnav.ui.shell import entries
@@ -16,7 +17,7 @@ from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import column, icon_button, row
 from starnav.ui.widgets.linking import NameLine
 
-_LARGE = 20_000  # stars and entries; the names of more are indexed in the background
+_LARGE = 20_000  # records; more are indexed in the background
 
 
 class PagePanel(QWidget):
@@ -58,15 +59,17 @@ class PagePanel(QWidget):
         self.page.show_page(Campaign(), "")
         self.page.forget_history()
         self._indexing.cancel()
-        if len(shown.stars) + len(shown.entries) > _LARGE:
-            self._indexing.start(partial(links.prepare, shown.tables()), lambda _: self._refresh())
         self.read((shown.ship.place and shown.ship.place.star) or shown.settings.id)
 
     def read(self, key: str) -> None:
+        shown = self._session.shown
+        if not self._indexing.busy and links.unindexed(shown.tables()) > _LARGE:
+            self.page.blank()
+            self._enable()
+            self._indexing.start(partial(prepare, shown), lambda _: self._refresh())
         if self._indexing.busy:
             self._wanted = key
             return
-        shown = self._session.shown
         self._wanted = ""
         self.search.names.know(shown, "")
         self.page.show_page(shown, key)

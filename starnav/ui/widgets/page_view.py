@@ -111,6 +111,13 @@ class PageView(QTextBrowser):
         self._later.clear()
         self._turn(feature_id)
 
+    def blank(self) -> None:
+        """Show nothing, and hold nothing, until the next `show_page`."""
+        self._campaign, self._html = Campaign(), ""
+        self._refit.stop()
+        self._has_pictures = False
+        self.clear()
+
     def _turn(self, feature_id: str) -> None:
         self.feature_id = feature_id
         self._render()

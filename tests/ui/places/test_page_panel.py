@@ -145,3 +145,14 @@ def test_resetting_the_layout_keeps_the_windows_size(open_window):
     QApplication.processEvents()
     assert window.size().toTuple() == (1280, 720)
     assert [key for key, panel in window.panels.items() if panel.in_view] == ["route"]
+
+
+def test_a_large_maps_page_shows_no_secret_while_the_players_view_is_indexed(window, qtbot, monkeypatch):
+    page = read(window, "d")
+    assert "Ghost ship" in page.toPlainText()
+    monkeypatch.setattr("starnav.model.links.unindexed", lambda tables: next(answers, 0))
+    answers = iter([10**6])
+    window.session.see_as_players(True)
+    assert not page.toPlainText()
+    qtbot.waitUntil(lambda: window.session.known.stars["d"].name in page.toPlainText())
+    assert "Ghost ship" not in page.toPlainText()

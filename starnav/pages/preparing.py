@@ -1,0 +1,16 @@
+"""What the first page of a campaign has to wait for, so that a background job can do it beforehand."""
+
+from itertools import islice
+
+from starnav.model import Campaign, links
+from starnav.pages import notes
+from starnav.pages.markup import page_html
+from starnav.pages.page import page_of
+from starnav.progress import Progress, part_of
+
+
+def prepare(campaign: Campaign, progress: Progress) -> None:
+    links.prepare(campaign.tables(), part_of(progress, 0, 0.8))
+    notes.parsed("")
+    for star in islice(campaign.stars.values(), 1):  # any page loads the template and makes the other indexes
+        page_html(campaign, page_of(campaign, star), lambda _: None)

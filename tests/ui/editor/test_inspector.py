@@ -21,7 +21,7 @@ def select(gm, *ids):
 
 
 def test_every_field_of_every_feature_can_be_edited():
-    by_hand = {"id", "polygons", "image", "loose_lanes", "imported", "faction_given"}
+    by_hand = {"id", "polygons", "image", "loose_lanes", "imported", "faction_given", "rolled"}
     for kind in NOUNS:
         offered = {
             field.name for field in fields_for(built_in("dark-stars")) if field.kind in (Feature, kind)

@@ -154,14 +154,17 @@ def _gazetteer(copy: Copy, progress: Progress) -> bytes:
     return write(book.gazetteer(copy, part_of(progress, 0, 0.1)), part_of(progress, 0.1, 1)).encode()
 
 
-def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
-    """Everything that an export to `path` writes, side files included. Nothing is written yet."""
+def files(copy: Copy, path: Path, progress: Progress = unwatched, pages: "Drawing | None" = None) -> Files:
+    """Everything that an export to `path` writes, side files included. Nothing is written yet.
+
+    `pages` is the copy's `drawing`, if that has been made, so that a PDF is not laid out twice.
+    """
     format_ = copy.request.format
     if warning := format_warning(copy):
         logging.getLogger("starnav").warning("%s.", warning)
     if copy.request.subject == "map" and format_ in DATA:
         return _data_files(copy, path)
-    from starnav.export.drawing import png, svg
+    from starnav.export.drawing import pdf, png, svg
     from starnav.render import ensure_gui
 
     ensure_gui()
@@ -198,7 +201,7 @@ def files(copy: Copy, path: Path, progress: Progress = unwatched) -> Files:
         case "foundry":
             return _foundry_files(copy, path, png(drawing(copy)), progress)
         case _:
-            data = _pdf(copy, progress)
+            data = pdf(pages, progress) if pages else _pdf(copy, progress)
     return {path: data}
 
 

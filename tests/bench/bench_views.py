@@ -5,6 +5,7 @@ import random
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF
 
+from starnav.generate import Recipe, generate
 from starnav.model.sight import Sight
 from starnav.render import ensure_gui
 from tests.bench.bench_chart import frames, p95, settle, window_on
@@ -51,6 +52,9 @@ def rows():
     plain = with_stars(sector(100_000), lambda star: replace(star, facts=()))
     work = "Pan among Traveller worlds at the worst of 5 zooms, against plain stars"
     yield Row(work, "100,000 hex, even", worst_pan(with_stars(plain, as_world)), 16, worst_pan(plain))
+    for stars in (200, 2000):
+        generated = generate(Recipe(stars=stars, grid="free", depth=20, seed=SEED))
+        yield Row("Turn a generated map: a frame", f"{stars:,} free", turning(generated, Sight(0, 55))[0], 50)
     for stars in (2000, 20_000, 100_000):
         reach = stars**0.5 / 2
         deep = with_stars(sector(stars, "free"), lambda s, r=reach: replace(s, z=rng.uniform(-r, r)))

@@ -205,10 +205,10 @@ class ExportDialog(Dialog):
         return self.proof.copy
 
     def _save(self) -> None:
-        copy = self._shown()
+        copy, pages = self._shown(), self.proof.drawing if self.proof else None
         if not (path := ask_save(self, "Export", outputs.file_name(copy))):
             return
-        contents = jobs.wait(self, "Exporting…", lambda progress: outputs.files(copy, path, progress))
+        contents = jobs.wait(self, "Exporting…", lambda progress: outputs.files(copy, path, progress, pages))
         if (own := self._session.document.path) and own.resolve() in {each.resolve() for each in contents}:
             raise StarnavError(f"{own} is the open campaign. Give the export another name.")
         self._waiting, self._described = contents, copy.request.described

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import product
 from operator import or_
@@ -58,27 +58,42 @@ class Level:
         """Draw from the middle outwards until the deadline. True once all within the margin is done."""
         middle = view.x * self.scale / self.side - 0.5, -view.y * self.scale / self.side - 0.5
         while owed := self.owed(view, margin):
-            self._drawing = self._drawing or self._draw(min(owed, key=lambda cell: math.dist(cell, middle)))
+            if not self._drawing:
+                cell = min(owed, key=lambda cell: math.dist(cell, middle))
+                self._drawing = self._draw(cell, self._batch(cell))
             for _ in self._drawing:
                 if time.perf_counter() > deadline:
                     return False
             self._drawing = None
         return True
 
+    def draw_at_once(self, view: Viewport) -> None:
+        """All the tiles in view as one picture. On a small map, most of a tile's time goes on setting out."""
+        cells = self.cells(view)
+        for cell in cells:
+            self.images[cell] = QImage(self.pixels, self.pixels, QImage.Format.Format_RGB32)
+            self.stale[cell] = self.images[cell].rect()
+        for _ in self._draw(cells[0], self._stale_parts(cells[0], cells)):
+            pass
+
+    def _stale_parts(self, corner: Cell, cells: Iterable[Cell]) -> dict[Cell, QRect]:
+        return {
+            (x, y): self.stale[x, y].translated((x - corner[0]) * self.pixels, (y - corner[1]) * self.pixels)
+            for x, y in cells
+            if (x, y) in self.stale
+        }
+
     def _batch(self, cell: Cell) -> dict[Cell, QRect]:
         """What to draw in one go, in device pixels from the corner of `cell`. An edit can straddle tiles."""
         if cell not in self.images:
             return {cell: QRect(0, 0, self.pixels, self.pixels)}
-        parts = {
-            other: self.stale[other].translated(dx * self.pixels, dy * self.pixels)
-            for dx, dy in product((-1, 0, 1), repeat=2)
-            if (other := (cell[0] + dx, cell[1] + dy)) in self.stale
-        }
+        parts = self._stale_parts(
+            cell, ((cell[0] + dx, cell[1] + dy) for dx, dy in product((-1, 0, 1), repeat=2))
+        )
         whole = reduce(or_, parts.values())
         return parts if whole.width() * whole.height() <= 2 * self.pixels**2 else {cell: parts[cell]}
 
-    def _draw(self, cell: Cell) -> Iterator[None]:
-        parts = self._batch(cell)
+    def _draw(self, cell: Cell, parts: dict[Cell, QRect]) -> Iterator[None]:
         area = reduce(or_, parts.values())
         # The nudge keeps what lies just on a pixel's edge on the same side of it in every tile.
         middle = (QRectF(area).center() + QPointF(*cell) * self.pixels - QPointF(1e-3, 1e-3)) / self.density
@@ -161,9 +176,11 @@ class Tiles:
         self.level: Level | None = None
         self._older: list[Level] = []  # stretched to fill in until the level is whole
         self._last_scale = 0.0
+        self._at_once = False
 
-    def clear(self) -> None:
-        self.level, self._older = None, []
+    def clear(self, *, at_once: bool = False) -> None:
+        """With `at_once`, the next frame is drawn whole, however long that takes."""
+        self.level, self._older, self._at_once = None, [], at_once
 
     def revise(self, scene: Scene, damage: Damage | None) -> None:
         if self.level:
@@ -185,6 +202,9 @@ class Tiles:
                 level = Level(scene, view.scale, density)
         self.level, self._last_scale = level, view.scale
         level.trim(view)
+        if self._at_once:
+            self._at_once = False
+            level.draw_at_once(view)
         if not level.work(view, 0, start + seconds) or level.scale != view.scale:
             return True
         self._older = []

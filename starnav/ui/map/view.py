@@ -35,6 +35,7 @@ ARROWS: dict[int, tuple[int, int]] = {
     Key.Key_Down: (0, 1),
 }
 _DEGREES = 0.4  # of a turn, for each pixel of a drag
+_TURNED_AT_ONCE = 2000  # stars; a larger map is drawn tile by tile, so that the window still answers
 ZOOM_STEP = 1.25  # of a wheel's notch
 CLOSEST, CLOSEST_FIT = 600, 130  # pixels to a hex, or to a star on a free map
 # Seconds of drawing in one frame: little while the map moves, and more when what it shows has changed.
@@ -109,7 +110,7 @@ class MapView(QWidget):
             return
         pivot = self._pivot()
         before = self.to_pixel(*pivot)
-        self._tiles.clear()
+        self._tiles.clear(at_once=len(self.scene.campaign.stars) <= _TURNED_AT_ONCE)
         self.change(sight=sight)
         self.fit() if self.fitted else self.pan(before - self.to_pixel(*pivot))
         self._seconds = _TURNED

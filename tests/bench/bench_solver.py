@@ -204,9 +204,9 @@ def hover(campaign, where, pairs):
     reach = []
     ms = timed(lambda: reach.append(Planner(campaign, SHIP).reach(trip(campaign, pairs[0][0]))))
     yield Row("Reach from the ship", where, ms)
-    yield Row(
-        "Hover preview of the furthest star", where, timed(lambda: reach[0].route_to(pairs[0][1]), 9), 5
-    )
+    # Each star once, since a second hover finds its legs already surveyed.
+    ms = max(timed(partial(reach[0].route_to, end)) for _, end in pairs)
+    yield Row("Hover preview of a far star, the slowest of five", where, ms, 5)
 
 
 def measured(campaign, where, size):

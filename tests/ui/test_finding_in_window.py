@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from starnav.render import legend
 from starnav.store.writing import write_files
@@ -129,3 +129,11 @@ def test_the_list_finds_a_star_by_its_other_names(window, qtbot, text):
     panel = window.show_panel("objects")
     qtbot.keyClicks(panel.search, text)
     assert list(panel.listed()) == ["tern"]
+
+
+def test_words_that_the_gm_typed_do_not_stay_in_the_players_view(window, qtbot):
+    boxes = window.show_panel("objects").search, window.show_panel("page").findChild(QLineEdit)
+    for box in boxes:
+        qtbot.keyClicks(box, "cult")
+    window.commands["as_players"].trigger()
+    assert [box.text() for box in boxes] == ["", ""]

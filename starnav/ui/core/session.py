@@ -241,6 +241,7 @@ class Session(QObject):
 
     @jobs.foreground()
     def see_as_players(self, on: bool) -> None:
+        self.typing_ended.emit()  # it belongs to the view in which it was typed
         self.as_players = on
         self.select(key for key in self.selection if self.shown.get(key))
         self.changed.emit(None)

@@ -100,6 +100,9 @@ class Inspector(QWidget):
         self.setFocusProxy(self.form.inputs[0].widget)
         old.hide()
         old.deleteLater()
+        # A form empties itself when the view changes, so it must hear of that before it is filled again.
+        self._session.changed.disconnect(self._refresh)
+        self._session.changed.connect(self._refresh)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

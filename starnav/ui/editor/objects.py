@@ -263,6 +263,8 @@ class ObjectsPanel(QWidget):
             return
         if change is None:
             self._take(None)  # at once: it may list what players must not see
+            if self._session.as_players:
+                self.search.clear()  # its words may name a secret
         self._stale = True
         self._job.cancel()
         self._seen(self._window.panels["objects"].in_view)

@@ -95,7 +95,7 @@ class GmPage(PageView):
         if self._session.as_players:
             return super().html_of(campaign, key)
         page = page_of(campaign, feature)
-        body = page_html(campaign, page, address_of, self.image, narrow=True, tools=self._tools)
+        body = page_html(campaign, page, address_of, self.image, anchors=True, narrow=True, tools=self._tools)
         broken = [(each, target) for each in features_in(page.body) for target in broken_in(campaign, each)]
         return "".join([*self._arrival(campaign, key), body, *self._mending(broken)])
 

@@ -108,6 +108,8 @@ class PagePanel(QWidget):
         is_on_page = entry and self.page.feature_id in ancestors(shown.entries, entry)
         self._wanted = "" if is_on_page else feature.id
         self._refresh()
+        if is_on_page and not self.page.underMouse():  # a click on its "edit" must not move it
+            self.page.scrollToAnchor(feature.id)
 
     def _enable(self) -> None:
         self.back.setEnabled(self.page.can_go_back)

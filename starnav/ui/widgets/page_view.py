@@ -164,7 +164,8 @@ class PageView(QTextBrowser):
         """A subclass may add to it."""
         if not isinstance(feature := campaign.get(key), Feature):
             return ""
-        return page_html(campaign, page_of(campaign, feature), address_of, self.image, narrow=True)
+        page = page_of(campaign, feature)
+        return page_html(campaign, page, address_of, self.image, anchors=True, narrow=True)
 
     def _render(self) -> None:
         self._pictures, self._has_pictures = {}, False

@@ -156,3 +156,30 @@ def test_a_large_maps_page_shows_no_secret_while_the_players_view_is_indexed(win
     assert not page.toPlainText()
     qtbot.waitUntil(lambda: window.session.known.stars["d"].name in page.toPlainText())
     assert "Ghost ship" not in page.toPlainText()
+
+
+def test_the_page_scrolls_to_the_entry_that_is_selected(window):
+    more = [Entry(id=f"e{n}", of="d", name=f"Dock {n:02}", notes="Busy") for n in range(40)]
+    window.session.edit("", more)
+    page = read(window, "d")
+    QApplication.processEvents()
+    window.session.select(["e30"])
+    assert page.feature_id == "d"
+    assert page.viewport().rect().intersects(page.cursorRect(page.document().find("Dock 30")))
+
+
+@pytest.mark.parametrize("rules", ["dark-stars", "plain"])
+def test_seeing_as_players_stores_what_was_being_typed_and_keeps_the_form(open_window, qtbot, rules):
+    window = open_window(LINE)
+    session, inspector = window.session, window.show_panel("inspector")
+    note = replace(LINE.stars["d"], notes="See [[Ghost ship]]")
+    session.edit("", [note, replace(LINE.settings, rules=rules)])
+    session.select(["d"])
+    QApplication.processEvents()
+    box = inspector.form.widget("notes")
+    box.setFocus()
+    qtbot.keyClick(box, Qt.Key.Key_End)
+    qtbot.keyClicks(box, " soon")
+    window.commands["as_players"].trigger()
+    assert session.campaign.stars["d"].notes == "See [[Ghost ship]] soon"
+    assert box.isVisible() and box.toPlainText() == "See (unknown) soon"

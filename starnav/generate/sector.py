@@ -111,8 +111,9 @@ def _factions(
             for i in np.flatnonzero(sky.inside(shape(polygons))).tolist():
                 stars[i] = replace(stars[i], faction=name, faction_given=True)
             yield Territory(id=next(ids), name=name, polygons=polygons, color=faction_color(number))
-        seat = stars[capital]
-        stars[capital] = replace(seat, faction=name, tags=(*seat.tags, "capital"), notes=f"Seat of {name}.")
+        # A link stops naming the territory if the GM hides it.
+        seat, note = stars[capital], f"Seat of [[{name}]]." if polygons else f"Seat of {name}."
+        stars[capital] = replace(seat, faction=name, tags=(*seat.tags, "capital"), notes=note)
 
 
 def _hide_some(rng: Generator, stars: list[Star], needed: set[int]) -> None:

@@ -261,3 +261,10 @@ def test_the_command_fills_rerolls_and_writes_elsewhere(cli, tmp_path):
     cli("fill", path, "--subsector", frame.subsectors[0], "-o", text)
     assert 15 < sum(entry.category == "hook" for entry in load(text).entries.values()) < 45
     assert "Give -o" in cli("fill", text).output
+
+
+def test_a_territory_that_is_hidden_later_is_named_nowhere():
+    campaign = generate(Recipe(stars=60, seed=2))
+    hidden = [replace(each, secret=True) for each in campaign.territories.values()]
+    known = geojson.dumps(player_view(campaign.applied(campaign.edit("", hidden)))).decode()
+    assert hidden and not [each.name for each in hidden if each.name in known]

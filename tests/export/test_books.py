@@ -17,6 +17,7 @@ from starnav.routing.trip import ship_trips
 from starnav.rules import BUILT_IN, built_in, with_stat
 from starnav.voyage.flight import Flight
 from tests.export.charts import adding, chain, changing, exported, flown, pdf_pages, plan_of, under
+from tests.web.browser import chromium
 
 
 def text_of(campaign, format_, plan=None, **choices):
@@ -62,7 +63,7 @@ def test_every_handout_names_its_book(book):
 
 @pytest.mark.parametrize("format_", ["pdf", "html", "md", "chat", "foundry"])
 def test_it_says_where_to_refuel_and_what_the_trip_costs(format_):
-    text = text_of(trader(), format_)
+    text = text_of(trader(), format_).replace("<span>", "").replace("</span>", "")
     said = [
         "Gas giant",
         "2 parsecs · 3 h 30 min · free",
@@ -73,6 +74,24 @@ def test_it_says_where_to_refuel_and_what_the_trip_costs(format_):
     ]
     assert [words for words in said if words not in text] == []
     assert text.count("tank empty") == 3
+
+
+@pytest.mark.skipif(not chromium(), reason="needs Chromium")
+def test_a_phone_breaks_no_amount_of_fuel_or_money_in_two():
+    playwright = pytest.importorskip("playwright.sync_api")
+    count_lines = """each => {
+        const range = document.createRange();
+        range.selectNodeContents(each);
+        return range.getClientRects().length;
+    }"""
+    with playwright.sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=chromium()).new_page(
+            viewport={"width": 340, "height": 700}
+        )
+        page.set_content(text_of(trader(), "html"))
+        for words in ("tank empty", "20,000 cr", "3 h 30 min"):
+            found = page.locator("td").get_by_text(words).all()
+            assert {each.evaluate(count_lines) for each in found} == {1}, words
 
 
 def test_a_leg_departs_after_its_time_in_port_and_the_records_hold_its_fuel():

@@ -5,7 +5,7 @@ from starnav.model.calendar import moment_text
 from starnav.model.places import title
 from starnav.routing.forecast import BAD, Forecast
 from starnav.routing.legs.survey import Hop, survey
-from starnav.rules import Rules
+from starnav.rules import Rules, book_of
 
 
 def _on_the_way(campaign: Campaign, plan: Plan) -> dict[str, int]:
@@ -39,9 +39,9 @@ def changes_ahead(campaign: Campaign, plan: Plan) -> list[str]:
 
 
 def _told(campaign: Campaign, change: timeline.MapChange, leg: int) -> str:
-    name = title(campaign, change.feature)
+    name, where = title(campaign, change.feature), f"on {book_of(campaign.settings).words.leg} {leg}"
     if isinstance(change.feature, Lane):
-        what = f"The lane {name}, on leg {leg}, {'opens' if change.begins else 'closes'}"
+        what = f"The lane {name}, {where}, {'opens' if change.begins else 'closes'}"
     else:
-        what = f"{name}, on leg {leg}, {'appears' if change.begins else 'clears'}"
+        what = f"{name}, {where}, {'appears' if change.begins else 'clears'}"
     return f"{what} on {moment_text(campaign.settings, change.at)}."

@@ -135,9 +135,10 @@ def png(drawing: Drawing, zoom: float = 1) -> bytes:
     return as_png(image(drawing, zoom))
 
 
-def as_png(picture: QImage) -> bytes:
+def as_png(picture: QImage, quality: int = -1) -> bytes:
+    """A PNG loses nothing, so a higher `quality`, up to 100, is only quicker to make and larger."""
     buffer = _buffer()
-    if not picture.save(buffer, "PNG"):  # type: ignore[call-overload]
+    if not picture.save(buffer, "PNG", quality):  # type: ignore[call-overload]
         raise StarnavError("There is not enough memory for a picture of that size.")
     return bytes(buffer.data().data())
 

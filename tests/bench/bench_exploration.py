@@ -36,7 +36,6 @@ def measured(stars):
     plain = edited(plain, [ship, *(Entry(id=f"world of {key}", of=key) for key in plain.stars)])
     view = player_view(plain)
     legs = Planner(view, ship).route(*next(crossings(view))).legs[:20]
-    yield from by_command_and_window(plain, where)
     maps = []
     yield Row("Fog the map", where, timed(lambda: maps.append(plain.applied(fog.fogged(plain)))))
     (foggy,) = maps
@@ -55,6 +54,7 @@ def measured(stars):
     yield Row(
         "Roll 20 legs through fog with 12 tables, against neither", where, rolled, baseline_ms=roll_ms(plain)
     )
+    yield from by_command_and_window(plain, where)
 
 
 def rows():

@@ -8,11 +8,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from starnav.model import Campaign, Entry, Territory
+from starnav.pages.neighbours import neighbours
 from starnav.pages.page import page_of
 from starnav.render import ensure_gui
 from tests.bench.bench_chart import window_on
 from tests.bench.bench_editor import watched
-from tests.bench.bench_solver import uncached
+from tests.bench.bench_solver import trip, uncached
 from tests.bench.bench_table import at_rest
 from tests.bench.harness import Row, command_ms, sector, stored, timed
 
@@ -32,6 +33,27 @@ def drawn(work):
     return timed(lambda: (work(), QApplication.processEvents()))
 
 
+def wait_for(done):
+    while not done():
+        QApplication.processEvents()
+        time.sleep(0.02)
+
+
+def arrival(count):
+    """The page that opens when a route ends, after the GM has looked at the route for a moment."""
+    campaign, where = written_up(sector(count), 1), f"{count:,} hex, {count:,} entries"
+    start = campaign.stars[campaign.ship.place.star]
+    end = neighbours(campaign, start)[0].star
+    with window_on(uncached(campaign)) as window:
+        window.session.set_trip(trip(campaign, start.id, end.id))
+        wait_for(lambda: window.session.plan)
+        until = time.monotonic() + 1.5
+        wait_for(lambda: time.monotonic() > until and at_rest())
+        yield Row(
+            "Open a page on arrival", where, drawn(lambda: window.session.page_requested.emit(end.id)), 50
+        )
+
+
 def outside_the_window(campaign, where):
     for which, star in zip(("The first", "A later"), campaign.stars.values(), strict=False):
         yield Row(f"{which} page, by the API", where, timed(partial(page_of, campaign, star)))
@@ -47,9 +69,7 @@ def rows_for(count, each):
         session, stars = window.session, list(window.session.campaign.stars.values())
         box = window.show_panel("inspector").form.widget("notes")
         session.fill_caches()  # as the window does in its first idle moment
-        while not at_rest():
-            QApplication.processEvents()
-            time.sleep(0.02)
+        wait_for(at_rest)
         yield Row("Select the first star", where, drawn(lambda: session.select([stars[0].id])))
         page = window.panels["page"]
         opening = partial(window.show_panel, "page")
@@ -80,6 +100,7 @@ def rows_for(count, each):
 
 def rows():
     ensure_gui()
+    yield from arrival(10_000)
     yield from rows_for(400, 6)
     yield from rows_for(4_000, 6)
     yield from rows_for(100_000, 1)

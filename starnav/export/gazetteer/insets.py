@@ -18,6 +18,7 @@ from starnav.render import Viewport, index, paint_scene
 INSET = 230  # its side, in the chart's own pixels
 _SHARPNESS = 1.3
 _INSET_COLOURS, _WHOLE_COLOURS = 24, 96
+_QUICK_PNG = 40  # half the time of Qt's default, for 6% more bytes
 _GAPS = 4.4  # across the small map of a star: hexes, or on a free map the usual gaps between stars
 
 
@@ -47,7 +48,7 @@ class Insets:
     def address(self, feature: Feature) -> str:
         """The small map, as a picture inside a web page or a Markdown file."""
         picture = image(Drawing("", INSET, INSET, [partial(self.paint, feature, INSET)]), _SHARPNESS)
-        return data_address(as_png(with_palette(picture, _INSET_COLOURS)))
+        return data_address(as_png(with_palette(picture, _INSET_COLOURS), _QUICK_PNG))
 
     def whole_address(self, width: int) -> str:
         height = round(min(replace(self.figure, title="", stamped=False).height_for(width), 1.4 * width))

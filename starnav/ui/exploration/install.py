@@ -14,7 +14,8 @@ from starnav.ui.shell.window import MainWindow
 
 def _count(session: Session, change: Change) -> str:
     """Of the stars on show, since a count of secret ones would tell the players of them."""
-    return counted(sum(key in session.shown.stars for key, _, _ in change.deltas), "star")
+    shown = session.shown.stars.keys() & change.ids if session.as_players else change.ids
+    return counted(len(shown), "star")
 
 
 def _fog(session: Session) -> None:

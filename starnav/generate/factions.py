@@ -13,7 +13,7 @@ from starnav.generate.sky import Array, Sky, hex_centres, waves
 from starnav.model.chart import Polygon
 from starnav.model.geometry import hex_area, polygons_of, repaired
 
-_PALETTE = ("#3fa9f5", "#4fcf7a", "#ee6cf5", "#c6e05a", "#d9b3a0", "#86e6ff", "#7fa36a", "#ffd0ea")
+_PALETTE = ("#3fa9f5", "#4fcf7a", "#c6e05a", "#d9b3a0", "#86e6ff", "#ee6cf5", "#7fa36a", "#ffd0ea")
 _MAX_RADIUS = 30  # parsecs
 
 

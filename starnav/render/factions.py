@@ -11,7 +11,7 @@ from starnav.render.styles import DARK
 from starnav.render.viewport import padded
 
 _PLACES = range(len(DARK.factions))
-_BOLD = 5  # the first so many colours differ the most
+_BOLD = 4  # the first so many colours differ the most, from each other and from hazards and secrets
 
 
 def _nearest(color: str) -> int:

@@ -109,7 +109,7 @@ DARK = Style(
     beacon="#a58bff",
     watch="#4fe3ff",
     ways=("#a58bff", "#4fe3ff", "#c2b8a3", "#ea7fb4", "#4f9dff"),
-    factions=("#3fa9f5", "#4fcf7a", "#ee6cf5", "#c6e05a", "#d9b3a0", "#86e6ff", "#7fa36a", "#ffd0ea"),
+    factions=("#3fa9f5", "#4fcf7a", "#c6e05a", "#d9b3a0", "#86e6ff", "#ee6cf5", "#7fa36a", "#ffd0ea"),
     risks=("#4fe39b", "#cfe85a", "#ffc145", "#ff8a47", "#ff5468"),
     shades=("#1c7a5c", "#1a6370", "#234b7c", "#3d3578", "#552a62", "#5c2138"),
 )
@@ -165,7 +165,7 @@ PRINT = Style(
     beacon="#6340d6",
     watch="#0089b0",
     ways=("#6340d6", "#0089b0", "#7a6d52", "#c24585", "#1f6fd0"),
-    factions=("#0f72b8", "#1c8f3c", "#c21fc9", "#74800a", "#6e4a3a", "#003a5c", "#2f5a24", "#6b2150"),
+    factions=("#0f72b8", "#1c8f3c", "#74800a", "#6e4a3a", "#003a5c", "#c21fc9", "#2f5a24", "#6b2150"),
     risks=("#0f9459", "#7f9c0a", "#d99400", "#e0600f", "#cf1730"),
     shades=("#a9e8c6", "#b4e4ea", "#c3d5f7", "#d8cdf5", "#efcdea", "#f9d0d4"),
 )

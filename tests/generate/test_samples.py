@@ -11,6 +11,7 @@ from starnav.model import links
 from starnav.model.entries import ids_under
 from starnav.model.places import distance
 from starnav.paths import MAPS
+from starnav.render import DARK
 from starnav.routing.forecast import Forecast
 from starnav.routing.report.saved import outdated
 
@@ -101,4 +102,4 @@ def test_every_system_is_filled_in_and_its_links_lead_somewhere(name):
 
 @every_sample
 def test_its_territories_take_the_colours_that_keep_clear_of_hazards(name):
-    assert not any(territory.color for territory in sample(name)[0].territories.values())
+    assert {territory.color for territory in sample(name)[0].territories.values()} <= {"", *DARK.factions[:4]}

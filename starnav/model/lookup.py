@@ -52,14 +52,14 @@ def _patch_aliases(old: dict[str, str], edits: Mapping[str, Star | None]) -> dic
     return kept | {key: names for key, star in edits.items() if star and (names := _aliases(star))}
 
 
-_other_names: Derived[Star, dict[str, str]] = Derived(lambda stars: _patch_aliases({}, stars), _patch_aliases)
+other_names: Derived[Star, dict[str, str]] = Derived(lambda stars: _patch_aliases({}, stars), _patch_aliases)
 
 
 def also_called(campaign: Campaign, text: str, *, whole: bool) -> list[Star]:
     """The stars with another name that is the text, or else one that starts with it."""
     wanted = "\n" + folded(next(iter(spelt_out(text)), text))
-    names = _other_names(campaign.stars)
-    keys = [key for key, known in names.items() if wanted in known] if len(wanted) > 3 else []
+    names = other_names(campaign.stars) if len(wanted) > 3 else {}
+    keys = [key for key, known in names.items() if wanted in known]
     exact = [key for key in keys if f"{wanted}\n" in names[key]]
     return [campaign.stars[key] for key in sorted(exact if whole or exact else keys, key=names.__getitem__)]
 

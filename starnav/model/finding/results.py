@@ -12,7 +12,7 @@ from starnav.model.finding.index import Indexes, words_of
 from starnav.model.finding.query import matching
 from starnav.model.folding import folded
 from starnav.model.hexes import hex_at
-from starnav.model.lookup import also_called, by_entry, folded_names, hexes_named, search
+from starnav.model.lookup import by_entry, folded_names, hexes_named, other_names, search
 from starnav.model.table import Derived
 
 
@@ -89,5 +89,5 @@ def prepare(campaign: Campaign) -> None:
     for table in (campaign.stars, campaign.entries):
         folded_names(table)
         _notes(table)
-    also_called(campaign, "", whole=True)
+    other_names(campaign.stars)
     Indexes(campaign)

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication
 
 from starnav.document import Document
 from starnav.errors import Cancelled, StarnavError
-from starnav.model import Campaign, Change, Plan, Record, Trip, player_view
+from starnav.model import Campaign, Change, Plan, Record, Trip, links, player_view
 from starnav.model.entries import ids_under
 from starnav.model.secrecy.unsurveyed import unsurveyed_ids
-from starnav.progress import Progress
+from starnav.progress import Progress, unwatched
 from starnav.ui.core import jobs
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def _fill_caches(campaign: Campaign) -> None:
     """These take a pass over the map. After that they are only patched, on whichever thread needs them."""
     player_view(campaign)
     unsurveyed_ids(campaign.stars)
-    campaign.kept_links({})
+    links.prepare(campaign.tables(), unwatched)
     ids_under(campaign.entries, "")
 
 

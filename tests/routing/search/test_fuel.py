@@ -135,7 +135,7 @@ def test_no_route_names_a_bigger_tank_scoops_and_other_sources():
 def test_no_route_says_when_deep_space_would_help():
     campaign = read_map([Path(__file__).with_name("empty-hex-gap.csv")]).campaign
     planner = Planner(campaign, Ship(range=1))
-    with pytest.raises(NoRoute, match="two jumps by way of 0102 would do") as raised:
+    with pytest.raises(NoRoute, match="two legs by way of 0102 would do") as raised:
         planner.route("Orrin", "Pell")
     assert (raised.value.deep_space, raised.value.range) == (True, 2)
     assert planner.route("Orrin", "Pell", deep_space=True).stops == ["Orrin", "Deep space (0102)", "Pell"]

@@ -15,9 +15,10 @@ from starnav.errors import StarnavError
 from starnav.model import Campaign, Plan, player_view
 from starnav.model.secrecy import screens
 from starnav.routing.planner import Planner
-from starnav.routing.report.ballot import Ballot, ballot_of, crew_ballot
+from starnav.routing.report.ballot import Ballot, ballot_of, table_ballot
 from starnav.routing.report.crew_routes import bare
 from starnav.routing.report.deadlines import Standing, standing
+from starnav.routing.report.under_way import under_way
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.rules.resolver import Ask
 from starnav.voyage.captions import crew_ship
@@ -78,7 +79,7 @@ def _offer(campaign: Campaign, plan: Plan | None) -> Offer:
         if not plan:
             ballot = _own_trip(campaign, view)
         elif not screens.gives_ship_away(view, plan) and not screens.starts_astray(campaign, plan):
-            ballot = crew_ballot(campaign, plan)
+            ballot = table_ballot(campaign, plan)
     with suppress(StarnavError):
         found = standing(campaign, crew_ship(view))
     return Offer(ballot, found, marked=bool(plan and not plan.true_map))
@@ -96,7 +97,7 @@ def _shown(view: Campaign, offer: Offer, throw: str) -> messages.Show:
     return messages.Show(
         options=cards if offer.marked else [card | {"chosen": False} for card in cards],
         due=due or ballot.due,
-        deadline=(goal, by) if goal and by is not None else None,
+        terms=messages.Terms(deadline=(goal, by) if goal and by is not None else None),
         throw=throw,
     )
 
@@ -190,7 +191,9 @@ class Sharing:
         if words and _stage(campaign, ship) != stage:
             self._throw = "", "", None
         view = player_view(campaign)
-        self.link.show(view, _shown(view, self._offer, self._throw[0]))
+        shown = _shown(view, self._offer, self._throw[0])
+        terms = replace(shown.terms, under_way=under_way(campaign, crew_ship(view)))
+        self.link.show(view, replace(shown, terms=terms))
 
     def _in_turn(self, job: Callable[[], None]) -> None:
         turn = self._turn

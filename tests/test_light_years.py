@@ -28,6 +28,7 @@ from starnav.ui.editor.tools.ruler import reading
 from starnav.ui.files.new_map import NewMap
 from starnav.ui.importing.dialog import ImportDialog
 from tests.export.charts import exported, pdf_pages
+from tests.web.players import chart_text, part, parts_of, svg_of
 
 STRAY = re.compile(r".{0,40}(?:\bpc\b|pc²|parsec).{0,20}", re.I)
 LY = Settings(unit="ly", grid="free")
@@ -129,6 +130,16 @@ def test_the_pages_and_the_gazetteer_never_speak_of_parsecs(qapp, tmp_path, grid
 def test_the_generators_tables_name_no_unit_of_distance():
     files = list((RESOURCES / "systems").iterdir())
     assert files and not STRAY.findall("\n".join(path.read_text("utf-8") for path in files))
+
+
+@pytest.mark.parametrize("rules", ["dark-stars", "plain"])
+def test_the_players_web_page_never_speaks_of_parsecs(qapp, rules):
+    campaign, trip = sector(rules=rules)
+    page = exported(campaign, "map", "web", Planner(campaign).plan(trip))
+    answers = {name: part(page, name) for name in parts_of(page) if not name.startswith("tile")}
+    answers["legend"] = svg_of(answers["legend"]["picture"])
+    assert not STRAY.findall(f"{answers} {chart_text(page)}")
+    assert all(re.search(r"\d ly\b", str(answers[name])) for name in ("state", "pages", "ways"))
 
 
 def test_the_unit_and_the_stars_survive_files(tmp_path):

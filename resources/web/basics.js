@@ -68,6 +68,9 @@ function latestOnly() {
   };
 }
 
+// As the latest question, it has every answer that is still to come ignored.
+const UNANSWERED = { then() {} };
+
 function unpacked(letters) {
   const text = atob(letters);
   const bytes = new Uint8Array(text.length);
@@ -82,6 +85,7 @@ async function loadPicture(address) {
   image.isVector = address.startsWith(PACKED_SVG);
   if (image.isVector) {
     const svg = await unpacked(address.slice(PACKED_SVG.length)).arrayBuffer();
+    image.about = /<desc>([^<]*)/.exec(new TextDecoder().decode(svg))?.[1];
     address = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
   }
   try {

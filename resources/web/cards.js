@@ -32,8 +32,21 @@ class RouteList {
   }
 
   redraw() {
-    fill(this.box, this.above ?? [], this.cards.map((card) => this.#card(card)));
+    fill(this.box, this.above ?? [], this.cards.flatMap((card, at) => [this.#heading(card, at), this.#card(card)]));
     if (!this.box.closest("[hidden]")) this.map.showRoutes(this.cards, this.chosen);
+  }
+
+  // Proposals come after the GM's options, and may lead somewhere else.
+  #heading(card, at) {
+    const text = card.by ? !this.cards[at - 1]?.by && "Proposals" : card.letter && !at && card.trip;
+    return text && make("h3", { class: "aside" }, text);
+  }
+
+  bringIntoView(key) {
+    const card = this.cards.find((each) => each.key === key);
+    if (!card) return;
+    this.#choose(card);
+    this.box.querySelector(".chosen").scrollIntoView({ block: "nearest" });
   }
 
   #choose(card) {

@@ -22,7 +22,7 @@ class PlayersPage {
     document.body.classList.toggle("live", source.live);
     this.#listenToMap();
     this.#listenToPage();
-    setUpSearch(source, (place) => this.#choose(place, { moveMap: true }));
+    this.searchAgain = setUpSearch(source, (place) => this.#choose(place, { moveMap: true }));
     source.start({
       state: (news) => this.#takeState(news),
       ping: (ping) => this.#takePing(ping),
@@ -67,6 +67,7 @@ class PlayersPage {
     });
     parts.player.value = memory.get("name") ?? "";
     parts.player.oninput = () => memory.set("name", parts.player.value);
+    parts.player.onchange = () => this.state.mine && this.act("vote", { key: this.state.mine });
     parts.naming.onsubmit = (event) => {
       event.preventDefault();
       memory.set("name", (parts.player.value = parts["first-name"].value));
@@ -76,7 +77,8 @@ class PlayersPage {
 
   #followAddress() {
     if (!location.hash.startsWith("#at/")) return this.tabs.show("ship");
-    this.place.open(decodeURIComponent(location.hash.slice(4)), { moveMap: false });
+    // Unlike decodeURIComponent, this takes an address that was cut short.
+    this.place.open(new URLSearchParams(`id=${location.hash.slice(4)}`).get("id"), { moveMap: false });
     this.tabs.show("place");
   }
 
@@ -113,6 +115,11 @@ class PlayersPage {
     if (news.chart) map.show(state.chart);
     map.ship = state.spot;
     if (keys() && keys() !== offered && !isFirst) parts["ship-tab"].classList.add("news");
+    if ("edition" in news && !isFirst) {
+      this.tabs.forgetOthers();
+      this.searchAgain();
+      this.trip.checkPlaces();
+    }
     if (this.tabs.current !== "ship") this.tabs.panels.ship.refresh();
     this.tabs.refresh();
     if (isFirst) this.#firstLook();
@@ -165,7 +172,12 @@ class PlayersPage {
   }
 
   proposing({ key }) {
-    const propose = async () => (await this.act("propose", { key })) && this.tabs.show("ship");
+    const propose = async () => {
+      if (!(await this.act("propose", { key }))) return;
+      await this.source.ask("awake").catch(() => {}); // the state that has the proposal comes before this answer
+      this.tabs.show("ship");
+      this.tabs.panels.ship.routes.bringIntoView(key);
+    };
     return [make("button", { "data-name": `propose ${key}`, onclick: propose }, "Propose")];
   }
 

@@ -5,6 +5,7 @@ const ACCENT = "#56c2f0";
 const PING = "#ffd166";
 const PING_MS = 6000;
 const FRAME_MARGIN = 60;
+const TAG_HALF = 9; // pixels high
 const REST_MS = 140;
 const READABLE = 38; // pixels to a hex, at which most stars have their names
 
@@ -17,6 +18,7 @@ class MapView {
   routes = { cards: [], chosen: null };
   ship = null;
   marked = null;
+  letterBoxes = [];
   #pings = [];
   #frame = 0;
   #moved = 0;
@@ -213,19 +215,56 @@ class MapView {
       if (this.scale > this.readable / 4) this.#ring(line[2], line[3], this.#halo, INK, 1.2);
     }
     this.pen.globalCompositeOperation = "source-over";
-    for (const { line, letters } of cards.flatMap((card) => card.posts ?? [])) {
-      const middle = this.toPixel((line[0] + line[2]) / 2, (line[1] + line[3]) / 2);
-      this.#tag(letters, ...middle, letters.includes(chosen?.letter) ? ACCENT : INK);
+    this.#paintLetters();
+  }
+
+  // Each sits on its leg or just beside it, wherever it hides the least of the names, stars and other letters.
+  #paintLetters() {
+    const { cards, chosen } = this.routes;
+    const posts = cards.flatMap((card) => card.posts ?? []);
+    this.letterBoxes = [];
+    if (!posts.length) return;
+    const around = (x, y, wide, high = wide) => [x - wide, y - high, x + wide, y + high];
+    const stops = cards.flatMap((card) => card.legs).flatMap(({ line }) => [line.slice(0, 2), line.slice(2)]);
+    const taken = [...this.tiles.names(this), ...stops.map(([x, y]) => around(...this.toPixel(x, y), this.#halo))];
+    for (const { line, letters, needed } of posts.sort((a, b) => b.needed - a.needed)) {
+      const [ax, ay, bx, by] = [...this.toPixel(line[0], line[1]), ...this.toPixel(line[2], line[3])];
+      const [length, half] = [Math.hypot(bx - ax, by - ay) || 1, this.#halfWidth(letters)];
+      let best = { cost: Infinity };
+      for (const aside of [0, 10, -10, 20, -20, 30, -30]) {
+        for (const along of [0, -0.1, 0.1, -0.2, 0.2, -0.3, 0.3]) {
+          const share = 0.5 + along * Math.min(1, 200 / length);
+          const foot = [ax + share * (bx - ax), ay + share * (by - ay)];
+          const spot = [foot[0] + (aside * (by - ay)) / length, foot[1] - (aside * (bx - ax)) / length];
+          const box = around(...spot, half, TAG_HALF);
+          const hidden = taken.reduce((sum, other) => sum + area(common(box, other)), 0);
+          const cost = hidden + Math.abs(aside) / 2 + Math.abs(along);
+          if (cost < best.cost) best = { cost, hidden, foot, spot, box, aside };
+        }
+      }
+      if (!needed && (best.hidden || Math.abs(best.aside) > 10)) continue; // its routes have letters elsewhere
+      const color = letters.includes(chosen?.letter) ? ACCENT : INK;
+      this.pen.beginPath();
+      for (const point of [best.foot, best.spot]) this.pen.lineTo(...point);
+      this.#stroke(color, 1.2);
+      this.#tag(letters, ...best.spot, color);
+      taken.push(best.box);
+      this.letterBoxes.push(best.box);
     }
+  }
+
+  #halfWidth(text) {
+    this.pen.font = "bold 12px system-ui, sans-serif";
+    return Math.max(this.pen.measureText(text).width / 2 + 4, TAG_HALF);
   }
 
   #tag(text, across, down, color) {
     const { pen } = this;
-    Object.assign(pen, { font: "bold 13px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
-    const half = Math.max(pen.measureText(text).width / 2 + 6, 11);
+    const half = this.#halfWidth(text);
+    Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
     pen.fillStyle = color;
     pen.beginPath();
-    pen.roundRect(across - half, down - 11, 2 * half, 22, 11);
+    pen.roundRect(across - half, down - TAG_HALF, 2 * half, 2 * TAG_HALF, TAG_HALF);
     pen.fill();
     pen.fillStyle = this.chart.ground;
     pen.fillText(text, across, down + 1);

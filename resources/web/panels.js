@@ -1,4 +1,5 @@
 // The tabs beside the map. A panel's `refresh` is called when it is shown, and when the state changes under it.
+// Its `forget` is called if the map changes while it is out of sight, since it may hold what is now secret.
 
 class Tabs {
   current = "ship";
@@ -61,6 +62,10 @@ class Tabs {
     this.refresh();
   }
 
+  forgetOthers() {
+    for (const [name, panel] of Object.entries(this.panels)) if (name !== this.current) panel.forget?.();
+  }
+
   refresh() {
     if (!this.panels.ship.page.state.chart) return;
     const panel = this.panels[this.current];
@@ -105,8 +110,7 @@ class ShipPanel {
     const { ship, condition, due, note, latest, events, notes, options = [], proposals = [] } = this.page.state;
     const chips = make("p", { class: "chips" }, condition.map((text) => make("span", { class: "chip" }, text)));
     fill(parts.status, ship && make("h2", {}, ship), chips, line(due, "due"), line(note, "caution"));
-    const cards = [...options, ...proposals];
-    this.routes.show(cards, cards.length && make("h3", { class: "aside" }, options[0]?.trip ?? "Proposals"));
+    this.routes.show([...options, ...proposals]);
     const lately = [latest, ...events.split("\n")].filter(Boolean).map((text) => line(text));
     fill(parts.news, lately.length && make("h3", { class: "aside" }, "News"), lately, written(notes));
     this.#showLegend();
@@ -128,15 +132,21 @@ class PlacePanel {
     this.routes.show([]);
   }
 
+  forget() {
+    if (!this.id) return;
+    this.html = this.edition = this.page.map.marked = null;
+    for (const hear of [this.#hearPage, this.#hearWays]) hear(UNANSWERED);
+    for (const box of [parts["place-title"], parts.page, parts["place-buttons"]]) fill(box);
+    this.routes.show([]);
+  }
+
   refresh() {
-    const { source, state, map } = this.page;
+    const { source, state } = this.page;
     if (!this.id || this.edition === state.edition) return;
     this.edition = state.edition;
     const refused = (error) => {
-      this.html = this.edition = map.marked = null;
+      this.forget();
       fill(parts["place-title"], line(error.message, "muted"));
-      for (const box of [parts.page, parts["place-buttons"]]) fill(box);
-      this.#hearWays(Promise.resolve([]), (none) => this.routes.show(none));
     };
     this.#hearPage(source.ask("page", { id: this.id }), (place) => this.#show(place), refused);
   }
@@ -154,6 +164,7 @@ class PlacePanel {
     if (isNew && (this.moveMap || !map.isInView(place.x, place.y))) map.goTo(place);
     map.update();
     const entry = [...parts.page.querySelectorAll("[id]")].find((node) => node.id === this.id);
+    this.id = place.id; // the page stays, should that entry be hidden again
     const scroll = () => isNew && (entry ? entry.scrollIntoView() : parts.place.scrollTo(0, 0));
     const heard = (cards, ...above) => {
       this.routes.show(cards, ...above);
@@ -203,6 +214,12 @@ class LogPanel {
     );
   }
 
+  forget() {
+    this.edition = null;
+    this.#hear(UNANSWERED);
+    fill(parts.log);
+  }
+
   refresh(least = this.#shown) {
     if (least === this.#shown && this.edition === this.page.state.edition) return;
     const { edition } = this.page.state;
@@ -230,6 +247,11 @@ class CalendarPanel {
       make("p", { class: "muted" }, date, place && [" at ", placeLink(star, place)]),
       written(notes),
     );
+  }
+
+  forget() {
+    this.#hear(UNANSWERED);
+    fill(parts.calendar);
   }
 
   refresh() {

@@ -1,4 +1,4 @@
-// The search box over the map.
+// The search box over the map. It gives a function that brings an open list up to date.
 
 function setUpSearch(source, chosen) {
   const { search: box, found: list } = parts;
@@ -51,4 +51,5 @@ function setUpSearch(source, chosen) {
     }
   });
   list.addEventListener("mousedown", (event) => event.preventDefault()); // or the box would close the list first
+  return () => list.hidden || hear(asking(), show);
 }

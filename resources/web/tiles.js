@@ -19,12 +19,17 @@ function isEmpty([left, bottom, right, top]) {
   return left >= right || bottom >= top;
 }
 
+function area(box) {
+  return isEmpty(box) ? 0 : (box[2] - box[0]) * (box[3] - box[1]);
+}
+
 class Tiles {
   #held = new Map(); // the least lately used first
   #loading = new Set();
   #failed = new Set();
   #backdrops = Promise.resolve([]);
   #edition = 0;
+  #painted = [];
   complete = false;
 
   constructor(source, changed) {
@@ -122,6 +127,16 @@ class Tiles {
     }
   }
 
+  // The boxes that names take up in the squares last painted, in the page's pixels.
+  names(view) {
+    return this.#painted.flatMap((tile) => {
+      const [x, y] = view.toPixel(tile.box[0], tile.box[3]);
+      const grow = view.scale / tile.scale;
+      tile.names ??= JSON.parse(tile.image.about || "[]");
+      return tile.names.map((box) => box.map((edge, side) => (side % 2 ? y : x) + edge * grow));
+    });
+  }
+
   // In device pixels. Squares of other zooms fill in under those that have yet to come.
   paint(pen, view, density, atRest) {
     const inView = common(view.bounds, this.chart.bounds);
@@ -131,6 +146,7 @@ class Tiles {
     const hasGaps = [...wanted.keys()].some((key) => !this.#held.has(key));
     const standIns = [...this.#held].filter(([key]) => hasGaps && !wanted.has(key));
     const own = [...this.#held].filter(([key]) => wanted.has(key));
+    this.#painted = own.map(([, tile]) => tile);
     const coarseFirst = (a, b) => a[1].scale - b[1].scale;
     for (const [key, tile] of [...standIns.sort(coarseFirst), ...own.sort(coarseFirst)]) {
       const isOwn = wanted.has(key) && view.scale < 3 * tile.scale;

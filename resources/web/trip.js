@@ -1,6 +1,7 @@
 // A player's own trip, which the server plans on what the crew knows.
 
 const THE_SHIP = { id: null, name: "The ship" };
+const ZONES = ["red", "amber"];
 
 class TripPanel {
   stops = [THE_SHIP];
@@ -14,12 +15,34 @@ class TripPanel {
     parts.limits.onchange = () => this.refresh();
   }
 
+  forget() {
+    this.#asked = "";
+    this.#hear(UNANSWERED);
+    this.routes.show([]);
+  }
+
+  // A place may have been renamed, or taken off the crew's map.
+  async checkPlaces() {
+    const ids = [...this.stops, ...this.avoided].map(({ id }) => id).filter(Boolean);
+    if (!ids.length) return;
+    const known = await this.page.source.ask("places", { ids }).catch(() => null);
+    if (!known) return;
+    const asNow = (place) => (ids.includes(place.id) ? known.filter(({ id }) => id === place.id) : place);
+    Object.assign(this, { stops: this.stops.flatMap(asNow), avoided: this.avoided.flatMap(asNow) });
+    if (parts.trip.hidden) this.#showStops();
+    else this.refresh();
+  }
+
   add(star) {
+    const { stops: most } = this.page.state.limits;
+    if (this.stops.length >= most) return toast(`A trip has at most ${most} stops.`);
     if (star.id !== this.stops.at(-1)?.id) this.stops.push(star);
     this.avoided = this.avoided.filter((place) => place.id !== star.id);
   }
 
   avoid(place) {
+    const most = this.page.state.limits.avoided - ZONES.length;
+    if (this.avoided.length >= most) return toast(`A trip avoids at most ${most} places.`);
     if (!this.avoided.some(({ id }) => id === place.id)) this.avoided.push(place);
     this.stops = this.stops.filter((stop) => stop.id !== place.id);
   }
@@ -64,7 +87,7 @@ class TripPanel {
     const ticked = (name) => parts.limits.elements[name].checked;
     const trip = {
       stops: this.stops.map(({ id }) => id),
-      avoid: [...this.avoided.map(({ id }) => id), ...["red", "amber"].filter(ticked)],
+      avoid: [...this.avoided.map(({ id }) => id), ...ZONES.filter(ticked)],
       ...Object.fromEntries(["lanes_only", "round_trip", "deep_space"].map((name) => [name, ticked(name)])),
     };
     parts["deep-space"].hidden = !state.hexes;

@@ -1,7 +1,7 @@
 """The one way from the true campaign to a writer. For a players' copy, no secret gets past it."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,6 +12,9 @@ from starnav.model.secrecy.screens import starts_astray
 from starnav.model.voyage import LogEntry
 from starnav.progress import Progress, unwatched
 
+if TYPE_CHECKING:
+    from starnav.routing.report.under_way import UnderWay
+
 
 class Copy(NamedTuple):
     """All that a writer is given."""
@@ -21,12 +24,23 @@ class Copy(NamedTuple):
     plan: Plan | None = None  # its figures are for `campaign`
     believed: Route | None = None  # in the GM's copy: the same route with the crew's figures
     flown: tuple[LogEntry, ...] = ()  # the legs of the plan's trip that are behind the ship
+    under_way: "UnderWay | None" = None  # for the web page, which plans from the crew's ship
 
 
 def admit(
     campaign: Campaign, request: Request, plan: Plan | None = None, progress: Progress = unwatched
 ) -> Copy:
     """Raises SecretRoute for a players' copy of a route that uses a secret, or was chosen for one."""
+    copy = _admitted(campaign, request, plan, progress)
+    if request.format != "web":
+        return copy
+    from starnav.routing.report.under_way import under_way
+    from starnav.voyage.captions import crew_ship
+
+    return copy._replace(under_way=under_way(campaign, crew_ship(copy.campaign)))
+
+
+def _admitted(campaign: Campaign, request: Request, plan: Plan | None, progress: Progress) -> Copy:
     shown = campaign if request.gm else player_view(campaign)
     if not request.needs_plan:
         return Copy(shown, request)

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -154,10 +154,17 @@ def _gazetteer(copy: Copy, progress: Progress) -> bytes:
     return write(book.gazetteer(copy, part_of(progress, 0, 0.1)), part_of(progress, 0.1, 1)).encode()
 
 
-def files(copy: Copy, path: Path, progress: Progress = unwatched, pages: "Drawing | None" = None) -> Files:
+def files(
+    copy: Copy,
+    path: Path,
+    progress: Progress = unwatched,
+    pages: "Drawing | None" = None,
+    warn: Callable[[str], None] | None = None,
+) -> Files:
     """Everything that an export to `path` writes, side files included. Nothing is written yet.
 
     `pages` is the copy's `drawing`, if that has been made, so that a PDF is not laid out twice.
+    `warn` hears what only the writing could show, in place of the log.
     """
     format_ = copy.request.format
     if warning := format_warning(copy):
@@ -193,7 +200,7 @@ def files(copy: Copy, path: Path, progress: Progress = unwatched, pages: "Drawin
         case "web":
             from starnav.export import web_map
 
-            data = web_map.page(copy, progress)
+            data = web_map.page(copy, progress, warn or logging.getLogger("starnav").warning)
         case "svg":
             data = svg(drawing(copy))
         case "png" | "roll20":

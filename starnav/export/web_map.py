@@ -1,5 +1,7 @@
 """The map as the players' web page."""
 
+from collections.abc import Callable
+
 from starnav.export import maps
 from starnav.export.drawing import Drawing
 from starnav.export.figure import scope_bounds
@@ -27,7 +29,12 @@ def drawn(copy: Copy) -> Drawing:
     return maps.drawn(copy._replace(request=request))
 
 
-def page(copy: Copy, progress: Progress) -> bytes:
+def page(copy: Copy, progress: Progress, warn: Callable[[str], None]) -> bytes:
     ballot = ballot_of(copy.campaign, copy.plan) if copy.plan else None
     warning = GM_MARK if copy.request.gm else ""
-    return web_file(copy.campaign, ballot, _bounds(copy), warning=warning, progress=progress)
+    data, shortfall = web_file(
+        copy.campaign, ballot, _bounds(copy), warning=warning, under_way=copy.under_way, progress=progress
+    )
+    if shortfall:
+        warn(shortfall)
+    return data

@@ -12,6 +12,7 @@ from PySide6.QtGui import QPainter
 from starnav.errors import StarnavError
 from starnav.model import Campaign
 from starnav.model.units import in_parsecs, in_unit
+from starnav.progress import unwatched
 from starnav.render import DARK, Bounds, Layers, Viewport, extent, index
 from starnav.render.chart import painting
 from starnav.render.damage import Damage
@@ -110,7 +111,11 @@ class Chart:
 
         if as_raster:
             return pictures.raster(paint, TILE, TILE)
-        return pictures.vector(paint, TILE, TILE, without_ground=True)
+        # The page draws the routes' letters itself, and must know where the names are.
+        corner = tile_box(column, row)[:2] * 2
+        names = [item.box for item in lettering.within(view.bounds) if item.tag and item.tag.alpha == 1]
+        boxes = [[round(edge - at) for edge, at in zip(box, corner, strict=True)] for box in names]
+        return pictures.vector(paint, TILE, TILE, without_ground=True, about=str(boxes).replace(" ", ""))
 
     def take_lettering(self, older: "Chart", damage: Damage) -> dict[int, list[Bounds]]:
         """Names away from the damage keep their places. Gives, by level, the pixels that may now differ."""
@@ -124,11 +129,14 @@ class Chart:
             spoilt[level] = [padded(box, REACH) for box in boxes]
         return spoilt
 
-    def backdrops(self) -> list[dict[str, Any]]:
+    def backdrops(self, room: float = math.inf) -> list[dict[str, Any]]:
+        """Their pictures take at most `room` letters in all."""
+        found = index.boxed_in(self.scene.campaign.backdrops, self.bounds)
+        addresses = pictures.sharing_room((each.image for each in found), _BACKDROP_SIDE, room, unwatched)
         return [
-            {"bounds": index.feature_bounds(backdrop), "opacity": backdrop.opacity, "picture": picture}
-            for backdrop in index.boxed_in(self.scene.campaign.backdrops, self.bounds)
-            if (picture := pictures.shrunk(backdrop.image, _BACKDROP_SIDE))
+            {"bounds": index.feature_bounds(backdrop), "opacity": backdrop.opacity, "picture": address}
+            for backdrop, address in zip(found, addresses, strict=True)
+            if address
         ]
 
     def legend(self) -> dict[str, str]:

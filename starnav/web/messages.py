@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from starnav.model import Route, Trip
 from starnav.model.words import counted
+from starnav.routing.report.under_way import UnderWay
 
 
 class Listen(Struct, frozen=True, tag=True):
@@ -23,12 +24,19 @@ class Records(Struct, frozen=True, tag=True):
     gone: list[str]
 
 
+class Terms(Struct, frozen=True):
+    """What the figures of a player's own trip turn on, beside the view."""
+
+    deadline: tuple[str, float] | None = None  # the id of the star, and the calendar hour
+    under_way: UnderWay = UnderWay()
+
+
 class Show(Struct, frozen=True, tag=True):
     """What the GM puts before the players, beside their view."""
 
     options: list[dict[str, Any]] = []  # cards
     due: str = ""
-    deadline: tuple[str, float] | None = None  # the id of the star, and the calendar hour
+    terms: Terms = Terms()
     throw: str = ""
 
 

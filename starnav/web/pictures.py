@@ -3,23 +3,28 @@
 import gzip
 import re
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from html import unescape
+from itertools import accumulate
 
-from PySide6.QtCore import QBuffer, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QImageReader, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from starnav.model.lines import without_controls
 from starnav.pages.pictures import data_address, media_type
+from starnav.progress import Progress
+from starnav.render import DARK
 from starnav.render.text import FAMILY, ems
 
 Paint = Callable[[QPainter], None]
 
 _DENSITY = 2  # device pixels to one of the page's, as on a phone
 _QUALITY = 65
-_SMALL_ENOUGH = 40_000  # bytes
+PICTURE_SIDE = 640  # pixels, on a place's page
+_LEAST_SIDE = 160
+_BYTES_A_PIXEL_OF_SIDE = 64  # a picture that takes no more is left as it is
 # Verdana is as wide as the chart's own font, which few phones have.
 _ROOT = (
     '<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" '
@@ -86,8 +91,8 @@ def _compact(svg: str) -> str:
     return _TEXT.sub(_centred, svg)
 
 
-def vector(paint: Paint, width: int, height: int, *, without_ground: bool = False) -> str:
-    """Compressed SVG. The ground is the first rectangle that is painted."""
+def vector(paint: Paint, width: int, height: int, *, without_ground: bool = False, about: str = "") -> str:
+    """Compressed SVG. The ground is the first rectangle that is painted. `about` is for the page to read."""
     buffer, generator = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     generator.setResolution(96)
@@ -97,18 +102,58 @@ def vector(paint: Paint, width: int, height: int, *, without_ground: bool = Fals
     svg = _compact(bytes(buffer.data().data()).decode())
     if without_ground:
         svg = re.sub(r"<rect [^>]*>", "", svg, count=1)
-    return f"data:application/gzip;base64,{packed((_ROOT.format(width, height) + svg).encode())}"
+    svg = f"{_ROOT.format(width, height)}<desc>{about}</desc>{svg}"
+    return f"data:application/gzip;base64,{packed(svg.encode())}"
+
+
+def _decoded(picture: bytes, side: int) -> QImage:
+    """Upright, as the window shows it."""
+    buffer = QBuffer()
+    buffer.setData(picture)
+    reader = QImageReader(buffer)
+    reader.setAutoTransform(True)
+    if max(reader.size().width(), reader.size().height()) > side:
+        size = reader.size().scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio)
+        reader.setScaledSize(size.expandedTo(QSize(1, 1)))
+    return reader.read()
 
 
 @lru_cache(64)
-def shrunk(picture: bytes, side: int) -> str:
+def smaller(picture: bytes, side: int) -> bytes:
     """A picture of the GM's, no larger than a page has room for. Empty if no browser could show it."""
-    if len(picture) <= _SMALL_ENOUGH and media_type(picture):
-        return data_address(picture)
-    image = QImage.fromData(picture)
+    room = side * _BYTES_A_PIXEL_OF_SIDE
+    if len(picture) <= room and media_type(picture):
+        return picture
+    image = _decoded(picture, side)
     if image.isNull():
-        return ""
-    if max(image.width(), image.height()) > side:
-        keep, smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-        image = image.scaled(side, side, keep, smooth)
-    return data_address(_encoded(image, see_through=image.hasAlphaChannel()))
+        return b""
+    if image.hasAlphaChannel() and len(clear := _encoded(image, see_through=True)) <= 2 * room:
+        return clear
+    flat = QImage(image.size(), QImage.Format.Format_RGB32)
+    flat.fill(QColor(DARK.background))
+    with QPainter(flat) as painter:
+        painter.drawImage(flat.rect(), image)
+    return _encoded(flat)
+
+
+def address_of(picture: bytes) -> str:
+    return data_address(picture) if picture else ""
+
+
+def shrunk(picture: bytes, side: int) -> str:
+    return address_of(smaller(picture, side))
+
+
+def sharing_room(pictures: Iterable[bytes], side: int, room: float, progress: Progress) -> list[str]:
+    """Their addresses, in so many letters. All shrink alike, and if that is not enough the last are empty."""
+    first = []
+    for picture in pictures:
+        progress(0)
+        first.append(smaller(picture, side))
+    addresses = list(map(address_of, first))
+    while sum(map(len, addresses)) > room and side > _LEAST_SIDE:
+        progress(0)
+        side = max(round(side * 0.7), _LEAST_SIDE)
+        addresses = [shrunk(picture, side) for picture in first]
+    totals = accumulate(map(len, addresses))
+    return [address if total <= room else "" for address, total in zip(addresses, totals, strict=True)]

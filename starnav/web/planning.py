@@ -16,8 +16,7 @@ from starnav.routing.search.choice import front, pick
 from starnav.routing.trip.limits import can_avoid
 from starnav.voyage.captions import crew_ship
 from starnav.web import questions, reading, ways
-
-Deadline = tuple[str, float] | None  # the id of a star, and the hour by which the crew is due there
+from starnav.web.messages import Terms
 
 
 class Planned(NamedTuple):
@@ -29,14 +28,19 @@ class Planned(NamedTuple):
 def _place(view: Campaign, key: str | None) -> Place:
     if key is None:
         if not (place := reading.ship_place(view)):
-            raise StarnavError(reading.NO_SHIP)
+            raise StarnavError(reading.no_start(view))
         return place
     if key not in view.stars:
         raise StarnavError("That star is not on the crew’s map.")
     return place_of(view, view.stars[key])
 
 
-def _with_cards(view: Campaign, plan: Plan, deadline: Deadline) -> list[Planned]:
+def _with_cards(view: Campaign, plan: Plan, terms: Terms) -> list[Planned]:
+    deadline, planner = terms.deadline, Planner(view, plan.ship)
+    routes = tuple(terms.under_way.flown(planner, route, plan.trip) for route in plan.options + plan.others)
+    options, others = routes[: len(plan.options)], routes[len(plan.options) :]
+    plan = replace(plan, route=terms.under_way.flown(planner, plan.route, plan.trip))
+    plan = replace(plan, options=options, others=others)
     if deadline and plan.route.places[-1].star == deadline[0]:
         plan = replace(plan, trip=replace(plan.trip, by=deadline[1]))
     ballot = ballot_of(view, plan)
@@ -45,14 +49,14 @@ def _with_cards(view: Campaign, plan: Plan, deadline: Deadline) -> list[Planned]
 
 
 def planned(
-    view: Campaign, deadline: Deadline, asked: questions.Ways | questions.Plan, progress: Progress
+    view: Campaign, terms: Terms, asked: questions.Ways | questions.Plan, progress: Progress
 ) -> list[Planned]:
     planner = Planner(view, crew_ship(view))
     if isinstance(asked, questions.Ways):
         trip = Trip(stops=tuple(Stop(place=_place(view, key)) for key in (None, asked.id)))
         plan = planner.plan(trip, progress=progress)
         ends = front(pick(plan.options, aim) for aim in ("fastest", "safest"))
-        return _with_cards(view, replace(plan, route=ends[0], options=tuple(ends)), deadline)
+        return _with_cards(view, replace(plan, route=ends[0], options=tuple(ends)), terms)
     trip = Trip(
         stops=tuple(Stop(place=_place(view, key)) for key in asked.stops),
         avoid=tuple(key for key in asked.avoid if can_avoid(view, key)),
@@ -60,7 +64,7 @@ def planned(
         round_trip=asked.round_trip,
         deep_space=asked.deep_space,
     )
-    return _with_cards(view, planner.plan(trip, cards=True, progress=progress), deadline)
+    return _with_cards(view, planner.plan(trip, cards=True, progress=progress), terms)
 
 
 def warm_up(view: Campaign, progress: Progress) -> None:
@@ -68,10 +72,10 @@ def warm_up(view: Campaign, progress: Progress) -> None:
     if (place := reading.ship_place(view)) and (star := view.stars.get(place.star or "")):
         for near in neighbours(view, star)[:1]:
             with suppress(StarnavError):
-                planned(view, None, questions.Ways(number=0, id=near.star.id), progress)
+                planned(view, Terms(), questions.Ways(number=0, id=near.star.id), progress)
 
 
-def as_it_is_now(view: Campaign, deadline: Deadline, old: Planned, progress: Progress) -> Planned | None:
+def as_it_is_now(view: Campaign, terms: Terms, old: Planned, progress: Progress) -> Planned | None:
     """With today's figures. None if the crew's map no longer has such a route."""
     if any(place.star and place.star not in view.stars for place in old.route.places):
         return None
@@ -82,7 +86,7 @@ def as_it_is_now(view: Campaign, deadline: Deadline, old: Planned, progress: Pro
             return None
         route = planner.reassess(old.route, trip)
         plan = Plan(trip=trip, ship=planner.ship, route=route, options=(route,), departs=planner.departs)
-        [fresh] = _with_cards(view, plan, deadline)
+        [fresh] = _with_cards(view, plan, terms)
     except StarnavError:
         return None
     return fresh._replace(card=fresh.card | {"key": old.card["key"], "name": ""})

@@ -54,6 +54,12 @@ class Page(Question):
     id: Key
 
 
+class Places(Question):
+    """Those of a player's trip, as far as the crew still knows of them."""
+
+    ids: Annotated[list[Key], Meta(max_length=MOST_STOPS + MOST_AVOIDED)]
+
+
 class Log(Question):
     start: Count = 0
 
@@ -112,6 +118,7 @@ _read = msgspec.json.Decoder(
     | Search
     | Pick
     | Page
+    | Places
     | Log
     | Calendar
     | Ways

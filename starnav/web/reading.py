@@ -9,15 +9,13 @@ from starnav.model.calendar import date_text, from_today, moment_text
 from starnav.model.entries import home_of
 from starnav.model.places import address, title
 from starnav.pages import notes
-from starnav.pages.markup import page_html
+from starnav.pages.markup import Image, page_html
 from starnav.pages.page import PAGED, kind_of, page_of
 from starnav.render import index
 from starnav.voyage import captions, log, status
-from starnav.web.pictures import shrunk
+from starnav.web.pictures import PICTURE_SIDE, shrunk
 
 LOG_PAGE = 50  # entries
-NO_SHIP = "The crew’s ship is not on the map, so there is no way to show from it."
-_PICTURE_SIDE = 640
 
 
 def link_to(feature: Feature) -> str | None:
@@ -31,6 +29,13 @@ def _notes(view: Campaign, record: Any) -> str:
 def ship_place(view: Campaign) -> Place | None:
     """None where it is not on the map, or the crew cannot tell where."""
     return timeline.position(view, captions.crew_ship(view), view.settings.now)
+
+
+def no_start(view: Campaign) -> str:
+    """Why no way can be shown from a ship that has no place."""
+    return (
+        f"The ship is {status.whereabouts(view, captions.crew_ship(view))}, so no way from it can be shown."
+    )
 
 
 def _condition(view: Campaign, ship: Ship) -> list[str]:
@@ -74,16 +79,22 @@ def listed(view: Campaign, feature: Feature) -> dict[str, Any]:
     return line | {"x": (left + right) / 2, "y": (bottom + top) / 2, "star": False}
 
 
+def image_at(address: str) -> dict[str, str]:
+    return {"src": address} if address else {}
+
+
 def _image(entry: Entry) -> dict[str, str]:
-    return {"src": shrunk(entry.picture, _PICTURE_SIDE)}
+    return image_at(shrunk(entry.picture, PICTURE_SIDE))
 
 
-def place_page(view: Campaign, key: str, link: notes.Address = link_to) -> dict[str, Any]:
+def place_page(
+    view: Campaign, key: str, link: notes.Address = link_to, image: Image = _image
+) -> dict[str, Any]:
     """Of a star or a region. For an entry, it is the page that holds it."""
     feature = view.get(home_of(view.entries, key))
     if not isinstance(feature, PAGED):
         raise StarnavError("That place is not on the crew’s map.")
-    html = page_html(view, page_of(view, feature), link, _image, anchors=True)
+    html = page_html(view, page_of(view, feature), link, image, anchors=True)
     return listed(view, feature) | {"html": html}
 
 

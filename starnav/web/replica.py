@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from starnav.model import Campaign, Change, Delta, Record
 from starnav.model.codec import decode_records
+from starnav.pages.page import PAGED
 from starnav.web import finding, questions, reading
 from starnav.web.chart import Chart, drawn_from
 from starnav.web.easel import Easel
@@ -22,7 +23,7 @@ class Snapshot(NamedTuple):
 
 
 class Replica:
-    """Its counts go up only when the view changes, so they tell nothing of the GM's other edits."""
+    """Its counts go up only when what players see changes, so they tell nothing of the GM's other edits."""
 
     def __init__(self) -> None:
         self._last: Snapshot | None = None
@@ -40,7 +41,7 @@ class Replica:
             view = last.view.applied(Change("", deltas))
         else:
             view = Campaign.of(filter(None, edits.values()))
-        self._editions += bool(edits)
+        self._editions += bool(edits or (last and last.shown.terms != shown.terms))
         if last and drawn_from(view) == drawn_from(last.view):
             chart = last.chart
         else:
@@ -49,6 +50,7 @@ class Replica:
         state = reading.today(view) | {
             "edition": self._editions,
             "chart": chart.outline() | {"edition": self._charts},
+            "limits": {"stops": questions.MOST_STOPS, "avoided": questions.MOST_AVOIDED},
             "hexes": view.is_hex,
             "options": shown.options,
             "due": shown.due,
@@ -76,6 +78,9 @@ def looked_up(view: Campaign, question: questions.Question) -> Any:
             return star and reading.listed(view, star)
         case questions.Page(id=key):
             return reading.place_page(view, key)
+        case questions.Places(ids=ids):
+            found = map(view.get, dict.fromkeys(ids))
+            return [reading.listed(view, place) for place in found if isinstance(place, PAGED)]
         case questions.Log(start=start):
             return reading.log_lines(view, start)
     return reading.calendar_lines(view, _MOST_EVENTS)

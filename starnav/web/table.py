@@ -91,7 +91,7 @@ class Table:
         self.poll.options = snapshot.shown.options
         if last and last.state["spot"] != snapshot.state["spot"]:
             self.poll.dismiss(None)  # the ship has moved, so that choice is made
-        elif last and (last.chart, last.shown.deadline) != (snapshot.chart, snapshot.shown.deadline):
+        elif last and (last.chart, last.shown.terms) != (snapshot.chart, snapshot.shown.terms):
             self._start(self._review_proposals(snapshot), self._tasks)
         if not last:
             self._start(self._warm_up(snapshot), self._tasks)
@@ -113,13 +113,13 @@ class Table:
             self._warm.set()
 
     async def _renewed(self, now: Snapshot, old: planning.Planned) -> planning.Planned | None:
-        work = remote(partial(planning.as_it_is_now, now.view, now.shown.deadline, old))
+        work = remote(partial(planning.as_it_is_now, now.view, now.shown.terms, old))
         return await self._off_loop(self._reviewing, partial(work, unwatched))
 
     async def _review_proposals(self, now: Snapshot) -> None:
         for key, proposal in list(self.poll.proposals.items()):
             fresh = await self._renewed(now, proposal.planned)
-            if now.chart is not self.now.chart:
+            if now.chart is not self.now.chart or now.shown.terms != self.now.shown.terms:
                 return  # a later review has begun
             if not fresh:
                 self.poll.dismiss(key)
@@ -209,7 +209,7 @@ class Table:
         seat.latest_plan[type(question)] = question
         await self._warm.wait()  # the time that the planner takes to load is not the trip's
         now, until = self.now, time.monotonic() + PLAN_SECONDS
-        work = remote(partial(planning.planned, now.view, now.shown.deadline, question))
+        work = remote(partial(planning.planned, now.view, now.shown.terms, question))
 
         def watch(done: float) -> None:
             if seat.latest_plan.get(type(question)) is not question or time.monotonic() > until:

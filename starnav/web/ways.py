@@ -85,6 +85,8 @@ def lettered_cards(view: Campaign, ballot: Ballot) -> list[Card]:
     for card, option in zip(found, ballot.options, strict=True):
         card["letter"], card["chosen"] = option.letter, option.chosen
         card["posts"] = [
-            {"line": post.ends, "letters": post.letters} for post in posts if post.letters[0] == option.letter
+            {"line": post.ends, "letters": post.letters, "needed": post.needed}
+            for post in posts
+            if post.letters[0] == option.letter
         ]
     return found

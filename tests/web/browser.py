@@ -2,7 +2,11 @@
 
 import shutil
 
+from tests.web.players import PATIENCE
+
 NAMES = ("chromium", "chromium-browser", "google-chrome")
+# With no graphics card, to play at having one costs several times the work.
+FLAGS = ["--disable-gpu", "--disable-software-rasterizer", "--disable-accelerated-2d-canvas"]
 DEVICES = {
     "phone": {
         "viewport": {"width": 390, "height": 780},
@@ -24,6 +28,7 @@ class Visitor:
     def __init__(self, browser, device, url, prepare=lambda page: None, **options):
         self.by_touch = device == "phone"
         self.context = browser.new_context(**DEVICES[device], **options)
+        self.context.set_default_timeout(1000 * PATIENCE)
         self.page = page = self.context.new_page()
         self.faults, self.requests = [], []
         page.on("pageerror", self.faults.append)
@@ -55,14 +60,15 @@ class Visitor:
     def tap(self, place):
         (self.page.touchscreen.tap if self.by_touch else self.page.mouse.click)(*self.spot(place))
 
-    def touch(self, *moments, hold=0):
-        """Each moment is the points that fingers are on."""
+    def touch(self, *moments, until=lambda: None):
+        """Each moment is the points that fingers are on. They stay at the last while `until` runs."""
         session = self.context.new_cdp_session(self.page)
         for number, points in enumerate((*moments, ())):
             kind = "touchEnd" if not points else "touchMove" if number else "touchStart"
             fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
+            if not points:
+                until()
             session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-            self.page.wait_for_timeout(hold if points else 0)
 
     def find(self, text):
         self.page.fill("#search", text)

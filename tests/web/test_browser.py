@@ -9,23 +9,24 @@ from PySide6.QtGui import QColor
 from starnav import load, share
 from starnav.export import write_map
 from starnav.export.drawing import Drawing, png
-from starnav.model import Backdrop, CalendarEvent, Entry, Place, Star, player_view
+from starnav.model import Backdrop, CalendarEvent, Entry, Place, Star, Stop, Trip, player_view
 from starnav.model.lookup import find_star
+from starnav.model.places import place_of
 from starnav.model.voyage import LogEntry
 from starnav.model.words import duration
+from starnav.render.viewport import overlap, padded
 from starnav.routing import Planner
-from starnav.sharing import Sharing
 from starnav.voyage.flight import Flight
 from starnav.web import messages
 from tests.export.charts import adding, chain, changing, flown
-from tests.web.browser import DEVICES, Visitor, chromium
-from tests.web.players import at, until
+from tests.web.browser import DEVICES, FLAGS, Visitor, chromium
+from tests.web.players import PATIENCE, at, until
 
 if not chromium():
     pytest.skip("Chromium is not installed", allow_module_level=True)
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=1000 * PATIENCE)
 
 ODD = "<img src=x onerror=alert(1)>"
 REACH = load(Path(__file__).parents[2] / "maps" / "lantern-reach.geojson")
@@ -36,7 +37,7 @@ on_each_device = pytest.mark.parametrize("device", DEVICES)
 @pytest.fixture(scope="module")
 def browser():
     with playwright.sync_playwright() as driver:
-        yield (started := driver.chromium.launch(executable_path=chromium()))
+        yield (started := driver.chromium.launch(executable_path=chromium(), args=FLAGS))
         started.close()
 
 
@@ -60,7 +61,12 @@ def exported(folder, campaign):
 
 @pytest.fixture(scope="module")
 def file(qapp, tmp_path_factory):
-    entry = Entry(id="search", of=BRUME.id, name="Café Noir", notes=f"{ODD} Ask at [[Aster]].")
+    entry = Entry(
+        id="search",
+        of=BRUME.id,
+        name="Café Noir",
+        notes=f"{ODD} Ask at [[Aster]], or see [the menu](https://cafe.example/).",
+    )
     fair = CalendarEvent(id="fair", name=ODD, at=REACH.settings.now + 48, place=REACH.ship.place)
     log = [
         LogEntry(id=f"log{n}", number=n, kind="event", name=f"Day {n}", ship=REACH.ship.id) for n in range(60)
@@ -90,6 +96,7 @@ def test_offline_a_tap_on_a_star_shows_its_page_and_the_ways_there(visit, file, 
     expect(page.locator("#ways .legs a:visible")).to_have_text(routes[1].stops[1:])
 
     expect(page.locator("#page")).to_contain_text(ODD)
+    expect(page.get_by_role("link", name="the menu")).to_have_attribute("rel", "noopener noreferrer")
     player.press("#page .entry a:text-is('Aster')")
     expect(page.locator("#ways")).to_have_text("The ship is here.")
     page.go_back()
@@ -215,6 +222,7 @@ def test_live_a_phone_plans_proposes_and_pings_and_a_desktop_votes_by_keyboard(v
     phone.press("#routes >> text=Propose")
     phone.page.fill("#first-name", "<b>Ann</b>")
     phone.press("#naming button")
+    expect(phone.page.locator("#choices .chosen", has_text="proposes")).to_be_in_viewport()
     card = desktop.page.locator("#choices .card", has_text="<b>Ann</b>")
     expect(card).to_have_count(1)
 
@@ -225,8 +233,9 @@ def test_live_a_phone_plans_proposes_and_pings_and_a_desktop_votes_by_keyboard(v
     desktop.page.reload()
     expect(card.get_by_role("button", name="Voted")).to_be_visible()
 
-    phone.touch([phone.spot(BRUME)], hold=900)
-    expect(desktop.page.locator("#toast")).to_have_text("<b>Ann</b> pinged the map.")
+    toast = desktop.page.locator("#toast")
+    phone.press("#whole")
+    phone.touch([phone.spot(BRUME)], until=lambda: expect(toast).to_have_text("<b>Ann</b> pinged the map."))
     [ping] = until(lambda: [report for report in link.news() if isinstance(report, messages.Pinged)])
     assert (ping.x, ping.y) == pytest.approx((BRUME.x, BRUME.y), abs=0.1)
     assert [choice.voters for choice in link.tally.choices if choice.voters] == [["<b>Ann</b>", "Bo"]]
@@ -251,19 +260,61 @@ def test_a_phone_that_slept_catches_up_by_itself(visit, serving):
     link.show(at(campaign, "s2"))
     phone.page.evaluate("document.dispatchEvent(new Event('visibilitychange', {bubbles: true}))")
     expect(phone.page.locator("#status h2")).to_have_text("Kestrel at Port02")
-    assert len(sockets) == 2
+    assert sockets[-1] not in asleep
 
 
-def test_a_page_waits_for_a_server_that_has_stopped(visit):
+def test_a_page_waits_for_a_server_that_has_stopped(visit, serving):
     campaign = at(chain(), "s0")
     with share(campaign) as first:
         phone = visit("phone", first.url)
         phone.find("Port01")
         expect(phone.page.locator("#ways .card")).to_have_count(1)
     expect(phone.page.locator("#connection")).to_have_text("Reconnecting…")
-    with Sharing(first.on) as second:
-        second.show(changing(campaign, "s1", name="Renamed"))
-        expect(phone.page.locator("#place-title")).to_contain_text("Renamed")
-    with Sharing(replace(first.on, token="another")) as third:
-        third.show(campaign)
-        expect(phone.page.locator("#warning")).to_contain_text("no longer works")
+    second = serving(changing(campaign, "s1", name="Renamed"))
+    second.listen(port=first.on.port, token=first.on.token)
+    expect(phone.page.locator("#place-title")).to_contain_text("Renamed")
+    second.listen(port=0)
+    expect(phone.page.locator("#connection")).to_have_text("Reconnecting…")
+    second.listen(port=first.on.port, token="another")
+    expect(phone.page.locator("#warning")).to_contain_text("no longer works")
+
+
+def test_what_is_hidden_again_leaves_every_part_of_the_page(visit, serving):
+    hush = Star(id="hush", name="Hush", x=1.732, y=-2.0)
+    rumour = Entry(id="rumour", of="s1", name="Hush money")
+    fair = CalendarEvent(id="fair", name="Hush fair", at=9000.0)
+    campaign = adding(at(chain(), "s0"), hush, rumour, fair)
+    link = serving(campaign)
+    player = visit("desktop", f"{link.url}#at/rumour")
+    page = player.page
+    expect(page.locator("#page")).to_contain_text("Hush money")
+    player.press("#calendar-tab")
+    expect(page.locator("#calendar")).to_contain_text("Hush fair")
+    player.press("#trip-tab")
+    player.find("Hush")
+    expect(page.locator("#routes")).to_contain_text("Hush")
+    player.press("#log-tab")
+    page.fill("#search", "hush")
+    expect(page.locator("#found")).to_contain_text("Hush")
+    link.show(adding(campaign, *(replace(each, secret=True) for each in (hush, rumour, fair))))
+    expect(page.locator("body")).not_to_contain_text("Hush")
+    player.press("#place-tab")
+    expect(page.locator("#place-title")).to_contain_text("Port01")
+
+
+@on_each_device
+def test_the_letters_of_the_routes_cover_no_name(visit, serving, device):
+    link = serving(
+        REACH,
+        Planner(player_view(REACH)).plan(
+            Trip(stops=(Stop(place=REACH.ship.place), Stop(place=place_of(REACH, BRUME)))), options=True
+        ),
+    )
+    player = visit(device, link.url)
+    expect(player.page.locator("#choices .letter")).to_have_count(4)
+    player.settle()
+    letters, names = player.page.evaluate(
+        "[playersPage.map.letterBoxes, playersPage.map.tiles.names(playersPage.map)]"
+    )
+    assert len(letters) >= 4 and len(names) > 15
+    assert not any(overlap(padded(letter, -2), name) for letter in letters for name in names)

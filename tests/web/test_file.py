@@ -1,10 +1,13 @@
 """What the one-file page holds."""
 
 import re
+from random import Random
 from xml.etree import ElementTree
 
 import pytest
 from msgspec.structs import replace
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage
 
 from starnav.export import Scope, write_map
 from starnav.export.drawing import Drawing, png
@@ -46,12 +49,39 @@ def test_the_ways_to_each_star_are_the_planners_fastest_and_safest(book):
     assert compared > 10
 
 
-def test_a_sector_of_500_stars_with_its_pages_is_under_3_mb():
-    campaign = generate(Recipe(stars=500, seed=2, rules="classic-jump"))
-    page = page_of(campaign)
+def noise(side, seed, kind="PNG", form=QImage.Format.Format_ARGB32):
+    """A picture that does not compress."""
+    buffer = QBuffer()
+    QImage(Random(seed).randbytes(4 * side * side), side, side, form).copy().save(buffer, kind)
+    return bytes(buffer.data().data())
+
+
+def test_a_sector_of_500_stars_with_its_pages_and_many_pictures_is_under_3_mb(caplog):
+    campaign, huge = generate(Recipe(stars=500, seed=2, rules="classic-jump")), noise(1550, 0)
+    assert len(huge) > 9_000_000
+    stars = sorted(player_view(campaign).stars)
+    pictures = [huge, *(noise(300, seed, "JPEG") for seed in range(40))]
+    entries = [Entry(id=f"p{n}", of=stars[n], name="View", picture=each) for n, each in enumerate(pictures)]
+    backdrop = Backdrop(id="art", image=huge, x=0.0, y=0.0, width=20.0, height=20.0, secret=False)
+    page = page_of(adding(campaign, *entries, backdrop))
     assert len(page) < 3_000_000
-    assert part(page, "pages").keys() >= player_view(campaign).stars.keys()
-    assert part(page, "state")["note"] == ""
+    assert part(page, "pages").keys() >= set(stars)
+    assert "".join(part(page, "pages").values()).count("<img") == len(pictures)
+    assert len(part(page, "backdrops")) == 1
+    assert part(page, "state")["note"] == caplog.text == ""
+
+
+def test_pictures_that_have_no_room_and_notes_that_burst_the_file_are_spoken_of(monkeypatch, caplog):
+    monkeypatch.setattr(one_file, "_BYTES", 200_000)
+    entries = [Entry(id=f"p{n}", of=f"s{n % 4}", picture=noise(200, n, "JPEG")) for n in range(24)]
+    page = page_of(campaign := adding(at(chain(), "s0"), *entries))
+    pages = part(page, "pages")
+    said = f"leaves out {24 - ''.join(pages.values()).count('<img')} pictures of 24"
+    assert len(page) < 200_000
+    assert said in part(page, "state")["note"] and said in caplog.text
+    assert "<img" in pages["s0"] and "<img" not in pages["s3"]  # those near the ship stay
+    notes = [Entry(id=f"n{n}", of="s1", notes=Random(n).randbytes(4000).hex()) for n in range(40)]
+    assert f"make the file {len(page_of(adding(campaign, *notes))) / 1e6:.1f} MB" in caplog.text
 
 
 def test_a_huge_map_gives_the_part_round_the_ship_and_says_so(monkeypatch, caplog):

@@ -4,6 +4,8 @@ import asyncio
 import json
 import socket
 import sys
+import time
+from threading import Event
 from types import SimpleNamespace
 
 import aiohttp
@@ -16,7 +18,7 @@ from starnav.web.changes import changes
 from starnav.web.messages import Listen, Show
 from starnav.web.replica import Replica
 from tests.export.charts import chain
-from tests.web.players import Refusal, at, fetched, until
+from tests.web.players import PATIENCE, Refusal, at, fetched, until
 
 OTHER_LOOPBACK = "127.0.0.2"  # it stands in for the computer's address on a network
 needs_other_loopback = pytest.mark.skipif(sys.platform == "darwin", reason="macOS has only 127.0.0.1")
@@ -140,6 +142,7 @@ def test_a_port_in_use_is_refused_and_the_link_goes_on(link):
         ("ping", {"x": 1e300, "y": 0}, "<= 1000000"),
         ("tile", {"level": -1, "column": 0, "row": 0}, "no such zoom"),
         ("tile", {"level": 0, "column": 10**15, "row": 0}, "off the chart"),
+        ("places", {"ids": ["s0"] * 31}, "length <= 30"),
         ("page", {"id": "ship"}, "not on the crew’s map"),
     ],
 )
@@ -166,12 +169,13 @@ def test_sizes_have_limits(link, join):
 
 def test_one_players_flood_is_refused_and_the_others_go_on(link, join):
     ann, bo = join(link.url, "Ann"), join(link.url, "Bo")
+    began = time.monotonic()
     for number in range(40):
         ann.send(json.dumps({"ask": "ping", "number": 1000 + number, "x": 0, "y": 0}))
     replies = []
     while len(replies) < 40:
         replies += [said] if "number" in (said := ann.receive()) else []
-    assert 8 <= sum("answer" in said for said in replies) < 30
+    assert 8 <= sum("answer" in said for said in replies) <= 8 + time.monotonic() - began
     assert all("too much at once" in said["refusal"] for said in replies if "answer" not in said)
     bo.act("ping", x=0, y=0)
 
@@ -201,7 +205,7 @@ def test_what_a_player_types_is_one_line(link, join):
 
 
 def in_this_process(scene):
-    """Runs scene(url, session) against a server whose limits a test can change."""
+    """Runs scene(server, port, session) against a server whose limits a test can change."""
 
     async def run():
         reports, replica = [], Replica()
@@ -211,36 +215,39 @@ def in_this_process(scene):
         for records in changes(None, at(chain(), "s0")):
             replica.take(records)
         own.table.show(replica.snapshot(Show()))
-        sweeping = asyncio.create_task(own.close_idlers())
         try:
             async with aiohttp.ClientSession(f"http://127.0.0.1:{reports[0].on.port}") as session:
-                await asyncio.wait_for(scene(reports[0].on.port, session), 60)
+                await asyncio.wait_for(scene(own, reports[0].on.port, session), PATIENCE)
         finally:
-            sweeping.cancel()
             await own.close()
 
     asyncio.run(run())
 
 
 def test_a_trip_that_takes_too_long_is_stopped_and_holds_up_nothing(monkeypatch):
-    stopped = []
+    stopped, begun, clock = [], Event(), SimpleNamespace(now=0.0)
 
     def endless(view, deadline, question, progress):
         try:
+            begun.set()
             while True:
                 progress(0)
+                time.sleep(0.001)
         finally:
             stopped.append(question.id)
 
-    async def scene(port, session):
+    async def scene(own, port, session):
         async with session.ws_connect("/token/live?player=a") as page:
             await page.receive()
             await page.send_json({"ask": "ways", "number": 1, "id": "s1"})
+            await asyncio.to_thread(begun.wait)
             await page.send_json({"ask": "awake", "number": 2})
             assert (await page.receive_json())["number"] == 2
-            assert "over 1 seconds to plan" in (await page.receive_json())["refusal"]
+            clock.now += table.PLAN_SECONDS + 1
+            assert "seconds to plan" in (await page.receive_json())["refusal"]
 
-    monkeypatch.setattr(table, "PLAN_SECONDS", 1)
+    monkeypatch.setattr(table, "PLAN_SECONDS", PATIENCE)
+    monkeypatch.setattr(table, "time", SimpleNamespace(monotonic=lambda: clock.now))
     monkeypatch.setattr(table, "remote", lambda work: work)
     monkeypatch.setattr(table.planning, "planned", endless)
     monkeypatch.setattr(table.planning, "warm_up", lambda view, progress: None)
@@ -249,21 +256,25 @@ def test_a_trip_that_takes_too_long_is_stopped_and_holds_up_nothing(monkeypatch)
 
 
 def test_a_silent_connection_is_closed_and_a_players_is_not(monkeypatch):
-    async def scene(port, session):
+    async def scene(own, port, session):
         async with session.ws_connect("/token/live?player=a") as page:
             await page.receive()
+            sweeping = asyncio.create_task(own.close_idlers())
             reader, writer = await asyncio.open_connection("127.0.0.1", port)
             assert await reader.read() == b""
             writer.close()
             await page.send_json({"ask": "awake", "number": 1})
             assert await page.receive_json() == {"number": 1, "answer": None}
+            sweeping.cancel()
 
-    monkeypatch.setattr(server, "_IDLE_SECONDS", 0.3)
+    monkeypatch.setattr(server, "_IDLE_SECONDS", 0.05)
     in_this_process(scene)
 
 
-def test_requests_for_the_page_have_a_rate():
-    async def scene(port, session):
+def test_requests_for_the_page_have_a_rate(monkeypatch):
+    monkeypatch.setattr(guards, "time", SimpleNamespace(monotonic=lambda: 0.0))
+
+    async def scene(own, port, session):
         for _ in range(5000):
             async with session.head("/token/") as response:
                 if response.status != 200:

@@ -3,17 +3,19 @@
 import pytest
 from msgspec.structs import replace
 
-from starnav import StarnavError, share
+from starnav import StarnavError
 from starnav.generate import Recipe, generate
 from starnav.model import CalendarEvent, Entry, Ship, Star, hexes, player_view
 from starnav.model.places import place_of
 from starnav.model.words import duration
 from starnav.routing import Planner
-from starnav.rules import BUILT_IN
+from starnav.routing.trip.ship_trips import is_diverted, rest_of_voyage
+from starnav.rules import BUILT_IN, with_stat
+from starnav.sharing import Sharing
 from starnav.voyage.flight import Flight
 from starnav.web import messages, poll
-from tests.export.charts import adding, chain, changing, flown, plan_of
-from tests.web.players import Refusal, at, svg_of, until
+from tests.export.charts import adding, chain, changing, exported, flown, plan_of, under
+from tests.web.players import Refusal, at, part, svg_of, until
 
 
 def two_ways():
@@ -137,7 +139,7 @@ def test_each_player_has_one_proposal_and_the_table_has_a_limit(serving, join):
     with pytest.raises(Refusal, match="12 proposals already"):
         propose(players[-1], poll.MOST_PROPOSALS + 1)
     propose(players[0], poll.MOST_PROPOSALS + 2)
-    until(lambda: link.tally.choices[-1].by == "P0")
+    until(lambda: [choice.by for choice in link.tally.choices[-2:]] == [f"P{poll.MOST_PROPOSALS - 1}", "P0"])
     assert len(link.tally.choices) == poll.MOST_PROPOSALS
     link.dismiss(link.tally.choices[0].key)
     until(lambda: len(link.tally.choices) == poll.MOST_PROPOSALS - 1)
@@ -181,11 +183,38 @@ def test_with_a_rival_active_players_plan_from_their_own_ship_and_see_none_of_it
 
 
 def test_a_server_that_dies_is_reported_and_one_that_is_closed_is_not():
-    with share(chain()) as link:
+    with Sharing(messages.Listen("token")) as link:
         link.link.process.kill()
         until(lambda: any(isinstance(report, messages.Ended) for report in link.news()))
         link.show(chain(4))
-    with share(chain()) as link:
+    with Sharing(messages.Listen("token")) as link:
         pass
     assert link.link.process.returncode is not None
     assert not any(isinstance(report, messages.Ended) for report in link.news())
+
+
+def mid_voyage(book):
+    """Under Dark Stars it waits at an interruption. Under a book with fuel it has days in port to come."""
+    campaign = under(book, at(chain(), "s0"))
+    if book != "dark-stars":
+        campaign = adding(campaign, with_stat(campaign.settings, campaign.ship, "port_days", "3"))
+    for seed in range(200):
+        flight = Flight.begin(campaign, campaign.ship, plan_of(campaign).route.legs, seed)
+        for _ in range(2):
+            flight.roll("leg")
+            rest = rest_of_voyage(flight.campaign, flight.ship)
+            if not flight.under_way or not rest.route or is_diverted(flight.campaign, flight.ship):
+                break
+            if rest.route.legs[0].rolled or rest.route.legs[0].port_hours:
+                return flight.campaign, rest.route
+    raise AssertionError("no voyage came to that")
+
+
+@pytest.mark.parametrize("book", ["dark-stars", "classic-jump"])
+def test_in_mid_voyage_the_players_ways_have_the_windows_figures(serving, join, book):
+    campaign, rest = mid_voyage(book)
+    ann = join(serving(campaign).url)
+    card = ann.ask("ways", id="s3")[0]
+    in_file = part(exported(campaign, "map", "web"), "ways")["cards"]["s3"][0]
+    assert card["time"] == in_file["time"] == duration(rest.expected_hours)
+    assert card["time"] != duration(Planner(campaign).route(rest.start, "s3", "fastest").expected_hours)

@@ -1,6 +1,7 @@
 """The server is sent, and sends, the same bytes whether or not the campaign has secrets."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from threading import Event
 
@@ -151,4 +152,6 @@ def test_a_player_receives_the_same_bytes_with_and_without_secrets(join):
             return ann.heard, headers | {"Date": ""}, page
 
     plain, secret = pair(Random(7), "classic-jump")
-    assert evening(secret) == evening(plain)
+    with ThreadPoolExecutor(2) as threads:  # each waits for a server of its own
+        with_, without = threads.map(evening, (secret, plain))
+    assert with_ == without

@@ -3,6 +3,7 @@
 The words for the ship, its hull and its fuel are in `voyage/captions.py`.
 """
 
+from contextlib import suppress
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -10,13 +11,16 @@ from msgspec.structs import replace
 
 from starnav.model import Campaign, Plan, Route, player_view
 from starnav.model.calendar import date_text
+from starnav.model.places import current
+from starnav.model.secrecy import known_ship
 from starnav.model.words import chance, duration
 from starnav.progress import Progress, unwatched
 from starnav.routing.forecast import Forecast
-from starnav.routing.planner import PREFERENCES, cards_of
+from starnav.routing.planner import PREFERENCES, Planner, cards_of
 from starnav.routing.report import compare
-from starnav.routing.report.crew_routes import choices, crew_plan
+from starnav.routing.report.crew_routes import SecretRoute, bare, choices, crew_plan
 from starnav.routing.report.deadlines import deadline_text
+from starnav.routing.trip.ship_trips import situated
 from starnav.rules import Book, book_of
 from starnav.rules.traits import capital, jumps, money, traits
 
@@ -40,6 +44,12 @@ class Ballot(NamedTuple):
     plan: Plan  # with the crew's figures
     options: tuple[Option, ...]
     due: str  # "Due at Brume by 30 Mar 3200", where the trip has a deadline
+    true_map: bool = False  # the GM chooses with the secrets in view
+
+    @property
+    def route(self) -> Route | None:
+        """The one that is marked as the GM's choice."""
+        return next((option.route for option in self.options if option.chosen), None)
 
     @property
     def letters(self) -> tuple[tuple[str, Route], ...]:
@@ -136,4 +146,26 @@ def crew_ballot(campaign: Campaign, plan: Plan, progress: Progress = unwatched) 
     copy = crew_plan(campaign, plan, progress=progress)
     if plan.true_map and choices(copy.route) not in map(choices, copy.options):
         return None
-    return ballot_of(player_view(campaign), copy)
+    if plan.true_map:  # its options were found afresh, with none of the days that are due in port
+        copy = replace(situated(campaign, copy), trip=copy.trip, departs=copy.departs)
+    return ballot_of(player_view(campaign), copy)._replace(true_map=plan.true_map)
+
+
+def table_ballot(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> Ballot | None:
+    """As `crew_ballot`, for screens that players watch all evening.
+
+    Were the options to vanish whenever the true map has a better way, that would tell them of it. So
+    they keep the options that they would find themselves, with none marked as chosen.
+    """
+    view = player_view(campaign)
+    stars = {stop.place.star for stop in plan.trip.stops} - {None}
+    if not plan.true_map or len(plan.trip.stops) < 2 or not all(star in view.stars for star in stars):
+        return crew_ballot(campaign, plan, progress)
+    with suppress(SecretRoute):
+        if ballot := crew_ballot(campaign, plan, progress):
+            return ballot
+    stops = tuple(replace(stop, place=current(view, stop.place), space=None) for stop in plan.trip.stops)
+    planner, trip = Planner(view, known_ship(view, plan.ship)), replace(bare(plan.trip), stops=stops)
+    fastest = planner.plan(trip, progress=progress).options[0]
+    ballot = crew_ballot(campaign, replace(plan, route=fastest), progress)
+    return ballot and ballot._replace(options=tuple(each._replace(chosen=False) for each in ballot.options))

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from starnav.document import Document
 from starnav.errors import Cancelled, StarnavError
-from starnav.model import Campaign, Change, Plan, Record, Trip, links, player_view
+from starnav.model import Campaign, Change, Plan, Record, Ship, Trip, links, player_view
 from starnav.model.entries import ids_under
 from starnav.model.secrecy.unsurveyed import unsurveyed_ids
 from starnav.progress import Progress, unwatched
@@ -220,6 +221,11 @@ class Session(QObject):
         if (selection := frozenset(ids)) != self.selection:
             self.selection = selection
             self.selection_changed.emit()
+
+    def turn_to(self, ship: Ship) -> None:
+        """Make it the active ship, unless it is that already."""
+        if ship.id in self.campaign.ships and ship.id != self.campaign.ship.id:
+            self.edit("Choose the ship", [replace(self.campaign.settings, active_ship=ship.id)])
 
     def set_trip(self, trip: Trip) -> None:
         if trip != self.trip:

@@ -47,6 +47,7 @@ class ExportDialog(Dialog):
         self._copied = 0
         self._waiting: outputs.Files = {}  # made, but not yet on the disk
         self._described = ""
+        self._warnings: list[str] = []
         self.form, self.preview = ExportForm(window), Preview()
         self.form.setFixedWidth(300)
         self.status, self._number = label(wrap=True), label()
@@ -208,10 +209,13 @@ class ExportDialog(Dialog):
         copy, pages = self._shown(), self.proof.drawing if self.proof else None
         if not (path := ask_save(self, "Export", outputs.file_name(copy))):
             return
-        contents = jobs.wait(self, "Exporting…", lambda progress: outputs.files(copy, path, progress, pages))
+        warnings: list[str] = []
+        contents = jobs.wait(
+            self, "Exporting…", lambda progress: outputs.files(copy, path, progress, pages, warnings.append)
+        )
         if (own := self._session.document.path) and own.resolve() in {each.resolve() for each in contents}:
             raise StarnavError(f"{own} is the open campaign. Give the export another name.")
-        self._waiting, self._described = contents, copy.request.described
+        self._waiting, self._described, self._warnings = contents, copy.request.described, warnings
         # The file dialog has asked about the one name only.
         if others := [each for each in contents if each != path and each.exists()]:
             self._say(f"Nothing is saved yet: this would also replace {_names(others)}.", "warning")
@@ -223,7 +227,8 @@ class ExportDialog(Dialog):
         contents, self._waiting = self._waiting, {}
         jobs.wait(self, "Saving…", lambda _: outputs.save(contents), cancellable=False)
         paths = list(contents)
-        self._say(f"Saved {self._described} as {_names(paths)}, in {paths[0].parent}.", "good")
+        saved = f"Saved {self._described} as {_names(paths)}, in {paths[0].parent}."
+        self._say(" ".join([saved, *self._warnings]), "warning" if self._warnings else "good")
 
     def _print(self) -> None:
         copy = self._shown()

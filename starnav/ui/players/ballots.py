@@ -4,9 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from starnav.model import Change
+from starnav.model import Change, Plan, timeline
 from starnav.model.secrecy import screens
-from starnav.routing.report.ballot import Ballot, crew_ballot
+from starnav.render.signposts import Letters
+from starnav.routing.report.ballot import Ballot, table_ballot
 from starnav.routing.report.deadlines import Standing, standing
 from starnav.ui.core import jobs
 from starnav.ui.shell.window import MainWindow
@@ -19,7 +20,28 @@ class Ballots(QObject):
         super().__init__(window)
         self._session, self._canvas = window.session, window.canvas
         self._routing, self._forecasting = jobs.Latest(self), jobs.Latest(self)
+        self._letters: Letters = ()
+        self._crews_plan: Plan | None = None
+        self._made_for: object = None  # the crew's ship and the date, as they were for that plan
+        self._session.opened.connect(self._forget)
         self._canvas.steady.changed.connect(self._ask_ballot)
+
+    def _forget(self) -> None:
+        self._crews_plan = None
+
+    @property
+    def _is_with_rival(self) -> bool:
+        plan = self._canvas.steady.plan
+        ships = self._session.campaign.ship, *([plan.ship] if plan else [])
+        return not all(map(timeline.carries_crew, ships))
+
+    def _plan_to_show(self) -> Plan | None:
+        """The crew keeps its options while the GM sees to a rival, of whom they may not even know."""
+        known = self._session.known
+        today = crew_ship(known), known.settings.now
+        if not self._is_with_rival:
+            self._crews_plan, self._made_for = self._canvas.steady.plan, today
+        return self._crews_plan if today == self._made_for else None
 
     def refresh(self, change: Change | None) -> None:
         session = self._session
@@ -35,10 +57,10 @@ class Ballots(QObject):
             self._take_standing(None)
 
     def _ask_ballot(self) -> None:
-        session, plan = self._session, self._canvas.steady.plan
+        session, plan = self._session, self._plan_to_show()
         if plan and session.audience and not screens.gives_ship_away(session.known, plan):
             # Why a route is refused is for the GM alone.
-            work = remote(partial(crew_ballot, session.campaign, plan))
+            work = remote(partial(table_ballot, session.campaign, plan))
             self._routing.start(work, self._take_ballot, lambda error: self._take_ballot(None))
         else:
             self._routing.cancel()
@@ -52,8 +74,11 @@ class Ballots(QObject):
 
     def _publish(self, ballot: Ballot | None, found: Standing | None) -> None:
         session = self._session
+        # The GM hears "we take B", and must see which that is.
+        letters = ballot.letters if ballot and not self._is_with_rival else ()
+        if letters != self._letters:
+            self._letters = letters
+            self._canvas.change(letters=letters)
         if (ballot, found) != (session.ballot, session.standing):
             session.ballot, session.standing = ballot, found
-            # The GM hears "we take B", and must see which that is.
-            self._canvas.change(letters=ballot.letters if ballot else ())
             session.ballot_changed.emit()

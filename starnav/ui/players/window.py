@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
 
-from starnav.model import Campaign, Change
+from starnav.model import Campaign, Change, Route
 from starnav.model.calendar import date_text
 from starnav.model.entries import home_of
 from starnav.model.secrecy import screens
@@ -60,7 +60,7 @@ class PlayerWindow(QWidget):
         for bar in (top, foot):
             bar.setContentsMargins(18, 8, 18, 8)
         self.side = Side()
-        self.side.options.chosen.connect(self._session.route_requested)
+        self.side.options.chosen.connect(self._take)
         self.side.turned.connect(self._show_side)
         self.map.picked.connect(self.side.read)
         self.side.hide()
@@ -95,6 +95,10 @@ class PlayerWindow(QWidget):
             self.setScreen(screen)
             self.move(screen.geometry().topLeft())
             self.showFullScreen()
+
+    def _take(self, route: Route) -> None:
+        self._session.turn_to(captions.crew_ship(self._session.known))
+        self._session.route_requested.emit(route)
 
     def _opened(self) -> None:
         self.map.fitted = True
@@ -132,7 +136,7 @@ class PlayerWindow(QWidget):
 
     def _show_ballot(self) -> None:
         ballot, standing = self._session.ballot, self._session.standing
-        route = ballot.plan.route if ballot else None
+        route = ballot.route if ballot else None
         self.map.change(route=route, letters=ballot.letters if ballot else ())
         self.route.setText(captions.route_text(self._session.known, route))
         put_text(self.deadline, standing.text if standing else ballot.due if ballot else "")

@@ -5,7 +5,8 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 
-from starnav.model import Campaign
+from starnav.model import Campaign, Trip
+from starnav.routing.trip.trip_edits import goal, spot
 from starnav.sharing import Offer, Sharing, new_token
 from starnav.ui.shell.window import MainWindow
 from starnav.voyage.captions import crew_ship
@@ -29,12 +30,12 @@ class ShareControl(QObject):
         self._offer = Offer()
         self._fed: tuple[Campaign, Campaign] | None = None  # the true campaign, and the crew's view of it
         self._after_secret_edit = False
+        self._deadlines: dict[object, float | None] = {}  # by destination
         self._timer = QTimer(self, interval=_LOOK_MS)
         self._timer.timeout.connect(self._hear)
         self._session.opened.connect(self._opened)
         self._session.changed.connect(self._feed)
         self._session.ballot_changed.connect(self._feed)
-        window.canvas.steady.changed.connect(self._feed)
         self._session.trip_changed.connect(self._trip_changed)
         self._session.throw_shared.connect(self._send_throw)
         window.installEventFilter(self)
@@ -77,6 +78,7 @@ class ShareControl(QObject):
             self.sharing.dismiss(key)
 
     def _opened(self) -> None:
+        self._deadlines = {}
         if self.sharing:
             self.stop()
             self._session.notify("Sharing has stopped, since this is another campaign.")
@@ -101,12 +103,11 @@ class ShareControl(QObject):
             self._after_secret_edit = same_trips and known == knew
         self._fed = campaign, known
         old = self._offer
-        # On the true map, which of the crew's options the GM has chosen can turn on a secret.
-        plan, is_new = self.window.canvas.steady.plan, session.ballot is not old.ballot
-        marked = not plan.true_map and (old.marked or is_new) if plan else old.marked
-        offer = Offer(session.ballot, session.standing, marked)
+        ballot, standing = session.ballot, session.standing
         if self._after_secret_edit:  # the options would blink while the GM's own route is planned again
-            offer = offer._replace(ballot=offer.ballot or old.ballot, standing=offer.standing or old.standing)
+            ballot, standing = ballot or old.ballot, standing or old.standing
+        # On the true map, which of the crew's options the GM has chosen can turn on a secret.
+        offer = Offer(ballot, standing, marked=not (ballot and ballot.true_map))
         self._offer = offer
         self.sharing.offer(campaign, offer)
 
@@ -137,15 +138,20 @@ class ShareControl(QObject):
             if self.sharing:
                 self._session.notify(f"Players see “{self.sharing.send_throw(self._session.campaign)}”.")
 
+    def _with_deadline(self, trip: Trip) -> Trip:
+        """A deadline is for its own destination, and comes back with a proposal that leads there again."""
+        own = self._session.trip
+        if end := goal(own):
+            self._deadlines[spot(end)] = own.by
+        return replace(trip, by=self._deadlines.get(spot(goal(trip) or trip.stops[0].place)))
+
     def take(self, choice: Choice) -> None:
         """Make it the route on the GM's screen, ready to roll."""
-        session = self._session
+        session, ballot = self._session, self._offer.ballot
+        session.turn_to(crew_ship(session.known))
         if choice.trip and choice.route:
-            ship = crew_ship(session.known)
-            if ship.id in session.campaign.ships and ship.id != session.campaign.ship.id:
-                session.edit("Choose the ship", [replace(session.campaign.settings, active_ship=ship.id)])
-            session.trip_requested.emit(replace(choice.trip, by=session.trip.by), choice.route)
-        for option in self._offer.ballot.options if self._offer.ballot and choice.letter else ():
+            session.trip_requested.emit(self._with_deadline(choice.trip), choice.route)
+        for option in ballot.options if ballot and choice.letter else ():
             if route_key(option.route) == choice.key:
                 session.route_requested.emit(option.route)
         if "route" in self.window.panels:

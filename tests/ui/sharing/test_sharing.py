@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
 from starnav.document import Document
-from starnav.model import Ship, Star, Stop, Trip, hexes
+from starnav.model import Lane, Ship, Star, Stop, Trip, hexes
 from starnav.model.places import place_of
 from starnav.ui.core import jobs
 from starnav.ui.exporting.dialog import ExportDialog
@@ -18,6 +18,7 @@ from starnav.ui.sharing.control import ShareControl
 from starnav.ui.sharing.dialog import ShareDialog, qr_code
 from starnav.ui.sharing.pings import Pings
 from starnav.web import messages, network, one_file
+from starnav.web.ways import route_key
 from tests.export.charts import adding, chain, changing
 from tests.web.players import PATIENCE, Player, at, fetched, part
 
@@ -220,3 +221,71 @@ def test_the_export_dialog_saves_the_page_and_says_what_it_leaves_out(
     choose_files(tmp_path / "players.html")
     table.click(dialog.save_button)
     assert part((tmp_path / "players.html").read_bytes(), "state")["ship"] == "Kestrel at Port00"
+    monkeypatch.setattr(one_file, "_BYTES", 1000)
+    choose_files(tmp_path / "large.html")
+    table.click(dialog.save_button)
+    assert "make the file 0.1 MB" in dialog.status.text()
+
+
+def keys_of(state):
+    return [card["key"] for card in state["options"]]
+
+
+def test_the_true_map_takes_no_option_or_vote_from_the_players(table):
+    """They must not see the route through a secret gate, nor learn that there is one."""
+    table.session.edit("Gate", [Lane(id="gate", a="s0", b="s3", hours=1.0, secret=True)])
+    table.start()
+    table.window.commands["player_window"].trigger()
+    table.plan("s0", "s3")
+    ann, keys = table.join(), [route_key(option.route) for option in table.session.ballot.options]
+    ann.sees(lambda state: keys_of(state) == keys)
+    ann.act("vote", key=keys[0])
+    ann.heard.clear()
+    table.window.commands["true_map"].trigger()
+    table.settle()
+    assert table.session.plan.route.legs[0].is_gate
+    assert table.session.ballot.route is None
+    ann.sees(lambda state: not any(card["chosen"] for card in state["options"]))
+    assert (keys_of(ann.state), ann.state["mine"]) == (keys, keys[0])
+
+
+def test_the_players_keep_their_options_while_the_gm_sees_to_a_rival(table):
+    session = table.session
+    place = place_of(session.campaign, session.campaign.stars["s2"])
+    session.edit(
+        "Rival",
+        [
+            Ship(id="rival", crew=False, secret=True, place=place),
+            replace(session.campaign.settings, active_ship="ship"),
+        ],
+    )
+    table.start()
+    table.plan("s0", "s3")
+    ann, ballot = table.join(), session.ballot
+    last = route_key(ballot.options[-1].route)
+    ann.sees(lambda state: last in keys_of(state))
+    ann.act("vote", key=last)
+    changes = []
+    session.ballot_changed.connect(lambda: changes.append(session.ballot))
+    session.turn_to(session.campaign.ships["rival"])
+    table.plan("s2", "s1")
+    assert (session.plan.ship.id, changes, table.window.canvas.scene.letters) == ("rival", [], ())
+    table.until(lambda: table.bar.choices.rows)
+    table.click(table.bar.choices.rows[last, True].take)
+    table.settle()
+    assert (session.plan.ship.id, route_key(session.plan.route)) == ("ship", last)
+
+
+def test_a_deadline_stays_with_its_own_destination(table):
+    table.start()
+    table.plan("s0", "s3")
+    table.session.set_trip(replace(table.session.trip, by=900.0))
+    ann = table.join()
+    for star, by in (("s1", None), ("s3", 900.0)):
+        key = ann.ask("ways", id=star)[0]["key"]
+        ann.act("propose", key=key)
+        table.until(lambda key=key: (key, False) in table.bar.choices.rows)
+        table.click(table.bar.choices.rows[key, False].take)
+        table.settle()
+        assert (table.session.trip.stops[-1].place.star, table.session.trip.by) == (star, by)
+        ann.sees(lambda state, key=key: key in keys_of(state))

@@ -28,6 +28,8 @@ class Insets:
         self.figure = Figure.of(copy._replace(request=request), scope_bounds(copy))
         # A small map shows what lies over the edge of the part, too.
         layers = replace(self.figure.layers, ships=False, trail=False, backdrop=False, labels=False)
+        # Hex numbers would be too small to read, and the page gives the star's own.
+        layers = replace(layers, hex_numbers=False)
         self._scene = replace(self.figure, cells=None, layers=layers).scene
 
     def paint(self, feature: Feature, side: float, painter: QPainter) -> None:

@@ -14,7 +14,7 @@ from starnav.ui.shell.window import MainWindow
 
 def _count(session: Session, change: Change) -> str:
     """Of the stars on show, since a count of secret ones would tell the players of them."""
-    shown = session.shown.stars.keys() & change.ids if session.as_players else change.ids
+    shown = session.shown.stars.keys() & change.ids if session.as_players else change.deltas
     return counted(len(shown), "star")
 
 

@@ -112,7 +112,7 @@ def test_an_atlas_reports_progress_can_be_cancelled_and_has_a_page_limit(tmp_pat
     data = outputs.files(copy, tmp_path / "a.pdf", seen.append)[tmp_path / "a.pdf"]
     assert len(PdfReader(io.BytesIO(data)).pages) == 5
     assert seen == sorted(seen)
-    assert seen[-1] == 0.8
+    assert seen[-1] == pytest.approx(0.2 + 0.8 * 4 / 5)  # the layout, then four pages of the five
 
     def cancel(done):
         if done:

@@ -16,7 +16,7 @@ from starnav.files import refuse_device
 from starnav.model import Campaign, Ship, checked
 from starnav.model.chart import Space
 from starnav.model.direction import left_to_right
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 from starnav.model.units import NAMES, Unit, in_unit, parted, read_distance
 
 if TYPE_CHECKING:

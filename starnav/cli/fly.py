@@ -23,7 +23,7 @@ from starnav.cli.common import (
 from starnav.cli.planning import planned, trip_options, visible
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Change, Plan, Settings, Ship, timeline
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 from starnav.model.ship import overwritten, restored
 
 if TYPE_CHECKING:

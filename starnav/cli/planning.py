@@ -9,7 +9,8 @@ from starnav.cli.common import Number, chosen_ship, named_way, printable, rules_
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Plan, Stop, Trip, player_view
 from starnav.model.calendar import parse_date
-from starnav.model.lookup import find_place, folded
+from starnav.model.folding import folded
+from starnav.model.lookup import find_place
 from starnav.model.plan import Prefer
 
 if TYPE_CHECKING:

@@ -19,8 +19,8 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from starnav.errors import StarnavError
-from starnav.export.handout import one_line
 from starnav.export.request import MAX_PAGES, MAX_PIXELS, MAX_SIDE
+from starnav.model.lines import one_line
 from starnav.progress import Progress, unwatched
 
 DPI = 96  # drawings are measured in pixels of this size, as the screen's chart is

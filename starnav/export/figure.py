@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from starnav.errors import StarnavError
 from starnav.export.drawing import saved
 from starnav.export.gate import Copy
-from starnav.export.handout import Picture, one_line, rules_text
+from starnav.export.handout import Picture, rules_text
 from starnav.export.lettering import RULE, Face, box, elided, stamp_gm, width_of, write
 from starnav.model import (
     Backdrop,
@@ -27,6 +27,7 @@ from starnav.model import (
     places,
 )
 from starnav.model.finding.groups import check_colouring
+from starnav.model.lines import one_line
 from starnav.model.lookup import find_star
 from starnav.model.sight import FROM_ABOVE, Sight
 from starnav.model.subsectors import find_subsector, subsector_title

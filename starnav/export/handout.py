@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from starnav.model import Settings
-from starnav.model.lines import lines_of as lines_of
-from starnav.model.lines import one_line as one_line
 
 if TYPE_CHECKING:
     from PySide6.QtGui import QPainter

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from starnav.export.handout import GM_MARK, Tone, lines_of, one_line
+from starnav.export.handout import GM_MARK, Tone
 from starnav.model.direction import left_to_right
+from starnav.model.lines import lines_of, one_line
 from starnav.render.text import elided_text, font, text_width, wrapped_text
 
 INK, MUTED, ACCENT, RULE, TINT = "#16202f", "#566174", "#17507f", "#b9c2cf", "#eef2f7"

@@ -16,7 +16,7 @@ from starnav.export.lettering import ACCENT, MUTED, Face, box, elided, stamp_gm,
 from starnav.export.typeset import INDEX_COLUMNS, INDEX_ROWS, typeset
 from starnav.export.world_table import world_sheet
 from starnav.model import Campaign, Sector, Star, hexes
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 from starnav.model.places import address, hex_label
 from starnav.model.subsectors import COLUMNS, ROWS, Subsector, subsector_at, subsector_title
 from starnav.model.units import in_unit

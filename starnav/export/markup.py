@@ -3,20 +3,9 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from starnav.export.handout import (
-    GM_MARK,
-    Block,
-    Cell,
-    Facts,
-    Grid,
-    Handout,
-    Heading,
-    Note,
-    joined,
-    lines_of,
-    one_line,
-)
+from starnav.export.handout import GM_MARK, Block, Cell, Facts, Grid, Handout, Heading, Note, joined
 from starnav.model.direction import left_to_right
+from starnav.model.lines import lines_of, one_line
 
 CHAT_LIMIT = 2000  # Discord's
 # Part of a long line, ending at a space if it has one, and never inside an escape.

@@ -12,10 +12,11 @@ from starnav.export.drawing import Drawing, check_pixels, saved
 from starnav.export.figure import HEX_PIXELS, Figure, scope_bounds
 from starnav.export.gate import Copy
 from starnav.export.gazetteer.book import book_within
-from starnav.export.handout import GM_MARK, joined, one_line
+from starnav.export.handout import GM_MARK, joined
 from starnav.export.journal import inert, page_id, page_text
 from starnav.export.lettering import stamp_gm
 from starnav.model import Plan, hexes
+from starnav.model.lines import one_line
 from starnav.model.units import in_unit
 from starnav.pages.templates import template
 from starnav.progress import Progress, unwatched

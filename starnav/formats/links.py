@@ -11,7 +11,7 @@ from starnav.formats import secrets
 from starnav.formats.report import Log
 from starnav.formats.source import Ids, shown
 from starnav.model import Lane, Record, Star
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 
 
 class Linked(NamedTuple):

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from starnav.errors import StarnavError
 from starnav.formats.source import plain, shown
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 
 
 class Sense(Enum):

@@ -11,7 +11,7 @@ from typing import ClassVar, Literal, NamedTuple
 from starnav.errors import StarnavError
 from starnav.formats.report import Report
 from starnav.model import Campaign, Sector
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 from starnav.model.units import NAMES, Unit, in_unit
 from starnav.progress import Progress
 

@@ -14,7 +14,7 @@ from starnav.formats.report import Report
 from starnav.formats.source import Ids, Part
 from starnav.model import Campaign, Entry, Hazard, Label, Lane, Region, Sector, Star, Territory, hexes
 from starnav.model.entries import MAX_DEPTH, by_depth
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 from starnav.model.places import address, sector_at, snapped, title
 from starnav.model.references import retargeted, targets
 from starnav.progress import Progress

@@ -7,7 +7,8 @@ from functools import cache
 from random import Random
 
 from starnav.model import Campaign
-from starnav.model.lookup import folded, folded_names
+from starnav.model.folding import folded
+from starnav.model.lookup import folded_names
 from starnav.paths import RESOURCES
 
 _BATCH = 64

@@ -26,9 +26,8 @@ class Entry(Feature, frozen=True, kw_only=True):
     of: Public[Annotated[Id, HangsOn("Star", "Region", "Entry")]]
     category: Public[str] = ""
     facts: Public[tuple[tuple[str, str], ...]] = ()  # (heading, value) pairs
-    picture: Public[Annotated[bytes, Meta(max_length=MAX_PICTURE_BYTES)]] = (
-        b""  # a PNG, JPEG, GIF or WebP file
-    )
+    # A PNG, JPEG, GIF or WebP file.
+    picture: Public[Annotated[bytes, Meta(max_length=MAX_PICTURE_BYTES)]] = b""
     # A digest of it as the generator made it, by which a reroll tells that the GM has not touched it.
     rolled: GmOnly[str] = ""
 

@@ -12,7 +12,7 @@ from starnav.model import hexes
 from starnav.model.base import new_id
 from starnav.model.campaign import Campaign
 from starnav.model.chart import Sector
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 from starnav.model.places import hex_label, sector_at
 
 COLUMNS, ROWS = 8, 10

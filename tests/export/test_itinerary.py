@@ -13,9 +13,10 @@ from pypdf import PdfReader
 from PySide6.QtGui import QTextDocument
 
 from starnav.export import markup
-from starnav.export.handout import GM_MARK, Handout, Note, cell, one_line
+from starnav.export.handout import GM_MARK, Handout, Note, cell
 from starnav.export.outputs import MESSAGE_BREAK
 from starnav.model import Star, hexes
+from starnav.model.lines import one_line
 from starnav.model.words import chance
 from starnav.rules import printed_tables
 from starnav.voyage import log

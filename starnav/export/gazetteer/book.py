@@ -11,13 +11,14 @@ import shapely
 from starnav.errors import StarnavError
 from starnav.export.figure import scope_bounds, scope_cells, scope_stars, scope_title
 from starnav.export.gate import Copy
-from starnav.export.handout import joined, one_line, rules_text
+from starnav.export.handout import joined, rules_text
 from starnav.export.request import MAX_GAZETTEER_ENTRIES, MAX_GAZETTEER_PLACES
 from starnav.model import Campaign, Entry, Feature, Region, Star
 from starnav.model.calendar import date_text
 from starnav.model.entries import home_of, ids_under
 from starnav.model.folding import folded
 from starnav.model.geometry import hex_area, shapes_of
+from starnav.model.lines import one_line
 from starnav.model.lookup import find_star
 from starnav.model.places import address, distance, title
 from starnav.model.words import counted

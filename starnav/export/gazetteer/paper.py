@@ -12,12 +12,13 @@ from starnav.export.drawing import Drawing, Paint, paper_size, saved
 from starnav.export.gazetteer.book import Book, Line, sections_in
 from starnav.export.gazetteer.insets import Insets
 from starnav.export.gazetteer.rich_text import paint_text, text_strips
-from starnav.export.handout import Handout, joined, one_line
+from starnav.export.handout import Handout, joined
 from starnav.export.lettering import ACCENT, INK, MUTED, SECRET, Face, box, elided, rule, width_of, write
 from starnav.export.typeset import BOTTOM, MARGIN, TOP, Strip, emblem, paginated, paint_frame
 from starnav.model import Feature, Settings
 from starnav.model.calendar import date_text
 from starnav.model.direction import left_to_right
+from starnav.model.lines import one_line
 from starnav.model.places import title
 from starnav.model.words import distance
 from starnav.pages import notes, pictures

@@ -12,7 +12,7 @@ from starnav.errors import StarnavError
 from starnav.formats.source import shown
 from starnav.model import Entry, Region, Star
 from starnav.model.entries import MAX_DEPTH
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 
 HOLDERS = (Star, Region, Entry)
 

@@ -30,7 +30,7 @@ from starnav.model import (
     hexes,
     upgrades,
 )
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 from starnav.progress import Progress
 
 _TOP = frozenset({"type", "starnav", "features", "name", "crs", "bbox", "copy"})

@@ -16,7 +16,8 @@ from starnav.model.change import Change
 from starnav.model.chart import XY, Backdrop, Label, Region, Star
 from starnav.model.editing import entries
 from starnav.model.editing.features import keeps_to_hexes, movable, named, shifted
-from starnav.model.lookup import folded, folded_names
+from starnav.model.folding import folded
+from starnav.model.lookup import folded_names
 from starnav.model.places import snapped
 from starnav.model.references import PointsTo
 

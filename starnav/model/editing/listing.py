@@ -17,7 +17,8 @@ from starnav.model.editing.sectors import bounds
 from starnav.model.entries import Entry, category_text, home_of, ids_under
 from starnav.model.finding.query import Match, matching
 from starnav.model.finding.results import noted
-from starnav.model.lookup import also_called, by_entry, folded, folded_names, stars_in_hex
+from starnav.model.folding import folded
+from starnav.model.lookup import also_called, by_entry, folded_names, stars_in_hex
 from starnav.model.places import address, title
 from starnav.model.references import HangsOn, dependents, marks
 from starnav.progress import Progress, unwatched

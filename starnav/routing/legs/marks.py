@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from starnav.model import Campaign, Lane, Place, Star
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 from starnav.model.table import Derived
 from starnav.model.units import LY_PER_PARSEC
 from starnav.routing.legs.geometry import TOLERANCE, Floats

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Leg, Plan, SavedRoute, Ship, new_id, player_view
 from starnav.model.chart import USUAL_SPACE
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 from starnav.routing.planner import Planner
 from starnav.routing.report.compare import summary
 from starnav.routing.trip.trip_edits import unrolled

@@ -9,7 +9,8 @@ from starnav.errors import StarnavError
 from starnav.model import Campaign, Place, Region, Route, Stop, Trip, checked
 from starnav.model.chart import Space
 from starnav.model.finding.query import matching
-from starnav.model.lookup import find_star, folded, folded_names, stars_called
+from starnav.model.folding import folded
+from starnav.model.lookup import find_star, folded_names, stars_called
 from starnav.model.places import current, title
 from starnav.routing.legs.limits import Avoided, Limits
 from starnav.routing.legs.marks import groups_of, stars_with, tags_of

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from starnav.model import Campaign, Trip
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 from starnav.model.places import current
 from starnav.routing.trip.limits import can_avoid
 from starnav.rules import Book, book_of

@@ -23,7 +23,8 @@ from starnav.model import (
 from starnav.model.base import MAX_COORDINATE
 from starnav.model.chart import BODY_NAMES, HAZARD_NAMES
 from starnav.model.editing import features, regions
-from starnav.model.lookup import folded, hexes_named
+from starnav.model.folding import folded
+from starnav.model.lookup import hexes_named
 from starnav.model.places import address, title
 from starnav.rules import Book, hazard_penalty
 from starnav.ui.editor.book_fields import fuel_fields, hazard_fields, lookout_fields

@@ -14,7 +14,8 @@ from starnav.model.finding.index import Indexes
 from starnav.model.finding.query import matching
 from starnav.model.finding.results import find
 from starnav.model.finding.traits import FACTION, TAG
-from starnav.model.lookup import by_entry, find_place, folded, search, stars_called
+from starnav.model.folding import folded
+from starnav.model.lookup import by_entry, find_place, search, stars_called
 from starnav.model.places import address, place_of, title
 from starnav.model.words import counted
 from starnav.ui.core import jobs, theme

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from starnav.model import Campaign
 from starnav.model.calendar import date_text
-from starnav.model.lookup import folded
+from starnav.model.folding import folded
 from starnav.model.voyage import LogEntry
 from starnav.model.words import counted
 from starnav.pages.notes import as_text

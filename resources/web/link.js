@@ -3,6 +3,13 @@
 const WITHDRAWN = 4001;
 const PROBE_MS = 15000;
 const PATIENCE_MS = 3000; // for any word from a connection that may have died in its sleep
+const LONG_PAUSE_MS = 800;
+const OUT_OF_REACH = "The GM has stopped sharing, or is out of reach.";
+
+// Deleting in a text box can leave half an emoji, which is no text.
+function whole(_, value) {
+  return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "") : value;
+}
 
 class LinkSource {
   live = true;
@@ -32,7 +39,7 @@ class LinkSource {
     return new Promise((resolve, reject) => {
       if (this.#socket?.readyState !== WebSocket.OPEN) throw new Error("The GM’s computer is out of reach.");
       this.#waiting.set(++this.#count, { resolve, reject });
-      this.#socket.send(JSON.stringify({ ask: question, number: this.#count, ...given }));
+      this.#socket.send(JSON.stringify({ ask: question, number: this.#count, ...given }, whole));
     });
   }
 
@@ -67,7 +74,8 @@ class LinkSource {
     for (const { reject } of this.#waiting.values()) reject(new Error("The connection was lost."));
     this.#waiting.clear();
     if (code === WITHDRAWN) return this.#giveUp(reason);
-    this.listener.connection("lost", "Reconnecting…", reason);
+    // A moment's gap is not worth a banner.
+    this.listener.connection("lost", "Reconnecting…", reason || (this.#pause > LONG_PAUSE_MS && OUT_OF_REACH));
     this.#pause = clamp(this.#pause * 1.5, 250, 3000);
     this.#retry = setTimeout(() => this.#connect(), this.#pause);
     // A socket does not say why it was refused. The link may have been replaced while the phone slept.

@@ -5,6 +5,7 @@ const ACCENT = "#56c2f0";
 const PING = "#ffd166";
 const PING_MS = 6000;
 const FRAME_MARGIN = 60;
+const CLEAR_MARGIN = 54; // nearer the edge, a star may be under the search box or a button
 const TAG_HALF = 9; // pixels high
 const REST_MS = 140;
 const READABLE = 38; // pixels to a hex, at which most stars have their names
@@ -113,7 +114,7 @@ class MapView {
   // It moves only if some of them is out of view, or with `always`, and never to a scale below `least`.
   frame(cards, { always = false, least = 0 } = {}) {
     const ends = cards.flatMap((card) => card.legs).flatMap(({ line }) => [line.slice(0, 2), line.slice(2)]);
-    if (!ends.length || (!always && ends.every(([x, y]) => this.isInView(x, y)))) return;
+    if (!ends.length || (!always && ends.every(([x, y]) => this.isInView(x, y, CLEAR_MARGIN)))) return;
     const [xs, ys] = [0, 1].map((axis) => ends.map((end) => end[axis]));
     const bounds = [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
     if (this.scaleFor(bounds, FRAME_MARGIN) < least) return;

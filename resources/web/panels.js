@@ -112,7 +112,8 @@ class ShipPanel {
     fill(parts.status, ship && make("h2", {}, ship), chips, line(due, "due"), line(note, "caution"));
     this.routes.show([...options, ...proposals]);
     const lately = [latest, ...events.split("\n")].filter(Boolean).map((text) => line(text));
-    fill(parts.news, lately.length && make("h3", { class: "aside" }, "News"), lately, written(notes));
+    const heading = (text) => make("h3", { class: "aside" }, text);
+    fill(parts.news, lately.length && heading("News"), lately, notes && heading("About this map"), written(notes));
     this.#showLegend();
   }
 }

@@ -10,6 +10,7 @@ from starnav.web.ways import Card
 
 MOST_PROPOSALS = 12
 MOST_VOTERS = 100
+_MOVES_KEPT = 20
 
 
 class Proposal(NamedTuple):
@@ -27,7 +28,9 @@ class Poll:
     def __init__(self) -> None:
         self.options: Sequence[Card] = ()
         self.proposals: dict[str, Proposal] = {}  # by the route's key
+        self.unchecked: set[str] = set()  # the keys of those that are not shown
         self._votes: dict[str, Vote] = {}  # by player
+        self._earlier: list[tuple[object, dict[str, Proposal], dict[str, Vote]]] = []  # by place and date
 
     def _is_open(self, key: str) -> bool:
         return key in self.proposals or any(card["key"] == key for card in self.options)
@@ -50,14 +53,28 @@ class Poll:
             if len(others) >= MOST_PROPOSALS:
                 raise StarnavError(f"There are {MOST_PROPOSALS} proposals already. Vote for one of them.")
             self.proposals = others | {key: Proposal(player, name, planned)}
+        self.unchecked.discard(key)
         self.vote(player, name, key)
 
     def dismiss(self, key: str | None) -> None:
-        """With None, it starts afresh."""
+        """With None, every proposal and every vote."""
         if key is None:
             self.proposals, self._votes = {}, {}
         else:
             self.proposals.pop(key, None)
+
+    def move_on(self, old: object, new: object) -> None:
+        """The ship has moved, so the choice is made. Should the GM undo that, the votes come back."""
+        left = old, self.proposals, self._votes
+        self.dismiss(None)
+        for moment, proposals, votes in self._earlier:
+            if moment == new:
+                self.proposals, self._votes = proposals, votes
+        self._earlier = [*(each for each in self._earlier[-_MOVES_KEPT:] if each[0] != new), left]
+
+    def start_afresh(self) -> None:
+        self.dismiss(None)
+        self._earlier = []
 
     def vote_of(self, player: str) -> str | None:
         vote = self._votes.get(player)
@@ -66,7 +83,7 @@ class Poll:
     def _unlettered(self) -> dict[str, Proposal]:
         """A proposal that the GM has taken is among the options."""
         lettered = {card["key"] for card in self.options}
-        return {key: each for key, each in self.proposals.items() if key not in lettered}
+        return {key: each for key, each in self.proposals.items() if key not in lettered | self.unchecked}
 
     def cards(self) -> list[Card]:
         return [each.planned.card | {"by": each.name} for each in self._unlettered().values()]

@@ -1,5 +1,6 @@
 """All that a player's page can say to the server, with the limits on each part."""
 
+import json
 from typing import Annotated
 
 import msgspec
@@ -132,8 +133,8 @@ _read = msgspec.json.Decoder(
 def number_of(text: str) -> int | None:
     """So that even a refusal finds its way to the part of the page that asked."""
     try:
-        return msgspec.json.decode(text, type=_Numbered).number
-    except (msgspec.DecodeError, RecursionError):
+        return msgspec.convert(json.loads(text), _Numbered).number  # msgspec would balk at half an emoji
+    except (ValueError, msgspec.ValidationError, RecursionError):
         return None
 
 

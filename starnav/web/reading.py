@@ -9,6 +9,7 @@ from starnav.model.calendar import date_text, from_today, moment_text
 from starnav.model.entries import home_of
 from starnav.model.places import address, title
 from starnav.pages import notes
+from starnav.pages.encounters import latest_text
 from starnav.pages.markup import Image, page_html
 from starnav.pages.page import PAGED, kind_of, page_of
 from starnav.render import index
@@ -53,7 +54,7 @@ def today(view: Campaign) -> dict[str, Any]:
         "ship": captions.ship_text(view),
         "spot": place and {"x": place.x, "y": place.y, "id": place.star},
         "condition": _condition(view, ship),
-        "latest": log.last_event(view, ship),
+        "latest": latest_text(view),
         "events": captions.events_text(view),
         "notes": _notes(view, settings),
     }

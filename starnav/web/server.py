@@ -93,7 +93,7 @@ class Server:
             elif untunnelled or seat.address not in listeners:
                 self.table.turn_out(seat)
         if renewed:
-            self.table.poll.dismiss(None)
+            self.table.poll.start_afresh()
             self.table.publish()
         self._report(Listening(self._on))
 

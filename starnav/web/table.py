@@ -90,8 +90,10 @@ class Table:
         self._state |= {key: encode(value) for key, value in snapshot.state.items()}
         self.poll.options = snapshot.shown.options
         if last and last.state["spot"] != snapshot.state["spot"]:
-            self.poll.dismiss(None)  # the ship has moved, so that choice is made
-        elif last and (last.chart, last.shown.terms) != (snapshot.chart, snapshot.shown.terms):
+            self.poll.move_on(*((each.state["spot"], each.state["date"]) for each in (last, snapshot)))
+            # Those that have come back stay out of sight until they are known to be fit for today's map.
+            self.poll.unchecked = set(self.poll.proposals)
+        if last and (last.chart, last.shown.terms) != (snapshot.chart, snapshot.shown.terms):
             self._start(self._review_proposals(snapshot), self._tasks)
         if not last:
             self._start(self._warm_up(snapshot), self._tasks)
@@ -125,6 +127,7 @@ class Table:
                 self.poll.dismiss(key)
             elif key in self.poll.proposals:
                 self.poll.proposals[key] = proposal._replace(planned=fresh)
+                self.poll.unchecked.discard(key)
         self.publish()
 
     def publish(self) -> None:

@@ -226,7 +226,7 @@ def test_live_a_phone_plans_proposes_and_pings_and_a_desktop_votes_by_keyboard(v
     card = desktop.page.locator("#choices .card", has_text="<b>Ann</b>")
     expect(card).to_have_count(1)
 
-    desktop.page.fill("#player", "Bo")
+    desktop.page.evaluate(r"document.querySelector('#player').value = 'Bo\ud83d'")  # half an emoji
     card.get_by_role("button", name="Vote", exact=True).press("Enter")
     expect(phone.page.locator(".voters")).to_have_text("2 votes<b>Ann</b>, Bo")
     expect(desktop.page.locator(":focus")).to_have_text("Voted")
@@ -270,9 +270,11 @@ def test_a_page_waits_for_a_server_that_has_stopped(visit, serving):
         phone.find("Port01")
         expect(phone.page.locator("#ways .card")).to_have_count(1)
     expect(phone.page.locator("#connection")).to_have_text("Reconnecting…")
+    expect(phone.page.locator("#warning")).to_contain_text("has stopped sharing")
     second = serving(changing(campaign, "s1", name="Renamed"))
     second.listen(port=first.on.port, token=first.on.token)
     expect(phone.page.locator("#place-title")).to_contain_text("Renamed")
+    expect(phone.page.locator("#warning")).to_be_hidden()
     second.listen(port=0)
     expect(phone.page.locator("#connection")).to_have_text("Reconnecting…")
     second.listen(port=first.on.port, token="another")

@@ -151,3 +151,10 @@ def test_the_command_writes_the_players_copy_and_marks_the_gms(cli, tmp_path):
         )
         page = output.read_bytes()
         assert ("Smuggler" in chart_text(page)) == bool(flags) == bool(part(page, "state")["warning"])
+
+
+def test_the_news_has_an_encounter_that_the_crew_was_told_of_as_the_player_window_does():
+    campaign = flown(at(chain(), "s0"))
+    last = max(campaign.log.values(), key=lambda entry: entry.number)
+    told = changing(campaign, last.id, notes="Pirates out of [[Port01]]")
+    assert part(page_of(told), "state")["latest"].endswith("Pirates out of Port01")

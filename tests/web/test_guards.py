@@ -137,6 +137,7 @@ def test_a_port_in_use_is_refused_and_the_link_goes_on(link):
         ("edit", {}, "Invalid value 'edit'"),
         ("page", {"id": "s0", "gm": True}, "unknown field `gm`"),
         ("vote", {"key": None, "name": "x" * 25}, "length <= 24"),
+        ("vote", {"key": None, "name": "\ud83d"}, "does not take that"),
         ("search", {"text": "x" * 101}, "length <= 100"),
         ("plan", {"stops": ["s0", "s1"] * 6}, "length <= 10"),
         ("ping", {"x": 1e300, "y": 0}, "<= 1000000"),

@@ -111,6 +111,8 @@ def test_votes_proposals_and_pings_reach_the_gm_and_the_other_players(serving, j
     link.show(at(campaign, "s1"))
     bo.sees(lambda state: state["spot"]["id"] == "s1")
     assert (bo.state["votes"], bo.state["proposals"]) == ({}, [])
+    link.show(campaign, plan_of(campaign))  # the GM undoes the move
+    bo.sees(lambda state: state["votes"] == {option["key"]: ["Ann"], short["key"]: ["Bo"]})
 
 
 def test_a_proposal_follows_the_map(serving, join):

@@ -32,7 +32,7 @@ class Ballots(QObject):
     @property
     def _is_with_rival(self) -> bool:
         plan = self._canvas.steady.plan
-        ships = self._session.campaign.ship, *([plan.ship] if plan else [])
+        ships = self._session.shown.ship, *([plan.ship] if plan else [])
         return not all(map(timeline.carries_crew, ships))
 
     def _plan_to_show(self) -> Plan | None:

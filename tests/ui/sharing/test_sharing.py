@@ -270,7 +270,15 @@ def test_the_players_keep_their_options_while_the_gm_sees_to_a_rival(table):
     session.turn_to(session.campaign.ships["rival"])
     table.plan("s2", "s1")
     assert (session.plan.ship.id, changes, table.window.canvas.scene.letters) == ("rival", [], ())
-    table.until(lambda: table.bar.choices.rows)
+    table.window.commands[
+        "as_players"
+    ].trigger()  # the rival is gone from the screen, and this trip is the crew's
+    table.plan("s0", "s1")
+    ann.sees(lambda state: [card["trip"] for card in state["options"][:1]] == ["Port00 → Port01"])
+    table.plan("s0", "s3")
+    table.window.commands["as_players"].trigger()
+    table.settle()
+    table.until(lambda: (last, True) in table.bar.choices.rows)
     table.click(table.bar.choices.rows[last, True].take)
     table.settle()
     assert (session.plan.ship.id, route_key(session.plan.route)) == ("ship", last)

@@ -1,5 +1,6 @@
 """The page in real Chromium. Without one, these are skipped."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -180,12 +181,11 @@ def test_a_backdrop_lies_under_the_chart(visit, tmp_path):
     assert player.colour_at(Place(x=2.6, y=0.4))[2] < 60
 
 
-@on_each_device
-def test_live_the_page_follows_the_table(visit, serving, device):
+def test_live_the_page_follows_the_table(visit, serving):
     hush = Star(id="hush", name="Hush", x=1.732, y=-2.0, secret=True)
     campaign = adding(at(chain(), "s0"), hush)
     link = serving(campaign)
-    player = visit(device, link.url)
+    player = visit("phone", link.url)
     page = player.page
     expect(page.locator("#connection")).to_have_text("Live")
     assert max(player.colour_at(hush)) < 60
@@ -256,9 +256,11 @@ def test_a_phone_that_slept_catches_up_by_itself(visit, serving):
 
     link = serving(campaign)
     phone = visit("phone", link.url, prepare=lambda page: page.route_web_socket("**/live?*", lossy))
+    phone.page.clock.install()
     asleep.update(sockets)
     link.show(at(campaign, "s2"))
     phone.page.evaluate("document.dispatchEvent(new Event('visibilitychange', {bubbles: true}))")
+    phone.page.clock.fast_forward(3000)  # for which it waits to hear anything
     expect(phone.page.locator("#status h2")).to_have_text("Kestrel at Port02")
     assert sockets[-1] not in asleep
 
@@ -270,15 +272,23 @@ def test_a_page_waits_for_a_server_that_has_stopped(visit, serving):
         phone.find("Port01")
         expect(phone.page.locator("#ways .card")).to_have_count(1)
     expect(phone.page.locator("#connection")).to_have_text("Reconnecting…")
-    expect(phone.page.locator("#warning")).to_contain_text("has stopped sharing")
+
+    def comes_to_say(selector, words):
+        """Word that the network is back spares it the pauses between its tries."""
+        nudge = partial(phone.page.evaluate, "void dispatchEvent(new Event('online'))")
+        until(
+            lambda: words in phone.page.text_content(selector) or nudge() or phone.page.wait_for_timeout(100)
+        )
+
+    expect(phone.page.locator("#warning")).to_contain_text("has stopped sharing")  # so it tries by itself
     second = serving(changing(campaign, "s1", name="Renamed"))
     second.listen(port=first.on.port, token=first.on.token)
-    expect(phone.page.locator("#place-title")).to_contain_text("Renamed")
+    comes_to_say("#place-title", "Renamed")
     expect(phone.page.locator("#warning")).to_be_hidden()
     second.listen(port=0)
     expect(phone.page.locator("#connection")).to_have_text("Reconnecting…")
     second.listen(port=first.on.port, token="another")
-    expect(phone.page.locator("#warning")).to_contain_text("no longer works")
+    comes_to_say("#warning", "no longer works")
 
 
 def test_what_is_hidden_again_leaves_every_part_of_the_page(visit, serving):

@@ -37,10 +37,10 @@ class OptionCard(QWidget):
         for text in (self.figures, self.why, self.caution):
             text.setFont(font(round(12 * factor)))
 
-    def show_option(self, option: Option, *, in_full: bool) -> None:
+    def show_option(self, option: Option, *, in_full: bool, alone: bool) -> None:
         self.option = option
-        self.letter.setText(option.letter)
-        self.name.setText(option.name)
+        put_text(self.letter, "" if alone else option.letter)
+        self.name.setText(f"To {option.route.stops[-1]}" if alone else option.name)
         self.time.setText(option.time)
         # A figure is never broken over two lines.
         figures = (text.replace(" ", "\N{NO-BREAK SPACE}") for text in option.figures)
@@ -78,4 +78,5 @@ class OptionCards(QWidget):
         for number, card in enumerate(self.cards):
             card.setVisible(number < len(options))
         for card, option in zip(self.cards, options, strict=False):
-            card.show_option(option, in_full=option.chosen or len(options) <= _MOST_IN_FULL)
+            in_full = option.chosen or len(options) <= _MOST_IN_FULL
+            card.show_option(option, in_full=in_full, alone=len(options) == 1)

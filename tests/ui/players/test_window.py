@@ -160,3 +160,11 @@ def test_the_options_are_lettered_for_both_and_a_click_takes_one(open_window, qt
     assert window.session.plan.route == letters[0][1] and players.map.scene.letters == letters
     players.close()
     assert window.canvas.scene.letters == ()
+
+
+def test_a_lone_route_has_a_card_with_its_odds_and_no_letter(both, qtbot):
+    window, players = both(OPEN)
+    plan(window, players, qtbot, "Brume")
+    card = players.side.options.cards[0]
+    assert card.isVisible() and card.name.text() == "To Brume" and "mishap" in card.figures.text()
+    assert not card.letter.isVisible() and players.map.scene.letters == ()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.bench.harness import SEED
 
-HUGE = {"large_gazetteer", "million"}  # each takes minutes, so it runs only by name
+HUGE = {"large_gazetteer", "million", "million_pan"}  # each takes minutes, so it runs only by name
 
 
 def line(row):

@@ -122,7 +122,7 @@ def test_a_gms_own_way_takes_its_name_line_and_colour():
         campaign = one_lane()
         campaign = campaign.applied(with_book(campaign, text))
         route = route_through(campaign, ["Aster", "Brume"], spaces=("warp",))
-        assert "Leg in Warp" in legend(campaign, route=route)
+        assert "Jump in Warp" in legend(campaign, route=route)
         return drawn(campaign, VIEW, route=route)
 
     pictures = map(shown, ["", 'line = "dotted"', 'line = "dashed"', 'color = "#ff8080"'])

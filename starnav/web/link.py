@@ -16,6 +16,7 @@ from starnav.web import messages
 from starnav.web.changes import changes
 
 SERVER_FLAG = "--as-server"
+_PARTING_SECONDS = 2  # for its last reports; its pipe can outlive it, and must not hold up the window
 
 
 def _start_process() -> "subprocess.Popen[bytes]":
@@ -96,7 +97,8 @@ class Link:
     def close(self) -> None:
         self._closed = True
         self.process.kill()
-        self._reports.join()
+        self.process.wait()
+        self._reports.join(_PARTING_SECONDS)
         assert self.process.stdin
         with suppress(OSError):
             self.process.stdin.close()

@@ -186,6 +186,8 @@ def test_with_a_rival_active_players_plan_from_their_own_ship_and_see_none_of_it
 
 def test_a_server_that_dies_is_reported_and_one_that_is_closed_is_not():
     with Sharing(messages.Listen("token")) as link:
+        link.show(chain(3))
+        link.wait()
         link.link.process.kill()
         until(lambda: any(isinstance(report, messages.Ended) for report in link.news()))
         link.show(chain(4))

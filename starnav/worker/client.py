@@ -11,6 +11,7 @@ from concurrent import futures
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from multiprocessing import connection
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -82,6 +83,9 @@ class Worker:
 
     def _listen(self) -> None:
         with suppress(EOFError, OSError):
+            # On Windows, the pipe stays open if the worker ends before it has taken over its own end.
+            if self._pipe not in connection.wait([self._pipe, self.process.sentinel]):
+                raise EOFError
             self._pipe.recv()
             self.has_started = True
             while True:

@@ -121,3 +121,10 @@ def test_the_worker_ends_when_its_program_is_killed(tmp_path):
         assert parent.stdout.readline().strip() == b"searching"
         parent.kill()
         parent.communicate(timeout=20)  # the worker shares that output, which ends only when both have
+
+
+def test_a_worker_that_is_stopped_as_it_starts_holds_nothing_up():
+    worker.stop()
+    worker.start()
+    worker.stop()
+    assert ask(errands.pid) == os.getpid()

@@ -73,7 +73,7 @@ def as_html(campaign: Campaign, notes: str, source: str, address: Address = lamb
     """The notes of the record whose id is `source`. HTML in them comes out as text."""
     if not notes.strip():
         return ""
-    tokens = _parser().parse(notes)
+    tokens = parsed(notes)
     for block in tokens:
         for token in (block, *(block.children or ())):
             _dress(token, campaign, source, address)
@@ -86,7 +86,7 @@ def as_text(campaign: Campaign, notes: str, source: str) -> str:
         return ""
     lines: list[str] = []
     bullet, last_line = "", 0
-    for block in _parser().parse(notes):
+    for block in parsed(notes):
         if block.type == "list_item_open":
             bullet = f"{block.info}. " if block.info else "• "
         elif block.type == "fence":

@@ -9,7 +9,8 @@ from starnav.model import Backdrop, Label, Lane, Region, Star
 from starnav.model.sight import FROM_ABOVE
 from starnav.render import index
 from starnav.render.factions import color_places
-from starnav.render.scene import Scene, segment
+from starnav.render.scene import Scene
+from starnav.render.segments import segment
 from starnav.render.star_tags import FEW_STARS
 from starnav.render.stars import MAX_WATCH_RINGS
 from starnav.render.viewport import Bounds, bounds_of

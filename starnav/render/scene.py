@@ -18,13 +18,13 @@ from starnav.model.sight import FROM_ABOVE, Sight
 from starnav.model.timeline import not_in_force, position
 from starnav.render import index, seen, ways
 from starnav.render.fame import LANDMARK
+from starnav.render.segments import Segment, segment
 from starnav.render.signposts import Letters, Signpost, signposts
 from starnav.render.styles import DARK, Style
 from starnav.render.viewport import Bounds, corners
 from starnav.rules import Book, book_of
 
 Trail = Sequence[Sequence[Sequence[float]]]  # runs of points: x, y and perhaps z
-Segment = tuple[float, float, float, float]  # x and y of one end, then of the other
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,6 @@ class Shading(NamedTuple):
     caption: str
     ends: tuple[str, str]  # the least and the most, in words
     z: index.Floats | None = None
-
-
-def segment(leg: Leg) -> Segment:
-    return leg.start.x, leg.start.y, leg.end.x, leg.end.y
 
 
 class Lines:

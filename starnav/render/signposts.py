@@ -5,23 +5,24 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from starnav.model import Leg, Route
+from starnav.render.segments import Segment, segment
 
 Letters = Sequence[tuple[str, Route]]
 
 
 class Signpost(NamedTuple):
-    ends: tuple[float, float, float, float]  # of the leg that it stands on
+    ends: Segment  # of the leg that it stands on
     letters: str  # of all the routes that fly that leg
     needed: bool  # without it, some route would have no letter
 
 
 def signposts(letters: Letters) -> list[Signpost]:
     """One for each set of routes that have some legs to themselves, on the longest. Smaller sets first."""
-    flown_by: dict[tuple[float, float, float, float], str] = defaultdict(str)
-    legs: dict[tuple[float, float, float, float], Leg] = {}
+    flown_by: dict[Segment, str] = defaultdict(str)
+    legs: dict[Segment, Leg] = {}
     for letter, route in letters:
         for leg in route.legs:
-            ends = leg.start.x, leg.start.y, leg.end.x, leg.end.y
+            ends = segment(leg)
             legs[ends] = leg
             flown_by[ends] += "" if letter in flown_by[ends] else letter
     longest = {flown_by[ends]: ends for ends in sorted(legs, key=lambda ends: legs[ends].distance)}

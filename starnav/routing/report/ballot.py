@@ -11,14 +11,13 @@ from msgspec.structs import replace
 
 from starnav.model import Campaign, Plan, Route, player_view
 from starnav.model.calendar import date_text
-from starnav.model.places import current
 from starnav.model.secrecy import known_ship
 from starnav.model.words import chance, duration
 from starnav.progress import Progress, unwatched
 from starnav.routing.forecast import Forecast
 from starnav.routing.planner import PREFERENCES, Planner, cards_of
 from starnav.routing.report import compare
-from starnav.routing.report.crew_routes import SecretRoute, bare, choices, crew_plan
+from starnav.routing.report.crew_routes import SecretRoute, choices, crew_plan, crew_trip
 from starnav.routing.report.deadlines import deadline_text
 from starnav.routing.trip.ship_trips import situated
 from starnav.rules import Book, book_of
@@ -77,11 +76,8 @@ def lettered(plan: Plan) -> dict[str, Route]:
 
 def _names(campaign: Campaign, plan: Plan) -> dict[object, str]:
     """What each route is best for, by its choices."""
-    book, cards, names = (
-        book_of(campaign.settings),
-        cards_of(plan) if plan.options else {},
-        dict[object, str](),
-    )
+    book, names = book_of(campaign.settings), dict[object, str]()
+    cards = cards_of(plan) if plan.options else {}
     for aim in sorted(cards, key=lambda aim: (aim not in PREFERENCES, aim == "balanced")):
         names.setdefault(choices(cards[aim]), compare.aim_name(book, aim))
     return names
@@ -164,8 +160,7 @@ def table_ballot(campaign: Campaign, plan: Plan, progress: Progress = unwatched)
     with suppress(SecretRoute):
         if ballot := crew_ballot(campaign, plan, progress):
             return ballot
-    stops = tuple(replace(stop, place=current(view, stop.place), space=None) for stop in plan.trip.stops)
-    planner, trip = Planner(view, known_ship(view, plan.ship)), replace(bare(plan.trip), stops=stops)
-    fastest = planner.plan(trip, progress=progress).options[0]
+    planner = Planner(view, known_ship(view, plan.ship))
+    fastest = planner.plan(crew_trip(view, plan.trip), progress=progress).options[0]
     ballot = crew_ballot(campaign, replace(plan, route=fastest), progress)
     return ballot and ballot._replace(options=tuple(each._replace(chosen=False) for each in ballot.options))

@@ -119,6 +119,12 @@ def bare(trip: Trip) -> Trip:
     )
 
 
+def crew_trip(view: Campaign, trip: Trip) -> Trip:
+    """The same stops and deadline on the crew's map, with none of the GM's own limits or ways to travel."""
+    stops = tuple(replace(stop, place=current(view, stop.place), space=None) for stop in trip.stops)
+    return replace(bare(trip), stops=stops, by=trip.by)
+
+
 def choices(route: Route) -> Hashable:
     """All that is chosen in a route: its stops, how each leg is flown, and its refuelling."""
     fuel = tuple(leg.refuel and (leg.refuel.source, leg.refuel.amount) for leg in route.legs)
@@ -142,8 +148,7 @@ def crew_plan(
     view = player_view(campaign)
     ship = known_ship(view, plan.ship)
     planner = Planner(view, ship)
-    stops = tuple(replace(s, place=current(view, s.place), space=None) for s in plan.trip.stops)
-    trip = replace(bare(plan.trip), stops=stops, by=plan.trip.by)
+    trip = crew_trip(view, plan.trip)
     route = planner.reassess(plan.route, trip)
     copy = Plan(trip=trip, ship=ship, route=route, options=(route,), complete=False, departs=plan.departs)
 
@@ -154,7 +159,7 @@ def crew_plan(
         )
         return tuple(planner.reassess(each, trip) for each in kept)
 
-    if options and plan.true_map and len(stops) > 1:
+    if options and plan.true_map and len(trip.stops) > 1:
         found = planner.plan(trip, options=True, progress=progress)
         return replace(copy, options=found.options + found.others, complete=found.complete)
     if options and not plan.true_map:

@@ -41,11 +41,12 @@ from starnav.ui.widgets.fields import (
     measure,
     notes,
     only_one,
+    remark,
     section,
     text,
     tick,
 )
-from starnav.ui.widgets.inputs import Box, Choice, Color, Line, Reading
+from starnav.ui.widgets.inputs import Box, Choice, Color, Line
 
 # By its noun, each button that stands in for some fields until they are wanted.
 UNFOLDS = {"dates": ("begins", "ends"), "passage": ("one_way", "hours", "toll", "modifier")}
@@ -216,14 +217,11 @@ def fields_for(book: Book) -> list[Field]:
         *section("Entry", *ENTRY_FIELDS, _facts(Entry, "Population: 4 million")),
         *notes(Feature, 3, roomy=True),
         _facts(Star, "UWP: A788899-C"),
-        Field(
+        remark(
             "facts",
-            "",
             Star,
-            partial(Reading, "muted"),
             lambda campaign, stars: "Players can read these facts.",
             when=only_one,
             noun="who reads facts",
-            indented=True,
         ),
     ]

@@ -1,7 +1,6 @@
 """What the inspector shows of a lane."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,8 +10,8 @@ from starnav.model.lookup import find_star
 from starnav.model.places import title
 from starnav.rules import Book
 from starnav.rules.uses import campaign_uses
-from starnav.ui.widgets.fields import Entered, Field, action, each, number, only_one, tick
-from starnav.ui.widgets.inputs import Color, Line, Reading
+from starnav.ui.widgets.fields import Entered, Field, action, each, number, only_one, remark, tick
+from starnav.ui.widgets.inputs import Color, Line
 
 GATE_TIP = "A gate takes a fixed time at any distance, with no throw, fuel or hazard"
 USUAL_GATE_HOURS = 1.0
@@ -75,15 +74,12 @@ def lane_fields(book: Book) -> list[Field]:
             tip=GATE_TIP,
         ),
         number("hours", "Takes", Lane, wording="{} h", put=_put_hours, when=_gates, noun="time"),
-        Field(
+        remark(
             "hours",
-            "",
             Lane,
-            partial(Reading, "muted"),
             lambda campaign, lanes: "No throw, fuel or hazard.",
             when=_gates,
             noun="what a gate is",
-            indented=True,
         ),
         number(
             "toll", f"Toll ({book.words.money})", Lane, low=0.01, step=100, none="None", tip="For each use"

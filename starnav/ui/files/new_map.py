@@ -12,8 +12,8 @@ from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import Dialog, button, column, row
 from starnav.ui.widgets.book_choice import BookChoice
 from starnav.ui.widgets.draft_form import DraftForm
-from starnav.ui.widgets.fields import Field, each
-from starnav.ui.widgets.inputs import Choice, Reading
+from starnav.ui.widgets.fields import Field, each, remark
+from starnav.ui.widgets.inputs import Choice
 
 
 class _Choices(Value, frozen=True):
@@ -32,7 +32,7 @@ class NewMap(Dialog):
             Field("grid", "Grid", _Choices, partial(Choice, {"hex": "Hexes", "free": "Free"}), alt_key="G"),
             Field("unit", "Distances", _Choices, partial(Choice, CHOICES), alt_key="D"),
             Field("rules", "Rulebook", _Choices, books, alt_key="R"),
-            Field("rules", "", _Choices, partial(Reading, "muted"), about, indented=True, noun="about"),
+            remark("rules", _Choices, about, noun="about"),
         ]
         self.form = DraftForm(window.session, fields)
         self.form.present(_Choices())

@@ -18,7 +18,7 @@ from starnav.ui.options import calendar_page
 from starnav.ui.widgets import fields
 from starnav.ui.widgets.basic import literal
 from starnav.ui.widgets.fields import Entered, Field, Reader, each, number, section, tick
-from starnav.ui.widgets.inputs import Among, Buttons, Choice, Reading
+from starnav.ui.widgets.inputs import Among, Buttons, Choice
 from starnav.ui.widgets.numbers import figure
 
 _OWN_IN_PLAY = ""
@@ -103,7 +103,7 @@ def _campaign_page(book: Book) -> list[Field]:
             tip="Otherwise only the worst one counts",
         )
         rules.insert(0, stacking)
-    about = Field("rules", "", Settings, partial(Reading, "muted"), lambda *_: book.about, indented=True)
+    about = fields.remark("rules", Settings, lambda *_: book.about)
     return [
         fields.text("name", "Name", Settings, noun="the campaign's name"),
         Field("rules", "Rulebook", Settings, Among, _books, _put_book, tip="Ships and logs are kept"),

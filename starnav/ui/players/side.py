@@ -17,7 +17,7 @@ class Side(QStackedWidget):
         super().__init__()
         self.options, self.page = OptionCards(), PageView()
         self._known = Campaign()
-        self._has_options = self._reading = False
+        self._has_options = False
         back = icon_button("arrow-left", "Back", self.page.backward)
         self.close_button = icon_button("close", "Close the page", lambda: self.read(""))
         self.addWidget(scrolling(self.options))
@@ -27,17 +27,17 @@ class Side(QStackedWidget):
 
     @property
     def page_id(self) -> str:
-        return self.page.feature_id if self._reading else ""
+        """Empty while no page is open."""
+        return self.page.feature_id
 
     @property
     def is_empty(self) -> bool:
-        return not (self._reading or self._has_options)
+        return not (self.page_id or self._has_options)
 
     def read(self, feature_id: str) -> None:
         """Open a page. With the id of nothing, close it."""
-        self._reading = bool(self._known.get(feature_id))
-        self.page.show_page(self._known, feature_id if self._reading else "")
-        self.setCurrentIndex(int(self._reading))
+        self.page.show_page(self._known, feature_id if self._known.get(feature_id) else "")
+        self.setCurrentIndex(1 if self.page_id else 0)
         self.turned.emit()
 
     def show_campaign(self, known: Campaign) -> None:

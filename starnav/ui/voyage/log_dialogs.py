@@ -14,8 +14,8 @@ from starnav.rules.traits import capital, drive_name, has_engine_damage
 from starnav.ui.voyage.control import VoyageControl
 from starnav.ui.widgets.basic import Dialog, column
 from starnav.ui.widgets.draft_form import DraftForm
-from starnav.ui.widgets.fields import Field, number, tick
-from starnav.ui.widgets.inputs import Choice, Line, Reading
+from starnav.ui.widgets.fields import Field, number, remark, tick
+from starnav.ui.widgets.inputs import Choice, Line
 from starnav.voyage import limping, log
 from starnav.voyage.logbook import MOST_MONEY, Logbook, hop_dice
 
@@ -159,14 +159,11 @@ class RefuelDialog(_LogDialog):
         fields = [
             Field("source", "From", _Refuel, partial(Choice, names)),
             number("amount", capital(f"{tank.unit}s"), _Refuel, low=1, high=room, wording=wording),
-            Field(
+            remark(
                 "source",
-                "",
                 _Refuel,
-                partial(Reading, "muted"),
                 self._terms,
                 when=self._by_book,
-                indented=True,
             ),
             number("total", "Your dice", _Refuel, low=1, high=1e9, none="Roll for me", when=self._has_dice),
             *(field._replace(when=lambda *_: not self._by_book()) for field in by_hand),

@@ -15,7 +15,7 @@ from starnav.model.editing.features import putting
 from starnav.model.secrecy import field_marks
 from starnav.rules import Book, book_of
 from starnav.ui.widgets.controls import MIXED
-from starnav.ui.widgets.inputs import Buttons, Input, Line, Measure, Number, Tick
+from starnav.ui.widgets.inputs import Buttons, Input, Line, Measure, Number, Reading, Tick
 from starnav.ui.widgets.linking import Notes
 from starnav.ui.widgets.numbers import Quantity, declared_limits, takes_none
 
@@ -123,6 +123,11 @@ def tick(name: str, caption: str, kind: type[Value], **more: Any) -> Field:
 def action(name: str, caption: str, kind: type[Value], **more: Any) -> Field:
     """A button, whose `put` does the work."""
     return Field(name, "", kind, partial(Buttons, {caption: ""}), **more)
+
+
+def remark(name: str, kind: type[Value], show: Reader, **more: Any) -> Field:
+    """A muted line under the input for `name`."""
+    return Field(name, "", kind, partial(Reading, "muted"), show, indented=True, **more)
 
 
 def _ways_of(book: Book, record: Any) -> Sequence[Space]:

@@ -12,11 +12,13 @@ from starnav.formats.layout import first_sector, shifted
 from starnav.formats.merging import merged, presumed
 from starnav.formats.report import Report
 from starnav.formats.source import Ids, Part
+from starnav.generate.systems.renewing import renewed_ports
 from starnav.model import Campaign, Entry, Hazard, Label, Lane, Region, Sector, Star, Territory, hexes
 from starnav.model.entries import MAX_DEPTH, by_depth
 from starnav.model.folding import folded
 from starnav.model.places import address, sector_at, snapped, title
 from starnav.model.references import retargeted, targets
+from starnav.model.words import counted
 from starnav.progress import Progress
 from starnav.rules import book_of
 
@@ -36,7 +38,7 @@ def updated(
     """The campaign after the parts that it already has, and the parts that are new to it."""
     strangers, tally, ids = list[Part](), Counter[str](), Ids()
     ids.taken = {record.id for record in campaign.records()}
-    free = dict(campaign.sectors)
+    before, free = campaign, dict(campaign.sectors)
     for index, part in enumerate(parts):
         progress(index / len(parts))
         own = first_sector(part.campaign) if campaign.sectors else None
@@ -50,6 +52,9 @@ def updated(
         campaign = campaign.applied(campaign.edit("", puts, factions=False))
     if any(sector.loose_lanes for sector in campaign.sectors.values()):
         campaign = campaign.applied(campaign.edit("", tied_lanes(campaign)))
+    if ports := list(renewed_ports(before, campaign)):
+        campaign = campaign.applied(campaign.edit("", ports))
+        report.log().note(f"the class or the fuel of {counted(len(ports), 'generated port')} changed too")
     report.differences = {word: tally[word] for word in ("changed", "new", "gone from the file")}
     for part in strangers:
         name = part.campaign.settings.name

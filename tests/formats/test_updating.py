@@ -3,6 +3,7 @@ from msgspec.structs import replace
 
 from starnav import load
 from starnav.formats import Loaded, Options, read_map
+from starnav.generate import fill, reroll
 from starnav.model import Campaign, Lane, Star, player_view
 from starnav.model.editing import fog
 from tests.formats.samples import REPORTS, named
@@ -140,3 +141,22 @@ def test_a_star_that_a_file_adds_to_a_fogged_map_is_unsurveyed(tmp_path, update,
     assert ours.applied(result.change) == result.campaign
     assert known.stars[named(result)["Quill"].id].surveyed != is_fogged
     assert not read_map([file], UPDATE, into=result.campaign).change.deltas
+
+
+def test_a_generated_port_follows_its_worlds_new_starport_and_keeps_the_gm_s_words(write):
+    def sector(grade):
+        return write(
+            "home.tab", f"Hex\tName\tUWP\n0101\tOrrin\t{grade}780899-C\n0102\tPell\t{grade}780899-C\n"
+        )
+
+    first = read_map([sector("A")], Options(rules="cepheus")).campaign
+    filled = first.applied(fill(first, seed=1))
+    rolled, mine = (entry for entry in filled.entries.values() if entry.category == "port")
+    mine = replace(mine, facts=tuple((dict(mine.facts) | {"Fuel": "rationed"}).items()))
+    updated = read_map([sector("E")], UPDATE, into=edited(filled, mine)).campaign
+    for port, fuel in ((rolled, "none for sale"), (mine, "rationed")):
+        now = updated.entries[port.id]
+        assert dict(now.facts) == dict(port.facts) | {"Class": "E", "Fuel": fuel}
+        assert (now.name, now.notes) == (port.name, port.notes)
+    rerolled = updated.applied(reroll(updated, seed=2)).entries
+    assert mine.id in rerolled and rolled.id not in rerolled

@@ -18,6 +18,7 @@ from starnav.generate.systems.surroundings import NEAR_HAZARD
 from starnav.generate.systems.tables import OWN_WORDS, tables
 from starnav.model import Campaign, Entry, Settings, Star, links
 from starnav.model.chart import BODY_NAMES
+from starnav.model.editing import fog
 from starnav.model.entries import entries_of, ids_under
 from starnav.model.geometry import shape
 from starnav.model.world_codes import fuel_tags
@@ -268,3 +269,27 @@ def test_a_territory_that_is_hidden_later_is_named_nowhere():
     hidden = [replace(each, secret=True) for each in campaign.territories.values()]
     known = geojson.dumps(player_view(campaign.applied(campaign.edit("", hidden)))).decode()
     assert hidden and not [each.name for each in hidden if each.name in known]
+
+
+def test_text_from_before_the_fog_names_no_unsurveyed_star_until_it_is_surveyed():
+    clear = sector(60)
+    kept = list(player_view(clear).stars)[::2]
+    foggy = clear.applied(fog.fogged(clear, clear.stars.keys() - set(kept)))
+    far = next(star for star in player_view(foggy).stars.values() if not star.surveyed)
+    own = Entry(id="own", of=kept[0], notes=f"They all talk of [[{far.name}]].")
+    foggy = edited(foggy, own)
+
+    def named(campaign):
+        view = player_view(campaign)
+        found = (
+            links.resolve(view.tables(), target, entry.id)
+            for entry in view.entries.values()
+            if entry.of in kept and entry.id != "own"
+            for target in links.targets_in(entry)
+        )
+        return {each.id for each in found if isinstance(each, Star)}
+
+    assert named(foggy) == named(clear) & set(kept) != named(clear)
+    assert player_view(foggy).entries["own"] == own
+    port = min(named(clear) - set(kept))
+    assert named(foggy.applied(fog.lifted(foggy, [port]))) == named(foggy) | {port}

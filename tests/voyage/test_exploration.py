@@ -173,3 +173,14 @@ def test_a_detour_round_an_unsurveyed_red_zone_is_not_for_the_players():
 def test_setting_out_from_an_unsurveyed_star_surveys_it():
     campaign = fogged(line_map())
     assert surveyed(Flight.begin(campaign, campaign.ship, legs_of(campaign, "cb")).campaign) == "ac"
+
+
+def test_scoops_that_work_at_any_star_take_the_crew_through_the_fog_whatever_is_there():
+    wet = fogged(under("spike-drive"))
+    routes = []
+    for campaign in (wet, edited(wet, "b", tags=())):
+        route = Planner(player_view(campaign)).route("a", "c", "fastest", via=["b"])
+        assert Planner(campaign).reassess(route) == route
+        routes.append(route)
+    refuel = routes[0].legs[1].refuel
+    assert routes[0] == routes[1] and (refuel.hours, refuel.cost) == (4 * 24, 0)

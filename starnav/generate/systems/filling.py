@@ -1,34 +1,19 @@
 """Filling stars in, and rolling them again without touching the GM's own work."""
 
-import re
 from collections import ChainMap
 from collections.abc import Collection, Iterator
-from hashlib import blake2b
 
 from msgspec.structs import replace
 
+from starnav.generate.systems.fingerprints import fingerprint
 from starnav.generate.systems.surroundings import Surroundings
 from starnav.generate.systems.system import WORLDS, Standing, System, Throws
 from starnav.generate.systems.tables import Dice
 from starnav.model import Campaign, Change, Entry, Star, links
 from starnav.model.change import Delta, merged
-from starnav.model.codec import encode
 from starnav.model.entries import ancestors, entries_of
-from starnav.model.references import Tables
 from starnav.progress import Progress
 from starnav.rules import book_of
-
-
-def _fingerprint(tables: Tables, entry: Entry) -> str:
-    """Of all that the GM could edit. A link counts as what it leads to, since a rename rewrites it."""
-
-    def pinned(link: re.Match[str]) -> str:
-        found = links.resolve(tables, link["target"], entry.id)
-        return f"[[{found.id}|{link['words']}]]" if found else link[0]
-
-    notes = [links.LINK.sub(pinned, text) for text in (entry.notes, entry.gm_notes)]
-    content = [entry.of, entry.category, entry.name, entry.facts, entry.secret, entry.picture, notes]
-    return blake2b(encode(content), digest_size=4).hexdigest()
 
 
 def _under(campaign: Campaign, parent: str) -> Iterator[Entry]:
@@ -44,7 +29,7 @@ def _untouched(campaign: Campaign, stars: Collection[Star], progress: Progress) 
     for index, star in enumerate(stars):
         progress(0.2 * index / len(stars))
         for entry in _under(campaign, star.id):
-            if entry.rolled and entry.rolled == _fingerprint(tables, entry):
+            if entry.rolled and entry.rolled == fingerprint(tables, entry):
                 loose[entry.id] = entry
             else:
                 staying.append(entry)
@@ -101,7 +86,7 @@ def filling(
     change = bare.edit(label, made)
     progress(0.9)
     tables = bare.applied(change).tables()
-    stamped = {entry.id: replace(entry, rolled=_fingerprint(tables, entry)) for entry in made}
+    stamped = {entry.id: replace(entry, rolled=fingerprint(tables, entry)) for entry in made}
     removals = (Delta(key, entry, None) for key, entry in gone.items())
     additions = (delta._replace(after=stamped.get(delta.id, delta.after)) for delta in change.deltas)
     return merged(label, [*removals, *additions])

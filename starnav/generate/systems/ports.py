@@ -60,3 +60,9 @@ def fuel_at(star: Star, book: Book) -> Fuel:
             (wild if keys <= nature else sold).append(source.name.lower() if len(tagged) > 1 else "for sale")
     read = {key for _, keys in tagged for key in keys}
     return Fuel(", ".join(sold), ", ".join(wild), frozenset((nature & read) - tags))
+
+
+def port_facts(star: Star, book: Book) -> dict[str, str]:
+    """What a port's entry says that follows from its star. It leaves out those that are empty."""
+    fuel, letter = fuel_at(star, book), profile(star)[:1]
+    return {"Class": letter * letter.isalpha(), "Fuel": fuel.sold or "none for sale", "Free fuel": fuel.wild}

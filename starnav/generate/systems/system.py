@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from starnav.generate.systems import worlds
-from starnav.generate.systems.ports import fuel_at, port_grade, profile, tag_keys
+from starnav.generate.systems.ports import fuel_at, port_facts, port_grade, profile, tag_keys
 from starnav.generate.systems.surroundings import Surroundings
 from starnav.generate.systems.tables import UNKNOWN, Dice, Topic
 from starnav.generate.systems.worlds import KINDS, WORLD_TRAITS, traits_of
@@ -54,7 +54,7 @@ class System:
     ) -> None:
         self.star, self.standing, self.around, self.ids = star, standing, around, ids
         self.dice, self.private, self.names = throws
-        self.fuel, self.code = fuel_at(star, book), profile(star)
+        self.book, self.fuel, self.code = book, fuel_at(star, book), profile(star)
         self.topic = around.topic(star, self.dice)
         self.made: list[Entry] = []
 
@@ -217,14 +217,9 @@ class System:
         topic = self.topic.about([grade or "field", *(["sells"] if sold else [])])
         name = self._fresh("port_name", topic=topic.about(["minor"]) if grade == "unmanned" else topic)
         life = self._text("port_life" if is_peopled else "empty_port", 0.85, topic)
-        facts = [
-            ("Class", self.code[:1] if self.code[:1].isalpha() else ""),
-            ("Fuel", sold or "none for sale"),
-            ("Free fuel", self.fuel.wild),
-            ("Services", self._text("services", is_peopled, topic)),
-        ]
+        facts = port_facts(self.star, self.book) | {"Services": self._text("services", is_peopled, topic)}
         notes = _sentences(self._text("port_look", topic=topic), life)
-        self._add("port", name, world, notes=notes, facts=tuple(fact for fact in facts if fact[1]))
+        self._add("port", name, world, notes=notes, facts=tuple(fact for fact in facts.items() if fact[1]))
 
     def _person(self, world: Entry) -> None:
         person = self._has("person")

@@ -12,7 +12,8 @@ from starnav.model.events import CalendarEvent
 from starnav.model.places import current
 from starnav.model.references import Kind, PointsTo, targets, unlinked
 from starnav.model.secrecy.dead_links import without_dead_links
-from starnav.model.secrecy.hiding import known_tables
+from starnav.model.secrecy.hearsay import without_hearsay
+from starnav.model.secrecy.hiding import known_stars, known_tables
 from starnav.model.secrecy.log import known_log
 from starnav.model.secrecy.marks import field_marks, public
 from starnav.model.secrecy.ships import ship_today
@@ -44,7 +45,9 @@ def _known_event(chart: Campaign, event: CalendarEvent) -> CalendarEvent:
 
 def player_view(campaign: Campaign) -> Campaign:
     """What the crew knows today. Of the future, that is only the public events."""
-    known = known_tables(map_as_of(campaign, campaign.settings.now).tables(), SHOWN)
+    today = map_as_of(campaign, campaign.settings.now)
+    entries = without_hearsay(today.entries, known_stars(today.stars))
+    known = known_tables({**today.tables(), Entry: entries}, SHOWN)
     known[Entry] = known_entries(known[Entry], known[Star])
     settings = public(campaign.settings)
     unknown = [key for key in targets(settings, PointsTo) if not any(key in each for each in known.values())]

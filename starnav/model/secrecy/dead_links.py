@@ -27,12 +27,12 @@ def _without(record: Any, dead: Ids) -> Any:
     return replace(record, notes=links.LINK.sub(shown, record.notes)) if "[[" in record.notes else record
 
 
-def _linking(table: Table[Any], targets: Ids) -> Iterable[Any]:
+def linking(table: Table[Any], targets: Ids) -> Iterable[Any]:
     index = links.by_target(table)
     return [table[key] for target in targets for key in index.ids.get(target, ())]
 
 
-_sieve: Sieve[Any] = Sieve(_without, _linking)
+_sieve: Sieve[Any] = Sieve(_without, linking)
 
 
 @lru_cache(maxsize=32)

@@ -66,6 +66,11 @@ def _hidden(tables: Tables, shown: Collection[Kind]) -> dict[Kind, Ids]:
     return hidden
 
 
+def known_stars(stars: Table[Star]) -> Table[Star]:
+    """A star hangs on nothing, so these need no other table."""
+    return _known_table(stars)
+
+
 def known_tables(tables: Tables, shown: Collection[Kind]) -> dict[Kind, Table[Any]]:
     """The crew's copy of the tables of the `shown` kinds. A record of any other kind counts as a secret."""
     hidden = _hidden(tables, shown)

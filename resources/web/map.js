@@ -4,8 +4,9 @@ const INK = "#e4eaf6";
 const ACCENT = "#56c2f0";
 const PING = "#ffd166";
 const PING_MS = 6000;
-const FRAME_MARGIN = 60;
-const CLEAR_MARGIN = 54; // nearer the edge, a star may be under the search box or a button
+// Pixels across and down. Nearer the edge, a star or its name may be under the search box or a button.
+const CLEAR_MARGINS = [54, 80];
+const FRAME_MARGINS = [60, 86];
 const TAG_HALF = 9; // pixels high
 const REST_MS = 140;
 const READABLE = 38; // pixels to a hex, at which most stars have their names
@@ -90,21 +91,21 @@ class MapView {
     return READABLE / this.chart.spacing;
   }
 
-  scaleFor([left, bottom, right, top], margin = 0) {
+  scaleFor([left, bottom, right, top], [side, end] = [0, 0]) {
     this.#measure();
-    const room = (pixels) => Math.max(pixels - 2 * margin, pixels / 3);
-    return Math.min(room(this.width) / (right - left), room(this.height) / (top - bottom));
+    const room = (pixels, margin) => Math.max(pixels - 2 * margin, pixels / 3);
+    return Math.min(room(this.width, side) / (right - left), room(this.height, end) / (top - bottom));
   }
 
-  fit(bounds, margin = 0, most = 2 * this.readable) {
-    const scale = Math.min(this.scaleFor(bounds, margin), most);
+  fit(bounds, margins = [0, 0], most = 2 * this.readable) {
+    const scale = Math.min(this.scaleFor(bounds, margins), most);
     this.look((bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2, scale);
   }
 
-  isInView(x, y, margin = 16) {
+  isInView(x, y, [side, end] = [16, 16]) {
     this.#measure();
     const [across, down] = this.toPixel(x, y);
-    return across > margin && across < this.width - margin && down > margin && down < this.height - margin;
+    return across > side && across < this.width - side && down > end && down < this.height - end;
   }
 
   goTo({ x, y }) {
@@ -114,11 +115,11 @@ class MapView {
   // It moves only if some of them is out of view, or with `always`, and never to a scale below `least`.
   frame(cards, { always = false, least = 0 } = {}) {
     const ends = cards.flatMap((card) => card.legs).flatMap(({ line }) => [line.slice(0, 2), line.slice(2)]);
-    if (!ends.length || (!always && ends.every(([x, y]) => this.isInView(x, y, CLEAR_MARGIN)))) return;
+    if (!ends.length || (!always && ends.every(([x, y]) => this.isInView(x, y, CLEAR_MARGINS)))) return;
     const [xs, ys] = [0, 1].map((axis) => ends.map((end) => end[axis]));
     const bounds = [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
-    if (this.scaleFor(bounds, FRAME_MARGIN) < least) return;
-    this.fit(bounds, FRAME_MARGIN, always ? 1.5 * this.readable : this.scale);
+    if (this.scaleFor(bounds, FRAME_MARGINS) < least) return;
+    this.fit(bounds, FRAME_MARGINS, always ? 1.5 * this.readable : this.scale);
   }
 
   showRoutes(cards, chosen) {

@@ -16,8 +16,12 @@ if TYPE_CHECKING:
 # The address of a feature's page. With None, a link to it is only its name.
 Address = Callable[[Feature], str | None]
 
-_WEB = ("http://", "https://", "mailto:")
 _TOP_HEADING = 4  # a note's headings stand below those of the page that holds it
+
+
+def is_web_link(url: str) -> bool:
+    """No other kind of address is ever made a link, or opened."""
+    return url.lower().startswith(("http://", "https://", "mailto:"))
 
 
 def _link_rule(state: "StateInline", silent: bool) -> bool:
@@ -38,7 +42,7 @@ def _parser() -> "MarkdownIt":
     parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
     parser.enable(["table", "strikethrough"]).disable(["image", "code", "reference", "lheading"])
     parser.inline.ruler.before("link", "note_link", _link_rule)
-    parser.validateLink = lambda url: url.lower().startswith(_WEB)  # type: ignore[method-assign]
+    parser.validateLink = is_web_link  # type: ignore[method-assign]
     return parser
 
 

@@ -128,7 +128,9 @@ def _draw_fog(painter: QPainter, style: Style, ring: float, unit: float) -> None
     painter.setBrush(tint(style.background, 0.5))
     painter.drawEllipse(_CENTRE, ring - 2, ring - 2)
     if unit >= 2.5:
-        at, size = QPointF(0.82 * ring, -0.82 * ring), round(unit + 5)
+        size = round(unit + 5)
+        # No higher than the ring, since a world's UWP stands just over that.
+        at = QPointF(0.92 * ring, 0.5 * size - ring)
         _disc(painter, 0.42 * size, tint(style.background, 0.85), at)
         draw_centred(painter, at, "?", size, tint(style.text), bold=True)
     painter.setBrush(NO_BRUSH)

@@ -39,6 +39,11 @@ def cards(name, **constraints):
 
 
 @every_sample
+def test_its_notes_suit_a_campaign_in_light_years_too(name):
+    assert "parsec" not in (MAPS / f"{name}.geojson").read_text(encoding="utf-8")
+
+
+@every_sample
 def test_it_is_whole_and_ready_to_play(name):
     campaign, saved = sample(name)
     assert geojson.dumps(campaign) == (MAPS / f"{name}.geojson").read_bytes()

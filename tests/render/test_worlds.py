@@ -148,3 +148,11 @@ def test_a_faction_has_one_colour_and_a_secret_one_changes_no_other():
     hidden = [Territory(id=f"s{n}", name=f"A{n}", polygons=ring(n, 1, 1), secret=True) for n in range(4)]
     assert colors(open_)[-1] == colors(open_)[2]
     assert colors(open_ + hidden)[: len(open_)] == colors(open_)
+
+
+@pytest.mark.parametrize("scale", [62, 80, 140])
+def test_the_fogs_question_mark_keeps_clear_of_the_uwp(scale):
+    view = Viewport(0, 0, scale, 200, 200)
+    clear, fogged = (drawn(Campaign.of([replace(world(), surveyed=each)]), view) for each in (True, False))
+    over_the_ring = 0, 0, 200, int(100 - Zoom(Scene(Campaign.of([world()])), scale).ring)
+    assert clear != fogged and clear.copy(*over_the_ring) == fogged.copy(*over_the_ring)

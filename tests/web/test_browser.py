@@ -330,3 +330,16 @@ def test_the_letters_of_the_routes_cover_no_name(visit, serving, device):
     )
     assert len(letters) >= 4 and len(names) > 15
     assert not any(overlap(padded(letter, -2), name) for letter in letters for name in names)
+
+
+def test_a_phones_search_box_and_buttons_leave_room_for_the_names_at_a_routes_ends(visit, serving):
+    ends = find_star(REACH, "Morrow"), find_star(REACH, "Saltmarsh")
+    trip = Trip(stops=tuple(Stop(place=place_of(REACH, star)) for star in ends))
+    player = visit("phone", serving(REACH, Planner(player_view(REACH)).plan(trip)).url)
+    expect(player.page.locator("#choices .card").first).to_be_visible()
+    player.page.evaluate("playersPage.map.frame(playersPage.state.options, {always: true})")
+    search, buttons = (player.page.locator(name).bounding_box() for name in ("#search", ".map-buttons"))
+    name = 28  # pixels, from a star to the far side of its name
+    assert all(
+        search["y"] + search["height"] + name < player.spot(star)[1] < buttons["y"] - name for star in ends
+    )

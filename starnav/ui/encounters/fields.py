@@ -10,6 +10,7 @@ from starnav.model import Campaign, EncounterTable
 from starnav.model.encounters import Moment, Scope
 from starnav.model.folding import folded
 from starnav.model.places import title
+from starnav.rules import book_of
 from starnav.ui.widgets.fields import Entered, Field, Reader, text
 from starnav.ui.widgets.inputs import Among, Choice
 from starnav.ui.widgets.linking import Notes
@@ -23,7 +24,6 @@ _SCOPES: dict[Scope, str] = {
     "tag": "A tag",
     "everywhere": "Everywhere",
 }
-_MOMENTS: dict[Moment, str] = {"leg": "On a leg", "arrival": "On arrival"}
 _EXAMPLE = "One result on each line:\n\n2-4 Pirates out of [[Aster]]\n5-9 Nothing\n10-12 A patrol"
 _MOST_LISTED = 2000  # regions or lanes; past that, a new table takes the one that is selected
 _ANY_HEIGHT = 100_000
@@ -66,6 +66,10 @@ def _words(campaign: Campaign, tables: Sequence[EncounterTable]) -> tuple[dict[s
     return {"": prompt, **{word: word for word in words}}, table.word
 
 
+def _moments(campaign: Campaign, tables: Sequence[EncounterTable]) -> tuple[dict[Moment, str], Moment]:
+    return {"leg": f"On a {book_of(campaign.settings).words.leg}", "arrival": "On arrival"}, tables[0].when
+
+
 def _is_for(*wanted: Scope) -> Reader:
     return lambda campaign, tables: tables[0].scope in wanted
 
@@ -97,7 +101,8 @@ FIELDS = [
         "when",
         "Thrown",
         EncounterTable,
-        partial(Choice, _MOMENTS),
+        Among,
+        _moments,
         when=lambda campaign, tables: tables[0].scope != "nowhere",
         noun="table’s moment",
     ),

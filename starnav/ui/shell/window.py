@@ -58,6 +58,7 @@ class MainWindow(QMainWindow):
         self.statusBar().addWidget(self.hint, 1)
         self.setAcceptDrops(True)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.setTabPosition(LEFT, QTabWidget.TabPosition.West)  # there are too many to name in a row
         self.canvas.context_requested.connect(self._context_menu)
         for install in features:
             install(self)

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from starnav.model import Campaign, Entry, Feature
 from starnav.pages.markup import page_html
+from starnav.pages.notes import is_web_link
 from starnav.pages.page import page_of
 from starnav.ui.core import theme
 from starnav.ui.widgets.pictures import shown_within
 
 _PAGE = "page:"  # and a feature's id, in hex, since an address would not keep every character
-_WEB = ("http", "https", "mailto")
 _PICTURE_LINES = 18  # the most height that a picture takes, in letter heights
 
 
@@ -60,7 +60,7 @@ def address_of(feature: Feature) -> str:
 
 def follow_link(url: QUrl) -> str:
     """Open a link to the web. For a link to a page, give the id of its feature."""
-    if url.scheme() in _WEB:
+    if is_web_link(url.toString()):
         QDesktopServices.openUrl(url)
     return bytes.fromhex(url.path()).decode() if url.toString().startswith(_PAGE) else ""
 

@@ -13,6 +13,7 @@ from starnav.model.table import Derived, Table
 from starnav.model.voyage import LogEntry
 from starnav.routing.legs.geometry import areas_of
 from starnav.routing.legs.marks import positions
+from starnav.rules import book_of
 from starnav.voyage.discoveries import Run, runs_of
 
 
@@ -62,12 +63,13 @@ def scope_text(campaign: Campaign, table: EncounterTable) -> str:
         return "Only by hand"
     feature = subject(campaign, table)
     name = title(campaign, feature) if feature else table.word
+    leg = book_of(campaign.settings).words.leg
     on_leg, on_arrival = {
-        "region": (f"On a leg through {name}", f"On arrival in {name}"),
-        "lane": (f"On a leg along {name}", f"On arrival by {name}"),
-        "faction": (f"On a leg in the space of {name}", f"On arrival in the space of {name}"),
-        "tag": (f"On a leg to or from a star tagged “{name}”", f"On arrival at a star tagged “{name}”"),
-        "everywhere": ("On every leg", "On every arrival"),
+        "region": (f"On a {leg} through {name}", f"On arrival in {name}"),
+        "lane": (f"On a {leg} along {name}", f"On arrival by {name}"),
+        "faction": (f"On a {leg} in the space of {name}", f"On arrival in the space of {name}"),
+        "tag": (f"On a {leg} to or from a star tagged “{name}”", f"On arrival at a star tagged “{name}”"),
+        "everywhere": (f"On every {leg}", "On every arrival"),
     }[table.scope]
     return on_leg if table.when == "leg" else on_arrival
 

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QComboBox
 
 from starnav.model import EncounterTable
 from starnav.pages.encounters import latest_text
@@ -127,3 +127,9 @@ def test_a_book_with_no_dice_takes_real_ones_once_it_has_a_table(table):
     t.panel.setFocus()
     t.type(2)
     assert "Pirates" in t.text
+
+
+def test_a_table_speaks_of_a_leg_in_the_books_own_word(table):
+    dialog = editor(table(under("spike-drive", RAIDS)))
+    assert dialog.list.item(0).text().endswith("On every drill")
+    assert "On a drill" in [box.currentText() for box in dialog.findChildren(QComboBox)]

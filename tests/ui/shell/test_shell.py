@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QTabBar
 
 from starnav import Document
 from starnav.model import Star
@@ -98,3 +98,14 @@ def test_the_manuals_example_of_a_panel_works(qtbot):
     panel = window.show_panel("census")
     window.session.edit("Add a star", [Star(id="b", x=1, y=1)])
     assert panel.text() == "2 stars"
+
+
+def test_every_panels_tab_has_room_for_its_name(open_window, qtbot):
+    window = open_window(opening.SAMPLES[0].load())
+    for key in window.panels:
+        window.show_panel(key)
+    qtbot.wait(50)
+    bars = [bar for bar in window.findChildren(QTabBar) if bar.parent() is window and bar.isVisible()]
+    assert sum(bar.count() for bar in bars) == len(window.panels)
+    for bar in bars:
+        assert all(bar.tabRect(at).size() == bar.tabSizeHint(at) for at in range(bar.count()))

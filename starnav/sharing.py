@@ -14,9 +14,7 @@ from msgspec.structs import replace
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Plan, player_view
 from starnav.model.secrecy import screens
-from starnav.routing.planner import Planner
-from starnav.routing.report.ballot import Ballot, ballot_of, table_ballot
-from starnav.routing.report.crew_routes import bare
+from starnav.routing.report.ballot import Ballot, own_ballot, table_ballot
 from starnav.routing.report.deadlines import Standing, standing
 from starnav.routing.report.under_way import under_way
 from starnav.routing.trip import ship_trips, trip_edits
@@ -37,7 +35,6 @@ class Offer(NamedTuple):
 
     ballot: Ballot | None = None
     standing: Standing | None = None
-    marked: bool = True  # they are told which option the GM has chosen
 
 
 def new_token() -> str:
@@ -63,13 +60,9 @@ def _own_trip(campaign: Campaign, view: Campaign) -> Ballot | None:
     """The ways that the crew would find, on the trip that is stored for their ship."""
     ship = crew_ship(view)
     ahead = ship_trips.trip_of(campaign, ship) if ship.crew else None
-    if not ahead or len(ahead.trip.stops) < 2 or not trip_edits.starts_at(ahead.trip, ship.place):
+    if not ahead or not trip_edits.starts_at(ahead.trip, ship.place):
         return None
-    if any(stop.place.star not in view.stars for stop in ahead.trip.stops[1:]):
-        return None
-    stops = tuple(replace(stop, space=None) for stop in ahead.trip.stops)
-    trip = replace(bare(ahead.trip), stops=stops, by=ahead.trip.by)
-    return ballot_of(view, ship_trips.situated(campaign, Planner(view, ship).plan(trip, cards=True)))
+    return own_ballot(campaign, ship, ahead.trip)
 
 
 def _offer(campaign: Campaign, plan: Plan | None) -> Offer:
@@ -82,7 +75,7 @@ def _offer(campaign: Campaign, plan: Plan | None) -> Offer:
             ballot = table_ballot(campaign, plan)
     with suppress(StarnavError):
         found = standing(campaign, crew_ship(view))
-    return Offer(ballot, found, marked=bool(plan and not plan.true_map))
+    return Offer(ballot, found)
 
 
 def _shown(view: Campaign, offer: Offer, throw: str) -> messages.Show:
@@ -90,12 +83,9 @@ def _shown(view: Campaign, offer: Offer, throw: str) -> messages.Show:
     stars = {place.star for option in ballot.options for place in option.route.places} if ballot else set()
     if not ballot or not ballot.plan.route.legs or any(key and key not in view.stars for key in stars):
         return messages.Show(due=due, throw=throw)
-    if not offer.marked:  # a choice that is not among the usual options would have a letter of its own
-        ballot = ballot_of(view, replace(ballot.plan, route=ballot.options[0].route))
-    cards = ways.lettered_cards(view, ballot)
     goal, by = ballot.plan.route.places[-1].star, ballot.plan.trip.by
     return messages.Show(
-        options=cards if offer.marked else [card | {"chosen": False} for card in cards],
+        options=ways.lettered_cards(view, ballot),
         due=due or ballot.due,
         terms=messages.Terms(deadline=(goal, by) if goal and by is not None else None),
         throw=throw,

@@ -181,9 +181,12 @@ class Itinerary:
 
     def _ballot(self) -> list[Block]:
         rows, priced = [], any(route.cost for route in self.options.values())
+        chosen = next((letter for letter, route in self.options.items() if route == self.route), "")
         for letter, route in self.options.items():
             odds, deadline = Forecast(self.settings, self.plan.ship, route), self.plan.time_left
-            why = compare.differences(self.campaign, route, self.route) or "the route in this itinerary"
+            why = (
+                compare.differences(self.campaign, route, self.route, chosen) or "the route in this itinerary"
+            )
             timely = "" if deadline is None else ballot.timely_text(self.book, odds.deadline_chance(deadline))
             row = [
                 cell(Text(letter, "strong")),

@@ -36,11 +36,7 @@ def _place(view: Campaign, key: str | None) -> Place:
 
 
 def _with_cards(view: Campaign, plan: Plan, terms: Terms) -> list[Planned]:
-    deadline, planner = terms.deadline, Planner(view, plan.ship)
-    routes = tuple(terms.under_way.flown(planner, route, plan.trip) for route in plan.options + plan.others)
-    options, others = routes[: len(plan.options)], routes[len(plan.options) :]
-    plan = replace(plan, route=terms.under_way.flown(planner, plan.route, plan.trip))
-    plan = replace(plan, options=options, others=others)
+    deadline, plan = terms.deadline, terms.under_way.applied(Planner(view, plan.ship), plan)
     if deadline and plan.route.places[-1].star == deadline[0]:
         plan = replace(plan, trip=replace(plan.trip, by=deadline[1]))
     ballot = ballot_of(view, plan)

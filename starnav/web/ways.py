@@ -5,7 +5,7 @@ from typing import Any
 
 from starnav.model import Campaign, Leg, Route
 from starnav.model.calendar import date_text
-from starnav.model.words import chance, counted, distance, duration
+from starnav.model.words import chance, distance, duration
 from starnav.render.signposts import signposts
 from starnav.render.styles import DARK, risk_band
 from starnav.routing.report import compare, costs
@@ -43,13 +43,6 @@ def _leg(view: Campaign, rules: Rules, leg: Leg, arrives: float) -> dict[str, An
     }
 
 
-def _fuel(rules: Rules, route: Route) -> str:
-    if not route.legs or not (tank := costs.tank_text(rules.book, route.legs[-1])):
-        return ""
-    stops = sum(bool(leg.refuel) for leg in route.legs)
-    return f"{counted(stops, 'stop') if stops else 'No stop'} for fuel; {tank} on arrival"
-
-
 def _card(view: Campaign, rules: Rules, option: Option, departs: float) -> Card:
     route, legs, hour = option.route, [], departs
     for leg in route.legs:
@@ -60,7 +53,7 @@ def _card(view: Campaign, rules: Rules, option: Option, departs: float) -> Card:
         "key": route_key(route),
         "trip": f"{route.stops[0]} → {route.stops[-1]}",
         "figures": option.figures,
-        "fuel": _fuel(rules, route),
+        "fuel": option.fuel,
         "legs": legs,
     }
 

@@ -3,23 +3,24 @@
 The words for the ship, its hull and its fuel are in `voyage/captions.py`.
 """
 
-from contextlib import suppress
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from starnav.model import Campaign, Plan, Route, player_view
+from starnav.model import Campaign, Plan, Route, Ship, Trip, player_view, timeline
 from starnav.model.calendar import date_text
 from starnav.model.secrecy import known_ship
 from starnav.model.words import chance, duration
 from starnav.progress import Progress, unwatched
 from starnav.routing.forecast import Forecast
 from starnav.routing.planner import PREFERENCES, Planner, cards_of
-from starnav.routing.report import compare
-from starnav.routing.report.crew_routes import SecretRoute, choices, crew_plan, crew_trip
+from starnav.routing.report import compare, costs
+from starnav.routing.report.crew_routes import choices, crew_plan, crew_trip
 from starnav.routing.report.deadlines import deadline_text
-from starnav.routing.trip.ship_trips import situated
+from starnav.routing.report.under_way import under_way
+from starnav.routing.search.choice import pick
+from starnav.routing.trip.trip_edits import starts_at
 from starnav.rules import Book, book_of
 from starnav.rules.traits import capital, jumps, money, traits
 
@@ -34,6 +35,7 @@ class Option(NamedTuple):
     way: str  # "Via Aster, Brume"
     why: str  # how it differs from the others
     caution: str
+    fuel: str  # "4 stops for fuel; tank empty on arrival", or empty
     time: str  # the mean, with the delays that the dice may bring
     arrives: str  # the date after that time
     figures: tuple[str, ...]  # "5 jumps", "37% mishap", "106,000 cr", "62% in time"
@@ -43,12 +45,11 @@ class Ballot(NamedTuple):
     plan: Plan  # with the crew's figures
     options: tuple[Option, ...]
     due: str  # "Due at Brume by 30 Mar 3200", where the trip has a deadline
-    true_map: bool = False  # the GM chooses with the secrets in view
 
     @property
     def route(self) -> Route | None:
-        """The one that is marked as the GM's choice."""
-        return next((option.route for option in self.options if option.chosen), None)
+        """The one that is marked as the GM's choice, or else the only one."""
+        return next((each.route for each in self.options if each.chosen or len(self.options) == 1), None)
 
     @property
     def letters(self) -> tuple[tuple[str, Route], ...]:
@@ -110,7 +111,7 @@ def ballot_of(campaign: Campaign, plan: Plan) -> Ballot:
     """`campaign` is the map that the plan's figures are for: the players' view, with a `crew_plan`."""
     letters, names = lettered(plan), _names(campaign, plan)
     routes = list(letters.values())
-    weighed = sorted(routes, key=lambda route: route.expected_hours)
+    ends = [pick(routes, aim) for aim in ("fastest", "safest")]
     options = (
         Option(
             letter,
@@ -118,8 +119,9 @@ def ballot_of(campaign: Campaign, plan: Plan) -> Ballot:
             chosen=route == plan.route,
             name=names.get(choices(route), "") if len(routes) > 1 else "",
             way=way_text(route),
-            why=capital(compare.why(campaign, route, weighed)) if len(routes) > 1 else "",
+            why=capital(compare.why(campaign, route, ends)) if len(routes) > 1 else "",
             caution=capital("; ".join(compare.cautions(campaign, route))),
+            fuel=costs.fuel_text(book_of(campaign.settings), route),
             time=duration(route.expected_hours),
             arrives=date_text(campaign.settings, plan.departs + route.expected_hours),
             figures=_figures(campaign, plan, route),
@@ -131,36 +133,31 @@ def ballot_of(campaign: Campaign, plan: Plan) -> Ballot:
     return Ballot(plan, tuple(options), due)
 
 
-def crew_ballot(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> Ballot | None:
-    """For the players' screens, from the true campaign. It raises SecretRoute as `crew_plan` does.
+def own_ballot(campaign: Campaign, ship: Ship, trip: Trip, progress: Progress = unwatched) -> Ballot | None:
+    """The ways that the crew would find by themselves, with none chosen. Give it the true campaign.
 
-    None if the crew would not find the plan's route: its detour would outline a secret.
+    None if they do not know of the ship, or of a stop other than where it lies.
     """
-    if not plan.true_map:
-        # Of hundreds of options, only those that get a letter need the crew's figures.
-        plan = replace(plan, options=tuple(_spread(plan)), others=())
-    copy = crew_plan(campaign, plan, progress=progress)
-    if plan.true_map and choices(copy.route) not in map(choices, copy.options):
+    view, real = player_view(campaign), campaign.ships.get(ship.id, ship)
+    ahead = trip.stops[1:] if starts_at(trip, real.place) else trip.stops
+    unknown = any(stop.place.star and stop.place.star not in view.stars for stop in ahead)
+    if unknown or real.secret or len(trip.stops) < 2:
         return None
-    if plan.true_map:  # its options were found afresh, with none of the days that are due in port
-        copy = replace(situated(campaign, copy), trip=copy.trip, departs=copy.departs)
-    return ballot_of(player_view(campaign), copy)._replace(true_map=plan.true_map)
+    planner = Planner(view, known_ship(view, ship))
+    plan = planner.plan(crew_trip(view, trip), "fastest", options=True, progress=progress)
+    plan = under_way(campaign, ship).applied(planner, plan)
+    ballot = ballot_of(view, replace(plan, departs=timeline.departure(campaign, ship)[1]))
+    return ballot._replace(options=tuple(option._replace(chosen=False) for option in ballot.options))
 
 
 def table_ballot(campaign: Campaign, plan: Plan, progress: Progress = unwatched) -> Ballot | None:
-    """As `crew_ballot`, for screens that players watch all evening.
+    """For the players' screens, from the true campaign. It raises SecretRoute as `crew_plan` does.
 
-    Were the options to vanish whenever the true map has a better way, that would tell them of it. So
-    they keep the options that they would find themselves, with none marked as chosen.
+    Of a plan on the true map it reads only the trip and the ship. Which route the GM has chosen there,
+    and even whether it is one that the crew would find, can turn on a secret.
     """
-    view = player_view(campaign)
-    stars = {stop.place.star for stop in plan.trip.stops} - {None}
-    if not plan.true_map or len(plan.trip.stops) < 2 or not all(star in view.stars for star in stars):
-        return crew_ballot(campaign, plan, progress)
-    with suppress(SecretRoute):
-        if ballot := crew_ballot(campaign, plan, progress):
-            return ballot
-    planner = Planner(view, known_ship(view, plan.ship))
-    fastest = planner.plan(crew_trip(view, plan.trip), progress=progress).options[0]
-    ballot = crew_ballot(campaign, replace(plan, route=fastest), progress)
-    return ballot and ballot._replace(options=tuple(each._replace(chosen=False) for each in ballot.options))
+    if plan.true_map:
+        return own_ballot(campaign, plan.ship, plan.trip, progress)
+    # Of hundreds of options, only those that get a letter need the crew's figures.
+    plan = replace(plan, options=tuple(_spread(plan)), others=())
+    return ballot_of(player_view(campaign), crew_plan(campaign, plan, progress=progress))

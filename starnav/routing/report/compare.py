@@ -137,8 +137,8 @@ def few(names: Sequence[str]) -> str:
     return " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more"
 
 
-def differences(campaign: Campaign, route: Route, other: Route) -> str:
-    """Why `route` is not `other`: "4 d longer; avoids the Maw; 3 legs on lanes"."""
+def differences(campaign: Campaign, route: Route, other: Route, called: str = "") -> str:
+    """Why `route` is not `other`, which is so `called`: "4 d longer than the fastest; avoids the Maw"."""
     if route == other:
         return ""
     book = book_of(campaign.settings)
@@ -146,6 +146,8 @@ def differences(campaign: Campaign, route: Route, other: Route) -> str:
     said = [f"{duration(abs(gap))} {'longer' if gap > 0 else 'sooner'}"] if abs(gap) >= 1 / 60 else []
     if abs(dearer := route.cost - other.cost) >= 0.005:
         said.append(f"{money(book, abs(dearer))} {'more' if dearer > 0 else 'less'}")
+    if said and called:
+        said[0] += f" than {called}"
     mine, theirs = ([key for leg in each.legs for key in leg.hazards] for each in (route, other))
     for verb, these, those in (("avoids", theirs, mine), ("crosses", mine, theirs)):
         if found := names(campaign, (key for key in these if key not in those)):
@@ -181,7 +183,9 @@ def why(campaign: Campaign, route: Route, options: Sequence[Route]) -> str:
     if not options or all(option == route for option in options):
         risky = traits(book_of(campaign.settings)).mishaps
         return "no route is faster or safer" if risky else "no route is faster"
-    return differences(campaign, route, options[-1] if route == options[0] else options[0])
+    if route == options[0]:
+        return differences(campaign, route, options[-1], "the safest")
+    return differences(campaign, route, options[0], "the fastest")
 
 
 def aim_name(book: Book, aim: Prefer) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from starnav.model import Leg, Route
-from starnav.model.words import duration
+from starnav.model.words import counted, duration
 from starnav.rules import Book
 from starnav.rules.traits import fuel_amount, money
 
@@ -36,6 +36,14 @@ def tank_text(book: Book, leg: Leg) -> str:
         return "tank empty"
     left = f"{fuel_amount(book, leg.fuel_left)} left"
     return f"{left}, unrefined" if leg.unrefined else left
+
+
+def fuel_text(book: Book, route: Route) -> str:
+    """Such as "4 stops for fuel; tank empty on arrival". Empty in a book with no fuel."""
+    if not route.legs or not (tank := tank_text(book, route.legs[-1])):
+        return ""
+    stops = sum(bool(leg.refuel) for leg in route.legs)
+    return f"{counted(stops, 'stop') if stops else 'No stop'} for fuel; {tank} on arrival"
 
 
 def before_leg(book: Book, leg: Leg) -> list[str]:

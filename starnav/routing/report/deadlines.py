@@ -11,6 +11,7 @@ from starnav.model.words import duration
 from starnav.progress import Progress, unwatched
 from starnav.routing.planner import Planner
 from starnav.routing.report import compare
+from starnav.routing.report.crew_routes import crew_trip
 from starnav.routing.report.ways import still_flies
 from starnav.routing.trip import ship_trips, trip_edits
 from starnav.routing.trip.ship_trips import ShipTrip
@@ -94,6 +95,8 @@ def standing(
         return Standing(trip.by, date, None, margin, f"{verb} {goal} {margin_text(margin)}: due {date}")
 
     chart = campaign if gm and (ahead.true_map or not timeline.carries_crew(ship)) else view
+    if ahead.true_map and not gm:  # the GM's route and limits can turn on a secret
+        ahead = ShipTrip(crew_trip(view, ahead.trip), prefer=ahead.prefer)
     departs = timeline.departure(campaign, ship)[1]
     astray = not gm and is_astray(campaign, ship)  # the chance would tell the crew how far off they are
     off_course = astray or ship_trips.is_diverted(campaign, ship) or ship_trips.is_lost(campaign, ship)

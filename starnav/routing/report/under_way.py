@@ -1,6 +1,7 @@
 """What a voyage does to the routes that its crew plans. The players' view holds no voyage to tell them."""
 
 from contextlib import suppress
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -29,6 +30,12 @@ class UnderWay(Struct, frozen=True):
         # Any time in port marks the leg as one that follows a stop, and the book then says how long.
         legs = replace(first, port_hours=float(self.in_port)), *later
         return planner.reassess(replace(route, legs=legs), trip)
+
+    def applied(self, planner: Planner, plan: Plan) -> Plan:
+        """With each of its routes as `flown` gives it."""
+        flown = partial(self.flown, planner, trip=plan.trip)
+        options, others = tuple(map(flown, plan.options)), tuple(map(flown, plan.others))
+        return replace(plan, route=flown(plan.route), options=options, others=others)
 
 
 def under_way(campaign: Campaign, ship: Ship) -> UnderWay:

@@ -70,6 +70,7 @@ class Session(QObject):
         self.selection: frozenset[str] = frozenset()
         self.trip = Trip()
         self.plan: Plan | None = None
+        self.on_true_map = False  # where the trip is planned, even while it has no route there
         # What the players' screens may show of the plan and the deadline. Both are None with no audience.
         self.ballot: Ballot | None = None
         self.standing: Standing | None = None

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from starnav.model import Change, Plan, timeline
+from starnav.model import Change, Plan, Route, timeline
 from starnav.model.secrecy import screens
 from starnav.render.signposts import Letters
 from starnav.routing.report.ballot import Ballot, table_ballot
@@ -25,9 +25,14 @@ class Ballots(QObject):
         self._made_for: object = None  # the crew's ship and the date, as they were for that plan
         self._session.opened.connect(self._forget)
         self._canvas.steady.changed.connect(self._ask_ballot)
+        self._session.trip_changed.connect(self._trip_changed)
 
     def _forget(self) -> None:
         self._crews_plan = None
+
+    def _trip_changed(self) -> None:
+        if not self._canvas.steady.plan:  # or else that will change, and say so
+            self._ask_ballot()
 
     @property
     def _is_with_rival(self) -> bool:
@@ -35,12 +40,21 @@ class Ballots(QObject):
         ships = self._session.shown.ship, *([plan.ship] if plan else [])
         return not all(map(timeline.carries_crew, ships))
 
+    def _unanswered(self) -> Plan | None:
+        """Were the options to vanish when the true map has no route, that would tell of what bars it."""
+        session, stops = self._session, self._session.trip.stops
+        if not session.on_true_map or len(stops) < 2:
+            return None
+        return Plan(
+            trip=session.trip, ship=session.shown.ship, route=Route(start=stops[0].place), true_map=True
+        )
+
     def _plan_to_show(self) -> Plan | None:
         """The crew keeps its options while the GM sees to a rival, of whom they may not even know."""
         known = self._session.known
         today = crew_ship(known), known.settings.now
         if not self._is_with_rival:
-            self._crews_plan, self._made_for = self._canvas.steady.plan, today
+            self._crews_plan, self._made_for = self._canvas.steady.plan or self._unanswered(), today
         return self._crews_plan if today == self._made_for else None
 
     def refresh(self, change: Change | None) -> None:

@@ -45,7 +45,7 @@ class Side(QStackedWidget):
         self.read(self.page_id)
 
     def show_ballot(self, ballot: Ballot | None) -> None:
-        self._has_options = bool(ballot and ballot.plan.route.legs)
+        self._has_options = bool(ballot and ballot.letters)
         self.options.show_ballot(ballot)
 
     def magnify(self, factor: float) -> None:

@@ -23,6 +23,7 @@ from starnav.model.entries import home_of
 from starnav.model.secrecy import screens
 from starnav.pages.encounters import latest_text
 from starnav.render.text import font
+from starnav.routing.report.ballot import Option
 from starnav.ui.map.picking import stars_at
 from starnav.ui.players.map import PlayersMap
 from starnav.ui.players.side import Side
@@ -32,6 +33,11 @@ from starnav.voyage import captions
 
 _GEOMETRY = "view/player_geometry"
 _SIDE = 330  # pixels wide, before magnifying
+
+
+def _outlook(option: Option) -> str:
+    """The line above it has the number of legs."""
+    return "  ·  ".join(filter(None, [f"Arrives {option.arrives}", *option.figures[1:], option.fuel]))
 
 
 class PlayerWindow(QWidget):
@@ -49,14 +55,18 @@ class PlayerWindow(QWidget):
         self.deadline, self.coming = label(role="heading", wrap=True), label(wrap=True)
         self.deadline.hide()
         self.condition = label(wrap=True)
+        # In place of a lone card, which would take a whole column from the map.
+        self.outlook, self.caution = label(wrap=True), label(role="warning", wrap=True)
         for text in (self.title, self.ship, self.route, self.event_line, self.deadline, self.coming):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.route.setAlignment(Qt.AlignmentFlag.AlignRight)
+        for text in (self.route, self.outlook, self.caution):
+            text.setAlignment(Qt.AlignmentFlag.AlignRight)
         top, journey = row(self.title, self.date), row(self.ship, self.route)
-        for line, stretches in ((top, (1, 0)), (journey, (2, 3))):
+        state = row(self.condition, self.outlook)
+        for line, stretches in ((top, (1, 0)), (journey, (2, 3)), (state, (1, 3))):
             for at, stretch in enumerate(stretches):
                 line.setStretch(at, stretch)
-        foot = column(journey, self.condition, self.deadline, self.event_line, self.coming)
+        foot = column(journey, state, self.caution, self.deadline, self.event_line, self.coming)
         for bar in (top, foot):
             bar.setContentsMargins(18, 8, 18, 8)
         self.side = Side()
@@ -140,6 +150,9 @@ class PlayerWindow(QWidget):
         self.map.change(route=route, letters=ballot.letters if ballot else ())
         self.route.setText(captions.route_text(self._session.known, route))
         put_text(self.deadline, standing.text if standing else ballot.due if ballot else "")
+        lone = ballot.options[0] if ballot and not ballot.letters and route and route.legs else None
+        put_text(self.outlook, _outlook(lone) if lone else "")
+        put_text(self.caution, lone.caution if lone else "")
         self.side.show_ballot(ballot)
         self._show_side()
 

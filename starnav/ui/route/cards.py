@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from starnav.model import Plan, Route
@@ -24,6 +24,7 @@ from starnav.ui.core import theme
 from starnav.ui.route.details import PlanDetails
 from starnav.ui.route.navigator import Navigator
 from starnav.ui.widgets.basic import column, label, tip
+from starnav.ui.widgets.card_frame import paint_card_frame
 
 Align = Qt.AlignmentFlag
 Cell = tuple[str, str | QColor]
@@ -184,11 +185,8 @@ class Card(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         on, lit = self.isChecked(), self.underMouse() or self.hasFocus()
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setOpacity(1 if self.isEnabled() else 0.4)
-            painter.setPen(QPen(QColor(theme.ACCENT if on else theme.MUTED if lit else theme.BORDER), 1))
-            painter.setBrush(QColor(theme.SELECTED).darker(135) if on else QColor(theme.RAISED).darker(115))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+            paint_card_frame(painter, self.rect(), chosen=on, lit=lit)
             line = QRectF(
                 _PAD, self._margin + (not self._lines), self.width() - 2 * _PAD, self.fontMetrics().height()
             )

@@ -323,6 +323,7 @@ class Navigator(QObject):
             route = self._chosen(self._answer)
             plan = replace(found, trip=trip, ship=self.ship, route=route, true_map=self.on_true_map)
             plan = replace(ship_trips.situated(self.session.campaign, plan), departs=self.departs)
+        self.session.on_true_map = self.on_true_map
         if plan != self.session.plan:
             self.session.set_plan(plan)
         self.changed.emit()

@@ -106,10 +106,8 @@ class ShareControl(QObject):
         ballot, standing = session.ballot, session.standing
         if self._after_secret_edit:  # the options would blink while the GM's own route is planned again
             ballot, standing = ballot or old.ballot, standing or old.standing
-        # On the true map, which of the crew's options the GM has chosen can turn on a secret.
-        offer = Offer(ballot, standing, marked=not (ballot and ballot.true_map))
-        self._offer = offer
-        self.sharing.offer(campaign, offer)
+        self._offer = Offer(ballot, standing)
+        self.sharing.offer(campaign, self._offer)
 
     def _hear(self) -> None:
         sharing = self.sharing

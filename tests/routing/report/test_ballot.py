@@ -7,7 +7,7 @@ from starnav.model import Stop, Trip, player_view
 from starnav.model.places import place_of
 from starnav.render.signposts import signposts
 from starnav.routing import cards_of
-from starnav.routing.report.ballot import MOST_OPTIONS, crew_ballot, lettered
+from starnav.routing.report.ballot import MOST_OPTIONS, lettered, table_ballot
 from starnav.rules.library import BUILT_IN
 
 
@@ -33,7 +33,7 @@ def test_no_letter_moves_when_another_route_is_chosen(seed):
 @pytest.mark.parametrize("rules", BUILT_IN)
 def test_the_screen_has_the_vote_sheets_letters_and_each_is_on_the_map(rules):
     campaign, plan = crossing(rules, 2)
-    ballot = crew_ballot(campaign, plan)
+    ballot = table_ballot(campaign, plan)
     assert {option.letter: option.route for option in ballot.options} == lettered(plan)
     assert [option.route for option in ballot.options if option.chosen] == [plan.route]
     assert ballot.due.startswith(f"Due at {plan.route.stops[-1]} by ")

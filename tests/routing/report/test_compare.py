@@ -9,8 +9,13 @@ def test_each_option_says_why_it_differs():
     campaign = crossing(secrets=False)
     options = Planner(campaign).plan(trip_of(campaign, "Aster", "Brume"), options=True).options
     gap = duration(options[-1].expected_hours - options[0].expected_hours)
-    assert compare.why(campaign, options[-1], options) == f"{gap} longer; avoids Maw; 4 legs on lanes"
-    assert compare.why(campaign, options[0], options) == f"{gap} sooner; crosses Maw; no lanes"
+    assert (
+        compare.why(campaign, options[-1], options)
+        == f"{gap} longer than the fastest; avoids Maw; 4 legs on lanes"
+    )
+    assert (
+        compare.why(campaign, options[0], options) == f"{gap} sooner than the safest; crosses Maw; no lanes"
+    )
     assert compare.why(campaign, options[0], options[:1]) == "no route is faster or safer"
 
 

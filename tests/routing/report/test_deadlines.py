@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from starnav.document import load
-from starnav.model import Route, Stop, Trip
+from starnav.model import Route, Star, Stop, Trip
 from starnav.routing import Planner
 from starnav.routing.report.deadlines import standing
 from starnav.routing.trip import ship_trips
@@ -70,6 +70,17 @@ def test_the_players_get_their_own_odds_and_no_secret():
     assert "Cinder" not in standing(hidden, hidden.ship).text
     rival = put(plain, replace(plain.ship, crew=False))
     assert standing(rival, rival.ship) is None and standing(rival, rival.ship, gm=True)
+
+
+def test_the_players_odds_are_not_for_a_route_that_was_chosen_on_the_true_map():
+    campaign = line_map(Star(id="far", name="Far", x=1, y=1.9))
+    chances = []
+    for via in ([], ["far"]):
+        route = Planner(campaign).route("a", "c", via=via)
+        own = ship_trips.ShipTrip(trip_by(campaign, 400), route, true_map=True)
+        chosen = put(campaign, ship_trips.keeping(campaign, campaign.ship, own))
+        chances.append([standing(chosen, chosen.ship, gm=gm).chance for gm in (False, True)])
+    assert chances[0][0] == chances[1][0] and chances[0][1] > chances[1][1]
 
 
 def test_a_trip_set_in_port_counts_until_the_ship_sets_out():

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from starnav.model import Hazard, Lane, Territory, player_view
 from starnav.routing import NoRoute, Planner
-from starnav.routing.report.ballot import crew_ballot
+from starnav.routing.report.ballot import table_ballot
 from starnav.routing.report.crew_routes import SecretRoute, crew_plan
 from starnav.routing.report.detours import refuse_if_swayed, swaying
 from starnav.rules import with_book, with_stat
@@ -88,7 +88,7 @@ def test_fuel_that_is_chosen_for_a_secret_hazard_is_refused(x, sources):
     plan = planned(campaign, "cheapest", max_mishap=0.2)
     assert [leg.refuel.source for leg in plan.route.legs] == sources
     assert swaying(campaign, plan) == [storm]
-    assert crew_ballot(campaign, plan) is None
+    assert table_ballot(campaign, plan) == table_ballot(player_view(campaign), plan)
     crews = planned(player_view(campaign), "cheapest", max_mishap=0.2)
     for route in crews.options + crews.others:
         assert swaying(campaign, replace(plan, route=route)) == []

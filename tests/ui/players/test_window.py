@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from starnav import Planner
-from starnav.model import Campaign, Entry, Hazard, Lane, Plan, Settings, Ship, Star
+from starnav.model import Campaign, Entry, Hazard, Lane, Plan, Settings, Ship, Star, Stop, Trip
 from starnav.model.battle import Battle
 from starnav.model.places import place_of
 from starnav.ui.core import jobs
@@ -40,7 +40,8 @@ def both(open_window, qtbot):
 def plan(window, players, qtbot, end):
     campaign = window.session.campaign
     route = Planner(campaign).route("Aster", end)
-    window.session.set_plan(Plan(ship=campaign.ship, route=route, true_map=True))
+    trip = Trip(stops=(Stop(place=route.start), Stop(place=route.places[-1])))
+    window.session.set_plan(Plan(trip=trip, ship=campaign.ship, route=route, true_map=True))
     qtbot.waitUntil(lambda: not any(job.busy for job in window.findChildren(jobs.Latest)), timeout=20_000)
     return route
 
@@ -162,9 +163,45 @@ def test_the_options_are_lettered_for_both_and_a_click_takes_one(open_window, qt
     assert window.canvas.scene.letters == ()
 
 
-def test_a_lone_route_has_a_card_with_its_odds_and_no_letter(both, qtbot):
+def test_a_lone_route_has_its_odds_under_the_map_and_no_letter(both, qtbot):
     window, players = both(OPEN)
     plan(window, players, qtbot, "Brume")
-    card = players.side.options.cards[0]
-    assert card.isVisible() and card.name.text() == "To Brume" and "mishap" in card.figures.text()
-    assert not card.letter.isVisible() and players.map.scene.letters == ()
+    assert players.outlook.text().startswith("Arrives ") and "mishap" in players.outlook.text()
+    assert not players.side.isVisible() and players.map.scene.letters == ()
+
+
+def test_a_card_has_its_fuel_and_says_what_it_is_compared_with(both, qtbot):
+    aster = replace(ASTER, tags=("refined fuel", "gas giant"))
+    ship = replace(OPEN[-1], stats=(("jump", 4), ("fuel", 0)))
+    window, players = both([aster, BRUME, ship, Settings(rules="classic-jump")])
+    plan(window, players, qtbot, "Brume")
+    other = players.side.options.cards[1]
+    assert other.fuel.text() == "1 stop for fuel; tank empty on arrival"
+    assert "longer than the fastest" in other.why.text()
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        Hazard(id="reef", polygons=ring(0, -4, 1), impassable=True, secret=True),
+        Hazard(id="maw", polygons=ring(0, -2, 1), penalty=-9, secret=True),
+        Lane(id="gate", a="a", b="b", hours=1.0, secret=True),
+    ],
+)
+def test_planning_on_the_true_map_shows_the_same_with_and_without_a_secret(open_window, qtbot, secret):
+    def seen(*secrets):
+        others = [Star(id="c", name="Cinder", x=3, y=-2), Star(id="d", name="Dune", x=0, y=-2)]
+        window = open_window(Campaign.of([*OPEN, *others, *secrets]))
+        session = window.session
+        window.commands["player_window"].trigger()
+        (players,) = session.audience
+        window.commands["true_map"].trigger()
+        stops = tuple(Stop(place=place_of(session.campaign, star)) for star in (ASTER, BRUME))
+        session.set_trip(Trip(stops=stops, by=900.0))
+        for _ in range(3):
+            qtbot.wait(50)
+            qtbot.waitUntil(lambda: not any(j.busy for j in window.findChildren(jobs.Latest)), timeout=20_000)
+        assert session.ballot and not any(option.chosen for option in session.ballot.options)
+        return session.ballot, words(players), picture(players.map)
+
+    assert seen(secret) == seen()

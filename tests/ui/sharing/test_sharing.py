@@ -244,7 +244,7 @@ def test_the_true_map_takes_no_option_or_vote_from_the_players(table):
     table.window.commands["true_map"].trigger()
     table.settle()
     assert table.session.plan.route.legs[0].is_gate
-    assert table.session.ballot.route is None
+    assert not any(option.chosen for option in table.session.ballot.options)
     ann.sees(lambda state: not any(card["chosen"] for card in state["options"]))
     assert (keys_of(ann.state), ann.state["mine"]) == (keys, keys[0])
 

@@ -12,6 +12,7 @@ from starnav.model import Campaign, Change, Delta
 from starnav.model.change import merged
 from starnav.model.codec import encode
 from starnav.model.rebase import Conflict, rebased
+from starnav.progress import paced
 from starnav.store.backups import UNSAVED, keep_copy
 from starnav.store.connection import StoreError
 from starnav.store.database import Replaced, Store, write_campaign
@@ -35,7 +36,7 @@ def load(path: str | PathLike[str]) -> Campaign:
 
 def _rows(change: Change) -> list[Row]:
     try:
-        return [(key, encode(after) if after else None) for key, _, after in change.deltas]
+        return [(key, encode(after) if after else None) for key, _, after in paced(change.deltas)]
     except UnicodeEncodeError as error:
         raise StarnavError(f"“{change.label}” holds text that is not valid Unicode.") from error
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from starnav.model.chart import Star
 from starnav.model.table import Derived, Table
+from starnav.progress import paced
 
 
 class StarArrays(NamedTuple):
@@ -24,8 +25,8 @@ class StarArrays(NamedTuple):
 def _build(table: Table[Star]) -> StarArrays:
     ids, stars = list(table), list(table.values())
     # One pass, since the time goes on fetching each star from memory.
-    xyz = np.fromiter(chain.from_iterable(map(attrgetter("x", "y", "z"), stars)), float).reshape(-1, 3)
-    return StarArrays(ids, dict(zip(ids, range(len(ids)), strict=True)), stars, xyz)
+    xyz = np.fromiter(chain.from_iterable(map(attrgetter("x", "y", "z"), paced(stars))), float).reshape(-1, 3)
+    return StarArrays(ids, dict(zip(paced(ids), range(len(ids)), strict=True)), stars, xyz)
 
 
 def _patch(old: StarArrays, edits: Mapping[str, Star | None]) -> StarArrays:

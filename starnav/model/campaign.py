@@ -21,6 +21,7 @@ from starnav.model.settings import Settings
 from starnav.model.ship import Ship
 from starnav.model.table import Table
 from starnav.model.voyage import LogEntry, Voyage
+from starnav.progress import paced
 
 
 def _claim(record: Record | None) -> object:
@@ -54,7 +55,7 @@ class Campaign:
     @classmethod
     def of(cls, records: Iterable[Record]) -> Self:
         tables: dict[type, Table[Any]] = defaultdict(Table)
-        for record in records:
+        for record in paced(records):
             tables[type(record)][record.id] = record
         settings = next(iter(tables.pop(Settings, {}).values()), Settings())
         return cls(settings, **{TABLES[kind]: table for kind, table in tables.items()})
@@ -105,7 +106,7 @@ class Campaign:
         Links in notes follow whatever it renames. Stars take their factions from the territories that it
         puts round them, unless `factions` is false.
         """
-        edits: dict[str, Record | None] = {record.id: record for record in put}
+        edits: dict[str, Record | None] = {record.id: record for record in paced(put)}
         edits |= self.kept_links(edits)
         if keys := list(delete):
             # What is put may have been moved off a deleted record, or onto one.
@@ -119,7 +120,7 @@ class Campaign:
     def _changing_hands(self, change: Change) -> dict[str, Star]:
         """The further edits that keep each star's faction in step with the territories."""
         typed, moved, redrawn = dict[str, Star](), list[str](), list[str]()
-        for key, old, new in change.deltas:
+        for key, old, new in paced(change.deltas):
             if isinstance(new, Star):
                 if isinstance(old, Star) and old.faction != new.faction:
                     if old.faction_given and new.faction_given:
@@ -146,25 +147,25 @@ class Campaign:
 
     def _removal(self, keys: Iterable[str]) -> dict[str, Record | None]:
         tables = self.tables()
-        records = list(filter(None, map(self.get, keys)))
+        records = list(filter(None, map(self.get, paced(keys))))
         records += references.dependents(tables, records)
         gone = dict.fromkeys(record.id for record in records)
         pointing = references.referrers(tables, records, references.PointsTo)
         return {record.id: references.unlinked(record, gone) for record in pointing} | gone
 
     def _change(self, label: str, edits: Mapping[str, Record | None]) -> Change:
-        deltas = (Delta(key, self.get(key), after) for key, after in edits.items())
+        deltas = (Delta(key, self.get(key), after) for key, after in paced(edits.items()))
         return Change(label, tuple(delta for delta in deltas if delta.before != delta.after))
 
     def becoming(self, other: "Campaign", label: str) -> Change:
         """The change that turns this campaign into another."""
         ours, theirs = ({record.id: record for record in c.records()} for c in (self, other))
-        deltas = (Delta(key, ours.get(key), theirs.get(key)) for key in ours | theirs)
+        deltas = (Delta(key, ours.get(key), theirs.get(key)) for key in paced(ours | theirs))
         return Change(label, tuple(delta for delta in deltas if delta.before != delta.after))
 
     def applied(self, change: Change) -> "Campaign":
         edits: dict[type, dict[str, Record | None]] = defaultdict(dict)
-        for key, before, after in change.deltas:
+        for key, before, after in paced(change.deltas):
             # A delta may change a record's kind, as when a territory becomes a hazard.
             if before:
                 edits[type(before)][key] = None

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from starnav.model.base import Record
+from starnav.progress import paced
 
 
 class Delta(NamedTuple):
@@ -26,18 +27,20 @@ class Change(_Step):
 
     @cached_property
     def kinds(self) -> set[type]:
-        return {type(after or before) for _, before, after in self.deltas}
+        return {type(after or before) for _, before, after in paced(self.deltas)}
 
     @cached_property
     def ids(self) -> list[str]:
-        return [key for key, _, _ in self.deltas]
+        return [key for key, _, _ in paced(self.deltas)]
 
     @cached_property
     def deleted(self) -> set[str]:
-        return {key for key, _, after in self.deltas if after is None}
+        return {key for key, _, after in paced(self.deltas) if after is None}
 
     def reversed(self) -> "Change":
-        return Change(self.label, tuple(Delta(key, after, before) for key, before, after in self.deltas))
+        return Change(
+            self.label, tuple(Delta(key, after, before) for key, before, after in paced(self.deltas))
+        )
 
     def touches(self, *kinds: type[Record]) -> bool:
         return any(issubclass(kind, kinds) for kind in self.kinds)
@@ -46,7 +49,7 @@ class Change(_Step):
 def merged(label: str, deltas: Iterable[Delta]) -> Change:
     """Successive deltas as one change, without those that end where they began."""
     net: dict[str, Delta] = {}
-    for delta in deltas:
+    for delta in paced(deltas):
         earlier = net.get(delta.id)
         net[delta.id] = Delta(delta.id, earlier.before, delta.after) if earlier else delta
-    return Change(label, tuple(delta for delta in net.values() if delta.before != delta.after))
+    return Change(label, tuple(delta for delta in paced(net.values()) if delta.before != delta.after))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from starnav.model.table import Derived
+from starnav.progress import paced
 
 Keys = tuple[str, ...]
 
@@ -20,20 +21,20 @@ def index_by(keys_of: Callable[[Any], Keys]) -> Derived[Any, Index]:
     """An edit that changes no key leaves the very same index, so `is` tells whether any has changed."""
 
     def patch(old: Index, edits: Mapping[str, Any]) -> Index:
-        found = ((record_id, keys_of(record) if record else ()) for record_id, record in edits.items())
+        found = ((record_id, keys_of(record) if record else ()) for record_id, record in paced(edits.items()))
         changed = {record_id: keys for record_id, keys in found if keys != old.keys.get(record_id, ())}
         if not changed:
             return old
         gained: dict[str, list[str]] = defaultdict(list)
         index = Index(old.keys | changed, old.ids.copy())
-        for record_id, keys in changed.items():
+        for record_id, keys in paced(changed.items()):
             for key in old.keys.get(record_id, ()):
                 gained.setdefault(key, [])
             for key in keys:
                 gained[key].append(record_id)
             if not keys:
                 del index.keys[record_id]
-        for key, ids in gained.items():
+        for key, ids in paced(gained.items()):
             if key in old.ids:
                 ids += [record_id for record_id in index.ids.pop(key) if record_id not in changed]
             if ids:

@@ -21,6 +21,7 @@ from starnav.model.index import Index, index_by
 from starnav.model.references import Tables
 from starnav.model.ship import Ship
 from starnav.model.table import Derived, Table
+from starnav.progress import paced
 
 LINK = re.compile(r"\[\[(?P<target>[^\[\]|\n]+)(?:\|(?P<words>[^\[\]\n]*))?\]\]")
 _ENDS_LINK = re.compile(r"[\[\]|\n]")
@@ -151,7 +152,7 @@ def doubtful(tables: Tables) -> Iterator[Any]:
         mentions = _by_mention(table).ids
         unknown = list(mentions)
         for kind in LINKABLE:
-            unknown = list(filterfalse(by_name(tables[kind]).ids.__contains__, unknown))
+            unknown = list(filterfalse(by_name(tables[kind]).ids.__contains__, paced(unknown)))
         yield from (table[key] for key in sorted({key for name in unknown for key in mentions[name]}))
 
 
@@ -177,7 +178,7 @@ def names_disturbed(tables: Tables, edits: Mapping[str, Record | None]) -> set[s
         return feature.name, feature.secret, getattr(feature, "of", None)
 
     names: set[str] = set()
-    for key, after in edits.items():
+    for key, after in paced(edits.items()):
         if isinstance(after, LINKABLE):
             before = tables[type(after)].get(key) or _linkable(tables, key)
             if not before:

@@ -18,13 +18,14 @@ from starnav.model.star_names import spelt_out
 from starnav.model.table import Derived
 from starnav.model.timeline import position
 from starnav.model.units import in_parsecs, parted
+from starnav.progress import paced
 
 _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
 
 
 def _patch(old: dict[str, str], edits: Mapping[str, Any]) -> dict[str, str]:
     names = old.copy()
-    for key, record in edits.items():
+    for key, record in paced(edits.items()):
         if record:
             names[key] = folded(record.name)
         else:
@@ -49,7 +50,7 @@ def _aliases(star: Star) -> str:
 
 def _patch_aliases(old: dict[str, str], edits: Mapping[str, Star | None]) -> dict[str, str]:
     kept = {key: names for key, names in old.items() if key not in edits}
-    return kept | {key: names for key, star in edits.items() if star and (names := _aliases(star))}
+    return kept | {key: names for key, star in paced(edits.items()) if star and (names := _aliases(star))}
 
 
 other_names: Derived[Star, dict[str, str]] = Derived(lambda stars: _patch_aliases({}, stars), _patch_aliases)
@@ -109,7 +110,7 @@ def search(campaign: Campaign, text: str, limit: int = 20) -> list[Star]:
     """Stars for a search box: those in the typed hex, then names that start with the text, then the rest."""
     wanted = folded(text)
     names = folded_names(campaign.stars)
-    hits = [(not name.startswith(wanted), name, key) for key, name in names.items() if wanted in name]
+    hits = [(not name.startswith(wanted), name, key) for key, name in paced(names.items()) if wanted in name]
     found = stars_in_hex(campaign, wanted)
     found += [campaign.stars[key] for *_, key in heapq.nsmallest(limit, hits)]
     if all(is_inside for is_inside, *_ in hits):  # no name starts with it

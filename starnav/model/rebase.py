@@ -7,6 +7,7 @@ from starnav.model.base import Record
 from starnav.model.campaign import Campaign
 from starnav.model.change import Change, Delta
 from starnav.model.references import HangsOn, dangling, marks, referrers
+from starnav.progress import paced
 
 
 class Conflict(StarnavError):
@@ -35,18 +36,22 @@ def _rebased(change: Change, delta: Delta, now: Record | None) -> Delta:
 
 def rebased(change: Change, campaign: Campaign) -> tuple[Change, Campaign]:
     """The change as it fits the campaign, and the result. Edits to different fields of a record both stay."""
-    deltas = (_rebased(change, delta, campaign.get(delta.id)) for delta in change.deltas)
+    deltas = (_rebased(change, delta, campaign.get(delta.id)) for delta in paced(change.deltas))
     fitted = Change(change.label, tuple(delta for delta in deltas if delta.before or delta.after))
     result = campaign.applied(fitted)
     _check_none_stranded(fitted, result)
-    hanging = (after for *_, after in fitted.deltas if after and marks(type(after), HangsOn))
+    hanging = (after for *_, after in paced(fitted.deltas) if after and marks(type(after), HangsOn))
     result.check_references(among=result.of(hanging))
     return fitted, result
 
 
 def _check_none_stranded(change: Change, result: Campaign) -> None:
     """Refuse to take a record away from under something that has been hung on it meanwhile."""
-    gone = {key: before for key, before, after in change.deltas if before and type(after) is not type(before)}
+    gone = {
+        key: before
+        for key, before, after in paced(change.deltas)
+        if before and type(after) is not type(before)
+    }
     tables = result.tables()
     for record in referrers(tables, gone.values(), HangsOn):
         for _, key, _ in dangling(tables, type(record), [record]):

@@ -16,6 +16,7 @@ from msgspec.structs import fields, replace
 
 from starnav.model.base import Record
 from starnav.model.table import Derived, R, Table
+from starnav.progress import paced
 
 Kind = type[Record]
 Tables = Mapping[Kind, Table[Any]]
@@ -95,7 +96,7 @@ def is_target(kinds: Iterable[Kind], target: Kind) -> bool:
 def _indexed(old: dict[str, set[str]], edits: Mapping[str, Record | None]) -> dict[str, set[str]]:
     """Who has referred to each id. Nothing is ever taken out, so an answer has to be checked."""
     added: dict[str, set[str]] = {}
-    for record in filter(None, edits.values()):
+    for record in filter(None, paced(edits.values())):
         for key in targets(record, Reference):
             added.setdefault(key, set()).add(record.id)
     return old | {key: ids.union(old.get(key, ())) for key, ids in added.items()}
@@ -115,7 +116,7 @@ def referring(table: Table[R], ids: Set[str], sort: type[Reference] = Reference)
         index = _index(table)
         keys = {key for target in ids for key in index.get(target, ())}
         records = [table[key] for key in sorted(keys) if key in table]
-    return list(compress(records, map(not_, map(ids.isdisjoint, map(reader(kind, sort), records)))))
+    return list(compress(records, map(not_, map(ids.isdisjoint, map(reader(kind, sort), paced(records))))))
 
 
 def referrers(tables: Tables, records: Collection[Record], sort: type[Reference]) -> Iterator[Record]:

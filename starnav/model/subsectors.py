@@ -1,7 +1,7 @@
 """The 8 × 10 blocks of hexes that a sector is cut into."""
 
 import difflib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from starnav.model.campaign import Campaign
 from starnav.model.chart import Sector
 from starnav.model.folding import folded
 from starnav.model.places import hex_label, sector_at
+from starnav.model.table import Derived, Table
+from starnav.progress import paced
 
 COLUMNS, ROWS = 8, 10
 _LISTED = 16  # of the names in a message
@@ -95,11 +97,17 @@ def _spellings(campaign: Campaign, subsector: Subsector) -> list[str]:
     return [*filter(None, own), *full, f"@{subsector.column},{subsector.row}"]
 
 
-def subsector_keys(campaign: Campaign) -> dict[str, Subsector]:
+def subsector_keys(campaign: Campaign) -> Mapping[str, Subsector]:
     """Each named subsector, under the shortest text that finds it and no other."""
-    every = {each: _spellings(campaign, each) for each in named_subsectors(campaign)}
+    return _keys(campaign.sectors) if campaign.is_hex else {}
+
+
+@Derived
+def _keys(sectors: Table[Sector]) -> dict[str, Subsector]:
+    campaign = Campaign(sectors=sectors)
+    every = {each: _spellings(campaign, each) for each in paced(named_subsectors(campaign))}
     owners: dict[str, set[Subsector]] = {}
-    for each, texts in every.items():
+    for each, texts in paced(every.items()):
         for text in texts:
             owners.setdefault(folded(text), set()).add(each)
     return {

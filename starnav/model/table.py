@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Generic, TypeVar
 
 from starnav.model.base import Record
+from starnav.progress import paced
 
 R = TypeVar("R", bound=Record)
 D = TypeVar("D")
@@ -22,7 +23,7 @@ class Table(dict[str, R]):
     def updated(self, edits: Mapping[str, R | None]) -> "Table[R]":
         """A copy with records put in, or taken out where the value is None."""
         table: Table[R] = Table(self)
-        for key, record in edits.items():
+        for key, record in paced(edits.items()):
             if record is None:
                 table.pop(key, None)
             else:

@@ -20,6 +20,14 @@ class Neighbour(NamedTuple):
 _lanes_from = index_by(lambda lane: (lane.a,) if lane.one_way else (lane.a, lane.b))
 
 
+def unindexed(campaign: Campaign) -> int:
+    """How many records `neighbours` would have to read."""
+    from starnav.model.arrays import star_arrays
+
+    stars, lanes = campaign.stars, campaign.lanes
+    return len(stars) * (star_arrays not in stars.memo) + len(lanes) * (_lanes_from not in lanes.memo)
+
+
 def _nearest(campaign: Campaign, star: Star) -> list[Star]:
     import numpy as np
 

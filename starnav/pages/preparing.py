@@ -3,10 +3,15 @@
 from itertools import islice
 
 from starnav.model import Campaign, links
-from starnav.pages import notes
+from starnav.pages import neighbours, notes
 from starnav.pages.markup import page_html
 from starnav.pages.page import page_of
 from starnav.progress import Progress, part_of
+
+
+def unindexed(campaign: Campaign) -> int:
+    """How many records the first page would have to read."""
+    return links.unindexed(campaign.tables()) + neighbours.unindexed(campaign)
 
 
 def prepare(campaign: Campaign, progress: Progress) -> None:

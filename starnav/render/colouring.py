@@ -9,8 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from starnav.model import hexes
-from starnav.model.finding.groups import MAX_STEPS, Groups
-from starnav.model.finding.index import Indexes
+from starnav.model.finding.groups import MAX_STEPS, Groups, are_grouped
 from starnav.render import index
 from starnav.render.scene import Scene
 from starnav.render.styles import Style, pen, tint
@@ -113,10 +112,10 @@ def draw_sample(painter: QPainter, color: str) -> None:
 
 
 def is_slow(scene: Scene) -> bool:
-    """Whether its groups need a large map to be indexed first."""
+    """Whether its groups need a pass over a large map first."""
     campaign = scene.campaign
     is_large = len(campaign.stars) + len(campaign.entries) > _QUICKLY_INDEXED
-    return bool(scene.layers.colour_by) and is_large and not Indexes.are_ready(campaign)
+    return is_large and not are_grouped(campaign, scene.layers.colour_by)
 
 
 def paint_patches(surface: Surface) -> None:

@@ -82,7 +82,6 @@ def _travels(scene: Scene) -> set[tuple[Any, ...]]:
 
 def damage(old: Scene, new: Scene, ids: Collection[str] | None) -> Damage | None:
     """`ids` are the records that may differ. None, going in or coming out, means that anything may."""
-    marked = old.selection ^ new.selection if old.selection is not new.selection else ()
     if ids is None or len(ids) > _MANY or _everywhere(old) != _everywhere(new):
         return None
     # An edit to what only the GM sees must not so much as shuffle a label on the players' screen.
@@ -100,7 +99,9 @@ def damage(old: Scene, new: Scene, ids: Collection[str] | None) -> Damage | None
     for before, after in ((old.other_lines, new.other_lines), (old.trail_lines, new.trail_lines)):
         if before is not after:
             faint |= {bounds_of((line[:2], line[2:])) for line in set(before.segments) ^ set(after.segments)}
-    few = len(faint) + max(len(old.selection), len(new.selection)) * bool(marked) < _MANY
+    reselected = old.selection is not new.selection and old.selection != new.selection
+    few = len(faint) + max(len(old.selection), len(new.selection)) * reselected < _MANY
+    marked = old.selection ^ new.selection if reselected and few else ()
     repaint = [*faint, *_boxes(new, marked)] if few and old.shading is new.shading else [_ALL]
     return Damage(list(changed), repaint) if len(changed) <= 2 * _MANY else None
 

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from starnav.model import hexes
+from starnav.model.finding.results import prepare
 from starnav.render import ensure_gui
 from starnav.ui.map.tool import Pointer
 from tests.bench.bench_chart import window_on
@@ -42,14 +43,18 @@ def rows():
         objects = window.panels["objects"]
 
         def listed():
-            return objects.content.count.text() != "Listing…"
+            return not objects.content.busy
+
+        def searched(type_):
+            return next(watched("", type_, listed)).ms
 
         yield from watched("Open the list of everything", commands["find"].trigger, listed)
         panel, star = objects.content, next(iter(session.campaign.stars.values()))
-        keys = [timed(lambda key=key: QTest.keyClick(panel.search, key)) for key in star.name]
+        prepare(session.campaign)  # bench_finding times the first search, which waits for this
+        keys = [searched(lambda key=key: QTest.keyClick(panel.search, key)) for key in star.name]
         yield Row("Search the list, slowest key", WHERE, max(keys), 100)
-        yield Row("Search the list for a hex", WHERE, timed(lambda: panel.search.setText("0407")), 100)
-        yield Row("Clear the search", WHERE, timed(panel.search.clear), 100)
+        yield Row("Search the list for a hex", WHERE, searched(lambda: panel.search.setText("0407")), 100)
+        yield Row("Clear the search", WHERE, searched(panel.search.clear), 100)
         header = panel.table.horizontalHeader()
         yield from watched(
             "Sort the list", lambda: header.setSortIndicator(0, header.sortIndicatorOrder()), listed

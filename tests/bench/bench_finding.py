@@ -68,7 +68,7 @@ def _in_the_window(campaign, where):
         panel, canvas = window.show_panel("objects"), window.canvas
 
         def listed():
-            return not panel.count.text().endswith("…")
+            return not panel.busy
 
         yield from watched("First search by a fact", lambda: panel.search.setText("naval"), listed, where)
 

@@ -14,6 +14,7 @@ from starnav.model.chart import XY, Backdrop, Feature, Hazard, Label, Lane, Regi
 from starnav.model.entries import Entry
 from starnav.model.places import place_of, snapped, title
 from starnav.model.words import counted
+from starnav.progress import paced
 
 NOUNS: dict[type[Feature], tuple[str, str]] = {
     Star: ("star", "stars"),
@@ -34,7 +35,7 @@ def picked(campaign: Campaign, ids: Collection[str], *kinds: type[Feature]) -> l
     found = []
     for table in tables:
         fewer, more = (table, ids) if len(table) < len(ids) and isinstance(ids, Set) else (ids, table)
-        found += [table[key] for key in sorted(filter(more.__contains__, fewer))]
+        found += [table[key] for key in paced(sorted(filter(more.__contains__, fewer)))]
     return found
 
 
@@ -52,7 +53,7 @@ def putting(campaign: Campaign, label: str, records: Sequence[Record]) -> Change
     berths = {ship.place.star for ship in campaign.ships.values() if ship.place}
     ships = [
         replace(ship, place=place_of(campaign, star))
-        for star in records
+        for star in paced(records)
         if star.id in berths and isinstance(star, Star)
         for ship in campaign.ships.values()
         if ship.place and ship.place.star == star.id and _xyz(ship.place) != _xyz(star)
@@ -66,7 +67,9 @@ def _xyz(spot: Any) -> tuple[float, float, float]:
 
 def revised(campaign: Campaign, label: str, features: Sequence[Any], revise: Callable[[Any], Any]) -> Change:
     """`label` has {} where the features are named."""
-    return putting(campaign, label.format(named(campaign, features)), [revise(each) for each in features])
+    return putting(
+        campaign, label.format(named(campaign, features)), [revise(each) for each in paced(features)]
+    )
 
 
 def anchor(feature: Any) -> XY:

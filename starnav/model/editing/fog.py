@@ -11,6 +11,7 @@ from starnav.model.editing.features import picked, revised
 from starnav.model.secrecy.unsurveyed import unsurveyed_ids
 from starnav.model.timeline import carries_crew
 from starnav.model.tracks import log_of
+from starnav.progress import paced
 
 
 def visited(campaign: Campaign) -> set[str]:
@@ -39,8 +40,8 @@ def fogged(campaign: Campaign, ids: Collection[str] | None = None) -> Change:
         stars = [star for star in picked(campaign, ids, Star) if star.surveyed]
         return revised(campaign, "Fog {}", stars, lambda star: replace(star, surveyed=False))
     kept = visited(campaign)
-    stars = [star for star in campaign.stars.values() if star.surveyed and star.id not in kept]
-    return campaign.edit("Fog the map", [replace(star, surveyed=False) for star in stars])
+    stars = [star for star in paced(campaign.stars.values()) if star.surveyed and star.id not in kept]
+    return campaign.edit("Fog the map", [replace(star, surveyed=False) for star in paced(stars)])
 
 
 def fog_over_new_stars(before: Campaign, after: Campaign) -> Change:
@@ -53,4 +54,4 @@ def lifted(campaign: Campaign, ids: Collection[str] | None = None) -> Change:
     """The reverse of `fogged`. What waits in the GM's notes for a survey stays there."""
     unsurveyed = unsurveyed_ids(campaign.stars)
     keys = sorted(unsurveyed if ids is None else unsurveyed.intersection(ids))
-    return campaign.edit("Lift the fog", [replace(campaign.stars[key], surveyed=True) for key in keys])
+    return campaign.edit("Lift the fog", [replace(campaign.stars[key], surveyed=True) for key in paced(keys)])

@@ -3,6 +3,7 @@
 import heapq
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterator
+from copy import copy
 from itertools import islice
 from operator import attrgetter, itemgetter
 from typing import Any, cast, get_args
@@ -21,7 +22,7 @@ from starnav.model.folding import folded
 from starnav.model.lookup import also_called, by_entry, folded_names, stars_in_hex
 from starnav.model.places import address, title
 from starnav.model.references import HangsOn, dependents, marks
-from starnav.progress import Progress, unwatched
+from starnav.progress import Progress, paced, unwatched
 
 COLUMNS = ("Name", "Kind", "Where")
 NAME, KIND, WHERE = range(3)
@@ -113,7 +114,7 @@ class Listing:
         self.campaign, self.column = campaign, column
         tables = [getattr(campaign, TABLES[kind]) for kind in NOUNS]
         total = sum(map(len, tables))
-        rows = map(_row_maker(campaign, column), (each for table in tables for each in table.values()))
+        rows = map(_row_maker(campaign, column), (each for table in tables for each in paced(table.values())))
         batches: list[list[Row]] = []
         # Sorted in batches and then merged, since one long sort would keep the window's thread waiting.
         while batch := sorted(islice(rows, _BATCH), key=itemgetter(0)):
@@ -121,7 +122,7 @@ class Listing:
             batches.append(batch)
         # Each text is copied, so that they lie in memory in this order: a search is then five times as fast.
         self.rows = [
-            (order, text[:1] + text[1:], rank, key) for order, text, rank, key in heapq.merge(*batches)
+            (order, text[:1] + text[1:], rank, key) for order, text, rank, key in paced(heapq.merge(*batches))
         ]
         while batches:
             batches.pop()  # to free them all at once would keep the window waiting, too
@@ -143,6 +144,18 @@ class Listing:
             for row in map(_row_maker(self.campaign, self.column), stars_in_hex(self.campaign, text)):
                 if self._index(row) is None:
                     insort(self.found, row)
+
+    def searched(self, text: str, kind: type[Feature] | None = None) -> "Listing":
+        """A successor with the same `rows`, so that this one can be read until the search has ended."""
+        successor = copy(self)
+        successor.find(text, kind)
+        return successor
+
+    def clear(self) -> None:
+        """A little at a time, since to free a large map's rows at once would hold up the window."""
+        for rows in (self.found, self.rows):
+            for _ in paced(range(len(rows))):
+                rows.pop()
 
     def _read_words(self) -> None:
         campaign, text = self.campaign, " ".join(self._words)
@@ -179,13 +192,15 @@ class Listing:
         if self.has_reasons or self._match.terms:
             keys = self._match.stars.union(self._entries, self._noted, self._aliased)
             longest = max(self._words, key=len)
-            found = [row for row in rows if row[3] in keys or (longest in row[1] and self._holds_words(row))]
+            found = [
+                row for row in paced(rows) if row[3] in keys or (longest in row[1] and self._holds_words(row))
+            ]
         else:
             for word in self._words:
-                found = [row for row in found if word in row[1]]
+                found = [row for row in paced(found) if word in row[1]]
         if rank := self._rank:
-            found = [row for row in found if row[2] == rank]
-        return found.copy()
+            found = [row for row in paced(found) if row[2] == rank]
+        return rows.copy() if found is rows else found
 
     def _index(self, row: Row) -> int | None:
         index = bisect_left(self.found, row)

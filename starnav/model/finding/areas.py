@@ -8,6 +8,7 @@ from starnav.model.chart import Sector
 from starnav.model.finding.index import words_of
 from starnav.model.subsectors import named_subsectors
 from starnav.model.table import Derived, Table
+from starnav.progress import paced
 
 
 class Area(NamedTuple):
@@ -32,12 +33,12 @@ class Area(NamedTuple):
 
 def _by_name(sectors: Table[Sector]) -> dict[str, list[Area]]:
     areas = [Area(s.name, "sector", "", s.column, s.row, s.columns, s.rows) for s in sectors.values()]
-    for each in named_subsectors(Campaign(sectors=sectors)):
+    for each in paced(named_subsectors(Campaign(sectors=sectors))):
         sector = sectors[each.sector]
         if (each.name, each.columns, each.rows) != (sector.name, sector.columns, sector.rows):
             areas.append(Area(each.name, "subsector", sector.name, *each[:4]))
     named: dict[str, list[Area]] = {}
-    for area in sorted(areas):
+    for area in paced(sorted(areas)):
         if name := " ".join(words_of(area.name)):
             named.setdefault(name, []).append(area)
     return named

@@ -13,6 +13,7 @@ from starnav.model.finding.index import Indexes, words_of
 from starnav.model.finding.query import headings_named, matching
 from starnav.model.finding.traits import Trait
 from starnav.model.folding import folded
+from starnav.progress import paced
 
 MAX_GROUPS = 10  # more colours cannot be told apart
 MAX_STEPS = 7  # of a scale
@@ -36,7 +37,7 @@ Group = tuple[str, set[str]]
 def _grouped(title: str, groups: list[Group], *, is_scale: bool = False, has_others: bool = False) -> Groups:
     members: dict[str, int] = {}
     for bit, (_, stars) in enumerate(groups):
-        for key in stars:
+        for key in paced(stars):
             members[key] = members.get(key, 0) | 1 << bit
     sizes = [len(stars) for _, stars in groups]
     order = sorted(range(len(groups)), key=lambda n: (not (has_others and n == len(groups) - 1), -sizes[n]))
@@ -92,6 +93,17 @@ _recent: OrderedDict[tuple[object, ...], tuple[object, Groups]] = OrderedDict()
 _lock = Lock()
 
 
+def _key(indexes: Indexes, text: str) -> tuple[object, ...]:
+    # An entry can move to another star, and a new star with no traits is still "not" something.
+    entries = indexes.campaign.entries if indexes.of_entries.ids else None
+    return text, indexes.of_stars, id(entries), len(indexes.campaign.stars)
+
+
+def are_grouped(campaign: Campaign, text: str) -> bool:
+    """Whether `groups_by` can answer without going through every star."""
+    return not text.strip() or (Indexes.are_ready(campaign) and _key(Indexes(campaign), text) in _recent)
+
+
 def groups_by(campaign: Campaign, text: str) -> Groups:
     """By a heading, such as "starport", or by searches with commas between them, a group for each.
 
@@ -100,9 +112,7 @@ def groups_by(campaign: Campaign, text: str) -> Groups:
     if not text.strip():
         return Groups()
     indexes = Indexes(campaign)
-    # An entry can move to another star, and a new star with no traits is still "not" something.
-    entries = campaign.entries if indexes.of_entries.ids else None
-    key = text, indexes.of_stars, id(entries), len(campaign.stars)
+    key = _key(indexes, text)
     with _lock:
         if key in _recent:
             _recent.move_to_end(key)
@@ -113,7 +123,7 @@ def groups_by(campaign: Campaign, text: str) -> Groups:
     by_heading = headings and (is_exact or not indexes.named(words))
     groups = _by_heading(indexes, headings[0]) if by_heading else _by_words(campaign, text)
     with _lock:
-        _recent[key] = entries, groups  # holding the table keeps its id from being reused
+        _recent[key] = campaign.entries, groups  # holding the table keeps its id from being reused
         if len(_recent) > _REMEMBERED:
             _recent.popitem(last=False)
     return groups

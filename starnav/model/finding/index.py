@@ -11,6 +11,7 @@ from starnav.model.entries import home_of
 from starnav.model.finding.traits import Trait, traits_of
 from starnav.model.folding import folded
 from starnav.model.table import Derived
+from starnav.progress import paced
 
 _PUNCTUATION = re.compile(r"[\s;:()\[\]{}\"“”]+|,(?!\d)")
 
@@ -47,7 +48,7 @@ def _patch(old: Index, edits: Mapping[str, Any]) -> Index:
     """An edit that changes no trait leaves the very same index."""
     gained: dict[Trait, list[str]] = defaultdict(list)
     lost: dict[Trait, set[str]] = defaultdict(set)
-    for key, record in edits.items():
+    for key, record in paced(edits.items()):
         now: Iterable[Trait] = traits_of(record) if record else ()
         if before := old.records.get(key):
             had = traits_of(before)
@@ -61,7 +62,7 @@ def _patch(old: Index, edits: Mapping[str, Any]) -> Index:
 
     named: dict[str, list[Trait]] = defaultdict(list)
     headed: dict[str, list[Trait]] = defaultdict(list)
-    for trait in gained:
+    for trait in paced(gained):
         if trait not in old.ids:
             headed[trait.heading].append(trait)
             for name in filter(None, trait[1:]):

@@ -14,6 +14,7 @@ from starnav.model.folding import folded
 from starnav.model.hexes import hex_at
 from starnav.model.lookup import by_entry, folded_names, hexes_named, other_names, search
 from starnav.model.table import Derived
+from starnav.progress import paced
 
 
 class Hit(NamedTuple):
@@ -29,7 +30,7 @@ class Found(NamedTuple):
 
 def _patch_notes(old: dict[str, str], edits: Mapping[str, Any]) -> dict[str, str]:
     notes = old.copy()
-    for key, record in edits.items():
+    for key, record in paced(edits.items()):
         if record and (record.notes or record.gm_notes):
             notes[key] = folded(f"{record.notes}\n{record.gm_notes}")
         else:
@@ -91,3 +92,4 @@ def prepare(campaign: Campaign) -> None:
         _notes(table)
     other_names(campaign.stars)
     Indexes(campaign)
+    areas_named(campaign, [])

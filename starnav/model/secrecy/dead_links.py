@@ -13,6 +13,7 @@ from starnav.model.campaign import TABLES, Campaign
 from starnav.model.index import Index
 from starnav.model.secrecy.sieve import Ids, Sieve
 from starnav.model.table import Table
+from starnav.progress import paced
 
 UNKNOWN = "(unknown)"
 
@@ -38,7 +39,7 @@ _sieve: Sieve[Any] = Sieve(_without, linking)
 @lru_cache(maxsize=32)
 def _unnamed(targets: Index, *names: Index) -> Ids:
     """Cached by identity, so that only an edit to a name or a link has this worked out again."""
-    keys = ((target, links.key_of(target)) for target in targets.ids)
+    keys = ((target, links.key_of(target)) for target in paced(targets.ids))
     return Ids(target for target, key in keys if not any(key in index.ids for index in names))
 
 

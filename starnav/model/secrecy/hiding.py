@@ -14,6 +14,7 @@ from starnav.model.secrecy.marks import public
 from starnav.model.secrecy.sieve import Ids, Sieve, patched
 from starnav.model.secrecy.unsurveyed import from_afar
 from starnav.model.table import Derived, Table
+from starnav.progress import paced
 
 
 def _known(record: Record | None) -> Any:
@@ -27,12 +28,14 @@ def _known(record: Record | None) -> Any:
 
 
 def _patch_secrets(ids: Ids, edits: Mapping[str, Record | None]) -> Ids:
-    return ids.difference(edits).union(key for key, each in edits.items() if getattr(each, "secret", False))
+    return ids.difference(edits).union(
+        key for key, each in paced(edits.items()) if getattr(each, "secret", False)
+    )
 
 
 _secrets: Derived[Any, Ids] = Derived(lambda table: _patch_secrets(Ids(), table), _patch_secrets)
 _known_table: Derived[Any, Table[Any]] = Derived(
-    lambda table: Table({key: known for key, record in table.items() if (known := _known(record))}),
+    lambda table: Table({key: known for key, record in paced(table.items()) if (known := _known(record))}),
     lambda view, edits: patched(view, ((key, _known(record)) for key, record in edits.items())),
 )
 

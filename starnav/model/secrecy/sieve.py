@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Generic
 
 from starnav.model.table import Derived, R, Table
+from starnav.progress import paced
 
 Ids = frozenset[str]
 Last = list[tuple[Ids, Table[R]]]  # one answer, with the unknown ids that it was worked out for
@@ -40,5 +41,5 @@ class Sieve(Generic[R]):
 
 def patched(view: Table[R], records: Iterable[tuple[str, R | None]]) -> Table[R]:
     """The very same table where none of them is news, so that an edit to a secret redraws nothing."""
-    edits = {key: record for key, record in records if record != view.get(key)}
+    edits = {key: record for key, record in paced(records) if record != view.get(key)}
     return view.updated(edits) if edits else view

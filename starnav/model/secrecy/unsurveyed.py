@@ -7,6 +7,7 @@ from starnav.model.chart import Star
 from starnav.model.entries import Entry, home_of, ids_under
 from starnav.model.secrecy.sieve import Ids, patched
 from starnav.model.table import Derived, Table
+from starnav.progress import paced
 
 # A new field is hidden unless it is added here, and to `from_afar`.
 SEEN_FROM_AFAR = frozenset({"id", "name", "x", "y", "z", "body", "surveyed"})
@@ -17,7 +18,7 @@ def from_afar(star: Star) -> Star:
 
 
 def _patch_ids(ids: Ids, edits: Mapping[str, Star | None]) -> Ids:
-    flipped = [key for key, star in edits.items() if (key in ids) != bool(star and not star.surveyed)]
+    flipped = [key for key, star in paced(edits.items()) if (key in ids) != bool(star and not star.surveyed)]
     return ids.symmetric_difference(flipped) if flipped else ids
 
 

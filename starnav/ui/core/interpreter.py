@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import time
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QCursor
@@ -12,6 +13,7 @@ _SWITCH_SECONDS = 0.0002
 _TICK_MS = 500
 _WORTH_A_PASS = 2000  # new objects
 _TOO_MANY = 50_000  # new objects, as a large edit makes; they wait for the full pass
+_LONG_WORK = 0.05  # seconds of other threads' time; what they build is as slow to look through
 _QUIET_TICKS = 10  # before a full pass, which takes long enough to drop frames
 
 
@@ -19,6 +21,10 @@ def _age_everything() -> None:
     """Move all that is young to the oldest generation, without the cost of a pass."""
     gc.freeze()
     gc.unfreeze()
+
+
+def _others_time() -> float:
+    return time.process_time() - time.thread_time()
 
 
 class Collector(QObject):
@@ -34,6 +40,7 @@ class Collector(QObject):
         self._quiet = 0  # ticks in a row with no work and no movement
         self._owes_full_pass = True
         self._pointer = QCursor.pos()
+        self._others_time = _others_time()
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self.tick)
         self._timer.start()
@@ -42,11 +49,13 @@ class Collector(QObject):
         before, self._pointer = self._pointer, QCursor.pos()
         idle = before == self._pointer and not jobs.any_running()
         self._quiet = self._quiet + 1 if idle else 0
-        if (young := gc.get_count()[0]) > _WORTH_A_PASS:
-            if young > _TOO_MANY:
-                _age_everything()
-            else:
-                gc.collect(1)
+        spent, self._others_time = self._others_time, _others_time()
+        young = gc.get_count()[0]
+        if young > _TOO_MANY or self._others_time - spent > _LONG_WORK:
+            _age_everything()
+            self._quiet, self._owes_full_pass = 0, True
+        elif young > _WORTH_A_PASS:
+            gc.collect(1)
             self._quiet, self._owes_full_pass = 0, True
         elif self._owes_full_pass and self._quiet >= _QUIET_TICKS:
             gc.collect()

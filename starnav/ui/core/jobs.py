@@ -3,9 +3,8 @@
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent import futures
-from contextlib import contextmanager
 from functools import cache, partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -14,48 +13,69 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QTimer, Si
 from PySide6.QtWidgets import QLabel, QProgressDialog, QWidget
 
 from starnav.errors import Cancelled, StarnavError
-from starnav.progress import Progress
+from starnav.progress import Progress, this_thread
 
 T = TypeVar("T")
 
-_LONGEST_PAUSE = 0.5  # seconds; by then the window may be waiting in a dialog
-_GLANCE = 0.02  # seconds; the window waits this long for work, between its turns
+_LONGEST_PAUSE = 0.1  # seconds; by then the window may be waiting for the job itself
+_GLANCE = 0.003  # seconds; the window and a job look this often at what the other is doing
 _PATIENCE = 0.4  # seconds; work that ends sooner needs no progress dialog
 
 _unfinished: dict[futures.Future[Any], "_Job[Any]"] = {}
-_turns: list[tuple[threading.Event, float]] = []  # the window's: each with when jobs stop waiting for it
 
 
-@contextmanager
-def foreground() -> Iterator[None]:
-    """Have background jobs pause when they next report progress: all threads share one interpreter."""
-    _turns.append((over := threading.Event(), time.monotonic() + _LONGEST_PAUSE))
-    try:
-        yield
-    finally:
-        _turns.pop()
-        over.set()
+class _Pulse(QObject):
+    """Tells jobs when the window is busy, which is when it is slow to answer a call through its events.
+
+    All threads share one interpreter, and the window must wait its turn for it at each call from Qt.
+    Beside a job that does not pause, a frame takes several times as long.
+    """
+
+    _called = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._called_at = 0.0
+        self._answered = threading.Event()
+        self._answered.set()
+        self._called.connect(self._answer, Qt.ConnectionType.QueuedConnection)
+
+    def _answer(self) -> None:
+        self._answered.set()
+
+    def give_way(self) -> None:
+        waited = time.perf_counter() - self._called_at
+        if waited < _GLANCE:
+            return
+        if self._answered.is_set():
+            self._called_at = time.perf_counter()
+            self._answered.clear()
+            self._called.emit()
+        else:
+            self._answered.wait(_LONGEST_PAUSE - waited)
+
+
+_pulse = cache(_Pulse)
 
 
 class _Job(Generic[T]):
     """A future that reports its progress, and can be cancelled while it runs."""
 
-    def __init__(self, executor: futures.Executor, work: Callable[[Progress], T], *, gives_way: bool) -> None:
+    def __init__(self, executor: futures.Executor, work: Callable[[Progress], T]) -> None:
         self.share = 0.0
         self.cancelled = False
-        self._gives_way = gives_way
+        self._give_way = _pulse().give_way
         self.future = executor.submit(self._run, work)
         _unfinished[self.future] = self
         self.future.add_done_callback(_unfinished.pop)
 
     def _run(self, work: Callable[[Progress], T]) -> T:
+        this_thread.give_way = self._give_way
         self._progress(0.0)
         return work(self._progress)
 
     def _progress(self, share: float) -> None:
-        if self._gives_way:
-            for over, deadline in _turns[:1]:
-                over.wait(deadline - time.monotonic())
+        self._give_way()
         if self.cancelled:
             raise Cancelled
         self.share = share
@@ -132,7 +152,7 @@ class Latest(QObject):
     ) -> None:
         """`work` must not touch widgets. `done` and `failed` run on the window's thread."""
         self._drop()
-        job = _Job(self._executor, work, gives_way=True)
+        job = _Job(self._executor, work)
         self._wanted = _Request(job, done, failed)
         job.future.add_done_callback(partial(_courier().finished.emit, weakref.ref(self)))
         self.busy_changed.emit(self.busy)
@@ -146,7 +166,6 @@ class Latest(QObject):
             self._wanted.job.cancel()
         self._wanted = None
 
-    @foreground()
     def deliver(self, future: futures.Future[Any]) -> None:
         if not self._wanted or self._wanted.job.future is not future:
             return
@@ -163,7 +182,7 @@ class Latest(QObject):
 def wait(parent: QWidget | None, text: str, work: Callable[[Progress], T], *, cancellable: bool = True) -> T:
     """Run `work` behind a progress dialog while the window keeps painting. Raises what it raises."""
     with futures.ThreadPoolExecutor(max_workers=1) as executor:
-        job = _Job(executor, work, gives_way=False)
+        job = _Job(executor, work)
         # Until the dialog shows, input waits, so that nothing is edited under the work.
         until = time.monotonic() + _PATIENCE
         ended = job.ends_within(_GLANCE)

@@ -15,6 +15,7 @@ from starnav.errors import Cancelled, StarnavError
 from starnav.model import Campaign, Change, Plan, Record, Ship, Trip, links, player_view
 from starnav.model.entries import ids_under
 from starnav.model.secrecy.unsurveyed import unsurveyed_ids
+from starnav.model.subsectors import subsector_keys
 from starnav.progress import Progress, unwatched
 from starnav.ui.core import jobs
 
@@ -36,8 +37,9 @@ class Notice(NamedTuple):
 
 def _fill_caches(campaign: Campaign) -> None:
     """These take a pass over the map. After that they are only patched, on whichever thread needs them."""
-    player_view(campaign)
-    unsurveyed_ids(campaign.stars)
+    for view in (campaign, player_view(campaign)):
+        unsurveyed_ids(view.stars)
+        subsector_keys(view)
     links.prepare(campaign.tables(), unwatched)
     ids_under(campaign.entries, "")
 
@@ -205,8 +207,7 @@ class Session(QObject):
         if gone := {key for heard in self._heard for key in heard.deleted}:
             self.select(self.selection - gone)
         while self._heard:
-            with jobs.foreground():
-                self.changed.emit(self._heard.pop(0))
+            self.changed.emit(self._heard.pop(0))
         if trouble != self.document.trouble:
             self.stored.emit()
         return done
@@ -246,7 +247,6 @@ class Session(QObject):
         self.audience = self.audience | {screen} if on else self.audience - {screen}
         self.audience_changed.emit()
 
-    @jobs.foreground()
     def see_as_players(self, on: bool) -> None:
         self.typing_ended.emit()  # it belongs to the view in which it was typed
         self.as_players = on

@@ -26,6 +26,7 @@ from starnav.model.editing import features, regions
 from starnav.model.folding import folded
 from starnav.model.lookup import hexes_named
 from starnav.model.places import address, title
+from starnav.progress import paced
 from starnav.rules import Book, hazard_penalty
 from starnav.ui.editor.book_fields import fuel_fields, hazard_fields, lookout_fields
 from starnav.ui.editor.entry_fields import ENTRY_FIELDS
@@ -63,7 +64,7 @@ def _tags(name: str, title_: str, prompt: str) -> Field:
         return list(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
 
     def show(campaign: Campaign, stars: Sequence[Star]) -> str:
-        lists = set(map(attrgetter(name), stars))
+        lists = set(map(attrgetter(name), paced(stars)))
         return ", ".join(tag for tag in getattr(stars[0], name) if all(tag in tags for tags in lists))
 
     def put(star: Star, entered: Entered) -> Star:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import msgspec
@@ -14,6 +14,7 @@ from starnav.model import Campaign, Star
 from starnav.model.editing.features import NOUNS, picked
 from starnav.model.links import LINKABLE
 from starnav.model.words import counted
+from starnav.progress import paced
 from starnav.rules import book_of
 from starnav.ui.core import jobs
 from starnav.ui.core.session import MANY
@@ -41,14 +42,21 @@ class Summary(NamedTuple):
     unusual: frozenset[tuple[type, str]] = frozenset()  # the folded fields that some feature has set
 
 
-def _any_sets(features: Sequence[Any], kind: type[Any], name: str) -> bool:
-    usual = next(field.default for field in msgspec.structs.fields(kind) if field.name == name)
-    return any(type(feature) is kind and getattr(feature, name) != usual for feature in features)
+@cache
+def _default(kind: type[Any], name: str) -> object:
+    return next(field.default for field in msgspec.structs.fields(kind) if field.name == name)
+
+
+def _any_sets(features: Sequence[Any], kind: Any, name: str) -> bool:
+    usual = _default(kind, name)
+    return any(type(feature) is kind and getattr(feature, name) != usual for feature in paced(features))
 
 
 def summarise(fields: Sequence[Field], shown: Campaign, ids: frozenset[str], *, as_players: bool) -> Summary:
     selected = picked(shown, ids)
-    counts = {kind.__name__: counted(n, *NOUNS[kind]) for kind, n in Counter(map(type, selected)).items()}
+    counts = {
+        kind.__name__: counted(n, *NOUNS[kind]) for kind, n in Counter(map(type, paced(selected))).items()
+    }
     values = values_of(fields, shown, selected, as_players=as_players)
     folded = [(f.kind, name) for f in fields for name in UNFOLDS.get(f.noun, ())]
     unusual = frozenset((kind, name) for kind, name in folded if _any_sets(selected, kind, name))

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import zip_longest
+from threading import Lock
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTableView, QWidget
 
@@ -27,8 +28,13 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _FOLLOWED = 200  # entries; after a larger change the list is made afresh
+_SEARCHED_AT_ONCE = 20_000  # rows; more are searched off the window's thread
 _AREAS = 3  # the most sectors and subsectors that are offered
 _KIND_WIDTH, _WHERE_WIDTH = 68, 58
+
+
+def _must_index(campaign: Campaign) -> bool:
+    return len(campaign.stars) + len(campaign.entries) > MANY and not Indexes.are_ready(campaign)
 
 
 class Rows(QAbstractTableModel):
@@ -139,7 +145,10 @@ class ObjectsPanel(QWidget):
             "Kind", {-1: "Everything"} | {n: w[1].capitalize() for n, w in enumerate(NOUNS.values())}
         )
         self.count = label(role="muted")
-        self._indexing = jobs.Latest(self)
+        self._searching, self._chores = jobs.Latest(self), jobs.Latest(self)
+        self._indexing = Lock()
+        self._latest: Listing | None = None  # it may not have been searched yet
+        self._entered = False  # Enter was pressed before the search had ended
         self._areas: list[Area] = []
         self.area_buttons = [button("", partial(self._go_to, number)) for number in range(_AREAS)]
         self.rows, self.table = Rows(self._session, self), ObjectsView()
@@ -189,10 +198,15 @@ class ObjectsPanel(QWidget):
 
     def _sort(self, by: int, order: Qt.SortOrder) -> None:
         self.rows.backwards = order == Qt.SortOrder.DescendingOrder
-        if self.rows.listing and self.rows.listing.column == by and not self._job.busy:
+        if self.rows.listing and self.rows.listing.column == by and not self.busy:
             self._repaint()
         else:
             self._rebuild()
+
+    @property
+    def busy(self) -> bool:
+        """Whether the rows on show are soon to be replaced."""
+        return self._job.busy or self._searching.busy
 
     def _rebuild(self) -> None:
         shown, self._stale = self._session.shown, False
@@ -200,38 +214,52 @@ class ObjectsPanel(QWidget):
         self._job.cancel()
         if len(shown.stars) + len(shown.lanes) + len(shown.entries) > MANY:
             self.count.setText("Listing…")
-            self._job.start(work, self._take)
+            self._job.start(work, self._listed)
+        else:
+            self._listed(work())
+
+    def _listed(self, listing: Listing) -> None:
+        self._search(listing)
+        if self.search.hasFocus() and _must_index(listing.campaign):  # before the first key
+            self._chores.start(lambda _: self._index(listing.campaign), lambda _: None)
+
+    def _index(self, campaign: Campaign) -> None:
+        with self._indexing:  # a search waits for an index that is on its way, and makes no second one
+            prepare(campaign)
+
+    def _search(self, listing: Listing) -> None:
+        self._latest = listing
+        text, number = self.search.text(), self.kind.currentData()
+        must_index = bool(text) and _must_index(listing.campaign)
+
+        def work() -> Listing:
+            if must_index:
+                self._index(listing.campaign)
+            return listing.searched(text, list(NOUNS)[number] if number >= 0 else None)
+
+        if must_index:
+            self.count.setText("Searching…")
+        if must_index or len(listing.rows) > _SEARCHED_AT_ONCE:
+            self._searching.start(lambda _: work(), self._take)
         else:
             self._take(work())
 
     def _take(self, listing: Listing | None) -> None:
-        self.rows.listing = listing
-        expected = self.search.text() or self.search.hasFocus()  # the index is begun before the first key
-        if listing and expected and self._must_index(listing.campaign) and self.search.text():
-            self.count.setText("Searching…")
-        elif listing:
-            kind = self.kind.currentData()
-            listing.find(self.search.text(), list(NOUNS)[kind] if kind >= 0 else None)
+        self._searching.cancel()
+        old, self._latest, self.rows.listing = self.rows.listing, listing, listing
         self.rows.reset()
+        if old and len(old.rows) > _SEARCHED_AT_ONCE and not (listing and listing.rows is old.rows):
+            self._chores.start(lambda _: old.clear(), lambda _: None)
         half = (self.table.viewport().width() - _WHERE_WIDTH) * 55 // 100
         self.table.setColumnWidth(KIND, max(half, _KIND_WIDTH) if self.rows.has_reasons else _KIND_WIDTH)
         self._offer_areas(listing.campaign if listing else Campaign())
         self._tally()
-
-    def _must_index(self, campaign: Campaign) -> bool:
-        """The first search of a large map waits for its index, which is made off the window's thread."""
-        if len(campaign.stars) + len(campaign.entries) <= MANY or Indexes.are_ready(campaign):
-            return False
-        if not self._indexing.busy:
-            self._indexing.start(lambda _: prepare(campaign), lambda _: self._indexed())
-        return True
-
-    def _indexed(self) -> None:
-        if self.search.text():
-            QTimer.singleShot(0, self, self._find)
+        if self._entered and self.search.hasFocus():
+            self._take_first()
 
     def _offer_areas(self, campaign: Campaign) -> None:
-        self._areas = areas_named(campaign, words_of(self.search.text()), whole=False)[:_AREAS]
+        words = words_of(self.search.text())
+        self._areas = areas_named(campaign, words, whole=False)[:_AREAS] if words else []
         for widget, area in zip_longest(self.area_buttons, self._areas):
             widget.setVisible(area is not None)
             if area:
@@ -244,24 +272,26 @@ class ObjectsPanel(QWidget):
         self._window.canvas.fit(self._areas[number].bounds)
 
     def _tally(self) -> None:
-        waiting = self._job.busy or (self._indexing.busy and self.search.text())
-        if (listing := self.rows.listing) and not waiting:
+        if (listing := self.rows.listing) and not self.busy:
             found, total = len(listing.found), len(listing.rows)
             self.count.setText(f"{found:,} of {total:,}" if found < total else f"{total:,}")
 
     def _find(self) -> None:
-        self._take(self.rows.listing)
+        self._entered = False
+        if self._latest:
+            self._search(self._latest)
         self.table.scrollToTop()
 
     def _changed(self, change: Change | None) -> None:
         listing, shown = self.rows.listing, self._session.shown
-        if change and listing and not (self._stale or self._job.busy) and self._follows(change):
+        if change and listing and not (self._stale or self.busy) and self._follows(change):
             if listing.follow(shown, change):
                 self._reshuffle()
             else:
                 self.rows.redraw(after for *_, after in change.deltas)
             return
         if change is None:
+            self._entered = False
             self._take(None)  # at once: it may list what players must not see
             if self._session.as_players:
                 self.search.clear()  # its words may name a secret
@@ -306,7 +336,8 @@ class ObjectsPanel(QWidget):
             self._window.canvas.reveal(at.x, at.y, getattr(now, "z", None))
 
     def _take_first(self) -> None:
-        if self.rows.rowCount():
+        self._entered = self.busy
+        if self.rows.rowCount() and not self.busy:
             # Among stars that were found for their facts, one of that name comes first.
             best = find(self._session.shown, self.search.text(), 1).hits if self.rows.has_reasons else []
             line = (self.rows.line_of(best[0].star) if best and not best[0].why else 0) or 0

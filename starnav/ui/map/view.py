@@ -276,7 +276,6 @@ class MapView(QWidget):
         rows, density = max((self.height() - 70) // legend.ROW, 4), self.devicePixelRatioF()
         return legend.legend_card(self.scene.style, self._legend, rows, density) if self._legend else None
 
-    @jobs.foreground()
     def paintEvent(self, event: QPaintEvent) -> None:
         view, scene, density = self._drawn_view, self.scene, self.devicePixelRatioF() * self.magnify
         if not self._indexing.busy and self._tiles.work(scene, view, density, self._seconds, self.jumped):

@@ -9,7 +9,7 @@ from starnav.model.editing import listing
 from starnav.model.entries import ancestors, home_of
 from starnav.model.voyage import Voyage
 from starnav.pages.page import PAGED
-from starnav.pages.preparing import prepare
+from starnav.pages.preparing import prepare, unindexed
 from starnav.ui.core import jobs
 from starnav.ui.places.gm_page import GmPage
 from starnav.ui.shell import entries
@@ -17,7 +17,7 @@ from starnav.ui.shell.window import MainWindow
 from starnav.ui.widgets.basic import column, icon_button, row
 from starnav.ui.widgets.linking import NameLine
 
-_LARGE = 20_000  # records; more are indexed in the background
+_LARGE = 10_000  # records; more are indexed in the background
 
 
 class PagePanel(QWidget):
@@ -63,7 +63,7 @@ class PagePanel(QWidget):
 
     def read(self, key: str) -> None:
         shown = self._session.shown
-        if not self._indexing.busy and links.unindexed(shown.tables()) > _LARGE:
+        if not self._indexing.busy and unindexed(shown) > _LARGE:
             self.page.blank()
             self._enable()
             self._indexing.start(partial(prepare, shown), lambda _: self._refresh())

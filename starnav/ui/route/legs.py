@@ -8,10 +8,12 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QPoint,
     QRect,
     QSignalBlocker,
     QSize,
     Qt,
+    QTimer,
 )
 from PySide6.QtGui import QColor, QHelpEvent, QPainter
 from PySide6.QtWidgets import (
@@ -35,6 +37,7 @@ from starnav.ui.route.cards import Align, resized
 from starnav.ui.widgets.basic import tip
 
 _TOP_LEFT, _TOP_RIGHT = Align.AlignTop | Align.AlignLeft, Align.AlignTop | Align.AlignRight
+_SCREENFUL = 50  # rows
 _SHORT = {"distance": "Dist.", "time": "Time", "penalty": "Pen.", "tank": "Tank"}
 
 
@@ -111,6 +114,8 @@ class LegTable(QTreeWidget):
         self._chart: Campaign | None = None
         self._rules = Rules(Settings(), Ship())
         self._rows: list[tuple[Leg, str]] = []
+        self._more = QTimer(self, singleShot=True, interval=1)
+        self._more.timeout.connect(lambda: self.list_through(self.topLevelItemCount() - 1))
 
     def _show_columns(self, columns: dict[str, str]) -> None:
         if columns == self._columns:
@@ -152,18 +157,27 @@ class LegTable(QTreeWidget):
         same_way = old and way(old.route) == way(plan.route)
         chosen, scrolled = (self.chosen, self.verticalScrollBar().value()) if same_way else ([], 0)
         current = self.currentIndex().row() if same_way else -1
+        top = self.indexAt(QPoint(0, 0)).row() if same_way else -1
         # New rows, since each change to one that is in the table has it measure its columns again.
         with QSignalBlocker(self):
             self.clear()
-            self.addTopLevelItems(items := [self._item(n, *row) for n, row in enumerate(rows, 1)])
+            self.list_through(max(top, current, *chosen))
             self.selectionModel().setCurrentIndex(
                 self.model().index(current, 0), QItemSelectionModel.SelectionFlag.NoUpdate
             )
             for number in chosen:
-                items[number].setSelected(True)
+                if item := self.topLevelItem(number):
+                    item.setSelected(True)
         if scrolled:
             self.doItemsLayout()
             self.verticalScrollBar().setValue(scrolled)
+
+    def list_through(self, row: int) -> None:
+        """That row and a screenful more. The rest of a long route follows, a little at each turn."""
+        wanted = range(self.topLevelItemCount(), min(row + 1 + _SCREENFUL, len(self._rows)))
+        self.addTopLevelItems([self._item(number + 1, *self._rows[number]) for number in wanted])
+        if self.topLevelItemCount() < len(self._rows):
+            self._more.start()
 
     def _item(self, number: int, leg: Leg, remarks: str) -> QTreeWidgetItem:
         book = self._rules.book

@@ -230,6 +230,7 @@ class RoutePanel(QWidget):
     def _show_selection(self) -> None:
         legs = self.state.legs
         if legs != self.legs.chosen:
+            self.legs.list_through(max(legs, default=0))
             flags = QItemSelectionModel.SelectionFlag
             index = self.legs.model().index(legs[0] if legs else -1, 0)
             self.legs.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)

@@ -13,6 +13,7 @@ from starnav.model.base import PUBLIC, Value
 from starnav.model.chart import Space
 from starnav.model.editing.features import putting
 from starnav.model.secrecy import field_marks
+from starnav.progress import paced
 from starnav.rules import Book, book_of
 from starnav.ui.widgets.controls import MIXED
 from starnav.ui.widgets.inputs import Buttons, Input, Line, Measure, Number, Reading, Tick
@@ -84,7 +85,7 @@ def each(get: Callable[[Any], Any]) -> Reader:
     """The value that all the records have, or MIXED."""
 
     def show(campaign: Campaign, records: Sequence[Any]) -> Any:
-        values = set(map(get, records))
+        values = set(map(get, paced(records)))
         return values.pop() if len(values) == 1 else MIXED
 
     return show

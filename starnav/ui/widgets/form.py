@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QLabel, QSizePolicy, QWidget
 
 from starnav.model import Campaign, Star
 from starnav.model.secrecy.unsurveyed import SEEN_FROM_AFAR
+from starnav.progress import paced
 from starnav.ui.widgets.basic import boxed, column, label, literal, row, tip
 from starnav.ui.widgets.fields import Field
 from starnav.ui.widgets.inputs import Input
@@ -21,14 +22,14 @@ def _is_known(field: Field, records: Sequence[Any]) -> bool:
     """A box that is blank only in the players' view would write over what the map truly has."""
     return field.public and (
         field.name in SEEN_FROM_AFAR
-        or not any(isinstance(each, Star) and not each.surveyed for each in records)
+        or not any(isinstance(each, Star) and not each.surveyed for each in paced(records))
     )
 
 
 def values_of(
     fields: Sequence[Field], shown: Campaign, records: Sequence[Any], *, as_players: bool = False
 ) -> Values:
-    runs = [(kind, list(run)) for kind, run in groupby(records, type)]
+    runs = [(kind, list(run)) for kind, run in groupby(paced(records), type)]
     groups = {
         wanted: list(chain.from_iterable(run for kind, run in runs if issubclass(kind, wanted)))
         for wanted in {field.kind for field in fields}

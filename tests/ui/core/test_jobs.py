@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QProgressDialog, QPushButton
 
 from starnav.errors import Cancelled
+from starnav.progress import paced
 from starnav.ui.core import jobs
 from tests.ui.small import SMALL
 
@@ -42,16 +43,42 @@ def test_long_work_shows_progress_and_can_be_cancelled(open_window):
         jobs.wait(window, "Working…", until_cancelled)
 
 
-def test_a_job_waits_while_the_window_is_busy(qapp, qtbot, monkeypatch):
+def counting(passed, count):
+    """Work that reports no progress."""
+
+    def work(_):
+        for number in paced(range(count)):
+            passed.append(number)
+            if number % 250 == 0:
+                time.sleep(0.001)
+
+    return work
+
+
+def test_a_pass_pauses_while_the_window_is_busy_and_then_goes_on(qapp, qtbot, monkeypatch):
     monkeypatch.setattr(jobs, "_LONGEST_PAUSE", 60)
-    order, latest = [], jobs.Latest(qapp)
-    with jobs.foreground():
-        latest.start(lambda _: order.append("job"), lambda _: None)
-        assert jobs.wait(None, "", lambda _: "awaited work goes ahead")
-        time.sleep(0.05)
-        order.append("window")
+    passed, latest = [], jobs.Latest(qapp)
+    latest.start(counting(passed, 10_000), lambda _: None)
+    time.sleep(0.2)
+    assert len(passed) < 5000
     qtbot.waitUntil(lambda: not latest.busy)
-    assert order == ["window", "job"]
+    assert passed == list(range(10_000))
+
+
+def test_a_job_goes_on_when_the_window_is_stuck_waiting_for_it(qapp):
+    passed = []
+    jobs.Latest(qapp).start(counting(passed, 10_000), lambda _: None)
+    until = time.monotonic() + 10
+    while jobs.any_running() and time.monotonic() < until:
+        time.sleep(0.01)
+    assert len(passed) == 10_000
+
+
+def test_awaited_work_is_not_held_up_by_the_waiting(qapp, monkeypatch):
+    monkeypatch.setattr(jobs, "_LONGEST_PAUSE", 60)
+    passed = []
+    jobs.wait(None, "", counting(passed, 10_000))
+    assert len(passed) == 10_000
 
 
 def test_an_owner_that_is_deleted_as_its_job_ends_hears_nothing(qapp, qtbot):

@@ -24,7 +24,7 @@ def gm(editing, qtbot, monkeypatch, request):
     panel = gm.panel = gm.window.panels["objects"].content
 
     def names():
-        qtbot.waitUntil(lambda: panel.count.text() != "Listing…")
+        qtbot.waitUntil(lambda: not panel.busy)
         return [panel.rows.index(line, 0).data() for line in range(panel.rows.rowCount())]
 
     def pick(line, held=PLAIN):

@@ -54,4 +54,5 @@ def test_a_long_route_found_behind_another_tab_is_listed_when_its_tab_is_raised(
     gm.session.set_trip(trip_of(campaign, "S0", "S120"))
     assert len(gm.plan.route.legs) == 120
     gm.window.show_panel("route")
-    assert gm.panel.legs.topLevelItemCount() == 120
+    assert gm.panel.legs.topLevelItemCount() >= 50
+    qtbot.waitUntil(lambda: gm.panel.legs.topLevelItemCount() == 120)

@@ -1,6 +1,7 @@
 """The manual, the list of shortcuts, and the credits."""
 
 import re
+from collections.abc import Iterator
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
@@ -8,6 +9,7 @@ from PySide6.QtGui import (
     QDesktopServices,
     QImage,
     QKeySequence,
+    QTextBlock,
     QTextCursor,
     QTextDocument,
     QTextTable,
@@ -26,6 +28,11 @@ _PICTURE_WIDTH = 700
 def pages() -> dict[str, str]:
     """File names by title, in the order of the manual's own index."""
     return dict(re.findall(r"\[([^]]+)]\(([\w-]+\.md)\)", (DOCS / "README.md").read_text(encoding="utf-8")))
+
+
+def anchor_of(heading: str) -> str:
+    """What follows the # in a link to a heading, as GitHub makes it."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 class _Page(QTextBrowser):
@@ -48,12 +55,26 @@ class _Page(QTextBrowser):
                 style.setBorderBrush(QColor(theme.BORDER))
                 style.setBottomMargin(8)
                 table.setFormat(style)
+        for block in self._headings():
+            spacing = block.blockFormat()
+            spacing.setTopMargin(16)
+            spacing.setBottomMargin(6)
+            QTextCursor(block).setBlockFormat(spacing)
+
+    def scroll_to(self, anchor: str) -> None:
+        """Qt's Markdown gives headings no anchors of their own."""
+        for block in self._headings():
+            if anchor_of(block.text()) == anchor:
+                layout = self.document().documentLayout()
+                self.document().pageCount()  # finishes the layout, so that the scroll bar has its full range
+                self.verticalScrollBar().setValue(round(layout.blockBoundingRect(block).top()))
+                return
+
+    def _headings(self) -> Iterator[QTextBlock]:
         block = self.document().begin()
         while block.isValid():
-            if (spacing := block.blockFormat()).headingLevel():
-                spacing.setTopMargin(16)
-                spacing.setBottomMargin(6)
-                QTextCursor(block).setBlockFormat(spacing)
+            if block.blockFormat().headingLevel():
+                yield block
             block = block.next()
 
 
@@ -74,8 +95,10 @@ class Manual(Dialog):
     def _follow(self, link: QUrl) -> None:
         if link.scheme() in ("http", "https"):
             QDesktopServices.openUrl(link)
-        elif link.path() in self._files:
+            return
+        if link.path() in self._files:
             self.contents.setCurrentRow(self._files.index(link.path()))
+        self.page.scroll_to(link.fragment())
 
 
 class Shortcuts(Dialog):
@@ -101,7 +124,7 @@ class Shortcuts(Dialog):
                 group.addChildren([QTreeWidgetItem(list(line)) for line in lines])
         self.tree.expandAll()
         self.tree.resizeColumnToContents(0)
-        note = "The status bar shows the current tool’s keys. “The chart” in the manual lists the map’s."
+        note = "The status bar shows the current tool’s keys. The manual’s “Reading the map” has the rest."
         self.setLayout(column(self.tree, label(note, "muted", wrap=True), margin=8))
 
 

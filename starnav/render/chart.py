@@ -67,7 +67,7 @@ def _paint_edge(surface: Surface) -> None:
 
 
 def painting(surface: Surface, lettering: Lettering) -> Iterator[None]:
-    """Paints a layer at each step, so that the screen can spread the work over frames."""
+    """Paints a layer, or part of one, at each step, so that the screen can spread the work over frames."""
     layers = surface.layers
     surface.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     surface.painter.fillRect(surface.view.rect, tint(surface.style.background))
@@ -97,5 +97,5 @@ def painting(surface: Surface, lettering: Lettering) -> Iterator[None]:
         (True, lines.paint_ships),
     ):
         if on:
-            paint(surface)
+            yield from paint(surface) or ()
             yield None

@@ -160,7 +160,7 @@ def subsectors(sector: Sector, bounds: Bounds) -> Iterator[tuple[str, Bounds]]:
 
 
 def paint_sectors(surface: Surface) -> None:
-    for sector in index.boxed_in(surface.scene.plane.sectors, surface.near(3)):
+    for sector in index.boxed_in(surface.scene.sectors, surface.near(3)):
         whole, inner = sector_block(sector), []
         divided = sector.subsectors or (sector.columns >= 2 * COLUMNS and sector.rows >= ROWS)
         for _, bounds in subsectors(sector, surface.near(2)) if divided and surface.room >= 3.5 else ():
@@ -225,7 +225,7 @@ LABELS_FROM = 4  # pixels high
 
 def paint_labels(surface: Surface) -> None:
     style = surface.style
-    for label in index.boxed_in(surface.scene.plane.labels, surface.near(8)):
+    for label in index.boxed_in(surface.scene.labels, surface.near(8)):
         size, box = label.size * surface.scale, surface.view.to_rect(index.feature_bounds(label))
         if size >= LABELS_FROM:
             color = style.secret if label.secret else style.legible(label.color or style.muted)

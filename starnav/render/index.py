@@ -134,9 +134,11 @@ def touching(boxes: Sequence[Floats] | Floats, bounds: Bounds) -> Rows:
 
 def boxed_in(table: Any, bounds: Bounds, least: float = 0.0) -> list[Any]:
     """The records whose boxes touch `bounds` and are `least` across, in drawing order: the largest first."""
-    if not table:
-        return []
-    columns = box_columns(table)
+    return boxed_by(box_columns(table), table, bounds, least) if table else []
+
+
+def boxed_by(columns: Columns, table: Any, bounds: Bounds, least: float) -> list[Any]:
+    """As `boxed_in`, with boxes of the caller's own."""
     rows = touching(columns.data, bounds)
     rows = rows[(columns.data[2:, rows] - columns.data[:2, rows]).max(axis=0) >= least]
     left, bottom, right, top = columns.data[:, rows]
@@ -258,13 +260,13 @@ def backlog(campaign: Campaign) -> int:
 def extent(campaign: Campaign) -> Bounds:
     """All that is on the map. An empty one has a subsector's worth of room."""
     berths = [(ship.place.x, ship.place.y) for ship in campaign.ships.values() if ship.place]
-    return extent_of(campaign, star_columns(campaign.stars), berths)
+    tables = campaign.hazards, campaign.territories, campaign.labels, campaign.backdrops, campaign.sectors
+    return extent_of([box_columns(table) for table in tables if table], star_columns(campaign.stars), berths)
 
 
-def extent_of(plane: Campaign, stars: Columns, others: Sequence[tuple[float, float]]) -> Bounds:
-    """Round these stars and other spots, and all that lies on the plane."""
-    tables = plane.hazards, plane.territories, plane.labels, plane.backdrops, plane.sectors
-    boxes = [box_columns(table).data for table in tables if table]
+def extent_of(boxed: Sequence[Columns], stars: Columns, others: Sequence[tuple[float, float]]) -> Bounds:
+    """Round these boxes, stars and other spots."""
+    boxes = [columns.data for columns in boxed]
     spots, (x, y) = list(others), stars.data[:2]
     if not np.isnan(x).all():
         spots += [(np.nanmin(x), np.nanmin(y)), (np.nanmax(x), np.nanmax(y))]

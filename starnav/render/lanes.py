@@ -3,6 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
@@ -17,6 +19,7 @@ from starnav.render.surface import LANES_FROM, Surface, Zoom
 
 MARKS_FROM = 16  # the pixels to a hex from which a lane shows its marks
 _FEW_GATES = 500  # so many are drawn even where the map is too small for its lanes
+_AT_A_STEP = 128  # lanes. In a tilted view, thousands of long ones may cross a tile
 _MARKS_EVERY = 320  # pixels, along a long lane
 _SIGNS = (TOLL, HELPS, HINDERS, ONE_WAY)  # in the order in which they stand along a lane
 
@@ -142,25 +145,36 @@ def _paint_marked(surface: Surface, rows: index.Rows, ends: index.Floats) -> Non
                 draw_signs(surface.painter, style, marks, at, way, color)
 
 
-def paint_lanes(surface: Surface) -> None:
+def _steps(items: Any) -> Iterator[Any]:
+    return (items[start : start + _AT_A_STEP] for start in range(0, len(items), _AT_A_STEP))
+
+
+def paint_lanes(surface: Surface) -> Iterator[None]:
     if not any_drawn(surface):
         return
     scene, style = surface.scene, surface.style
     rows = drawn_rows(surface, index.touching(scene.lanes.boxes, surface.near(24)))
     ends = surface.projected(scene.lanes, rows, surface.ring if surface.room >= 14 else 0)
     marks, groups = scene.lanes.marks[rows], defaultdict(list)
-    facts = scene.lanes.secret[rows].tolist(), (marks & GATE > 0).tolist(), ends.tolist()
-    drawn = list(zip(scene.lanes_at(rows), *facts, strict=True))
-    for lane, secret, gate, line in map(drawn.__getitem__, np.lexsort(ends.T[::-1]).tolist()):
-        plain, asleep = lane.id not in scene.selection, lane.id in scene.dormant
-        groups[plain, asleep, secret, "" if secret else lane.color, gate].append(line)
+    for some in _steps(np.lexsort(ends.T[::-1])):
+        facts = (
+            scene.lanes.secret[rows[some]].tolist(),
+            (marks[some] & GATE > 0).tolist(),
+            ends[some].tolist(),
+        )
+        for lane, secret, gate, line in zip(scene.lanes_at(rows[some]), *facts, strict=True):
+            plain, asleep = lane.id not in scene.selection, lane.id in scene.dormant
+            groups[plain, asleep, secret, "" if secret else lane.color, gate].append(line)
+        yield None
     width = min(0.8 + surface.room / 55, 2.6)
     for (plain, asleep, secret, color, gate), lines in sorted(groups.items()):
-        if not plain:
-            surface.draw_lines(lines, pen(style.selection, 2.6 * width + (5 if gate else 1), 0.7))
+        strokes = [] if plain else [pen(style.selection, 2.6 * width + (5 if gate else 1), 0.7)]
         if not gate:
             color = _color(style, color, secret=secret, gate=False)
-            surface.draw_lines(lines, _stroke(surface, color, width, secret=secret, asleep=asleep))
+            strokes.append(_stroke(surface, color, width, secret=secret, asleep=asleep))
+        for stroke, part in product(strokes, _steps(lines)):
+            surface.draw_lines(part, stroke)
+            yield None
     marked = np.flatnonzero(marks if surface.room >= MARKS_FROM else marks & GATE)
     _paint_marked(surface, rows[marked], ends[marked])
 

@@ -77,12 +77,8 @@ def _star_keys(scene: Scene, bounds: Bounds) -> tuple[list[Key], bool]:
 
 
 def _region_keys(scene: Scene, bounds: Bounds) -> tuple[list[Key], bool]:
-    campaign, keys, secret = scene.plane, set(), False
-    hazards = (
-        _hazard_samples(campaign.hazards)
-        if bounds is EVERYWHERE
-        else index.boxed_in(campaign.hazards, bounds)
-    )
+    keys, secret = set(), False
+    hazards = _hazard_samples(scene.campaign.hazards) if bounds is EVERYWHERE else scene.hazards_in(bounds)
     for hazard in filter(scene.shows, hazards):
         kind, secret = regions.hazard_kind(hazard), secret or hazard.secret
         space = regions.own_way(scene.book, hazard)
@@ -94,7 +90,7 @@ def _region_keys(scene: Scene, bounds: Bounds) -> tuple[list[Key], bool]:
         keys.add(
             Key(name, "hazard", (preset, effect, hazard.impassable, regions.hazard_color(scene, hazard)))
         )
-    territories = index.boxed_in(scene.layers.territories and campaign.territories, bounds)
+    territories = scene.territories_in(bounds)
     named = {(t.name, regions.territory_color(scene, t)): 0 for t in territories if t.name.strip()}
     factions = [Key(shortened(name, 12), "territory", color) for name, color in list(named)[:MAX_TERRITORIES]]
     return sorted(keys) + sorted(factions), secret or any(territory.secret for territory in territories)

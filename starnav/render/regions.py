@@ -1,7 +1,7 @@
 """Hazards and territories."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -9,14 +9,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
-from starnav.model import Hazard, Territory
+from starnav.model import Hazard, Region, Territory
 from starnav.model.chart import Polygon, Space
-from starnav.render import index
+from starnav.model.sight import FROM_ABOVE, Sight
+from starnav.render import index, seen
 from starnav.render.factions import color_places
 from starnav.render.scene import Scene
 from starnav.render.styles import Style, pen, tint
 from starnav.render.surface import Surface
-from starnav.render.viewport import bounds_of, common
+from starnav.render.viewport import common, onto_sheet
 from starnav.render.ways import way_color
 from starnav.rules import Book
 
@@ -63,13 +64,20 @@ def region_path(polygons: Sequence[Polygon]) -> QPainterPath:
 
 
 class Outline:
-    """What is worked out once about a region's shape."""
+    """What is worked out once about a region's shape on the sheet."""
 
-    def __init__(self, polygons: tuple[Polygon, ...]) -> None:
-        self.polygons, self.path = polygons, region_path(polygons)
-        self.bounds = bounds_of(point for rings in polygons for point in rings[0])
-        self.width = self.bounds[2] - self.bounds[0]
-        self.size = max(self.width, self.bounds[3] - self.bounds[1])
+    def __init__(self, flat: tuple[Polygon, ...], sight: Sight = FROM_ABOVE) -> None:
+        self._flat, self._sight = flat, sight
+        self.path: QPainterPath = (
+            onto_sheet(sight).map(_from_above(flat).path) if sight.turned else region_path(flat)
+        )
+        box = self.path.controlPointRect()
+        self.bounds = box.left(), box.top(), box.right(), box.bottom()
+        self.width, self.size = box.width(), max(box.width(), box.height())
+
+    @cached_property
+    def polygons(self) -> tuple[Polygon, ...]:
+        return seen.polygons(self._sight, self._flat)
 
     @cached_property
     def edges(self) -> list[tuple[index.Floats, index.Floats, index.Floats]]:
@@ -101,7 +109,12 @@ class Outline:
         return *radius.coords[0], radius.length
 
 
-outline = lru_cache(8192)(Outline)
+# Kept apart, or each step of a turn would push out the shapes that the next is made from.
+_from_above, _turned = lru_cache(32_768)(Outline), lru_cache(4096)(Outline)
+
+
+def outline(region: Region, sight: Sight) -> Outline:
+    return _turned(region.polygons, sight) if sight.turned else _from_above(region.polygons)
 
 
 def hazard_kind(hazard: Hazard) -> str:
@@ -229,10 +242,10 @@ def _border(
 
 
 def paint_territories(surface: Surface) -> None:
-    transform, glow = surface.view.transform, surface.style.glow
-    for territory in index.boxed_in(surface.scene.plane.territories, surface.near(6)):
-        shape, color = outline(territory.polygons), territory_color(surface.scene, territory)
-        path = transform.map(shape.path)
+    glow = surface.style.glow
+    for territory in surface.scene.territories_in(surface.near(6)):
+        shape, color = outline(territory, surface.scene.sight), territory_color(surface.scene, territory)
+        path = surface.transform.map(shape.path)
         if glow:
             surface.painter.fillPath(path, tint(color, 0.08 if surface.room < 30 else 0.055))
         if surface.room >= 12:
@@ -247,8 +260,8 @@ def dormant_pen(color: str) -> QPen:
 
 
 def paint_hazard(surface: Surface, hazard: Hazard, color: str) -> None:
-    shape, kind = outline(hazard.polygons), hazard_kind(hazard)
-    path, large = surface.view.transform.map(shape.path), shape.size * surface.scale >= PATTERNS_FROM
+    shape, kind = outline(hazard, surface.scene.sight), hazard_kind(hazard)
+    path, large = surface.transform.map(shape.path), shape.size * surface.scale >= PATTERNS_FROM
     if hazard.id in surface.scene.dormant:
         _mark_selected(surface, hazard, shape, path)
         _edge(surface, shape, path, dormant_pen(surface.style.secret if hazard.secret else color))
@@ -263,6 +276,8 @@ def paint_hazard(surface: Surface, hazard: Hazard, color: str) -> None:
     _border(surface, hazard, shape, path, stroke)
 
 
-def paint_hazards(surface: Surface) -> None:
-    for hazard in filter(surface.scene.shows, index.boxed_in(surface.scene.plane.hazards, surface.near(6))):
+def paint_hazards(surface: Surface) -> Iterator[None]:
+    """One at each step: from afar, a tile may hold thousands."""
+    for hazard in surface.scene.hazards_in(surface.near(6)):
         paint_hazard(surface, hazard, hazard_color(surface.scene, hazard))
+        yield None

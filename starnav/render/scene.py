@@ -10,11 +10,25 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
-from starnav.model import Campaign, Hazard, Lane, Leg, Place, Route, Ship, Star
+from starnav.model import (
+    Backdrop,
+    Campaign,
+    Hazard,
+    Label,
+    Lane,
+    Leg,
+    Place,
+    Route,
+    Sector,
+    Ship,
+    Star,
+    Territory,
+)
 from starnav.model.chart import Space
 from starnav.model.finding.groups import Groups, groups_by
 from starnav.model.places import place_of
 from starnav.model.sight import FROM_ABOVE, Sight
+from starnav.model.table import Table
 from starnav.model.timeline import not_in_force, position
 from starnav.render import index, seen, ways
 from starnav.render.fame import LANDMARK
@@ -138,9 +152,27 @@ class Scene:
         return frozenset(at.star for at in marked if at.star and not self.sight.holds(at.z))
 
     @cached_property
-    def plane(self) -> Campaign:
-        """For its regions, labels and sectors."""
-        return seen.plane(self.campaign, self.sight)
+    def labels(self) -> Table[Label]:
+        return seen.labels(self.campaign.labels, self.sight)
+
+    @property
+    def sectors(self) -> Table[Sector]:
+        return Table() if self.sight.turned else self.campaign.sectors
+
+    @property
+    def backdrops(self) -> Table[Backdrop]:
+        """Those that lie square on the sheet."""
+        return Table() if self.sight.turned else self.campaign.backdrops
+
+    def _regions_in(self, table: Table[Any], bounds: Bounds, least: float) -> list[Any]:
+        return index.boxed_by(seen.region_boxes(table, self.sight), table, bounds, least) if table else []
+
+    def hazards_in(self, bounds: Bounds, least: float = 0.0) -> list[Hazard]:
+        """As by `index.boxed_in`, of those whose layer is on. They are the campaign's own records."""
+        return list(filter(self.shows, self._regions_in(self.campaign.hazards, bounds, least)))
+
+    def territories_in(self, bounds: Bounds, least: float = 0.0) -> list[Territory]:
+        return self._regions_in(self.campaign.territories, bounds, least) if self.layers.territories else []
 
     @cached_property
     def extent(self) -> Bounds:
@@ -151,7 +183,11 @@ class Scene:
         spots = [sight.project(at.x, at.y, at.z) for ship in campaign.ships.values() if (at := ship.place)]
         for backdrop in campaign.backdrops.values() if sight.turned else ():
             spots += [sight.project(*corner) for corner in corners(index.feature_bounds(backdrop))]
-        return index.extent_of(self.plane, self.stars, spots)
+        boxed = [
+            seen.region_boxes(table, sight) for table in (campaign.hazards, campaign.territories) if table
+        ]
+        boxed += [index.box_columns(table) for table in (self.labels, self.sectors, self.backdrops) if table]
+        return index.extent_of(boxed, self.stars, spots)
 
     @cached_property
     def landmarks(self) -> index.Rows:

@@ -4,14 +4,13 @@ Past this point the painter knows only the sheet, so it draws a turned map as it
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 from msgspec import structs
 
-from starnav.model import Campaign, Label, Place, Region, Star, hexes
+from starnav.model import Campaign, Label, Place, Star, hexes
 from starnav.model.chart import Polygon
 from starnav.model.sight import Sight
 from starnav.model.table import Derived, Table
@@ -103,34 +102,42 @@ def place(sight: Sight, at: Place) -> Place:
     return structs.replace(at, x=x, y=y)
 
 
-def _polygons(sight: Sight, polygons: tuple[Polygon, ...]) -> tuple[Polygon, ...]:
+def polygons(sight: Sight, flat: tuple[Polygon, ...]) -> tuple[Polygon, ...]:
     def laid(ring: Any) -> Any:
         xs, ys = sight.project(*np.transpose(ring))
         return tuple(zip(xs.tolist(), ys.tolist(), strict=True))
 
-    return tuple(tuple(map(laid, rings)) for rings in polygons)
+    return tuple(tuple(map(laid, rings)) for rings in flat) if sight.turned else flat
 
 
-def _laid(sight: Sight, feature: Region | Label) -> Region | Label:
-    if isinstance(feature, Region):
-        return structs.replace(feature, polygons=_polygons(sight, feature.polygons))
-    x, y = sight.project(feature.x, feature.y)
-    return structs.replace(feature, x=x, y=y)
+def _rims_of(regions: Table[Any]) -> tuple[index.Floats, index.Rows]:
+    """The x and y of every region's outer points, and where each region's begin."""
+    rims = [np.concatenate([rings[0] for rings in region.polygons]) for region in regions.values()]
+    return np.concatenate(rims).T.copy(), np.cumsum([0, *map(len, rims[:-1])])
 
 
-def plane(campaign: Campaign, sight: Sight) -> Campaign:
-    """With the regions and labels, which have no height, where the sheet has them."""
+rims: Derived[Any, tuple[index.Floats, index.Rows]] = Derived(_rims_of)
+
+
+def region_boxes(regions: Table[Any], sight: Sight) -> index.Columns:
+    """On the sheet. There must be at least one region."""
+
+    def make() -> index.Columns:
+        points, starts = rims(regions)
+        laid = np.array(sight.project(*points))
+        boxes = np.concatenate([end.reduceat(laid, starts, axis=1) for end in (np.minimum, np.maximum)])
+        return index.Columns(index.keys_of(regions), np.fromiter(regions, object, len(regions)), boxes)
+
+    return _kept(regions, "boxes", sight[:2], make) if sight.turned else index.box_columns(regions)
+
+
+def labels(flat: Table[Label], sight: Sight) -> Table[Label]:
+    """Where the sheet has them."""
+
+    def laid(label: Label) -> Label:
+        x, y = sight.project(label.x, label.y)
+        return structs.replace(label, x=x, y=y)
+
     if not sight.turned:
-        return campaign
-
-    def laid(table: Table[Any]) -> Table[Any]:
-        return _kept(table, "laid", sight[:2], lambda: Table({k: _laid(sight, f) for k, f in table.items()}))
-
-    return replace(
-        campaign,
-        hazards=laid(campaign.hazards),
-        territories=laid(campaign.territories),
-        labels=laid(campaign.labels),
-        backdrops=Table(),
-        sectors=Table(),
-    )
+        return flat
+    return _kept(flat, "laid", sight[:2], lambda: Table({key: laid(label) for key, label in flat.items()}))

@@ -1,6 +1,7 @@
 """Stars: dots from afar, and symbols once there is room."""
 
 import math
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -194,7 +195,7 @@ def _circle(x: float, y: float, radius: float) -> regions.Outline:
     return regions.Outline(((ring,),))
 
 
-def paint_shading(surface: Surface) -> None:
+def paint_shading(surface: Surface) -> Iterator[None]:
     if not (shading := surface.scene.shades):
         return
     size = max(min(surface.room * (1.0 if surface.room > 5 else 1.9), 150), surface.hair)
@@ -202,3 +203,4 @@ def paint_shading(surface: Surface) -> None:
     for band, color in reversed(list(enumerate(surface.style.shades))):
         these = rows[shading.bands[rows] == band]
         surface.draw_dots(shading.x[these], shading.y[these], pen(color, size))
+        yield None

@@ -23,7 +23,8 @@ NAMES_FROM = 11
 HEX_NUMBERS_FROM = 44
 PROFILES_FROM = 60  # a world's UWP
 FACTS_FROM = 84  # the UWP of one that is drawn as a star
-_AT_ONCE = 5000  # lines or dots; Qt holds the interpreter while it draws, and the window waits
+SPECKS_UP_TO = 2.3  # a star is one pixel, which is the quickest to draw
+_AT_ONCE = 5000  # dots; Qt holds the interpreter while it draws, and the window waits
 _LONG = 1500  # pixels. Qt works out every dash of a line, in view or not, so a longer one is cut down
 
 
@@ -52,7 +53,7 @@ class Surface(Zoom):
     def __init__(self, painter: QPainter, scene: Scene, view: Viewport, part: Bounds | None = None) -> None:
         super().__init__(scene, view.scale)
         self.painter, self.view, self.part = painter, view, part or view.bounds
-        self.projection = Projection(view, scene.sight)
+        self.transform, self.projection = view.transform, Projection(view, scene.sight)
         self._clips: list[QPainterPath | None] = []
         self._exact = part is not None
         self.campaign, self.style, self.layers = scene.campaign, scene.style, scene.layers
@@ -95,8 +96,7 @@ class Surface(Zoom):
         lines = [QLineF(*line) for line in ends]
         if max(map(QLineF.length, lines), default=0) > _LONG:
             lines = [part for line in lines if (part := self.cut(line, stroke)) is not None]
-        for start in range(0, len(lines), _AT_ONCE):
-            self.painter.drawLines(lines[start : start + _AT_ONCE])
+        self.painter.drawLines(lines)
 
     def span_in_view(self, line: QLineF, margin: float) -> tuple[float, float] | None:
         """How far along a line, in pixels, it comes within `margin` of the part being painted, and leaves."""

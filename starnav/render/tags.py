@@ -129,7 +129,7 @@ def route_letters(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[
 def reserved(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
     """The room taken by ships, stops and the GM's labels, which stay where they are."""
     scene, scale, size = zoom.scene, zoom.scale, lines.ship_size(zoom.radius)
-    for label in index.boxed_in(scene.layers.labels and scene.plane.labels, bounds):
+    for label in index.boxed_in(scene.layers.labels and scene.labels, bounds):
         if label.id not in done and ground.LABELS_FROM <= label.size * scale <= 90:
             left, bottom, right, top = (edge * scale for edge in index.feature_bounds(label))
             yield Wish(label.id, label.x * scale, -label.y * scale, [(None, (left, -top, right, -bottom))])
@@ -185,12 +185,10 @@ _ROUND = [(0.0, 0.0)] + [
 def hazard_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
     """The penalty comes with the name where both fit, and alone where they do not."""
     scene, scale = zoom.scene, zoom.scale
-    for hazard in index.boxed_in(
-        scene.plane.hazards, bounds, least=(28 if zoom.room >= NAMES_FROM else 46) / scale
-    ):
-        if hazard.id in done or not scene.shows(hazard):
+    for hazard in scene.hazards_in(bounds, least=(28 if zoom.room >= NAMES_FROM else 46) / scale):
+        if hazard.id in done:
             continue
-        shape, effect = regions.outline(hazard.polygons), hazard_effect(scene.book, hazard)
+        shape, effect = regions.outline(hazard, scene.sight), hazard_effect(scene.book, hazard)
         if why := scene.dormant.get(hazard.id):
             effect = f"({why})"
         color = scene.style.secret if hazard.secret else regions.hazard_color(scene, hazard)
@@ -215,11 +213,11 @@ def _spaced(name: str) -> str:
 
 def territory_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
     scene, scale = zoom.scene, zoom.scale
-    shown = scene.layers.territories and not scene.cells  # on a cut map it would hide hex numbers
-    for territory in index.boxed_in(shown and scene.plane.territories, bounds, 60 / scale):
+    # On a cut map it would hide hex numbers.
+    for territory in () if scene.cells else scene.territories_in(bounds, 60 / scale):
         if territory.id in done or not territory.name.strip():
             continue
-        shape, text = regions.outline(territory.polygons), _spaced(territory.name)
+        shape, text = regions.outline(territory, scene.sight), _spaced(territory.name)
         x, y, radius = (value * scale for value in shape.heart)
         size = min(int(min(0.9 * shape.width * scale, 3.4 * radius, 340) / max(ems(text, bold=True), 1)), 17)
         if size >= 8:
@@ -237,7 +235,7 @@ def sector_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[W
     """From afar a sector's name lies across it. Closer, each subsector's stands in its corner."""
     scene, scale, far = zoom.scene, zoom.scale, zoom.room < NAMES_FROM
     shown = scene.layers.sectors and not scene.cells
-    for sector in index.boxed_in(shown and scene.plane.sectors, bounds, 100 / scale):
+    for sector in index.boxed_in(shown and scene.sectors, bounds, 100 / scale):
         # A lone sector's name would only repeat the map's.
         whole = [(sector.name, ground.sector_block(sector))] if len(scene.campaign.sectors) > 1 else []
         for name, box in whole if far or not sector.subsectors else ground.subsectors(sector, bounds):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -41,6 +42,12 @@ def common(a: Bounds, b: Bounds) -> Bounds:
 def to_pixels(bounds: Any, scale: float) -> Bounds:
     """Left, top, right and bottom in map pixels: parsecs times the scale, with y down."""
     return bounds[0] * scale, -bounds[3] * scale, bounds[2] * scale, -bounds[1] * scale
+
+
+@lru_cache(4)
+def onto_sheet(sight: Sight) -> QTransform:
+    """From the map's plane. Shared, so not to be changed."""
+    return QTransform(*sight.project(1, 0), *sight.project(0, 1), 0, 0)
 
 
 class Viewport(NamedTuple):
@@ -110,7 +117,7 @@ class Projection(NamedTuple):
 
     @property
     def transform(self) -> QTransform:
-        return QTransform(*self.sight.project(1, 0), *self.sight.project(0, 1), 0, 0) * self.view.transform
+        return onto_sheet(self.sight) * self.view.transform
 
     def on_plane(self, bounds: Bounds) -> Bounds:
         """Round the part of the plane that lies under a part of the sheet."""

@@ -54,12 +54,11 @@ def _lanes_at(scene: Scene, x: float, y: float, scale: float) -> list[Feature]:
 
 def _boxed(scene: Scene, bounds: Bounds) -> tuple[list[Any], ...]:
     """The visible labels, hazards, territories and backdrops that touch `bounds`, each topmost first."""
-    campaign, layers = scene.plane, scene.layers
     return (
-        index.boxed_in(layers.labels and campaign.labels, bounds)[::-1],
-        [hazard for hazard in index.boxed_in(campaign.hazards, bounds)[::-1] if scene.shows(hazard)],
-        index.boxed_in(layers.territories and campaign.territories, bounds)[::-1],
-        index.boxed_in(layers.backdrop and campaign.backdrops, bounds)[::-1],
+        index.boxed_in(scene.layers.labels and scene.labels, bounds)[::-1],
+        scene.hazards_in(bounds)[::-1],
+        scene.territories_in(bounds)[::-1],
+        index.boxed_in(scene.layers.backdrop and scene.backdrops, bounds)[::-1],
     )
 
 
@@ -68,7 +67,7 @@ def _regions_at(scene: Scene, x: float, y: float, scale: float) -> list[Region]:
     reach, hits = LANE_REACH / scale, []
     _, hazards, territories, _ = _boxed(scene, _round(x, y, reach))
     for region in hazards + territories:
-        shape = regions.outline(region.polygons)
+        shape = regions.outline(region, scene.sight)
         inside = shape.path.contains(QPointF(x, y))
         edges = (np.vstack([xy[:, :-1], xy[:, 1:]]) for xy, *_ in shape.edges)
         on_edge = any(_gaps(ends, x, y).min() <= reach for ends in edges)
@@ -79,9 +78,8 @@ def _regions_at(scene: Scene, x: float, y: float, scale: float) -> list[Region]:
 
 def features_at(scene: Scene, x: float, y: float, scale: float) -> list[Feature]:
     labels, *_, backdrops = _boxed(scene, _round(x, y, 0))
+    labels = [scene.campaign.labels[label.id] for label in labels]  # the sheet's may lie elsewhere
     flat = [*labels, *_lanes_at(scene, x, y, scale), *_regions_at(scene, x, y, scale), *backdrops]
-    if scene.sight.turned:  # the campaign's own records, for the sheet's have other positions
-        flat = list(map(scene.campaign.get, (feature.id for feature in flat)))
     return [*stars_at(scene, x, y, scale), *flat]
 
 
@@ -93,5 +91,7 @@ def features_in(scene: Scene, bounds: Bounds) -> list[str]:
 
     found = scene.stars.ids[index.star_rows(scene.stars, bounds)].tolist()
     found += scene.lanes.ids[inside(scene.lanes.boxes)].tolist() if scene.layers.lanes else []
-    found += [f.id for group in _boxed(scene, bounds) for f in group if inside(index.feature_bounds(f))]
+    labels, hazards, territories, backdrops = _boxed(scene, bounds)
+    found += [each.id for each in labels + backdrops if inside(index.feature_bounds(each))]
+    found += [each.id for each in hazards + territories if inside(regions.outline(each, scene.sight).bounds)]
     return sorted(found)

@@ -3,26 +3,29 @@
 import math
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import reduce
-from itertools import product
+from itertools import chain, product
 from operator import or_
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from starnav.render import Bounds, Viewport, lines, stars, symbols
+from starnav.render import Bounds, Viewport, index, lines, stars, symbols
 from starnav.render.chart import painting
 from starnav.render.damage import Damage
 from starnav.render.lettering import Lettering, Placed
 from starnav.render.scene import Scene
 from starnav.render.styles import tint
-from starnav.render.surface import HEX_NUMBERS_FROM, Surface, Zoom
+from starnav.render.surface import HEX_NUMBERS_FROM, SPECKS_UP_TO, Surface, Zoom
 from starnav.render.tags import REACH
 from starnav.render.viewport import common, overlap, padded, to_pixels
 
 TILE = 256  # pixels, before the screen's own scaling
 AHEAD_SECONDS = 0.005  # of a frame, for tiles that are not yet in view
+# With more than these in view, a bare sketch leaves out the hazards, and has the stars as from afar.
+_SKETCHED_HAZARDS, _SKETCHED_STARS = 60, 4000
 Cell = tuple[int, int]
 
 
@@ -36,6 +39,7 @@ class Level:
         self.images: dict[Cell, QImage] = {}
         # The device pixels of each tile that are out of date. They show until they are drawn again.
         self.stale: dict[Cell, QRect] = {}
+        self.sketch: tuple[QRectF, QImage] | None = None  # under the tiles, with its place in device pixels
         self.lettering = Lettering(Zoom(scene, scale))
         self._drawing: Iterator[None] | None = None
         # A tag also clears away the hex numbers that it touches.
@@ -67,14 +71,33 @@ class Level:
             self._drawing = None
         return True
 
-    def draw_at_once(self, view: Viewport) -> None:
-        """All the tiles in view as one picture. On a small map, most of a tile's time goes on setting out."""
-        cells = self.cells(view)
-        for cell in cells:
-            self.images[cell] = QImage(self.pixels, self.pixels, QImage.Format.Format_RGB32)
-            self.stale[cell] = self.images[cell].rect()
-        for _ in self._draw(cells[0], self._stale_parts(cells[0], cells)):
-            pass
+    def draw_sketch(self, view: Viewport, *, bare: bool) -> None:
+        """All of the view as one picture, far quicker than its tiles. A `bare` one has no names or lanes."""
+        lettering, scene = self.lettering, self.lettering.zoom.scene
+        if bare:
+            hazards = scene.layers.hazards and len(scene.hazards_in(view.bounds)) <= _SKETCHED_HAZARDS
+            scene = scene.but(layers=replace(scene.layers, names=False, lanes=False, hazards=hazards))
+            lettering = Lettering(Zoom(scene, self.scale))
+        corner, (left, top, right, bottom) = self.cells(view)[0], to_pixels(view.bounds, self.scale)
+        box = QRectF(QPointF(left, top) * self.density, QPointF(right, bottom) * self.density)
+        area = box.translated(QPointF(*corner) * -self.pixels).toAlignedRect()
+        view, image = self._sheet(corner, area)
+        with QPainter(image) as painter:
+            surface = Surface(painter, scene, view)
+            if bare and len(index.star_rows(scene.stars, view.bounds)) > _SKETCHED_STARS:
+                surface.room = min(surface.room, SPECKS_UP_TO)
+            for _ in chain(lettering.placing(view.padded(self._slack)), painting(surface, lettering)):
+                pass
+        self.sketch = QRectF(area).translated(QPointF(*corner) * self.pixels), image
+
+    def _sheet(self, cell: Cell, area: QRect) -> tuple[Viewport, QImage]:
+        """A view of these device pixels, from the corner of `cell`, and a blank picture for it."""
+        # The nudge keeps what lies just on a pixel's edge on the same side of it in every tile.
+        middle = (QRectF(area).center() + QPointF(*cell) * self.pixels - QPointF(1e-3, 1e-3)) / self.density
+        width, height = area.width() / self.density, area.height() / self.density
+        image = QImage(area.size(), QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(self.density)
+        return Viewport(middle.x() / self.scale, -middle.y() / self.scale, self.scale, width, height), image
 
     def _stale_parts(self, corner: Cell, cells: Iterable[Cell]) -> dict[Cell, QRect]:
         return {
@@ -95,15 +118,10 @@ class Level:
 
     def _draw(self, cell: Cell, parts: dict[Cell, QRect]) -> Iterator[None]:
         area = reduce(or_, parts.values())
-        # The nudge keeps what lies just on a pixel's edge on the same side of it in every tile.
-        middle = (QRectF(area).center() + QPointF(*cell) * self.pixels - QPointF(1e-3, 1e-3)) / self.density
-        width, height = area.width() / self.density, area.height() / self.density
-        view = Viewport(middle.x() / self.scale, -middle.y() / self.scale, self.scale, width, height)
+        view, image = self._sheet(cell, area)
         for placed in self.lettering.placing(view.padded(self._slack)):
             self._spoil_under(placed)
             yield None
-        image = QImage(area.size(), QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(self.density)
         with QPainter(image) as painter:
             yield from painting(Surface(painter, self.lettering.zoom.scene, view), self.lettering)
         image.setDevicePixelRatio(1)
@@ -163,6 +181,10 @@ class Level:
         grow = view.scale / self.scale * self.pixels
         origin = (view.to_pixel(0, 0) * self.density) + QPointF(0.5001, 0.5001)  # off any tie
         x, y, wanted = math.floor(origin.x()), math.floor(origin.y()), to_pixels(view.bounds, self.scale)
+        if self.sketch:
+            (area, image), stretch = self.sketch, view.scale / self.scale
+            corner = (area.topLeft() * stretch + QPointF(x, y)) / self.density
+            painter.drawImage(QRectF(corner, area.size() * stretch / self.density), image)
         for (column, row), image in self.images.items():
             if overlap(self._box((column, row)), wanted):
                 # On whole device pixels, so that text stays sharp and no seam opens.
@@ -176,11 +198,14 @@ class Tiles:
         self.level: Level | None = None
         self._older: list[Level] = []  # stretched to fill in until the level is whole
         self._last_scale = 0.0
-        self._at_once = False
 
-    def clear(self, *, at_once: bool = False) -> None:
-        """With `at_once`, the next frame is drawn whole, however long that takes."""
-        self.level, self._older, self._at_once = None, [], at_once
+    def clear(self) -> None:
+        self.level, self._older = None, []
+
+    def sketch(self, scene: Scene, view: Viewport, density: float, *, bare: bool) -> None:
+        """Start afresh, with a picture of all the view that shows until the tiles are drawn."""
+        self.level, self._older = Level(scene, view.scale, density), []
+        self.level.draw_sketch(view, bare=bare)
 
     def revise(self, scene: Scene, damage: Damage | None) -> None:
         if self.level:
@@ -202,12 +227,9 @@ class Tiles:
                 level = Level(scene, view.scale, density)
         self.level, self._last_scale = level, view.scale
         level.trim(view)
-        if self._at_once:
-            self._at_once = False
-            level.draw_at_once(view)
         if not level.work(view, 0, start + seconds) or level.scale != view.scale:
             return True
-        self._older = []
+        self._older, level.sketch = [], None
         # Then a ring round the view, ready for a pan.
         return time.perf_counter() > start + AHEAD_SECONDS or not level.work(
             view, TILE, start + AHEAD_SECONDS

@@ -35,12 +35,12 @@ ARROWS: dict[int, tuple[int, int]] = {
     Key.Key_Down: (0, 1),
 }
 _DEGREES = 0.4  # of a turn, for each pixel of a drag
-_TURNED_AT_ONCE = 2000  # stars; a larger map is drawn tile by tile, so that the window still answers
+_TURNED_WHOLE = 2000  # stars; a larger map has no names or lanes while it turns
+_RESTED_MS = 120
 ZOOM_STEP = 1.25  # of a wheel's notch
 CLOSEST, CLOSEST_FIT = 600, 130  # pixels to a hex, or to a star on a free map
 # Seconds of drawing in one frame: little while the map moves, and more when what it shows has changed.
-_MOVING, _CHANGED = 0.006, 0.025
-_TURNED = 0.1  # nothing of the old picture is of use, so it is worth a slow frame
+_MOVING, _CHANGED = 0.006, 0.010
 _BACKLOG = 40_000  # a larger one is indexed in the background
 
 
@@ -48,9 +48,9 @@ def _prepared(scene: Scene) -> None:
     _ = scene.extent, scene.lanes, scene.spacing, scene.landmarks, scene.has_worlds, scene.star_count
     _ = scene.groups
     for hazard in scene.campaign.hazards.values():
-        regions.outline(hazard.polygons)
+        regions.outline(hazard, FROM_ABOVE)
     for territory in scene.campaign.territories.values():
-        _ = regions.outline(territory.polygons).heart
+        _ = regions.outline(territory, FROM_ABOVE).heart
     for backdrop in scene.campaign.backdrops.values():
         ground.picture(backdrop.image, 0)
 
@@ -72,10 +72,10 @@ class MapView(QWidget):
         self._legend_on = False
         self._tiles, self._seconds = Tiles(), _CHANGED
         self._indexing = jobs.Latest(self)
-        self._more = QTimer(self, singleShot=True, interval=1)
+        self._more = QTimer(self, singleShot=True)
         self._more.timeout.connect(self.update)
         self._grab: QPointF | None = None
-        self.panning = self._turning = False
+        self.panning = self._turning = self._just_turned = False
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(200, 160)
@@ -110,10 +110,10 @@ class MapView(QWidget):
             return
         pivot = self._pivot()
         before = self.to_pixel(*pivot)
-        self._tiles.clear(at_once=len(self.scene.campaign.stars) <= _TURNED_AT_ONCE)
+        self._tiles.clear()
         self.change(sight=sight)
         self.fit() if self.fitted else self.pan(before - self.to_pixel(*pivot))
-        self._seconds = _TURNED
+        self._just_turned = True
         self.look_changed.emit()
 
     def _pivot(self) -> tuple[float, float, float]:
@@ -278,8 +278,8 @@ class MapView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view, scene, density = self._drawn_view, self.scene, self.devicePixelRatioF() * self.magnify
-        if not self._indexing.busy and self._tiles.work(scene, view, density, self._seconds, self.jumped):
-            self._more.start()
+        if not self._indexing.busy:
+            self._draw_tiles(view, density)
         with QPainter(self) as painter:
             painter.save()
             painter.scale(self.magnify, self.magnify)
@@ -294,6 +294,15 @@ class MapView(QWidget):
             painter.restore()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.paint_over(painter)
+
+    def _draw_tiles(self, view: Viewport, density: float) -> None:
+        """A turn leaves nothing of use in the tiles, and the next would spoil any that were drawn."""
+        if self._just_turned:
+            self._just_turned = False
+            self._tiles.sketch(self.scene, view, density, bare=len(self.scene.campaign.stars) > _TURNED_WHOLE)
+            self._more.start(_RESTED_MS)
+        elif self._tiles.work(self.scene, view, density, self._seconds, self.jumped):
+            self._more.start(1)
 
     def paint_over(self, painter: QPainter) -> None:
         """What goes over the chart, in widget pixels."""

@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
@@ -11,10 +12,13 @@ from starnav.document import Document
 from starnav.model import Campaign, Hazard, Lane, Ship, Star, Territory
 from starnav.model.places import place_of
 from starnav.model.sight import FROM_ABOVE, Sight
+from starnav.render import regions, seen
+from starnav.render.scene import Scene
+from starnav.render.viewport import bounds_of
 from starnav.ui.exporting.form import ExportForm
 from starnav.ui.players.window import PlayerWindow
 from starnav.ui.view.heights import HeightControls
-from tests.render.charts import busy_map, ring, route_through
+from tests.render.charts import busy_map, pixels, ring, route_through
 from tests.ui.map.looking import alike, picture
 
 TURNED = Sight(turn=35, tilt=60)
@@ -187,3 +191,34 @@ def test_an_export_takes_as_much_of_the_sight_as_its_format_can_show(window):
     for format_, expected in (("svg", sight), ("atlas", Sight(heights=(0, 2))), ("csv", FROM_ABOVE)):
         form.choose("map", format_)
         assert form.request().sight == expected
+
+
+def test_the_first_frame_after_a_turn_is_the_whole_picture(window):
+    canvas = window.canvas
+    canvas.sight = TURNED
+    first = canvas.grab().toImage()
+    assert not canvas.settled
+    sketch, whole = pixels(first), pixels(picture(canvas))
+    assert np.abs(sketch - whole).mean() < 0.1 * np.abs(whole - whole[0, 0]).mean()
+
+
+def test_a_large_map_turns_without_its_names_and_has_them_back_at_rest(window, qtbot, monkeypatch):
+    canvas = window.canvas
+    canvas.sight = TURNED
+    whole = picture(canvas)
+    monkeypatch.setattr("starnav.ui.map.view._TURNED_WHOLE", 10)
+    canvas.sight = FROM_ABOVE
+    canvas.sight = TURNED
+    assert not alike(canvas.grab().toImage(), whole)
+    qtbot.waitUntil(lambda: canvas.settled)
+    assert np.abs(pixels(canvas.grab().toImage()) - pixels(whole)).mean() < 0.3
+
+
+def test_a_turned_regions_box_is_that_of_its_outline():
+    scene = Scene(busy_map(grid="free"), sight=TURNED)
+    boxes = seen.region_boxes(scene.campaign.hazards, TURNED)
+    assert len(boxes.ids) > 2
+    for key, box in zip(boxes.ids, boxes.data.T, strict=True):
+        hazard = scene.campaign.hazards[key]
+        expected = bounds_of(TURNED.project(*point) for rings in hazard.polygons for point in rings[0])
+        assert tuple(box) == pytest.approx(expected) == regions.outline(hazard, TURNED).bounds

@@ -117,8 +117,8 @@ class Tariff:
             return self._one_by_one(row, kinds, distance, busy)
 
     def _one_by_one(self, row: int, kinds: Ints, distance: Floats, busy: Progress) -> Floats:
-        lengths, length = _distinct(np.where(kinds % STATES == BARRED, 1, distance))
-        pairs, pair = _distinct(length * self.kinds.size + kinds)
+        lengths, length = distinct(np.where(kinds % STATES == BARRED, 1, distance))
+        pairs, pair = distinct(length * self.kinds.size + kinds)
         priced = [
             self._priced(row, number, lengths.item(i))
             for i, number in (divmod(int(each), self.kinds.size) for each in _watched(pairs.tolist(), busy))
@@ -206,7 +206,7 @@ def _watched(questions: list[T], busy: Progress) -> Iterator[T]:
         yield question
 
 
-def _distinct(values: Floats | Ints) -> tuple[Any, Ints]:
+def distinct(values: Floats | Ints) -> tuple[Any, Ints]:
     """As `np.unique` with its inverse, with no sort where the values are small whole numbers."""
     whole = values.astype(np.int64)
     if whole.max(initial=0) > 4 * len(values) or (whole != values).any():

@@ -4,6 +4,7 @@ It knows nothing of stars, spaces or rules. A node is anything hashable, and `Mo
 """
 
 from collections.abc import Callable, Hashable, Iterable
+from itertools import pairwise
 from math import inf
 from operator import add
 from sys import float_info
@@ -26,10 +27,10 @@ _HAIR = SAME**10
 class Moves(Protocol[Node]):
     """What a search needs to know. Moves are directed, and no weight is negative."""
 
-    def onward(self, node: Node) -> Iterable[tuple[Node, float, Any]]:
+    def onward(self, node: Node, most: float) -> Iterable[tuple[Node, float, Any]]:
         """For each node that is one move away: that node, the move's weight, and a name for the move.
 
-        An infinite weight bars the move.
+        It leaves out a move whose weight, with the estimate after it, is over `most`, which is finite.
         """
 
     def is_goal(self, node: Node) -> bool: ...
@@ -70,7 +71,8 @@ class _Total(float):
             return self.before is other.before or self.before._wins_tie(other.before)  # type: ignore[union-attr]
         my_sums, their_sums = self.sums or self._summed(), other.sums or other._summed()
         if my_sums != their_sums:
-            for mine, theirs in zip(my_sums, their_sums, strict=True):
+            for number, mine in enumerate(my_sums):
+                theirs = their_sums[number]
                 if mine != theirs and (mine * SAME < theirs or theirs * SAME < mine):
                     return mine < theirs
         return moves.position(tail) <= moves.position(other.move[0])
@@ -123,44 +125,43 @@ class _Neighbours(dict):
         self.slack = slack
 
     def __missing__(self, tail: Hashable) -> dict:
-        moves, estimate = self.moves, self.moves.estimate
+        moves = self.moves
         if tail is _ARRIVED:
             return {_DONE: _Move((tail, _DONE, 0.0, None, moves))}
         if moves.is_goal(tail):
             return {_ARRIVED: _Move((tail, _ARRIVED, 0.0, None, moves))}
-        most = min(estimate(tail) + self.slack, float_info.max)
-        self[tail] = {
-            head: _Move((tail, head, weight, name, moves))
-            for head, weight, name in moves.onward(tail)
-            if weight + estimate(head) <= most
-        }
-        return self[tail]
+        most = moves.estimate(tail) + self.slack
+        self[tail] = found = {}
+        for head, weight, name in moves.onward(tail, most if most < inf else float_info.max):
+            found[head] = _Move((tail, head, weight, name, moves))
+        return found
 
 
 class _OnDemand(nx.DiGraph):
     """Good for searching forwards only: it cannot list its nodes, or the edges into one."""
 
     def __init__(self, moves: Moves, start: Hashable, slack: float) -> None:
+        self.neighbours = neighbours = _Neighbours(moves, slack)
         self.node_dict_factory: Callable[[], dict] = lambda: {start: {}, _DONE: {}}
-        self.adjlist_outer_dict_factory: Callable[[], dict] = lambda: _Neighbours(moves, slack)
+        self.adjlist_outer_dict_factory: Callable[[], dict] = lambda: neighbours
         super().__init__()
 
 
-def best_nodes(moves: Moves[Node], start: Node) -> list[Node] | None:
-    """The best way from the start to any goal. None if there is no way."""
+def best_way(moves: Moves[Node], start: Node) -> list[tuple[Node, Node, Any]] | None:
+    """From the start to any goal: the tail, the head and the name of each move. None if there is no way."""
     estimate = moves.estimate
 
     def heuristic(node: Any, _: object) -> float:
         return 0.0 if node is _ARRIVED or node is _DONE else estimate(node) / _HAIR
 
-    def search(cutoff: float) -> list[Node] | None:
+    def search(cutoff: float) -> list[tuple[Node, Node, Any]] | None:
         slack = 2 * (cutoff - least)  # with room for rounding
         graph = _OnDemand(moves, start, slack)
         try:
             nodes = nx.astar_path(graph, start, _DONE, heuristic, lambda u, v, data: data, cutoff=cutoff)
         except nx.NetworkXNoPath:
             return None
-        return nodes[:-2]
+        return [(tail, head, graph.neighbours[tail][head][3]) for tail, head in pairwise(nodes[:-2])]
 
     least = estimate(start)
     if least == inf:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import pairwise, repeat
+from itertools import repeat
 
 import numpy as np
 
@@ -45,7 +45,8 @@ class StarMoves:
         self._end = end
         self.position = trip_map.position
         # One item at a time, a memoryview is much quicker to read than its array.
-        self.estimate = to_go.data.__getitem__
+        self._to_go = to_go.data
+        self.estimate = self._to_go.__getitem__
         self._starts = graph.starts.data
         self._heads = graph.head.data
         self._closed = graph.closed.data
@@ -58,16 +59,13 @@ class StarMoves:
     def is_goal(self, node: int) -> bool:
         return node == self._end
 
-    def onward(self, node: int) -> Iterable[tuple[int, float, int]]:
+    def onward(self, node: int, most: float) -> Iterable[tuple[int, float, int]]:
         """A move's name is its leg's place in the graph."""
         if self._closed[node] and node != self._start:
             return ()
-        first, stop = self._starts[node], self._starts[node + 1]
-        return zip(self._heads[first:stop], self._weights[first:stop], range(first, stop), strict=True)
-
-    def _leg(self, tail: int, head: int) -> int:
-        first = self._starts[tail]
-        return first + self._heads[first : self._starts[tail + 1]].tolist().index(head)
+        heads, weights, to_go = self._heads, self._weights, self._to_go
+        legs = range(self._starts[node], self._starts[node + 1])
+        return [(heads[leg], weights[leg], leg) for leg in legs if weights[leg] + to_go[heads[leg]] <= most]
 
     def tie_breaks(self, tail: int, head: int, leg: int) -> tuple[float, ...]:
         if not (found := self._tie_breaks.get(leg)):
@@ -76,10 +74,11 @@ class StarMoves:
             found = self._tie_breaks[leg] = others + self._shape(tail, head, distance)
         return found
 
-    def path(self, nodes: list[int]) -> Path:
-        legs = np.array([self._leg(tail, head) for tail, head in pairwise(nodes)])
+    def path(self, way: list[tuple[int, int, int]]) -> Path:
+        tails, heads, names = zip(*way, strict=True)
+        legs = np.array(names)
         kinds = self._graph.kinds.take(legs, axis=1)
         flown = in_best_space(self._prices, kinds, self._graph.distance[legs])
         is_clear = (kinds % STATES == CLEAR).all(axis=0).tolist()
-        steps = tuple(map(Step, nodes, nodes[1:], flown.row.tolist(), repeat(NO_FUELLING), is_clear))
+        steps = tuple(map(Step, tails, heads, flown.row.tolist(), repeat(NO_FUELLING), is_clear))
         return Path(float(flown.hours.sum()), float(flown.risk.sum()), steps)

@@ -58,7 +58,7 @@ def _without_fuel(solver: Solver, stretches: Sequence[Stretch]) -> list[Floats]:
 def _with_fuel(solver: Solver, stretches: Sequence[Stretch]) -> list[Floats]:
     """They all have the same end, and are all free or all the same fixed leg."""
     search, slots = solver.whole, solver.whole.catalogue.slots
-    states = search.states([search.stage(stretches[0])])
+    states = search.states([search.stage(stretches[0])], starts=[stretch.start for stretch in stretches])
     starts = states.base[0, [stretch.start for stretch in stretches], None] + slots.levels
     hours = np.empty((len(stretches), len(slots.levels), len(slots.levels)))
     for number, level in enumerate(slots.levels):

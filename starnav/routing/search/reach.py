@@ -124,7 +124,7 @@ def _with_fuel(search: FuelSearch, prices: Prices, start: int, progress: Progres
     tail, head, item = states.tail[moves], states.head[moves], states.item[moves]
     hours, risk, outlay = (figure[item] for figure in catalogue.figures[:3])
     is_flight = item < catalogue.flights
-    distance = search.graph.distance[item[is_flight] % max(catalogue.legs, 1)]
+    distance = catalogue.distance[item[is_flight]]
     shapes = np.zeros((3, len(item)))
     shapes[:, is_flight] = shapes_of(
         trip_map, states.star_of(tail[is_flight]), states.star_of(head[is_flight]), distance

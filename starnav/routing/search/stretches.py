@@ -17,7 +17,7 @@ from starnav.routing.legs.quotes import quotes_of
 from starnav.routing.legs.tariff import tariff_of
 from starnav.routing.legs.trip_map import Travel, trip_map_of
 from starnav.routing.search import estimates, long_legs
-from starnav.routing.search.astar import best_nodes
+from starnav.routing.search.astar import best_way
 from starnav.routing.search.moves import StarMoves
 from starnav.routing.search.path import Path, Step
 from starnav.routing.search.ties import SAME, in_best_space
@@ -130,8 +130,8 @@ class StretchSearch:
         if quickest and not prices.per_credit and quickest.weight(prices) <= to_go[start] * SAME < np.inf:
             return quickest
         moves = StarMoves(trip_map, graph, prices, start, end, to_go)
-        nodes = best_nodes(moves, start)
-        return moves.path(nodes) if nodes else None
+        way = best_way(moves, start)
+        return moves.path(way) if way else None
 
     def rows_in(self, space: Space) -> Flags:
         """The rows that a leg which is fixed to a space can be in."""

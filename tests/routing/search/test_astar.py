@@ -14,7 +14,7 @@ from starnav.model.places import place_of
 from starnav.routing import NoRoute, Planner
 from starnav.routing.legs import network
 from starnav.routing.search import bounds, corridor, estimates, leg_finder, long_legs, stretches
-from starnav.routing.search.astar import best_nodes
+from starnav.routing.search.astar import best_way
 from starnav.routing.search.moves import StarMoves
 from tests.routing.brute import Brute
 from tests.routing.worlds import UNFUELLED, BookWorld, World, drawn, lane, star, trip_of
@@ -193,7 +193,7 @@ class Table:
             data.update(tenths=draw.randint(0, 3), other=draw.randint(0, 1))
         self.goals = {(7, "full"), (8, "full")}
 
-    def onward(self, node):
+    def onward(self, node, most):
         return [(head, data["tenths"] / 10, data) for head, data in self.graph[node].items()]
 
     def is_goal(self, node):
@@ -208,14 +208,14 @@ class Table:
     def position(self, node):
         return node
 
-    def score(self, nodes):
-        moves = [self.graph.edges[move] for move in pairwise(nodes)]
+    def score(self, way):
+        moves = [self.graph.edges[move[:2]] for move in way]
         return sum(move["tenths"] for move in moves), sum(move["other"] for move in moves), len(moves)
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_any_nodes_and_one_way_moves_against_every_path(seed):
     table, start = Table(seed), (0, "full")
-    scores = [table.score(path) for path in nx.all_simple_paths(table.graph, start, table.goals)]
-    found = best_nodes(table, start)
+    scores = [table.score(pairwise(path)) for path in nx.all_simple_paths(table.graph, start, table.goals)]
+    found = best_way(table, start)
     assert (found and table.score(found)) == min(scores, default=None)

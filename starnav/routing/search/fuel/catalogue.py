@@ -11,7 +11,7 @@ from starnav.routing.legs.graph import LegGraph, remembered
 from starnav.routing.legs.prices import Prices
 from starnav.routing.legs.refuelling import taking
 from starnav.routing.legs.survey import Fuelling
-from starnav.routing.legs.tariff import Figures, Tariff, tariff_of
+from starnav.routing.legs.tariff import Figures, Tariff, distinct, tariff_of
 from starnav.routing.legs.trip_map import TripMap
 from starnav.routing.search.fuel.slots import Pump, Slots
 from starnav.routing.search.path import Path, Step
@@ -27,16 +27,14 @@ class Stage(NamedTuple):
     rows: tuple[int, ...] | None = None  # it is one leg, in one of these rows
 
 
-class Move(NamedTuple):
-    """A node is (stage x stars + star) x slots + slot. At a stage's end, the ship is in the next stage."""
-
-    tail: int
-    head: int
-    item: int
+# A tail, a head and an item. A node is (stage x stars + star) x slots + slot. At a stage's end, the ship
+# is in the next stage.
+Move = tuple[int, int, int]
 
 
-def _offers(trip_map: TripMap, sources: tuple[Source, ...]) -> Flags:
-    """For each source, the nodes where it is worth using."""
+def _offers(trip_map: TripMap, sources: tuple[Source, ...]) -> tuple[Flags, Ints]:
+    """For each source, the nodes where it is worth using. And a number for each node, which is the same
+    for those that offer the same."""
     # Many stars have the same tags, so each list of them is read once.
     lists: dict[tuple[str, ...], int] = {}
     own_list = [lists.setdefault(star.tags + star.gm_tags, len(lists)) for star in trip_map.stars.stars]
@@ -54,14 +52,21 @@ def _offers(trip_map: TripMap, sources: tuple[Source, ...]) -> Flags:
             )
             if as_good and (other.price, other.hours, j) < (own.price, own.hours, i):
                 offers[i] &= ~there[j]
-    return np.pad(
-        offers.take(np.array(own_list, int), axis=1), ((0, 0), (0, len(trip_map.xyz) - len(own_list)))
-    )
+    offers = np.pad(offers, ((0, 0), (0, 1)))  # empty space has none
+    by_node = np.full(len(trip_map.xyz), len(keys))
+    by_node[: len(own_list)] = own_list
+    pattern = np.zeros(len(keys) + 1, int)
+    for offered in offers:
+        _, pattern = distinct(2 * pattern + offered)
+    return offers.take(by_node, axis=1), pattern.take(by_node)
 
 
 class Catalogue:
-    """The items are the flights, by quality, row and leg. After them come two for each source, its first
-    unit and any other, and last the item that does nothing. A pump's price is in `figures.toll`."""
+    """The items are the flights, by quality. After them come two for each source, its first unit and any
+    other, and last the item that does nothing. A pump's price is in `figures.toll`.
+
+    Legs of one row, kind and length are the same flight, so a hex map has few.
+    """
 
     def __init__(
         self,
@@ -73,30 +78,42 @@ class Catalogue:
     ) -> None:
         self.has_tank = bool(tariff.quotes.rules.tank)
         self.slots = Slots(tariff.quotes.rules.tank, sources)
-        self.offers = _offers(trip_map, sources)
-        self.pattern = np.zeros(len(trip_map.xyz), np.int64)  # stars that offer the same share one
-        for offered in self.offers:
-            _, self.pattern = np.unique(2 * self.pattern + offered, return_inverse=True)
+        self.offers, self.pattern = _offers(trip_map, sources)
+        # By quality: the nodes that can top up a tank so that it has that quality.
+        refined = [not source.unrefined for source in sources]
+        self.fills = np.array([self.offers[refined].any(axis=0), self.offers.any(axis=0)])
         self.stars = len(trip_map.xyz)
-        self.rows, self.legs = graph.kinds.shape
-        self.flights = self.slots.qualities * self.rows * self.legs
+        self.rows = len(graph.kinds)
+
+        lengths, length = distinct(graph.distance)
+        self.flight_of = np.empty(graph.kinds.shape, np.int32)  # by row and leg: its item on refined fuel
+        self.per_quality = 0
+        by_row = []
+        for row, kinds in enumerate(graph.kinds):
+            flights, flight = distinct(length * tariff.kinds.size + kinds)
+            self.flight_of[row] = flight + self.per_quality
+            self.per_quality += len(flights)
+            by_row.append((row, flights % tariff.kinds.size, 1.0 * lengths[flights // tariff.kinds.size]))
+        self.flights = self.slots.qualities * self.per_quality
         self.nothing = self.flights + 2 * len(sources)
-        tariffs = (
-            [tariff, tariff_of(tariff.quotes, tariff.kinds, unrefined=True)]
-            if self.slots.qualities > 1
-            else [tariff]
-        )
-        flown = [each.figures(graph.kinds, graph.distance, busy) for each in tariffs]
+
+        tariffs = [tariff]
+        if self.slots.qualities > 1:
+            tariffs.append(tariff_of(tariff.quotes, tariff.kinds, unrefined=True))
+        flown = [each.in_row(*flights, busy) for each in tariffs for flights in by_row]
         pumped = [(source.hours, 0, source.price, 0, True) for source in sources for _ in range(2)]
         rest = zip(*pumped, (0, 0, 0, 0, True), strict=True)
-        self.figures = Figures(
-            *(
-                np.concatenate([*(each.ravel() for each in by_quality), last])
-                for *by_quality, last in zip(*flown, rest, strict=True)
-            )
-        )
+        self.figures = Figures(*map(np.concatenate, zip(*flown, rest, strict=True)))
         self.burn: Ints = np.minimum(self.figures.burn, self.slots.size + 1).astype(np.int32)
+        self.flies_free = bool((self.figures.open & (self.burn == 0))[: self.flights].any())
+        self.row = self._by_item([np.full(len(kinds), row) for row, kinds, _ in by_row])
+        self.distance = self._by_item([distance for *_, distance in by_row])
         self._weights: dict[Prices, Floats] = {}
+        self._fuellings: dict[tuple, Fuelling] = {}
+
+    def _by_item(self, by_row: list[np.ndarray]) -> np.ndarray:
+        """A figure of the flights that is the same on any fuel, and nothing for the other items."""
+        return np.pad(np.concatenate(by_row * self.slots.qualities), (0, self.nothing + 1 - self.flights))
 
     def weights(self, prices: Prices) -> Floats:
         def weigh() -> Floats:
@@ -107,13 +124,6 @@ class Catalogue:
             return weights
 
         return remembered(self._weights, prices, weigh, 4)
-
-    def flight(self, quality: int, row: int) -> int:
-        """The item of the first leg."""
-        return (quality * self.rows + row) * self.legs
-
-    def row_of(self, item: Ints | int) -> Ints | int:
-        return item // max(self.legs, 1) % self.rows
 
     def pump(self, pump: Pump) -> int:
         return self.nothing if pump.source is None else self.flights + 2 * pump.source + (not pump.begins)
@@ -128,18 +138,25 @@ class Catalogue:
 
     def path(self, moves: Iterable[Move]) -> Path:
         slots, steps = self.slots, []
+        item_hours, item_risk, rows = self.figures.hours.data, self.figures.risk.data, self.row.data
         hours = risk = 0.0
         units: list[int] = []
         for tail, head, item in moves:
-            hours += self.figures.hours.item(item)
-            risk += self.figures.risk.item(item)
+            hours += item_hours[item]
+            risk += item_risk[item]
             if item < self.flights:
-                refuel = taking(slots.sources[units[0]], len(units)) if units else None
-                _, quality = slots.contents(tail % slots.count)
-                left, _ = slots.contents(head % slots.count)
-                fuelling = Fuelling(refuel, bool(quality), left) if self.has_tank else Fuelling()
-                steps.append(Step(self.star_of(tail), self.star_of(head), int(self.row_of(item)), fuelling))
+                fuelling = self._fuelling(tuple(units), tail % slots.count, head % slots.count)
+                steps.append(Step(self.star_of(tail), self.star_of(head), rows[item], fuelling))
                 units = []
             elif item < self.nothing:
                 units.append((item - self.flights) // 2)
         return Path(hours, risk, tuple(steps))
+
+    def _fuelling(self, units: tuple[int, ...], ready: int, arrived: int) -> Fuelling:
+        """From the source of each unit taken on, and the slots at a leg's ends."""
+        if (key := (units, ready, arrived)) not in self._fuellings:
+            slots = self.slots
+            refuel = taking(slots.sources[units[0]], len(units)) if units else None
+            (_, quality), (left, _) = slots.contents(ready), slots.contents(arrived)
+            self._fuellings[key] = Fuelling(refuel, bool(quality), left) if self.has_tank else Fuelling()
+        return self._fuellings[key]

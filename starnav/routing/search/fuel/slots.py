@@ -29,13 +29,13 @@ class Slots:
         self.qualities = 2 if is_mixed else 1
         self.per_phase = (self.size + 1) * self.qualities
         self.ready = self.per_phase  # add it to a level
-        self.done = (2 + len(sources)) * self.per_phase  # the trip ends here, whatever is left in the tank
-        self.count = self.done + 1
         self.first = self.level(tank.aboard, tank.unrefined) if tank else 0
         self.levels = [0, *range(self.qualities, self.per_phase)]
 
+        self.count = 2 * self.per_phase
         self.pumps = [Pump(level, self.ready + level) for level in self.levels]
         self.pumps_of = [self._pumps_of(number) for number in range(len(sources))]
+        self.done = self._new_slot()  # the trip ends here, whatever is left in the tank
         self.pumps_from: dict[int, list[Pump]] = {}
         for pump in (*self.pumps, *(pump for pumps in self.pumps_of for pump in pumps)):
             self.pumps_from.setdefault(pump.tail, []).append(pump)
@@ -45,13 +45,17 @@ class Slots:
         return fuel * self.qualities + quality * (fuel > 0)
 
     def contents(self, slot: int) -> tuple[int, int]:
-        """The fuel, and 1 if it is unrefined."""
+        """Of a ship that has arrived or is ready: the fuel, and 1 if it is unrefined."""
         return divmod(slot % self.per_phase, self.qualities)
+
+    def _new_slot(self) -> int:
+        self.count += 1
+        return self.count - 1
 
     def _pumps_of(self, source: int) -> list[Pump]:
         """Each unit is the last, or leads to the source's own phase, where more can follow."""
-        phase, pumps = (2 + source) * self.per_phase, []
-        pumping = set()
+        pumps = []
+        pumping: dict[int, int] = {}  # that phase's slot for each level that it has
         for level in self.levels:
             fuel, quality = self.contents(level)
             if fuel == self.size:
@@ -59,9 +63,10 @@ class Slots:
             fuller = self.level(fuel + 1, quality | self.sources[source].unrefined)
             heads = [self.ready + fuller]
             if fuel + 1 < self.size:
-                heads.append(phase + fuller)
-                pumping.add(fuller)
+                if fuller not in pumping:
+                    pumping[fuller] = self._new_slot()
+                heads.append(pumping[fuller])
             pumps += [Pump(level, head, source, begins=True) for head in heads]
             if level in pumping:
-                pumps += [Pump(phase + level, head, source) for head in heads]
+                pumps += [Pump(pumping[level], head, source) for head in heads]
         return pumps

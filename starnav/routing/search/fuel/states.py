@@ -1,6 +1,6 @@
 """The moves of `FuelMoves` among some stars, all at once, for scipy."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,12 +9,13 @@ from scipy.sparse.csgraph import dijkstra
 
 from starnav.errors import StarnavError
 from starnav.progress import Progress
-from starnav.routing.legs.geometry import Flags, Floats, Ints
+from starnav.routing.legs.geometry import Flags, Floats, Ints, runs
 from starnav.routing.legs.graph import LegGraph, grouped, matrix
 from starnav.routing.legs.prices import Prices
 from starnav.routing.legs.trip_map import TripMap
 from starnav.routing.search import budgets
 from starnav.routing.search.fuel.catalogue import Catalogue, Move, Stage
+from starnav.routing.search.fuel.moves import Estimates
 from starnav.routing.search.fuel.slots import Pump
 
 _Edges = tuple[Ints, Ints, Ints]  # tails, heads and items
@@ -43,8 +44,15 @@ class States:
     """Its nodes are numbered with no gaps for the stars that are not in play. Moves are in order of tail."""
 
     def __init__(
-        self, graph: LegGraph, catalogue: Catalogue, stages: Sequence[Stage], in_play: Flags, busy: Progress
+        self,
+        graph: LegGraph,
+        catalogue: Catalogue,
+        stages: Sequence[Stage],
+        in_play: Flags,
+        busy: Progress,
+        starts: Sequence[int] = (),
     ) -> None:
+        """`starts` are other stars than the first stage's that a search may set out from."""
         size = moves_among(graph, catalogue, in_play)
         if size > budgets.FUEL_MOVES:
             raise TooManyStates(
@@ -66,13 +74,15 @@ class States:
         self.start = self.base.item(0, stages[0].start) + slots.first
         self.goal = self.count - 1
 
+        # To leave out the states that no ship can be in saves a fifth of a search.
+        self._may_arrive_full = np.full(catalogue.stars, catalogue.flies_free)
+        self._may_arrive_full[[stages[0].start, *starts]] = True
         found: list[_Edges] = []
         for number, stage in enumerate(stages):
             busy(0)
-            found += self._flights(graph, number, stage, present)
-            found.append(self._within(self.base[number, present[number]], slots.pumps))
-            for offered, pumps in zip(catalogue.offers, slots.pumps_of, strict=True):
-                found.append(self._within(self.base[number, present[number] & offered], pumps))
+            stars = np.flatnonzero(present[number])
+            found += self._flights(graph, number, stage, stars)
+            found += self._pumps(number, stars)
         ending = -2 if stages[-1].end is None else -1
         finish = [Pump(level, slots.done) for level in slots.levels]
         found.append(self._within(self.base[ending, present[ending]], finish))
@@ -108,11 +118,21 @@ class States:
         )
         return (bases[:, None] + tail).ravel(), (bases[:, None] + head).ravel(), np.tile(item, len(bases))
 
-    def _flights(self, graph: LegGraph, number: int, stage: Stage, present: Flags) -> Iterator[_Edges]:
+    def _pumps(self, number: int, stars: Ints) -> Iterator[_Edges]:
+        slots, base = self._slots, self.base[number]
+        full = [pump for pump in slots.pumps if slots.contents(pump.tail)[0] == slots.size]
+        yield self._within(base.take(stars), slots.pumps[: -len(full)])
+        yield self._within(base.take(stars[self._may_arrive_full.take(stars)]), full)
+        for offered, pumps in zip(self.catalogue.offers, slots.pumps_of, strict=True):
+            yield self._within(base.take(stars[offered.take(stars)]), pumps)
+
+    def _flights(self, graph: LegGraph, number: int, stage: Stage, stars: Ints) -> Iterator[_Edges]:
         catalogue, slots = self.catalogue, self._slots
         start, end, rows = stage
-        legs = np.flatnonzero(present[number].take(graph.tail) & present[number].take(graph.head))
-        tail, head = graph.tail[legs], graph.head[legs]
+        first = graph.starts.take(stars)
+        legs = runs(first, graph.starts.take(stars + 1) - first)
+        legs = legs[self.base[number].take(graph.head.take(legs)) < self.count]
+        tail, head = graph.tail.take(legs), graph.head.take(legs)
         if rows is not None:
             usable = (tail == start) & (head == end)
         elif end is None:
@@ -122,14 +142,15 @@ class States:
         legs, tail, head = legs[usable], tail[usable], head[usable]
         leaves = self.base[number].take(tail) + slots.ready
         arrives = np.where(head == end, self.base[number + 1].take(head), self.base[number].take(head))
+        may_leave_full = catalogue.fills.take(tail, axis=1) | self._may_arrive_full.take(tail)
         for row in range(catalogue.rows) if rows is None else rows:
             for quality in range(slots.qualities):
-                items = legs + catalogue.flight(quality, row)
+                items = catalogue.flight_of[row].take(legs) + quality * catalogue.per_quality
                 burn = np.where(
                     catalogue.figures.open.take(items), catalogue.burn.take(items), slots.size + 1
                 )
                 for fuel in range(quality, slots.size + 1):
-                    can = np.flatnonzero(burn <= fuel)
+                    can = np.flatnonzero((burn <= fuel) & (fuel < slots.size or may_leave_full[quality]))
                     left = slots.level(fuel - burn.take(can), quality)
                     yield (
                         leaves.take(can) + slots.level(fuel, quality),
@@ -150,11 +171,8 @@ class States:
     def least_to(self, prices: Prices, node: int, limit: float = np.inf) -> Floats:
         return self._least(self._backwards, prices, node, limit)
 
-    def as_estimate(self, least: Floats) -> Callable[[int], float]:
-        """For the nodes of `FuelMoves`."""
-        count = self._slots.count
-        values, base = np.append(least, np.full(count, np.inf)).data, self.base.ravel().data
-        return lambda node: values[base[node // count] + node % count]
+    def as_estimates(self, least: Floats) -> Estimates:
+        return Estimates(np.append(least, np.full(self._slots.count, np.inf)), self.base.ravel())
 
     def star_of(self, nodes: Ints) -> Ints:
         return self._places[nodes // self._slots.count] % self.catalogue.stars
@@ -173,4 +191,4 @@ class States:
         tail, head = (
             self._places[n // count] * count + n % count for n in (self.tail[edges], self.head[edges])
         )
-        return map(Move, tail.tolist(), head.tolist(), self.item[edges].tolist())
+        return zip(tail.tolist(), head.tolist(), self.item[edges].tolist(), strict=True)

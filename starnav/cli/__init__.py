@@ -1,5 +1,6 @@
 """The `starnav` command. Each command imports its heavy libraries as it runs, so `--help` is quick."""
 
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -12,6 +13,8 @@ from starnav import __version__
 from starnav.cli import streams
 from starnav.errors import StarnavError
 
+# New objects. At Python's usual 700, a large map's records are searched for cycles again and again.
+_BETWEEN_COLLECTIONS = 100_000
 _RENAMED = {"window": "open", "import_": "import"}
 # A module here gives a command by defining `command`. Reports load heavy libraries, so they are not asked.
 _MODULES = {
@@ -59,6 +62,7 @@ class Commands(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """As a program, it ends in a message and never in a traceback."""
         streams.guard()
+        gc.set_threshold(_BETWEEN_COLLECTIONS)
         try:
             return super().__call__(*args, **kwargs)
         except SystemExit as ending:

@@ -184,7 +184,7 @@ def hidden_by(members: Mapping[str, object], place: str = "") -> list[str]:
                 raise _unclear(key, value, place)
         elif isinstance(value, str) and marks(value):
             hiding.append(key)
-        elif isinstance(value, str) and not plain(key).endswith(_PROSE) and raises_doubt(value):
+        elif isinstance(value, str) and raises_doubt(value) and not plain(key).endswith(_PROSE):
             doubts.append(key)
     if doubts and not hiding and not answered:
         raise _unclear(doubts[0], members[doubts[0]], place)

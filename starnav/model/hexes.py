@@ -15,8 +15,9 @@ def centre(column: int, row: int) -> tuple[float, float]:
 
 def hex_at(x: float, y: float) -> Hex:
     left = math.floor(x / COLUMN_STEP) + 1
-    candidates = [(column, round(1 - y - (0 if column % 2 else 0.5))) for column in (left, left + 1)]
-    return min(candidates, key=lambda candidate: math.dist(centre(*candidate), (x, y)))
+    west = left, round(1 - y - (0 if left % 2 else 0.5))
+    east = left + 1, round(1 - y - (0.5 if left % 2 else 0))
+    return east if math.dist(centre(*east), (x, y)) < math.dist(centre(*west), (x, y)) else west
 
 
 def corners(column: int, row: int) -> list[tuple[float, float]]:

@@ -20,6 +20,14 @@ class Index:
 def index_by(keys_of: Callable[[Any], Keys]) -> Derived[Any, Index]:
     """An edit that changes no key leaves the very same index, so `is` tells whether any has changed."""
 
+    def build(table: Mapping[str, Any]) -> Index:
+        keys = {record_id: found for record_id, record in table.items() if (found := keys_of(record))}
+        ids: dict[str, list[str]] = defaultdict(list)
+        for record_id, found in keys.items():
+            for key in found:
+                ids[key].append(record_id)
+        return Index(keys, {key: tuple(sorted(each)) for key, each in ids.items()})
+
     def patch(old: Index, edits: Mapping[str, Any]) -> Index:
         found = ((record_id, keys_of(record) if record else ()) for record_id, record in paced(edits.items()))
         changed = {record_id: keys for record_id, keys in found if keys != old.keys.get(record_id, ())}
@@ -41,4 +49,4 @@ def index_by(keys_of: Callable[[Any], Keys]) -> Derived[Any, Index]:
                 index.ids[key] = tuple(sorted(ids))
         return index
 
-    return Derived(lambda table: patch(Index({}, {}), table), patch)
+    return Derived(build, patch)

@@ -37,7 +37,7 @@ def writable(name: str) -> str:
 
 def key_of(name: str) -> str:
     """A name, or a link's target, as the two are compared."""
-    return folded(" ".join(writable(name).split()))
+    return folded(name if name.isalnum() else " ".join(writable(name).split()))
 
 
 def split_target(target: str) -> tuple[str, str]:

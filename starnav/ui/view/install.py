@@ -28,7 +28,7 @@ LAYERS = {
         "grid": "Grid",
         "hex_numbers": "Hex numbers",
         "sectors": "Sectors and subsectors",
-        "backdrop": "Backdrop",
+        "backdrop": "Background images",
     },
     "Regions": {"territories": "Territories", "hazards": "Hazards"},
     "Stars": {

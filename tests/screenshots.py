@@ -100,8 +100,31 @@ def places():
     window.session.select([fullest])
     window.show_panel("inspector")
     window.show_panel("page")
-    window.session.select(ids_under(campaign.entries, fullest)[:1])
     shoot(window, "places")
+
+
+def fuel():
+    campaign = generate(Recipe(stars=28, seed=11, rules="classic-jump"))
+    stars = sorted(campaign.stars.values(), key=lambda star: star.x - star.y)
+    start, end = (place_of(campaign, star) for star in (stars[1], stars[-2]))
+    window = shown(campaign.applied(campaign.edit("Place the ship", [replace(campaign.ship, place=start)])))
+    window.session.set_trip(Trip(stops=(Stop(place=start), Stop(place=end))))
+    shoot(window, "fuel")
+
+
+def house_rules():
+    """A house rule half made would show only its fault, so both bands are moved."""
+    window = sample(0)
+    opened = opened_by(window, "house_rules")
+    settle(window)
+    opened.parts.go(("steps", "navigation"))
+    for name, totals in (("Total 1", "-7 or less"), ("Total 2", "-6 to -3")):
+        settle(window)
+        [box] = [w for w in opened.findChildren(QWidget) if w.accessibleName() == name and w.isVisible()]
+        box.selectAll()
+        QTest.keyClicks(box, totals)
+    shoot(window, "house-rules", opened)
+    opened.close()
 
 
 def jump_map():
@@ -174,17 +197,9 @@ def main(scratch):
     QTest.keyClicks(opened.form.widget("seed"), "7")
     shoot(window, "new-sector", opened)
 
-    window = shown(generate(Recipe(stars=28, seed=11, rules="classic-jump")))
-    stars = sorted(window.session.known.stars.values(), key=lambda star: star.x - star.y)
-    window.session.set_trip(
-        Trip(stops=tuple(Stop(place=place_of(window.session.known, s)) for s in (stars[1], stars[-2])))
-    )
-    shoot(window, "fuel")
-
+    fuel()
     places()
-
-    window = sample(0)
-    dialog(window, "house_rules", "house-rules")
+    house_rules()
 
     window = sample(2)
     window.commands["view_3d"].trigger()

@@ -5,6 +5,7 @@ import unicodedata
 from starnav.export.gate import Copy
 from starnav.export.handout import Handout
 from starnav.model import Feature
+from starnav.progress import paced
 from starnav.render.text import has_glyph
 
 _LISTED = 3
@@ -13,7 +14,7 @@ _LISTED = 3
 def _texts(copy: Copy, handout: Handout | None) -> list[str]:
     campaign, request = copy.campaign, copy.request
     texts = [campaign.settings.name, request.title or ""]
-    texts += [record.name for record in campaign.records() if isinstance(record, Feature)]
+    texts += [record.name for record in paced(campaign.records()) if isinstance(record, Feature)]
     if (request.subject, request.format) == ("gazetteer", "pdf"):
         records = (record for record in campaign.records() if isinstance(record, Feature))
         texts += [f"{each.notes}{each.gm_notes}{getattr(each, 'facts', '')}" for each in records]
@@ -24,7 +25,7 @@ def _texts(copy: Copy, handout: Handout | None) -> list[str]:
 
 def missing_letters(copy: Copy, handout: Handout | None) -> str:
     """A warning, if the map or the handout has letters that no font on this computer covers."""
-    letters = sorted(set("".join(_texts(copy, handout))))
+    letters = sorted(set("".join(text for text in paced(_texts(copy, handout)) if not text.isascii())))
     missing = [each for each in letters if not each.isascii() and each.isprintable() and not has_glyph(each)]
     if not missing:
         return ""

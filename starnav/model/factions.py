@@ -14,6 +14,7 @@ from starnav.model.chart import Star, Territory
 from starnav.model.folding import folded
 from starnav.model.geometry import shape, shapes
 from starnav.model.table import Table
+from starnav.progress import paced
 
 
 def _inside(area: shapely.Geometry, xy: np.ndarray) -> list[int]:
@@ -30,14 +31,14 @@ def stars_within(stars: Table[Star], territory: Territory) -> list[str]:
 
 def _holders(territories: Table[Territory], stars: Sequence[Star]) -> dict[str, Territory]:
     """By each star's id, the smallest territory round it that has a name and is no secret."""
-    areas, xy = shapes(territories), np.array([(star.x, star.y) for star in stars]).reshape(-1, 2)
+    areas, xy = shapes(territories), np.array([(star.x, star.y) for star in paced(stars)]).reshape(-1, 2)
     keys = [key for key, each in territories.items() if each.name and not each.secret]
     if not (keys and stars):
         return {}
     keys.sort(key=lambda key: (round(areas[key].area, 6), key), reverse=True)
     near = shapely.STRtree([areas[key] for key in keys]).query(shapely.box(*xy.min(0), *xy.max(0)))
     found = (territories[keys[index]] for index in sorted(near))
-    return {stars[row].id: each for each in found for row in _inside(areas[each.id], xy)}
+    return {stars[row].id: each for each in paced(found) for row in _inside(areas[each.id], xy)}
 
 
 def reassigned(
@@ -48,19 +49,19 @@ def reassigned(
 ) -> Iterator[Star]:
     """The stars of `after` that change hands, given the ids of the stars and territories that differ."""
     (old_stars, old_territories), (stars, territories) = before, after
-    keys = set(moved)
+    keys = dict.fromkeys(moved)  # in an order that is the same each time, with no long sort
     withdrawn: dict[str, set[str]] = {}  # by star: the names of territories round it that have become secret
     for key in redrawn:
         old, new = old_territories.get(key), territories.get(key)
         inside = {star for each in (old, new) if each for star in stars_within(stars, each)}
-        keys |= inside
+        keys |= dict.fromkeys(sorted(inside))
         if old and new and new.secret and not old.secret:
             for star_id in inside:
                 withdrawn.setdefault(star_id, set()).add(folded(old.name))
-    chosen = [stars[key] for key in sorted(keys)]
-    held = _holders(old_territories, [old_stars[star.id] for star in chosen if star.id in old_stars])
+    chosen = [stars[key] for key in paced(keys)]
+    held = _holders(old_territories, [old_stars[star.id] for star in paced(chosen) if star.id in old_stars])
     holds = _holders(territories, chosen)
-    for star in chosen:
+    for star in paced(chosen):
         was, now = held.get(star.id), holds.get(star.id)
         if _is_open(star, was, now, new=star.id not in old_stars) or _tells(star, withdrawn, now):
             faction = now.name if now else ""

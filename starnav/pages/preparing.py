@@ -16,6 +16,6 @@ def unindexed(campaign: Campaign) -> int:
 
 def prepare(campaign: Campaign, progress: Progress) -> None:
     links.prepare(campaign.tables(), part_of(progress, 0, 0.8))
-    notes.parsed("")
-    for star in islice(campaign.stars.values(), 1):  # any page loads the template and makes the other indexes
+    for star in islice(campaign.stars.values(), 1):  # any page makes the other indexes and loads the template
         page_html(campaign, page_of(campaign, star), lambda _: None)
+    notes.parsed("")  # last, since an import cannot pause while the window draws the panel

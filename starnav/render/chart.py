@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from starnav.model import Campaign, Route
+from starnav.progress import paced
 from starnav.render import colouring, ground, lanes, lines, regions, stalks, stars
 from starnav.render.lettering import Lettering, paint_tags
 from starnav.render.scene import EVERY_LAYER, Layers, Scene, Trail
@@ -45,7 +46,7 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport) -> None:
     bounds = *viewport.to_map(part.bottomLeft()), *viewport.to_map(part.topRight())
     surface = Surface(painter, scene, viewport, bounds)
     lettering = Lettering(surface, viewport.bounds)
-    for _ in chain(lettering.placing(viewport.bounds), painting(surface, lettering)):
+    for _ in paced(chain(lettering.placing(viewport.bounds), painting(surface, lettering)), 1):
         pass
     painter.restore()
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from starnav.model import Backdrop, Campaign, Label, Lane, Region, Sector, Star, hexes
 from starnav.model.chart import BODY_NAMES, Zone
 from starnav.model.table import Derived, Table
+from starnav.progress import paced
 from starnav.render.fame import fame
 from starnav.render.text import ems
 from starnav.render.viewport import Bounds, bounds_of
@@ -19,6 +20,7 @@ from starnav.render.world_marks import world_marks
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
+_AT_ONCE = 2000  # records; a job pauses for the window only between these
 LINE_HEIGHT = 1.25
 ONE_WAY, TOLL, HELPS, HINDERS, GATE = 1, 2, 4, 8, 16  # a lane's marks, as bits
 
@@ -66,15 +68,17 @@ class Columns(NamedTuple):
 
 
 def keys_of(ids: Any) -> NDArray[np.int64]:
-    return np.fromiter(map(hash, ids), np.int64, len(ids))
+    return np.fromiter(map(hash, paced(ids)), np.int64, len(ids))
 
 
 def _columns(describe: Callable[[list[Any]], Any]) -> Derived[Any, Columns]:
     """`describe` gives a list of records as a list of columns."""
 
     def build(table: Mapping[str, Any]) -> Columns:
-        data = np.array(describe(list(table.values())), float, order="C")
-        return Columns(keys_of(table), np.fromiter(table, object, len(table)), data)
+        records, parts = list(table.values()), []
+        for start in range(0, len(records) or 1, _AT_ONCE):
+            parts.append(np.array(describe(list(paced(records[start : start + _AT_ONCE]))), float, order="C"))
+        return Columns(keys_of(table), np.fromiter(table, object, len(table)), np.concatenate(parts, axis=1))
 
     def patch(old: Columns, edits: Mapping[str, Any]) -> Columns:
         put = build({key: record for key, record in edits.items() if record})

@@ -30,6 +30,7 @@ from starnav.model.places import place_of
 from starnav.model.sight import FROM_ABOVE, Sight
 from starnav.model.table import Table
 from starnav.model.timeline import not_in_force, position
+from starnav.progress import paced
 from starnav.render import index, seen, ways
 from starnav.render.fame import LANDMARK
 from starnav.render.segments import Segment, segment
@@ -232,7 +233,7 @@ class Scene:
     def selected(self) -> NDArray[np.bool_]:
         """For each row of `stars`."""
         if len(self.selection) > len(ids := self.stars.ids) / 5:  # a third of the time, with all selected
-            return np.fromiter(map(self.selection.__contains__, ids), bool, len(ids))
+            return np.fromiter(map(self.selection.__contains__, paced(ids)), bool, len(ids))
         return self.stars.among(index.keys_of(self.selection))
 
     @cached_property

@@ -7,7 +7,7 @@ import numpy as np
 
 from starnav.model import Leg, Route, Settings, Ship
 from starnav.model.voyage import Damage
-from starnav.progress import Progress, unwatched
+from starnav.progress import Progress, paced, unwatched
 from starnav.routing.legs.geometry import Floats, Ints
 from starnav.routing.legs.quotes import quotes_of
 from starnav.rules import Outcome, Rules, odds
@@ -152,7 +152,7 @@ class Forecast:
         tick = 2 * (sum(np.ptp(times) for times, *_ in self._legs) + 1) / one_rank
         fleet, order = np.full(_FLEET, one_rank), np.arange(_FLEET)
         spread = order * _STRIDE % _FLEET
-        for number, (times, dice, ranks) in enumerate(self._legs, 1):
+        for number, (times, dice, ranks) in enumerate(paced(self._legs, 1), 1):
             # Each leg deals from another place, and rounds the count of a rare outcome another way.
             counts: Any = np.diff((dice.share * _FLEET + number * _GOLDEN % 1).astype(np.int64), prepend=0)
             width = ranks.shape[1]

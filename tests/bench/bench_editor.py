@@ -1,7 +1,9 @@
 """The list, its search, and editing everything at once, in the real window."""
 
 import time
+from functools import partial
 from itertools import pairwise
+from statistics import median
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -11,7 +13,7 @@ from starnav.model import hexes
 from starnav.model.finding.results import prepare
 from starnav.render import ensure_gui
 from starnav.ui.map.tool import Pointer
-from tests.bench.bench_chart import window_on
+from tests.bench.bench_chart import settle, window_on
 from tests.bench.harness import Row, sector, timed
 
 WHERE = "100,000 hex"
@@ -62,11 +64,20 @@ def rows():
 
         canvas.fit((star.x - 10, star.y - 10, star.x + 10, star.y + 10))
         session.select([star.id])
+        nudge = partial(QTest.keyClick, canvas, Qt.Key.Key_Up)
         yield Row(
             "Hover with the select tool", WHERE, timed(lambda: select.move(at(window, star.x, star.y)), 20), 5
         )
-        nudge = timed(lambda: (QTest.keyClick(canvas, Qt.Key.Key_Up), canvas.repaint()), 9)
-        yield Row("Nudge a star, with the list and the inspector open", WHERE, nudge, 30)
+        settle(canvas)
+        nudges, undos = zip(
+            *(
+                [timed(lambda step=step: (step(), settle(canvas))) for step in (nudge, session.undo)]
+                for _ in range(9)
+            ),
+            strict=True,
+        )
+        yield Row("Nudge a star, with the list and the inspector open", WHERE, median(nudges), 30)
+        yield Row("Undo that", WHERE, median(undos), 30)
 
         def place():
             window.tools["star"].place(at(window, *hexes.centre(-5, len(session.campaign.stars))))

@@ -35,7 +35,7 @@ def picked(campaign: Campaign, ids: Collection[str], *kinds: type[Feature]) -> l
     found = []
     for table in tables:
         fewer, more = (table, ids) if len(table) < len(ids) and isinstance(ids, Set) else (ids, table)
-        found += [table[key] for key in paced(sorted(filter(more.__contains__, fewer)))]
+        found += [table[key] for key in paced(sorted(filter(more.__contains__, paced(fewer))))]
     return found
 
 

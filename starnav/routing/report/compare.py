@@ -148,7 +148,7 @@ def differences(campaign: Campaign, route: Route, other: Route, called: str = ""
         said.append(f"{money(book, abs(dearer))} {'more' if dearer > 0 else 'less'}")
     if said and called:
         said[0] += f" than {called}"
-    mine, theirs = ([key for leg in each.legs for key in leg.hazards] for each in (route, other))
+    mine, theirs = ({key: None for leg in each.legs for key in leg.hazards} for each in (route, other))
     for verb, these, those in (("avoids", theirs, mine), ("crosses", mine, theirs)):
         if found := names(campaign, (key for key in these if key not in those)):
             said.append(f"{verb} {few(found)}")

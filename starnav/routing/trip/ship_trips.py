@@ -140,7 +140,10 @@ def _earlier(campaign: Campaign, ship: Ship, trip: Trip) -> tuple[str, ...]:
 
 def with_port_days(campaign: Campaign, ship: Ship, route: Route) -> Route:
     """To plan again at a star on the way does not spare the ship the days in port that are due there."""
-    rest = rest_of_voyage(campaign, ship)
+    return _with_days_of(rest_of_voyage(campaign, ship), route)
+
+
+def _with_days_of(rest: ShipTrip | None, route: Route) -> Route:
     if not (rest and rest.route and route.legs and spot(route.start) == spot(rest.route.start)):
         return route
     first, hours = route.legs[0], rest.route.legs[0].port_hours
@@ -159,7 +162,7 @@ def situated(campaign: Campaign, plan: Plan) -> Plan:
     """The plan with its ship's departure, the voyages that it goes on from, and any days due in port."""
     trip = replace(plan.trip, earlier=_earlier(campaign, plan.ship, plan.trip))
     if trip.earlier:
-        waiting = partial(with_port_days, campaign, plan.ship)
+        waiting = partial(_with_days_of, rest_of_voyage(campaign, plan.ship))
         options, others = tuple(map(waiting, plan.options)), tuple(map(waiting, plan.others))
         plan = replace(plan, route=waiting(plan.route), options=options, others=others)
     return replace(plan, trip=trip, departs=timeline.departure(campaign, plan.ship)[1])

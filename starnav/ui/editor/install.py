@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -70,7 +71,7 @@ def _select_all(window: MainWindow) -> None:
             getattr(shown, name) for name in ("lanes", "territories", "labels") if getattr(scene.layers, name)
         ]
         hazards = [key for key, hazard in shown.hazards.items() if scene.shows(hazard)]
-        found = frozenset(shown.stars).union(hazards, *layers)
+        found = frozenset(chain(shown.stars, hazards, *layers))
         if scene.sight.heights:  # or Delete would take stars that are out of sight
             found = frozenset(window.canvas.features_in(EVERYWHERE)).difference(shown.backdrops)
         window.session.select(found)

@@ -46,7 +46,7 @@ _BACKLOG = 40_000  # a larger one is indexed in the background
 
 def _prepared(scene: Scene) -> None:
     _ = scene.extent, scene.lanes, scene.spacing, scene.landmarks, scene.has_worlds, scene.star_count
-    _ = scene.groups
+    _ = scene.groups, scene.selected
     for hazard in scene.campaign.hazards.values():
         regions.outline(hazard, FROM_ABOVE)
     for territory in scene.campaign.territories.values():
@@ -172,6 +172,7 @@ class MapView(QWidget):
         if (
             self._indexing.busy
             or colouring.is_slow(new)
+            or (new.selection is not old.selection and len(new.selection) > _BACKLOG)
             or index.backlog(new.campaign) + unread / 10 > _BACKLOG
         ):
             self._indexing.start(lambda _: _prepared(new), lambda _: self._shown(None))

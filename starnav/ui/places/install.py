@@ -11,6 +11,7 @@ from starnav.model.editing.features import named
 from starnav.model.voyage import LogEntry, Voyage
 from starnav.progress import Progress
 from starnav.ui.core import jobs
+from starnav.ui.core.session import LARGE_CHANGE
 from starnav.ui.map.tool import Pointer
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import LEFT, MainWindow
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from starnav.ui.places.panel import PagePanel
 
 _PAUSE_MS = 1000  # the route's own options and forecast come first
+_STORY_MS = 80  # and so does the story of a long voyage
 
 
 def _build(window: MainWindow) -> QWidget:
@@ -39,15 +41,19 @@ def _offer_page(window: MainWindow, menu: QMenu, pointer: Pointer) -> None:
         menu.addAction(text, partial(_read, window, place.id))
 
 
-def _greet(window: MainWindow, change: Change | None) -> None:
+def _follow(window: MainWindow, change: Change | None) -> None:
+    if change and change.touches(Voyage) and change.touches(LogEntry):
+        greet = partial(_greet, window, change)
+        QTimer.singleShot(_STORY_MS, window, greet) if len(change.deltas) > LARGE_CHANGE else greet()
+
+
+def _greet(window: MainWindow, change: Change) -> None:
     """Open the page of the last star with anything to say that a change has brought the crew to.
 
     It takes neither the focus nor the selection, so the dice go on and the players' screens do not follow.
     """
     session = window.session
-    if not change or session.as_players or not window.commands["page_on_arrival"].isChecked():
-        return
-    if not (change.touches(Voyage) and change.touches(LogEntry)):
+    if session.as_players or not window.commands["page_on_arrival"].isChecked():
         return
     from starnav.pages.arrivals import arrivals, arrives_at
 
@@ -87,5 +93,5 @@ def install(window: MainWindow) -> None:
     window.add_switch(switch, default=True)
     window.context_menus.append(partial(_offer_page, window))
     window.session.page_requested.connect(partial(_read, window))
-    window.session.changed.connect(partial(_greet, window))
+    window.session.changed.connect(partial(_follow, window))
     _expect_arrivals(window)

@@ -309,7 +309,8 @@ class Navigator(QObject):
         if picked := self._picked:
             kept = [answer.kept] if answer.kept and self._held else []
             routes = (*kept, *answer.plan.options, *answer.plan.others)
-            if same := [route for route in routes if trip_edits.way(route) == trip_edits.way(picked)]:
+            way, as_long = trip_edits.way(picked), (r for r in routes if len(r.legs) == len(picked.legs))
+            if same := [route for route in as_long if trip_edits.way(route) == way]:
                 alike = (route for route in same if route in kept or fuelling(route) == fuelling(picked))
                 return next(alike, same[0])
         return answer.cards[self.prefer]

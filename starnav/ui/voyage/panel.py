@@ -3,6 +3,7 @@
 from functools import partial
 
 from msgspec.structs import replace
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -26,6 +27,7 @@ from starnav.voyage import log, offers, purse, status
 from starnav.voyage.flight import Flight
 
 MOST_CARDS = 40  # laying out more would stall the window; the Log panel has them all
+_CARDS_AT_ONCE = 20
 
 
 def _unknown_to_crew(flight: Flight) -> str:
@@ -80,9 +82,11 @@ class VoyagePanel(QWidget):
         self._seen: tuple[list[str], int, bool] = [], 0, False  # the entries and throws on show, and if done
         self._cards: tuple[Campaign | None, list[Card]] = None, []  # and the map that they were made from
         self._dock = control.window.panels["voyage"]
-        for signal in (self._session.changed, self._session.plan_changed, self._dock.visibilityChanged):
+        self._later = QTimer(self, singleShot=True, interval=1)
+        for signal in (self._later.timeout, self._session.sharing_changed, self._dock.visibilityChanged):
             signal.connect(self._refresh_in_view)
-        self._session.sharing_changed.connect(self._refresh_in_view)
+        for signal in (self._session.changed, self._session.plan_changed):
+            signal.connect(self._follow)
         self._refresh()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -96,7 +100,12 @@ class VoyagePanel(QWidget):
         if self._dock.in_view:
             self._refresh()
 
-    def _refresh(self) -> None:
+    def _follow(self) -> None:
+        """A long story is slow to lay out, so it has a turn of its own. Players never see an old one."""
+        if self._dock.in_view:
+            self._refresh(story_can_wait=not self._session.as_players)
+
+    def _refresh(self, *, story_can_wait: bool = False) -> None:
         shown, flight = self._session.shown, self._control.flight()
         ship = shown.ship
         listed = sorted(shown.ships.values(), key=lambda each: (each.name, each.id))
@@ -119,7 +128,10 @@ class VoyagePanel(QWidget):
         flown = [shown.log[entry.id] for entry in flight.flown if entry.id in shown.log]
         with self._session.reporting():
             self.prompts.ask(flight, flown)
-        self._tell_story(flight, flown)
+        if story_can_wait and len(flown) > _CARDS_AT_ONCE:
+            self._later.start()
+        else:
+            self._tell_story(flight, flown)
 
     def _tell_story(self, flight: Flight, flown: list[LogEntry]) -> None:
         shown, voyage, recent = self._session.shown, flight.voyage, flown[-MOST_CARDS:]

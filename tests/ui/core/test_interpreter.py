@@ -1,6 +1,7 @@
 """Every window in the tests collects garbage as users' windows do. These check how."""
 
 import threading
+import time
 import weakref
 
 from starnav.ui.core import jobs
@@ -23,7 +24,8 @@ def test_a_job_never_collects_and_the_window_does(open_window):
             Cycle()
 
     jobs.wait(window, "", litter)
-    collector.tick()
+    for _ in range(12):
+        collector.tick()
     assert freed_on == [threading.main_thread()]
 
 
@@ -51,6 +53,21 @@ def test_no_full_pass_holds_up_a_job_that_the_gm_waits_for(open_window):
         window.findChild(Collector).tick()
     ended.set()
     assert watched()
+
+
+def test_no_pass_looks_through_what_a_long_job_has_just_built(open_window):
+    collector = open_window(SMALL, features=()).findChild(Collector)
+    watched = [weakref.ref(Cycle()) for _ in range(5000)]
+
+    def labour():
+        while time.thread_time() < 0.1:
+            pass
+
+    job = threading.Thread(target=labour)
+    job.start()
+    job.join()
+    collector.tick()
+    assert watched[0]()
 
 
 def test_what_a_large_edit_leaves_is_freed_once_the_gm_is_idle(open_window):

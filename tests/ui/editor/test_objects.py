@@ -19,6 +19,7 @@ MAP = (
 @pytest.fixture(params=[2000, 0], ids=["at once", "in the background"])
 def gm(editing, qtbot, monkeypatch, request):
     monkeypatch.setattr(objects, "MANY", request.param)
+    monkeypatch.setattr(objects, "_SEARCHED_AT_ONCE", request.param)
     gm = editing(*MAP)
     gm.keys("Ctrl+F")
     panel = gm.panel = gm.window.panels["objects"].content
@@ -46,7 +47,8 @@ def test_search_by_name_hex_and_notes_and_go_there(gm):
         assert gm.names() == found
     gm.keys("Ctrl+F")
     gm.type("eire")
-    gm.keys("Return")
+    gm.keys("Return")  # in the background, the search has not ended yet
+    assert gm.names() == ["Éire"]
     far = gm.map.stars["éire"]
     assert gm.session.selection == {"éire"}
     assert gm.canvas.view.rect.contains(gm.canvas.to_pixel(far.x, far.y))
@@ -66,6 +68,24 @@ def test_sorting_selecting_and_deleting(gm):
     assert gm.names() == ["Cinder", "Bight", "Aster"]
     gm.keys("Ctrl+A")
     assert len(gm.session.selection) == 3
+
+
+def test_a_search_that_is_under_way_shows_players_no_secret(gm):
+    gm.names()
+    gm.panel.search.setText("cinder")
+    gm.session.see_as_players(True)
+    seen = []
+    gm.panel.rows.modelReset.connect(lambda: seen.extend(gm.panel.listed()))
+    assert "cinder" not in gm.panel.listed()
+    assert "Aster" in gm.names()
+    assert "cinder" not in seen
+
+
+def test_an_edit_during_a_search_is_in_its_results(gm):
+    gm.names()
+    gm.panel.search.setText("guild")
+    gm.session.edit("Join", [replace(gm.map.stars["éire"], faction="Guild")])
+    assert gm.names() == ["Aster", "Brume", "Éire"]
 
 
 def test_it_follows_edits_and_keeps_secrets(gm):

@@ -127,6 +127,30 @@ def test_on_a_large_map_the_page_asked_for_comes_once_the_names_are_indexed(wind
     assert not page.can_go_back
 
 
+@pytest.fixture
+def every_voyage_is_long(monkeypatch):
+    for name in ("core.session.LARGE_CHANGE", "places.install.LARGE_CHANGE", "voyage.panel._CARDS_AT_ONCE"):
+        monkeypatch.setattr(f"starnav.ui.{name}", 0)
+
+
+def test_after_a_long_voyage_the_story_and_then_the_page_come(window, qtbot, every_voyage_is_long):
+    fly(window)
+    qtbot.waitUntil(lambda: window.panels["page"].in_view)
+    assert "Due here: Ambush" in window.panels["page"].content.page.toPlainText()
+    story = window.panels["voyage"].content.story
+    assert "Cinder → Dross" in story.toPlainText()
+    window.session.edit("Hide", [replace(LINE.stars["c"], secret=True)])
+    window.session.see_as_players(True)
+    assert "Cinder" not in story.toPlainText()
+
+
+def test_a_page_that_was_still_to_come_is_not_opened_for_players(window, qtbot, every_voyage_is_long):
+    fly(window)
+    window.session.see_as_players(True)
+    qtbot.wait(200)
+    assert window.panels["page"].isHidden()
+
+
 def test_many_facts_leave_the_first_entry_in_sight(window):
     facts = tuple((f"Fact {number}", str(number)) for number in range(36))
     window.session.edit("", [replace(LINE.stars["d"], facts=facts)])

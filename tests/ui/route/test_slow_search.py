@@ -3,7 +3,8 @@
 import os
 import signal
 
-from PySide6.QtCore import Qt
+from msgspec.structs import replace
+from PySide6.QtCore import QPoint, Qt
 
 from starnav.model import Campaign, Settings, Ship, Star
 from starnav.progress import unwatched
@@ -41,14 +42,30 @@ def test_the_window_goes_on_planning_when_the_worker_is_killed(open_window, qtbo
     assert gm.stops == stops[::-1]
 
 
+def long_line():
+    stars = (Star(id=f"s{n}", name=f"S{n}", x=n, y=0) for n in range(121))
+    return Campaign.of([Settings(grid="free"), Ship(range=1, hull=5000, full_hull=5000), *stars])
+
+
+def test_a_far_leg_of_a_long_route_can_be_chosen_at_once_and_stays_in_view_after_an_edit(open_window, qtbot):
+    campaign = long_line()
+    gm = Planning(open_window(campaign, features=["route"]), qtbot)
+    legs = gm.panel.legs
+    with qtbot.waitSignal(gm.session.plan_changed, timeout=30_000):
+        gm.session.set_trip(trip_of(campaign, "S0", "S120"))
+    gm.state.select_legs([110])
+    assert legs.chosen == [110]
+    gm.settle()
+    top = legs.indexAt(QPoint(0, 0)).row()
+    assert top > 50
+    gm.session.edit("Move", [replace(campaign.stars["s120"], x=119.5)])
+    gm.settle()
+    assert (legs.chosen, legs.indexAt(QPoint(0, 0)).row()) == ([110], top)
+    assert [legs.topLevelItem(n).text(0) for n in range(120)] == [f"{n}  S{n}" for n in range(1, 121)]
+
+
 def test_a_long_route_found_behind_another_tab_is_listed_when_its_tab_is_raised(open_window, qtbot):
-    campaign = Campaign.of(
-        [
-            Settings(grid="free"),
-            Ship(range=1),
-            *(Star(id=f"s{n}", name=f"S{n}", x=n, y=0) for n in range(121)),
-        ]
-    )
+    campaign = long_line()
     gm = Planning(open_window(campaign, features=["route", "voyage"]), qtbot)
     gm.window.show_panel("voyage")
     gm.session.set_trip(trip_of(campaign, "S0", "S120"))

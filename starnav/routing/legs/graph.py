@@ -39,11 +39,16 @@ def matrix(weights: Floats, heads: Ints, starts: Ints) -> csr_array:
     return csr_array((weights, heads, starts), shape=(len(starts) - 1,) * 2)
 
 
-def matrix_of(weights: Floats, tail: Ints, head: Ints, count: int) -> csr_array:
-    """Of moves that are in order of tail."""
+def starts_of(tail: Ints, count: int) -> Ints:
+    """Of moves that are in order of tail: where each node's run starts."""
     starts = np.zeros(count + 1, np.int32)
     np.cumsum(np.bincount(tail, minlength=count), out=starts[1:])
-    return matrix(weights, head, starts)
+    return starts
+
+
+def matrix_of(weights: Floats, tail: Ints, head: Ints, count: int) -> csr_array:
+    """Of moves that are in order of tail."""
+    return matrix(weights, head, starts_of(tail, count))
 
 
 class LegGraph:

@@ -1,18 +1,21 @@
 """`label_setting` for large graphs: numpy extends many paths at once, and more bounds keep them few."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import Floats, Ints, runs
+from starnav.routing.search import budgets
 from starnav.routing.search.bounds import SPARE
-from starnav.routing.search.front_bounds import FrontBounds
-from starnav.routing.search.labels import Edges, label_setting, traced
+from starnav.routing.search.edges import Edges
+from starnav.routing.search.front_bounds import Box, FrontBounds
+from starnav.routing.search.labels import label_setting, traced
 from starnav.routing.search.long_legs import Limited
 
 _FEW_EDGES = 5000  # up to this many, it is quicker to extend one path at a time
-_FIRST_SHARE = 0.1  # of the bounds, for the quick search
+_FIRST_SHARE = 0.2  # of the bounds, for the quick search
 
 
 class _Paths(NamedTuple):
@@ -46,16 +49,19 @@ def _unbeaten(paths: _Paths) -> Ints:
     return order[kept]
 
 
-def _spread(legs: Edges, bounds: FrontBounds, share: float, budget: float, busy: Progress) -> _Labels | None:
+def _spread(bounds: FrontBounds, share: float, budget: float, busy: Progress) -> _Labels | None:
     """Every path to the goal within a share of the bounds that no other beats. None if over the budget.
 
     Paths are taken in order of time, so one is worth going on with only if it is the safest yet to reach
-    its node. A batch is all of those in a span of time that is shorter than most legs.
+    its node. A batch is all of those in a span of time that is about as long as a leg.
     """
-    usable, room = bounds.within(share)
+    legs, rates = bounds.edges, bounds.rates()
+    usable, limits = bounds.within(share)
+    room = limits - np.column_stack([each.ahead for each in bounds.sums])  # by node and rate
     starts = np.searchsorted(usable, legs.starts)
-    head, time, risk = legs.head[usable].astype(np.intp), legs.costs[0, usable], legs.costs[2, usable]
-    span = time.sum() / max(len(time), 1) / 2
+    head, time, risk = legs.head[usable].astype(np.intp), legs.time[usable], legs.risk[usable]
+    # Rounded, so that the batches and their ties do not hang on just which edges the bounds have left.
+    span = 2 ** np.round(np.log2((time @ time) / time.sum())) if time.any() else 1.0
     to_beat = np.full(len(starts) - 1, np.inf)
     waiting = _Paths(np.zeros(1), np.zeros(1), np.full(1, -1), np.full(1, -1), np.full(1, legs.start))
     labels: list[_Paths] = []
@@ -70,11 +76,12 @@ def _spread(legs: Edges, bounds: FrontBounds, share: float, budget: float, busy:
         edge, before = edge.take(safer), before.take(safer)
         taken = paths.time.take(before) + time.take(edge)
         found = _Paths(taken, risked.take(safer), usable.take(edge), before + count, head.take(edge))
-        return found.only(np.flatnonzero(bounds.allow(found.time, found.risk, room.take(found.node, axis=0))))
+        weights = found.time[:, None] * rates[0] + found.risk[:, None] * rates[1]
+        return found.only(np.flatnonzero((weights <= room.take(found.node, axis=0)).any(axis=1)))
 
     while len(waiting.time):
         busy(0)
-        until = waiting.time.min() + span
+        until = (waiting.time.min() // span + 1) * span
         batch = waiting.only(np.arange(0))
         # A short leg leads to the same span of time, and then its path joins the batch.
         while len(due := np.flatnonzero(waiting.time <= until)):
@@ -94,20 +101,48 @@ def _spread(legs: Edges, bounds: FrontBounds, share: float, budget: float, busy:
     return _Labels(every, arrived[_unbeaten(every.only(arrived))])
 
 
-def unbeaten_paths(legs: Edges, limits: Limited, budget: float, busy: Progress) -> list[list[int]] | None:
-    """The edges of each path within the limits that no other beats. None when it runs out of budget."""
-    if len(legs.head) <= _FEW_EDGES:
-        return label_setting(legs, limits, budget, busy)
-    bounds = FrontBounds(legs, limits, busy)
-    if not bounds.has_paths:
-        return []
+def _in_batches(bounds: FrontBounds, budget: float, busy: Progress) -> list[list[int]] | None:
     # A quick search finds most of the options, and they leave little room for the rest.
     for share in (_FIRST_SHARE, 1.0):
-        if not (found := _spread(legs, bounds, share, budget, busy)):
+        if not (found := _spread(bounds, share, budget, busy)):
             return None
         paths, arrived = found
-        bounds.add(paths.time[arrived], paths.risk[arrived])
-    (_, most_time), _, (_, most_risk) = limits
+        bounds.add(paths.time[arrived].tolist(), paths.risk[arrived].tolist())
+    most_time, most_risk, _ = bounds.box
     arrived = arrived[(paths.time[arrived] <= most_time) & (paths.risk[arrived] <= most_risk)]
     before, edge = paths.before.data, paths.edge.data
     return [traced(before, edge, label) for label in arrived.tolist()]
+
+
+def unbeaten_paths(
+    edges: Edges,
+    limits: Limited,
+    order: Callable[[Ints], Ints],
+    row_of: Callable[[Ints], Ints],
+    busy: Progress,
+    *,
+    has_budget: bool,
+) -> list[Ints] | None:
+    """The edges of each path within the limits that no other beats. None when it runs out of budget.
+
+    So that ties repeat, `order` gives what sorts nodes, and `row_of` tells apart the edges between two.
+    """
+    (_, most_time), (knee, _), (_, most_risk) = limits
+    bounds = FrontBounds(
+        edges, Box(most_time, most_risk, knee.per_risk or (most_time or 1) / most_risk), busy
+    )
+    count = len(bounds.edges.tail)
+    if not count:
+        return []
+    if has_budget and count > budgets.OPTION_LEGS:
+        return None
+    budget = budgets.OPTION_LABELS if has_budget else np.inf
+    if count > _FEW_EDGES:
+        bounds.sharpen()
+    bounds.renumber(order)
+    names = bounds.edges.name
+    if count > _FEW_EDGES:
+        ways = _in_batches(bounds, budget, busy)
+    else:
+        ways = label_setting(bounds, row_of(names), budget, busy)
+    return None if ways is None else [names[way] for way in ways]

@@ -3,37 +3,25 @@
 import heapq
 from collections.abc import Sequence
 from math import inf
-from typing import NamedTuple
 
 from starnav.progress import Progress
-from starnav.routing.legs.geometry import Floats, Ints
+from starnav.routing.legs.geometry import Ints
 from starnav.routing.search.bounds import SPARE
-from starnav.routing.search.long_legs import Limited
+from starnav.routing.search.front_bounds import FrontBounds
 
 
-class Edges(NamedTuple):
-    """Grouped by the node that they leave. Nodes are numbered in the map's order, so that ties repeat."""
-
-    start: int
-    goal: int
-    starts: Ints
-    head: Ints
-    row: Ints  # it tells apart the edges between two nodes
-    costs: Floats  # a row for each limit: time, the two weighed together, and risk
-    rest: Floats  # the least that can follow
-
-
-def label_setting(legs: Edges, limits: Limited, budget: float, busy: Progress) -> list[list[int]] | None:
+def label_setting(bounds: FrontBounds, rows: Ints, budget: float, busy: Progress) -> list[list[int]] | None:
     """Bi-objective A*. It gives the edges of each path, or None when it runs out of budget.
 
     Paths come off the heap by their least possible time, so one is worth going on with only if it is the
-    safest yet to reach its node. Any other weight can stand in for time.
+    safest yet to reach its node. `rows` tells apart the edges between two nodes.
     """
+    legs, (time_limit, risk_limit, rate) = bounds.edges, bounds.box
+    knee_limit = time_limit + rate * risk_limit
     starts = legs.starts.tolist()
-    time, _, risk = legs.costs
-    columns = legs.head, legs.row, time, risk, *(legs.costs + legs.rest)
-    edges = list(zip(range(len(time)), *(column.tolist() for column in columns), strict=True))
-    (_, time_limit), (knee, knee_limit), (_, risk_limit) = limits
+    onward = (s.per_time * legs.time + s.per_risk * legs.risk + s.ahead[legs.head] for s in bounds.sums)
+    columns = legs.head, rows, legs.time, legs.risk, *onward
+    edges = list(zip(range(len(rows)), *(column.tolist() for column in columns), strict=True))
     to_beat = [inf] * (len(starts) - 1)
     # Entries: bounds on time and risk, node, row, the label that it follows, by which edge, time and risk.
     heap = [(0.0, 0.0, legs.start, 0, -1, -1, 0.0, 0.0)]
@@ -56,7 +44,7 @@ def label_setting(legs: Edges, limits: Limited, budget: float, busy: Progress) -
             arrived.append(label)
             risk_limit = risked / SPARE or -1
             continue
-        knee_left = knee_limit - so_far - knee.per_risk * risked
+        knee_left = knee_limit - so_far - rate * risked
         for edge, head, row, hours, danger, by_time, by_knee, by_risk in edges[
             starts[node] : starts[node + 1]
         ]:
@@ -66,8 +54,8 @@ def label_setting(legs: Edges, limits: Limited, budget: float, busy: Progress) -
                 and risked + by_risk <= risk_limit
                 and so_far + by_time <= time_limit
             ):
-                bounds = so_far + by_time, risked + by_risk
-                heapq.heappush(heap, (*bounds, head, row, label, edge, so_far + hours, risked + danger))
+                least = so_far + by_time, risked + by_risk
+                heapq.heappush(heap, (*least, head, row, label, edge, so_far + hours, risked + danger))
     return [traced(befores, last_edges, label) for label in arrived]
 
 

@@ -1,20 +1,19 @@
 """Every path that no other beats on both hours and risk."""
 
 from collections.abc import Callable
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from starnav.model.plan import Prefer
-from starnav.routing.legs.geometry import Floats, Ints
-from starnav.routing.legs.graph import LegGraph, grouped
+from starnav.routing.legs.geometry import Ints
+from starnav.routing.legs.graph import LegGraph
 from starnav.routing.legs.prices import Prices, fastest, weighed
 from starnav.routing.legs.tariff import Tariff
 from starnav.routing.search import budgets
 from starnav.routing.search.choice import exchange_rate, front
+from starnav.routing.search.edges import Edges
 from starnav.routing.search.label_batches import unbeaten_paths
-from starnav.routing.search.labels import Edges
 from starnav.routing.search.long_legs import Limited, within
 from starnav.routing.search.path import Path, Step
 from starnav.routing.search.stretches import Stretch, StretchSearch
@@ -70,11 +69,13 @@ def _within(search: StretchSearch, stretch: Stretch, limits: Limited) -> list[Pa
         graph: LegGraph | None = trip_map.listed(search.busy)
     else:
         graph = within(trip_map, stretch.start, stretch.end, limits, search.busy, has_budget=not small)
-    legs = graph and _hopeful(search, graph, stretch, limits)
-    if not legs or (len(legs.hours) > budgets.OPTION_LEGS and not small):
+    if not graph:
         return None
-    ways = unbeaten_paths(legs.edges, limits, np.inf if small else budgets.OPTION_LABELS, search.busy)
-    return None if ways is None else [_path(legs, way, stretch.start) for way in ways]
+    edges, rows = _edges(search, graph, stretch, limits), len(graph.kinds)
+    ways = unbeaten_paths(
+        edges, limits, trip_map.order, lambda names: names % rows, search.busy, has_budget=not small
+    )
+    return None if ways is None else _paths(search, graph, ways)
 
 
 def _weighted_sums(best: Best, known: list[Path]) -> list[Path]:
@@ -93,50 +94,24 @@ def _weighted_sums(best: Best, known: list[Path]) -> list[Path]:
     return known
 
 
-class _Legs(NamedTuple):
-    """Legs, each in one space."""
-
-    edges: Edges
-    nodes: Ints  # the map's number for each of theirs
-    hours: Floats
-    risk: Floats
-
-
-def _hopeful(search: StretchSearch, graph: LegGraph, stretch: Stretch, limits: Limited) -> _Legs:
-    """The legs that could be on a path that keeps to every limit."""
+def _edges(search: StretchSearch, graph: LegGraph, stretch: Stretch, limits: Limited) -> Edges:
+    """Each leg in each space. An edge's name is leg x rows + row."""
     start, end, _ = stretch
-    leg = np.flatnonzero((~graph.closed[graph.head] | (graph.head == end)) & (graph.head != start))
-    bounds = []
-    for prices, limit in limits:
-        behind = graph.least(prices, start, limit=limit, busy=search.busy)
-        ahead = graph.least(prices, end, back=True, limit=limit, busy=search.busy)
-        leg = leg[behind[graph.tail[leg]] + graph.costs(prices)[leg] + ahead[graph.head[leg]] <= limit]
-        bounds.append((behind, ahead, limit))
-    costs = np.array(
-        [prices.by_space(graph.kinds[:, leg], graph.distance[leg], search.busy) for prices, _ in limits]
+    time, risk = (
+        np.column_stack(prices.by_space(graph.kinds, graph.distance, search.busy))
+        for prices, _ in (limits[0], limits[-1])
     )
-    spare = np.array(
-        [limit - behind[graph.tail[leg]] - ahead[graph.head[leg]] for behind, ahead, limit in bounds]
-    )
-    space, kept = np.nonzero((costs <= spare[:, None]).all(axis=0))
+    time[(graph.closed.take(graph.head) & (graph.head != end)) | (graph.head == start)] = np.inf
+    tail, head = (each.repeat(len(graph.kinds)) for each in (graph.tail, graph.head))
+    return Edges.of(start, end, len(graph.closed), tail, head, time.ravel(), risk.ravel())
 
-    nodes = search.trip_map.in_order(
-        np.concatenate([graph.tail[leg[kept]], graph.head[leg[kept]], [start, end]])
-    )
-    local = np.empty(len(graph.closed), np.int32)
-    local[nodes] = np.arange(len(nodes))
-    order, starts = grouped(local[graph.tail[leg[kept]]], len(nodes))
-    space, kept = space[order], kept[order]
-    leg = leg[kept]
+
+def _paths(search: StretchSearch, graph: LegGraph, ways: list[Ints]) -> list[Path]:
+    if not ways:
+        return []
+    leg, row = np.divmod(np.concatenate(ways), len(graph.kinds))
     figures = search.tariff.figures(graph.kinds[:, leg], graph.distance[leg], search.busy)
-    hours, risk = (figure[space, np.arange(len(leg))] for figure in figures[:2])
-    rest = np.array([ahead[graph.head[leg]] for _, ahead, _ in bounds])
-    head = local[graph.head[leg]]
-    edges = Edges(local.item(start), local.item(end), starts, head, space, costs[:, space, kept], rest)
-    return _Legs(edges, nodes, hours, risk)
-
-
-def _path(legs: _Legs, taken: list[int], start: int) -> Path:
-    stops = [start, *legs.nodes[legs.edges.head[taken]].tolist()]
-    steps = tuple(map(Step, stops, stops[1:], legs.edges.row[taken].tolist()))
-    return Path(float(legs.hours[taken].sum()), float(legs.risk[taken].sum()), steps)
+    hours, risk = (figure[row, np.arange(len(leg))] for figure in figures[:2])
+    steps = tuple(map(Step, graph.tail[leg].tolist(), graph.head[leg].tolist(), row.tolist()))
+    ends = pairwise(accumulate(map(len, ways), initial=0))
+    return [Path(float(hours[a:b].sum()), float(risk[a:b].sum()), steps[a:b]) for a, b in ends]

@@ -10,6 +10,7 @@ from starnav.routing.legs.geometry import Floats
 from starnav.routing.legs.graph import LegGraph
 from starnav.routing.legs.prices import Prices
 from starnav.routing.search.bounds import SPARE
+from starnav.routing.search.edges import losses
 from starnav.routing.search.fuel.catalogue import Catalogue, Stage
 
 
@@ -42,16 +43,10 @@ class FuelFree:
         return weights
 
     def detours(self, most: float) -> Floats:
-        """By stage and star: the least that it adds to the trip to go by way of it. Past `most`, infinity.
-
-        Each leg weighs what it loses against the best way on, so scipy searches only near the best routes.
-        """
+        """By stage and star: the least that it adds to go by way of it. Past `most`, it is infinite."""
         graph, found = self._graph, []
         limit = max(most, 0) * SPARE + self.least * (SPARE - 1)
         for stage, weights, to_go in zip(self._stages, self._legs, self.to_go, strict=False):
-            loss = to_go.take(graph.head)
-            loss += weights
-            loss -= np.where(to_go < np.inf, to_go, 0).repeat(np.diff(graph.starts))
-            losses = graph.as_matrix(np.maximum(loss, 0, out=loss))
-            found.append(dijkstra(losses, indices=stage.start, limit=limit, min_only=True))
+            legs = graph.as_matrix(losses(weights, graph.head, graph.starts, to_go))
+            found.append(dijkstra(legs, indices=stage.start, limit=limit, min_only=True))
         return np.array(found)

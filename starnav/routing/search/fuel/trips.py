@@ -1,24 +1,24 @@
 """Best paths for a whole trip, since the tank carries on through its waypoints."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from starnav.model.plan import Prefer
 from starnav.routing.legs.geometry import Flags
-from starnav.routing.legs.graph import grouped, remembered
+from starnav.routing.legs.graph import remembered
 from starnav.routing.legs.prices import Prices, prices_for
 from starnav.routing.legs.refuelling import sources_allowed
 from starnav.routing.search import budgets
 from starnav.routing.search.astar import best_way
 from starnav.routing.search.bounds import SPARE
+from starnav.routing.search.edges import Edges
 from starnav.routing.search.fuel.catalogue import Catalogue, Stage
 from starnav.routing.search.fuel.fuel_free import FuelFree
 from starnav.routing.search.fuel.moves import Estimates, FuelMoves, Wandering
 from starnav.routing.search.fuel.states import States, TooManyStates, moves_among
 from starnav.routing.search.label_batches import unbeaten_paths
-from starnav.routing.search.labels import Edges
 from starnav.routing.search.long_legs import Limited
 from starnav.routing.search.path import Path
 from starnav.routing.search.stretches import Stretch, StretchSearch
@@ -149,51 +149,26 @@ class FuelSearch:
         None if that is over the budget.
         """
         try:
-            edges, states, found = self._hopeful(limits)
+            states = self._states_within(*limits[0])
         except TooManyStates:
             return None
-        trip_map = self.search.trip_map
-        small = len(trip_map.stars.ids) <= budgets.ALWAYS_EXACT
-        if len(found) > budgets.OPTION_LEGS and not small:
-            return None
-        budget = np.inf if small else budgets.OPTION_LABELS
-        ways = unbeaten_paths(edges, limits, budget, self.search.busy)
+        catalogue, trip_map = self.catalogue, self.search.trip_map
+        weights, risk = (states.weights(prices) for prices, _ in (limits[0], limits[-1]))
+        ways = unbeaten_paths(
+            Edges.of(states.start, states.goal, states.count, states.tail, states.head, weights, risk),
+            limits,
+            partial(states.order, trip_map),
+            lambda moves: catalogue.row[states.item[moves]],
+            self.search.busy,
+            has_budget=len(trip_map.stars.ids) > budgets.ALWAYS_EXACT,
+        )
         if ways and lightest_only:
-            weights = [edges.costs[0, way].sum() for way in ways]
-            ways = [way for way, weight in zip(ways, weights, strict=True) if weight <= min(weights) * SPARE]
-        return None if ways is None else [self.catalogue.path(states.moves(found[way])) for way in ways]
+            sums = [weights[way].sum() for way in ways]
+            ways = [way for way, weight in zip(ways, sums, strict=True) if weight <= min(sums) * SPARE]
+        return None if ways is None else [catalogue.path(states.moves(way)) for way in ways]
 
-    def _hopeful(self, limits: Limited) -> tuple[Edges, States, np.ndarray]:
-        """The moves that could be on a path that keeps to every limit, and where `States` has each."""
+    def _states_within(self, prices: Prices, limit: float) -> States:
         if self._is_small:
-            states = self._whole
-        else:
-            prices, limit = limits[0]
-            free = self._fuel_free(prices)
-            states = self._states_for(free.detours(limit - free.least) < np.inf)
-        kept, rests = np.arange(len(states.item)), []
-        for prices, limit in limits:
-            self.search.busy(0)
-            behind = states.least_from(prices, states.start, limit)
-            rests.append(ahead := states.least_to(prices, states.goal, limit))
-            own = self.catalogue.weights(prices)[states.item[kept]]
-            kept = kept[behind[states.tail[kept]] + own + ahead[states.head[kept]] <= limit]
-        ends = [states.start, states.goal]
-        nodes = states.in_order(
-            self.search.trip_map, np.concatenate([states.tail[kept], states.head[kept], ends])
-        )
-        local = np.empty(states.count, np.int32)
-        local[nodes] = np.arange(len(nodes))
-        order, starts = grouped(local[states.tail[kept]], len(nodes))
-        kept = kept[order]
-        items = states.item[kept]
-        edges = Edges(
-            start=local.item(states.start),
-            goal=local.item(states.goal),
-            starts=starts,
-            head=local[states.head[kept]],
-            row=self.catalogue.row[items],
-            costs=np.array([self.catalogue.weights(prices)[items] for prices, _ in limits]),
-            rest=np.array([ahead[states.head[kept]] for ahead in rests]),
-        )
-        return edges, states, kept
+            return self._whole
+        free = self._fuel_free(prices)
+        return self._states_for(free.detours(limit - free.least) < np.inf)

@@ -1,0 +1,92 @@
+"""The graph that the options are sought in: numbered nodes, and edges that each take time and risk."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+
+from starnav.routing.legs.geometry import Floats, Ints, runs
+from starnav.routing.legs.graph import grouped, matrix, starts_of
+
+
+class Edges(NamedTuple):
+    """In order of tail. Any other weight can stand in for time."""
+
+    start: int
+    goal: int
+    starts: Ints  # edges starts[n] to starts[n + 1] leave node n
+    tail: Ints
+    head: Ints
+    time: Floats
+    risk: Floats
+    name: Ints  # the number that each edge had at first
+    node: Ints  # and each node
+
+    @classmethod
+    def of(
+        cls, start: int, goal: int, count: int, tail: Ints, head: Ints, time: Floats, risk: Floats
+    ) -> "Edges":
+        """Less those that are barred. There are `count` nodes."""
+        name = np.flatnonzero(time + risk < np.inf)
+        tail, head, time, risk = tail.take(name), head.take(name), time.take(name), risk.take(name)
+        return cls(start, goal, starts_of(tail, count), tail, head, time, risk, name, np.arange(count))
+
+    def nodes_of(self, edges: Ints) -> Ints:
+        """With the start and the goal."""
+        present = np.zeros(len(self.node), bool)
+        present[self.tail.take(edges)] = present[self.head.take(edges)] = True
+        present[[self.start, self.goal]] = True
+        return np.flatnonzero(present)
+
+    def only(self, edges: Ints, nodes: Ints) -> "Edges":
+        """Some of each, numbered afresh in the order given."""
+        local = np.empty(len(self.node), np.int32)
+        local[nodes] = np.arange(len(nodes))
+        tail, head = local.take(self.tail.take(edges)), local.take(self.head.take(edges))
+        return Edges(
+            local.item(self.start),
+            local.item(self.goal),
+            starts_of(tail, len(nodes)),
+            tail,
+            head,
+            self.time.take(edges),
+            self.risk.take(edges),
+            self.name.take(edges),
+            self.node.take(nodes),
+        )
+
+    def to_goal(self, weights: Floats, limit: float) -> tuple[Floats, Ints]:
+        """The least weight from each node, up to a limit, and the edges of a best path from the start."""
+        order, starts = grouped(self.head, len(self.node))
+        backwards = matrix(weights.take(order), self.tail.take(order), starts)
+        least, next_node, _ = dijkstra(
+            backwards, indices=self.goal, limit=limit, return_predecessors=True, min_only=True
+        )
+        node, tails = self.start, []
+        while (following := next_node.item(node)) >= 0:
+            tails.append(node)
+            node = following
+        first = self.starts.take(tails)
+        edges = runs(first, self.starts[1:].take(tails) - first)
+        edges = edges[self.head[edges] == next_node[self.tail[edges]]]
+        edges = edges[np.argsort(weights[edges])]  # of several between two nodes, the lightest comes first
+        return least, edges[np.unique(self.tail[edges], return_index=True)[1]]
+
+    def detours(self, weights: Floats, to_goal: Floats, limit: float) -> Floats:
+        """The least that it adds to a best path to take each edge. It is exact up to the limit."""
+        loss = losses(weights, self.head, self.starts, to_goal)
+        so_far = dijkstra(
+            matrix(loss, self.head, self.starts), indices=self.start, limit=limit, min_only=True
+        )
+        return loss + so_far.take(self.tail)
+
+
+def losses(weights: Floats, head: Ints, starts: Ints, to_goal: Floats) -> Floats:
+    """What each edge loses against the best way on from its tail.
+
+    With these as its weights, a search out of the start keeps near the best paths, and so ends soon.
+    """
+    loss = to_goal.take(head)
+    loss += weights
+    loss -= np.where(to_goal < np.inf, to_goal, 0).repeat(np.diff(starts))
+    return np.maximum(loss, 0, out=loss)

@@ -62,7 +62,7 @@ def _own_trip(campaign: Campaign, view: Campaign) -> Ballot | None:
     ahead = ship_trips.trip_of(campaign, ship) if ship.crew else None
     if not ahead or not trip_edits.starts_at(ahead.trip, ship.place):
         return None
-    return own_ballot(campaign, ship, ahead.trip)
+    return own_ballot(campaign, ship, ahead.trip, options=False)
 
 
 def _offer(campaign: Campaign, plan: Plan | None) -> Offer:

@@ -84,7 +84,7 @@ def _dots(surface: Surface, rows: index.Rows, size: float, alpha: float, least: 
 def _draw(painter: QPainter, style: Style, look: Look, world: int, unit: float, *, smooth: bool) -> None:
     if world:
         worlds.draw_world(painter, style, world, unit)
-        symbols.draw_marks(painter, style, look, unit)
+        symbols.draw_marks(painter, style, look, unit, is_world=True)
     else:
         symbols.draw_star(painter, style, look, unit, smooth=smooth)
 

@@ -92,7 +92,7 @@ def draw_star(painter: QPainter, style: Style, look: Look, unit: float, *, smoot
     draw_marks(painter, style, look, unit)
 
 
-def draw_marks(painter: QPainter, style: Style, look: Look, unit: float) -> None:
+def draw_marks(painter: QPainter, style: Style, look: Look, unit: float, *, is_world: bool = False) -> None:
     """Those round a star or a world."""
     ring, line = 1.55 * unit + 2, min(max(0.9, unit / 3.6), 2.0)
     painter.setBrush(NO_BRUSH)
@@ -108,7 +108,7 @@ def draw_marks(painter: QPainter, style: Style, look: Look, unit: float) -> None
         painter.drawEllipse(_CENTRE, outer, outer)
     size = 0.5 * unit + 1.2
     if not look.surveyed:
-        _draw_fog(painter, style, ring, unit)
+        _draw_fog(painter, style, ring, unit, is_world=is_world)
     if look.beacon:
         painter.setPen(pen(style.beacon, line * 0.85))
         for reach in (ring + 0.45 * size, ring + 1.25 * size):
@@ -122,15 +122,15 @@ def draw_marks(painter: QPainter, style: Style, look: Look, unit: float) -> None
         painter.drawEllipse(QPointF(eye, eye), size * 0.22, size * 0.22)
 
 
-def _draw_fog(painter: QPainter, style: Style, ring: float, unit: float) -> None:
+def _draw_fog(painter: QPainter, style: Style, ring: float, unit: float, *, is_world: bool) -> None:
     """A veil over a star that is not surveyed, with a question mark once there is room."""
     painter.setPen(pen(style.muted, 1.0, dashes=(1.2, math.tau * (ring - 2) / 12 - 1.2)))
     painter.setBrush(tint(style.background, 0.5))
     painter.drawEllipse(_CENTRE, ring - 2, ring - 2)
     if unit >= 2.5:
         size = round(unit + 5)
-        # No higher than the ring, since a world's UWP stands just over that.
-        at = QPointF(0.92 * ring, 0.5 * size - ring)
+        # A world's UWP stands just over the ring, and a star's name may stand just beside it.
+        at = QPointF(0.92 * ring, 0.5 * size - ring) if is_world else QPointF(0.82 * ring, -0.82 * ring)
         _disc(painter, 0.42 * size, tint(style.background, 0.85), at)
         draw_centred(painter, at, "?", size, tint(style.text), bold=True)
     painter.setBrush(NO_BRUSH)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from starnav.model import Campaign, Course, Place, Ship, timeline
 from starnav.model.places import distance
 from starnav.model.words import counted
+from starnav.routing.trip.ship_trips import is_lost
 from starnav.rules import Rules
 from starnav.rules.faults import BookError
 from starnav.rules.fuel import Source, Tank
@@ -45,6 +46,8 @@ def is_stranded(campaign: Campaign, ship: Ship) -> bool:
     halted = campaign.log.get(voyage.halted or "") if voyage else None
     if halted and halted.fate == "stopped":
         return False  # the leg's fuel is burnt, and it can still be finished
+    if is_lost(campaign, ship):
+        return False
     if not tank or not place or tank.aboard == tank.size or sources_at(campaign, tank, place):
         return False
     if any(

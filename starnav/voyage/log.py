@@ -221,7 +221,7 @@ def told(campaign: Campaign, entry: LogEntry) -> Told:
         result=result(settings, entry),
         tone=tone(settings, entry),
         time=_time_taken([entry]) if took_time else "",
-        story=[line for line in story if line],
+        story=list(dict.fromkeys(filter(None, story))),  # a check can fail alike many times in one leg
         facts=_facts(campaign, entry),
         throws=[throw_text(book, throw) for throw in entry.throws],
     )

@@ -105,6 +105,12 @@ def test_a_failed_drill_ends_at_a_star(totals, star):
     assert flown(under("spike-drive"), totals, stops="ab").ship.place.star == star
 
 
+def test_a_drill_that_fails_again_and_again_tells_each_sentence_once():
+    flight = flown(under("spike-drive"), [2, 10, 2, 10, 2, 18], stops="ab")
+    told = log.told(flight.campaign, flight.flown[-1])
+    assert len(told.throws) == 6 and len(told.story) == len(set(told.story)) == 3
+
+
 @pytest.mark.parametrize("first", BOOKS)
 @pytest.mark.parametrize("second", BOOKS)
 def test_changing_the_book_between_any_two_dice_loses_no_throw(first, second):

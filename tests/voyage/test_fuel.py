@@ -195,3 +195,9 @@ def test_a_ship_that_can_carry_on_from_an_interruption_is_not_stranded():
     assert flight.tank.aboard == 0 and not fuel.is_stranded(flight.campaign, flight.ship)
     flight.stop()
     assert fuel.is_stranded(flight.campaign, flight.ship)
+
+
+def test_a_ship_that_is_lost_is_not_called_stranded():
+    flight, _ = begun(under("classic-jump", stats={"overdue": 4}))
+    flight.roll("end", Roller(typed=[12]))
+    assert flight.flown[-1].fate == "lost" and not fuel.is_stranded(flight.campaign, flight.ship)

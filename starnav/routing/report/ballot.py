@@ -133,10 +133,13 @@ def ballot_of(campaign: Campaign, plan: Plan) -> Ballot:
     return Ballot(plan, tuple(options), due)
 
 
-def own_ballot(campaign: Campaign, ship: Ship, trip: Trip, progress: Progress = unwatched) -> Ballot | None:
+def own_ballot(
+    campaign: Campaign, ship: Ship, trip: Trip, progress: Progress = unwatched, *, options: bool = True
+) -> Ballot | None:
     """The ways that the crew would find by themselves, with none chosen. Give it the true campaign.
 
-    None if they do not know of the ship, or of a stop other than where it lies.
+    None if they do not know of the ship, or of a stop other than where it lies. Without `options`, it has
+    only the best for each aim, which is much quicker on a large map.
     """
     view, real = player_view(campaign), campaign.ships.get(ship.id, ship)
     ahead = trip.stops[1:] if starts_at(trip, real.place) else trip.stops
@@ -144,7 +147,7 @@ def own_ballot(campaign: Campaign, ship: Ship, trip: Trip, progress: Progress = 
     if unknown or real.secret or len(trip.stops) < 2:
         return None
     planner = Planner(view, known_ship(view, ship))
-    plan = planner.plan(crew_trip(view, trip), "fastest", options=True, progress=progress)
+    plan = planner.plan(crew_trip(view, trip), "fastest", cards=True, options=options, progress=progress)
     plan = under_way(campaign, ship).applied(planner, plan)
     ballot = ballot_of(view, replace(plan, departs=timeline.departure(campaign, ship)[1]))
     return ballot._replace(options=tuple(option._replace(chosen=False) for option in ballot.options))

@@ -9,7 +9,7 @@ from starnav.routing.report.ballot import MOST_OPTIONS, Ballot, Option
 from starnav.ui.widgets.basic import column, label, put_text, row, tip
 from starnav.ui.widgets.card_frame import paint_card_frame
 
-_MOST_IN_FULL = 4  # with more cards than this, only the chosen one gives its reasons and its fuel
+_MOST_IN_FULL = 4  # with more cards than this, only the chosen one gives its reasons
 
 
 class OptionCard(QWidget):
@@ -46,9 +46,9 @@ class OptionCard(QWidget):
         figures = (text.replace(" ", "\N{NO-BREAK SPACE}") for text in option.figures)
         self.figures.setText(" · ".join(figures))
         put_text(self.why, f"Arrives {option.arrives}. {option.why if in_full else ''}")
-        put_text(self.fuel, option.fuel if in_full else "")
+        put_text(self.fuel, option.fuel)
         put_text(self.caution, option.caution)
-        self.setToolTip(tip(f"{option.why}\n{option.fuel}\n{option.way}"[:1000]))
+        self.setToolTip(tip(f"{option.why}\n{option.way}"[:1000]))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

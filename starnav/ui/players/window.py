@@ -182,8 +182,10 @@ class PlayerWindow(QWidget):
         session, canvas = self._session, self._main.canvas
         middle = stars_at(canvas.scene, canvas.view.x, canvas.view.y, canvas.view.scale)
         targets = chain(session.selection, (star.id for star in middle))
+        # A lone route on their map need not be the GM's.
+        shown = bool(session.ballot and any(option.chosen for option in session.ballot.options))
         return screens.jump_may_point_to_secret(
-            session.campaign, session.known, targets, session.plan, route_shown=bool(self.map.scene.route)
+            session.campaign, session.known, targets, session.plan, route_shown=shown
         )
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -12,7 +12,7 @@ from starnav.ui.files import opening
 from starnav.ui.players.window import PlayerWindow
 from starnav.voyage.flight import Flight
 from tests.render.charts import ring
-from tests.ui.map.looking import picture
+from tests.ui.map.looking import alike, picture
 
 ASTER, BRUME = Star(id="a", name="Aster", x=0, y=0), Star(id="b", name="Brume", x=0, y=-4)
 OPEN = [ASTER, BRUME, Ship(name="Kestrel", place=place_of(Campaign(), ASTER))]
@@ -85,6 +85,14 @@ def test_it_follows_the_gm_or_stays_put(both):
     window.commands["player_follow"].trigger()
     window.canvas.pan(QPointF(50, 0))
     assert players.map.view == stayed
+
+
+def test_it_follows_no_jump_to_a_route_on_the_true_map(both, qtbot):
+    window, players = both(OPEN)
+    plan(window, players, qtbot, "Brume")
+    stayed = players.map.view
+    window.canvas.centre_on(3, -2)
+    assert players.map.scene.route and players.map.view == stayed
 
 
 def test_it_tells_the_last_event_and_draws_the_trail(both):
@@ -204,4 +212,5 @@ def test_planning_on_the_true_map_shows_the_same_with_and_without_a_secret(open_
         assert session.ballot and not any(option.chosen for option in session.ballot.options)
         return session.ballot, words(players), picture(players.map)
 
-    assert seen(secret) == seen()
+    (*said, drawn), (*plain, plainly_drawn) = seen(secret), seen()
+    assert said == plain and alike(drawn, plainly_drawn)

@@ -21,12 +21,12 @@ def index_by(keys_of: Callable[[Any], Keys]) -> Derived[Any, Index]:
     """An edit that changes no key leaves the very same index, so `is` tells whether any has changed."""
 
     def build(table: Mapping[str, Any]) -> Index:
-        keys = {record_id: found for record_id, record in table.items() if (found := keys_of(record))}
+        keys = {record_id: found for record_id, record in paced(table.items()) if (found := keys_of(record))}
         ids: dict[str, list[str]] = defaultdict(list)
-        for record_id, found in keys.items():
+        for record_id, found in paced(keys.items()):
             for key in found:
                 ids[key].append(record_id)
-        return Index(keys, {key: tuple(sorted(each)) for key, each in ids.items()})
+        return Index(keys, {key: tuple(sorted(each)) for key, each in paced(ids.items())})
 
     def patch(old: Index, edits: Mapping[str, Any]) -> Index:
         found = ((record_id, keys_of(record) if record else ()) for record_id, record in paced(edits.items()))

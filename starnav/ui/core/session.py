@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 SYNC_MS = 1000
 BACKUP_MS = 15 * 60 * 1000
 MANY = 2000  # features; work on more than this leaves the window's thread
-LARGE_CHANGE = 100  # records; more than this would stall the window
+_LARGE_CHANGE = 100  # records; more than this would stall the window
 
 
 class Notice(NamedTuple):
@@ -195,7 +195,7 @@ class Session(QObject):
         done, self._writing, trouble = False, True, self.document.trouble
         try:
             with self.reporting():
-                if len(change.deltas) > LARGE_CHANGE:
+                if len(change.deltas) > _LARGE_CHANGE:
                     work = partial(self._write_large, step)
                     jobs.wait(QApplication.activeWindow(), change.label, work, cancellable=False)
                 else:

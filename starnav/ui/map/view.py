@@ -1,6 +1,7 @@
 """A map that pans and zooms. It shows the scene that it is given, and knows of nothing else."""
 
 import math
+import time
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
@@ -41,6 +42,7 @@ ZOOM_STEP = 1.25  # of a wheel's notch
 CLOSEST, CLOSEST_FIT = 600, 130  # pixels to a hex, or to a star on a free map
 # Seconds of drawing in one frame: little while the map moves, and more when what it shows has changed.
 _MOVING, _CHANGED = 0.006, 0.010
+_LATE = 0.016  # seconds of other work, after which a large map leaves its drawing to the next frame
 _BACKLOG = 40_000  # a larger one is indexed in the background
 
 
@@ -74,6 +76,7 @@ class MapView(QWidget):
         self._indexing = jobs.Latest(self)
         self._more = QTimer(self, singleShot=True)
         self._more.timeout.connect(self.update)
+        self._asked_at = math.inf  # for a frame, by the clock of the window's own work
         self._grab: QPointF | None = None
         self.panning = self._turning = self._just_turned = False
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -186,7 +189,7 @@ class MapView(QWidget):
             self._fit_owed = True
             self.look_changed.emit()
         self._tiles.revise(self.scene, harm)
-        self._legend, self._seconds = None, _CHANGED
+        self._legend, self._seconds, self._asked_at = None, _CHANGED, time.thread_time()
         if self.fitted and self._fit_owed:
             self.fit()
         self._ready.emit()
@@ -298,11 +301,15 @@ class MapView(QWidget):
 
     def _draw_tiles(self, view: Viewport, density: float) -> None:
         """A turn leaves nothing of use in the tiles, and the next would spoil any that were drawn."""
+        is_late, self._asked_at = time.thread_time() > self._asked_at + _LATE, math.inf
         if self._just_turned:
             self._just_turned = False
             self._tiles.sketch(self.scene, view, density, bare=len(self.scene.campaign.stars) > _TURNED_WHOLE)
             self._more.start(_RESTED_MS)
+        elif is_late and len(self.scene.campaign.stars) > _TURNED_WHOLE:
+            self._more.start(1)
         elif self._tiles.work(self.scene, view, density, self._seconds, self.jumped):
+            self._asked_at = time.thread_time()
             self._more.start(1)
 
     def paint_over(self, painter: QPainter) -> None:

@@ -11,7 +11,6 @@ from starnav.model.editing.features import named
 from starnav.model.voyage import LogEntry, Voyage
 from starnav.progress import Progress
 from starnav.ui.core import jobs
-from starnav.ui.core.session import LARGE_CHANGE
 from starnav.ui.map.tool import Pointer
 from starnav.ui.shell.commands import Command
 from starnav.ui.shell.window import LEFT, MainWindow
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
 
 _PAUSE_MS = 1000  # the route's own options and forecast come first
 _STORY_MS = 80  # and so does the story of a long voyage
+_LONG_VOYAGE = 20  # records
 
 
 def _build(window: MainWindow) -> QWidget:
@@ -44,7 +44,7 @@ def _offer_page(window: MainWindow, menu: QMenu, pointer: Pointer) -> None:
 def _follow(window: MainWindow, change: Change | None) -> None:
     if change and change.touches(Voyage) and change.touches(LogEntry):
         greet = partial(_greet, window, change)
-        QTimer.singleShot(_STORY_MS, window, greet) if len(change.deltas) > LARGE_CHANGE else greet()
+        QTimer.singleShot(_STORY_MS, window, greet) if len(change.deltas) > _LONG_VOYAGE else greet()
 
 
 def _greet(window: MainWindow, change: Change) -> None:

@@ -59,6 +59,7 @@ class LogView(QTextBrowser):
         self.offers: list[tuple[str, Callable[[], object]]] = []
         self._html = ""
         self._at_end = False
+        self._scrolled = 0  # before it was blanked
         self.anchorClicked.connect(self._take)
         self.verticalScrollBar().rangeChanged.connect(self._keep_to_end)
         self.verticalScrollBar().actionTriggered.connect(lambda: setattr(self, "_at_end", False))
@@ -112,13 +113,19 @@ class LogView(QTextBrowser):
             f"<td style='padding-left:8px'>{''.join(body)}</td></tr></table>"
         )
 
+    def blank(self) -> None:
+        """Until the next cards, which are shown from the same place."""
+        self._scrolled = self._scrolled or self.verticalScrollBar().value()
+        self._html, self.offers = "", []
+        self.clear()
+
     def show_cards(self, cards: Iterable[Card | tuple[Told, Offers]], lead: str = "") -> None:
         self.offers = []
         html = _line(lead, theme.MUTED, "margin-bottom:10px")
         html += "".join(self._card(number, *card) for number, card in enumerate(cards))
         if html != self._html:
-            scrolled = self.verticalScrollBar().value()
-            self._html = html
+            scrolled = self._scrolled or self.verticalScrollBar().value()
+            self._html, self._scrolled = html, 0
             self.setHtml(html)
             self.verticalScrollBar().setValue(scrolled)
             self._keep_to_end()

@@ -81,6 +81,7 @@ class VoyagePanel(QWidget):
         self.setLayout(layout)
         self._seen: tuple[list[str], int, bool] = [], 0, False  # the entries and throws on show, and if done
         self._cards: tuple[Campaign | None, list[Card]] = None, []  # and the map that they were made from
+        self._told_to_players = False
         self._dock = control.window.panels["voyage"]
         self._later = QTimer(self, singleShot=True, interval=1)
         for signal in (self._later.timeout, self._session.sharing_changed, self._dock.visibilityChanged):
@@ -101,9 +102,8 @@ class VoyagePanel(QWidget):
             self._refresh()
 
     def _follow(self) -> None:
-        """A long story is slow to lay out, so it has a turn of its own. Players never see an old one."""
         if self._dock.in_view:
-            self._refresh(story_can_wait=not self._session.as_players)
+            self._refresh(story_can_wait=True)
 
     def _refresh(self, *, story_can_wait: bool = False) -> None:
         shown, flight = self._session.shown, self._control.flight()
@@ -128,9 +128,14 @@ class VoyagePanel(QWidget):
         flown = [shown.log[entry.id] for entry in flight.flown if entry.id in shown.log]
         with self._session.reporting():
             self.prompts.ask(flight, flown)
-        if story_can_wait and len(flown) > _CARDS_AT_ONCE:
+        # A long story is slow to lay out, so it has a turn of its own. Players never see an old one.
+        as_players = self._session.as_players
+        if story_can_wait and len(flown) > _CARDS_AT_ONCE and not (as_players and self._told_to_players):
+            if as_players:
+                self.story.blank()
             self._later.start()
         else:
+            self._told_to_players = as_players
             self._tell_story(flight, flown)
 
     def _tell_story(self, flight: Flight, flown: list[LogEntry]) -> None:

@@ -129,7 +129,7 @@ def test_on_a_large_map_the_page_asked_for_comes_once_the_names_are_indexed(wind
 
 @pytest.fixture
 def every_voyage_is_long(monkeypatch):
-    for name in ("core.session.LARGE_CHANGE", "places.install.LARGE_CHANGE", "voyage.panel._CARDS_AT_ONCE"):
+    for name in ("core.session._LARGE_CHANGE", "places.install._LONG_VOYAGE", "voyage.panel._CARDS_AT_ONCE"):
         monkeypatch.setattr(f"starnav.ui.{name}", 0)
 
 
@@ -141,6 +141,8 @@ def test_after_a_long_voyage_the_story_and_then_the_page_come(window, qtbot, eve
     assert "Cinder → Dross" in story.toPlainText()
     window.session.edit("Hide", [replace(LINE.stars["c"], secret=True)])
     window.session.see_as_players(True)
+    assert "Cinder" not in story.toPlainText()
+    qtbot.waitUntil(lambda: "Aster → Brill" in story.toPlainText())
     assert "Cinder" not in story.toPlainText()
 
 

@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
+from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
@@ -14,12 +15,10 @@ from starnav.export.handout import Picture, rules_text
 from starnav.export.lettering import RULE, Face, box, elided, stamp_gm, width_of, write
 from starnav.model import (
     Backdrop,
-    Campaign,
     Label,
     Lane,
     Place,
     Region,
-    Route,
     Sector,
     Ship,
     Star,
@@ -31,10 +30,9 @@ from starnav.model.lines import one_line
 from starnav.model.lookup import find_star
 from starnav.model.sight import FROM_ABOVE, Sight
 from starnav.model.subsectors import find_subsector, subsector_title
-from starnav.render import Bounds, Layers, Style, Viewport, index, paint_scale, paint_scene, seen
+from starnav.render import Bounds, Layers, Viewport, index, paint_scale, paint_scene, seen
 from starnav.render.legend import ROW, Key, draw_keys, key_width, legend_keys, paint_sight
-from starnav.render.scene import Scene, Trail
-from starnav.render.signposts import Letters
+from starnav.render.scene import Scene
 from starnav.render.styles import STYLES
 from starnav.render.viewport import bounds_of, corners
 
@@ -130,43 +128,25 @@ def scope_title(copy: Copy) -> str:
 
 @dataclass(frozen=True)
 class Figure:
-    campaign: Campaign
+    scene: Scene
     bounds: Bounds
-    style: Style
-    layers: Layers
-    route: Route | None = None
-    letters: Letters = ()  # the routes to vote on
-    trail: Trail = ()
     title: str = ""
     legend: bool = True
     scale: bool = True
     stamped: bool = False  # as the GM's copy
-    sight: Sight = FROM_ABOVE
-    cells: seen.Cells | None = None
 
     @staticmethod
     def of(copy: Copy, bounds: Bounds) -> "Figure":
         request = copy.request
         style = STYLES[request.style or ("print" if "paper" in request.kind.uses else "dark")]
         title = scope_title(copy) if request.title is None else request.title
-        return Figure(
-            copy.campaign,
-            bounds,
-            style,
-            _layers(copy),
-            copy.plan.route if copy.plan else None,
-            title=one_line(title),
-            legend=request.legend,
-            scale=request.scale,
-            stamped=request.gm,
-            sight=_sight(copy),
-            cells=scope_cells(copy),
-        )
+        route = copy.plan.route if copy.plan else None
+        scene = Scene(copy.campaign, style, _layers(copy), route, sight=_sight(copy), cells=scope_cells(copy))
+        return Figure(scene, bounds, one_line(title), request.legend, request.scale, stamped=request.gm)
 
-    @cached_property
-    def scene(self) -> Scene:
-        parts = self.campaign, self.style, self.layers, self.route
-        return Scene(*parts, trail=self.trail, letters=self.letters, sight=self.sight, cells=self.cells)
+    def showing(self, **parts: Any) -> "Figure":
+        """With these parts of its scene changed."""
+        return replace(self, scene=self.scene.but(**parts))
 
     @property
     def detail(self) -> float:
@@ -216,21 +196,21 @@ class Figure:
 
     def paint(self, painter: QPainter, width: float, height: float) -> None:
         view, keys, area = self.arranged(width, height)
-        style, zoom = self.style, _trim_zoom(width, height)
+        style, zoom = self.scene.style, _trim_zoom(width, height)
         box(painter, QRectF(0, 0, width, height), fill=style.background)
         with saved(painter):
             painter.translate(0, zoom * self._title_height)
             paint_scene(painter, self.scene, view)
             paint_sight(painter, view, self.scene)
             if self.scale:
-                paint_scale(painter, view, style, self.campaign.settings.unit)
+                paint_scale(painter, view, style, self.scene.campaign.settings.unit)
             box(painter, view.rect.adjusted(0.4, 0.4, -0.4, -0.4), line=style.border if style.glow else RULE)
         with saved(painter):
             painter.scale(zoom, zoom)
             face, width = Face(21, style.text, bold=True), width / zoom
             room = width - (250 if self.stamped else 24)
             write(painter, 12, 30, elided(self.title, face, room), face)
-            rules, small = rules_text(self.campaign.settings), Face(11, style.muted)
+            rules, small = rules_text(self.scene.campaign.settings), Face(11, style.muted)
             if self.title and width_of(self.title, face) + width_of(rules, small) + 24 < room:
                 write(painter, 12 + room, 30, rules, small, 1)
             if self.stamped:

@@ -1,7 +1,6 @@
 """What an itinerary says, as a handout."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 from starnav.export.figure import Figure
@@ -151,10 +150,8 @@ class Itinerary:
         points = [(place.x, place.y) for route in (self.route, *options.values()) for place in route.places]
         trail = [(place.x, place.y) for place in self.behind]
         figure = Figure.of(self.copy, bounds_of(points + trail, 0.9))
-        figure = replace(figure, trail=[trail] if trail else ())
-        return replace(figure, letters=tuple(options.items()), layers=Layers(sectors=False)).picture(
-            description
-        )
+        figure = figure.showing(trail=[trail] if trail else (), letters=tuple(options.items()))
+        return figure.showing(layers=Layers(sectors=False)).picture(description)
 
     def _legs(self) -> Iterator[Block]:
         table = LegTable(self.copy, self.rules, self.stages, self.date)

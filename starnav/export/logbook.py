@@ -1,7 +1,6 @@
 """The voyage log as a handout."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from starnav.export.figure import Figure
 from starnav.export.gate import Copy
@@ -99,7 +98,7 @@ def logbook(copy: Copy) -> Handout:
     blocks: list[Block] = _totals_by_ship(copy) or [Note("", cell("Nothing is logged yet."))]
     if trail := log.trail(campaign):
         figure = Figure.of(copy, bounds_of((point for line in trail for point in line), 0.9))
-        figure = replace(figure, trail=trail, layers=Layers(sectors=False, lanes=False, territories=False))
+        figure = figure.showing(trail=trail, layers=Layers(sectors=False, lanes=False, territories=False))
         blocks.append(figure.picture("A map of the way flown", 360))
     if entries:
         columns = [Column("Date", 126), Column("Entry", 430), Column("Result", 150)]

@@ -63,7 +63,7 @@ def sized(copy: Copy) -> Drawing:
 def page(copy: Copy) -> Drawing:
     """A subsector or a jump map is followed by the table of its worlds."""
     figure = Figure.of(copy, scope_bounds(copy))
-    if figure.cells and copy.request.table:
+    if figure.scene.cells and copy.request.table:
         return typeset(world_sheet(copy, figure), copy.request.paper)
     across, down = figure.natural_size
     width, height = paper_size(copy.request.paper, landscape=across > down)
@@ -116,7 +116,7 @@ def _plate(campaign: Campaign, subsector: Subsector) -> tuple[str, Bounds]:
 
 def _plates(figure: Figure, stars: list[Star], progress: Progress) -> list[tuple[str, Bounds, list[Star]]]:
     """The blocks that hold stars, in reading order. A free map is cut into blocks of about a subsector."""
-    campaign, (left, bottom, right, top) = figure.campaign, figure.bounds
+    campaign, (left, bottom, right, top) = figure.scene.campaign, figure.bounds
     room = figure.scene.spacing
     wide, high = (
         (span + 1e-9) / max(1, round(span / (size * room)))
@@ -151,8 +151,8 @@ def _overview(figure: Figure, plates: list[Bounds]) -> Picture:
         for number, bounds in enumerate(plates, 2):
             rect = view.to_rect(bounds).intersected(view.rect)
             face = Face(round(min(max(rect.width() / 4, 8), 18)), "#ffffff", bold=True)
-            if not figure.campaign.is_hex:
-                box(painter, rect, line=figure.style.border)
+            if not figure.scene.campaign.is_hex:
+                box(painter, rect, line=figure.scene.style.border)
             tag = QRectF(rect.left() + 3, rect.top() + 3, width_of(str(number), face) + 8, 1.3 * face.size)
             box(painter, tag, fill=ACCENT)
             write(painter, tag.left() + 4, tag.top() + face.size, str(number), face)
@@ -166,11 +166,9 @@ def atlas(copy: Copy, progress: Progress) -> Drawing:
     count = sum(len(stars) for *_, stars in plates)
     check_pages(1 + len(plates) + math.ceil(count / (INDEX_ROWS * INDEX_COLUMNS)), _SMALLER)
     sections: list[list[Block]] = [[_overview(figure, [bounds for _, bounds, _ in plates])]]
-    lines = []
+    lines, uncut = [], figure.showing(cells=None)
     for number, (name, bounds, stars) in enumerate(plates, 2):
-        sections.append(
-            [Heading(name), replace(figure, bounds=bounds, cells=None).picture(name, 400, math.inf)]
-        )
+        sections.append([Heading(name), replace(uncut, bounds=bounds).picture(name, 400, math.inf)])
         lines += [(star.name, f"{_place(campaign, star)}  p. {number}") for star in stars if star.name]
     if lines:
         lines.sort(key=lambda line: (folded(line[0]), line))

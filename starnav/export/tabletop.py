@@ -53,7 +53,7 @@ def lattice(copy: Copy) -> Viewport:
 def board(copy: Copy) -> Drawing:
     view = lattice(copy)
     figure = Figure.of(copy, view.bounds)
-    layers = replace(figure.layers, grid=copy.request.grid)
+    layers = replace(figure.scene.layers, grid=copy.request.grid)
     zoom = max(1, view.scale / HEX_PIXELS)
     inner = Viewport(view.x, view.y, view.scale / zoom, view.width / zoom, view.height / zoom)
 
@@ -73,7 +73,7 @@ def _name(copy: Copy) -> str:
 
 def scene(copy: Copy, image: Path) -> dict[str, Any]:
     view = lattice(copy)
-    style = Figure.of(copy, view.bounds).style
+    style = Figure.of(copy, view.bounds).scene.style
     return {
         "name": _name(copy),
         "width": view.width,

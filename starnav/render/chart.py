@@ -45,7 +45,7 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport) -> None:
     painter.setClipRect(viewport.rect, Qt.ClipOperation.IntersectClip)
     bounds = *viewport.to_map(part.bottomLeft()), *viewport.to_map(part.topRight())
     surface = Surface(painter, scene, viewport, bounds)
-    lettering = Lettering(surface, viewport.bounds)
+    lettering = Lettering(surface)
     for _ in paced(chain(lettering.placing(viewport.bounds), painting(surface, lettering)), 1):
         pass
     painter.restore()

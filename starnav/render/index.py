@@ -133,7 +133,7 @@ box_columns = _columns(lambda features: np.reshape([feature_bounds(f) for f in f
 
 def touching(boxes: Sequence[Floats] | Floats, bounds: Bounds) -> Rows:
     left, bottom, right, top = bounds
-    return np.flatnonzero((boxes[0] <= right) & (boxes[2] >= left) & (boxes[1] <= top) & (boxes[3] >= bottom))
+    return ((boxes[0] <= right) & (boxes[2] >= left) & (boxes[1] <= top) & (boxes[3] >= bottom)).nonzero()[0]
 
 
 def boxed_in(table: Any, bounds: Bounds, least: float = 0.0) -> list[Any]:
@@ -144,10 +144,13 @@ def boxed_in(table: Any, bounds: Bounds, least: float = 0.0) -> list[Any]:
 def boxed_by(columns: Columns, table: Any, bounds: Bounds, least: float) -> list[Any]:
     """As `boxed_in`, with boxes of the caller's own."""
     rows = touching(columns.data, bounds)
-    rows = rows[(columns.data[2:, rows] - columns.data[:2, rows]).max(axis=0) >= least]
-    left, bottom, right, top = columns.data[:, rows]
-    ranked = zip(((left - right) * (top - bottom)).tolist(), map(table.get, columns.ids[rows]), strict=True)
-    return [record for _, record in sorted(ranked, key=lambda pair: (pair[0], pair[1].name, pair[1].id))]
+    if least and len(rows):
+        rows = rows[(columns.data[2:, rows] - columns.data[:2, rows]).max(axis=0) >= least]
+    found = zip(columns.ids[rows].tolist(), *columns.data[:, rows].tolist(), strict=True)
+    ranked = sorted(
+        ((left - right) * (top - bottom), table[key].name, key) for key, left, bottom, right, top in found
+    )
+    return [table[key] for *_, key in ranked]
 
 
 def star_rows(stars: Columns, bounds: Bounds) -> Rows:

@@ -18,6 +18,7 @@ from starnav.render.text import draw_centred, draw_text, ems
 from starnav.render.viewport import Bounds, overlap, padded, to_pixels
 
 _CELL = 96
+_HALF = 0.500001  # off any tie, which two tiles might round differently
 _OVER_ROUTE = 0.95  # what it costs to cover a leg, in stars hidden
 # In order of their claim on the room, each with the pixels that it looks beyond what is being painted.
 _SOURCES = (
@@ -59,11 +60,11 @@ def _cells(box: Bounds) -> Iterator[tuple[int, int]]:
 
 
 class Lettering:
-    """The tags of one scene at one zoom, placed as they are first needed. None crosses `frame`."""
+    """The tags of one scene at one zoom, placed as they are first needed."""
 
-    def __init__(self, zoom: Zoom, frame: Bounds | None = None) -> None:
+    def __init__(self, zoom: Zoom) -> None:
         self.zoom = zoom
-        self._frame = frame and to_pixels(frame, zoom.scale)
+        self._frame = zoom.frame and to_pixels(zoom.frame, zoom.scale)
         self.placed: dict[Any, Placed] = {}  # with an empty box where there was no room
         self._grid: dict[tuple[int, int], list[Placed]] = defaultdict(list)
 
@@ -87,7 +88,7 @@ class Lettering:
                 scale = self.zoom.scale
                 wishes = [wish for wish in wishes if hexes.hex_at(wish.x / scale, -wish.y / scale) in cells]
             if self._frame:  # text for what lies off the page would only be refused
-                page = padded(self._frame, 12)
+                page = padded(self._frame, tags.OFF_PAGE)
                 wishes = [
                     w for w in wishes if overlap(page, (w.x, w.y) * 2) or any(not tag for tag, _ in w.choices)
                 ]
@@ -99,6 +100,8 @@ class Lettering:
             yield [self.placed[wish.key] for wish in wishes]
 
     def _grant_all(self, wishes: list[Wish]) -> None:
+        if not wishes:
+            return
         if self._frame:
             wishes = [self._framed(wish, self._frame) for wish in wishes]
         boxes, start = np.reshape([box for wish in wishes for _, box in wish.choices], (-1, 4)), 0
@@ -117,7 +120,7 @@ class Lettering:
             for tag, box in wish.choices
             if not tag or (box[0] >= left and box[1] >= top and box[2] <= right and box[3] <= bottom)
         ]
-        return wish._replace(choices=kept)
+        return wish if len(kept) == len(wish.choices) else wish._replace(choices=kept)
 
     def _stars_under(self, boxes: index.Floats) -> index.Rows:
         """How many stars each box would hide."""
@@ -139,9 +142,12 @@ class Lettering:
     def _over_route(self, boxes: index.Floats) -> Any:
         """Whether a leg runs through each box."""
         lines, scale = self.zoom.scene.leg_lines, self.zoom.scale
-        crossed, sides = np.zeros(len(boxes), bool), np.array(to_pixels(boxes.T, 1 / scale))
+        crossed = np.zeros(len(boxes), bool)
+        if not lines.segments or self.zoom.room < NAMES_FROM:
+            return crossed
+        sides = np.array(to_pixels(boxes.T, 1 / scale))
         area = (*sides[:2].min(axis=1), *sides[2:].max(axis=1))
-        for leg in index.touching(lines.boxes, area) if self.zoom.room >= NAMES_FROM else ():
+        for leg in index.touching(lines.boxes, area):
             ax, ay, bx, by = lines.ends[:, leg]
             near = index.touching(sides, tuple(lines.boxes[:, leg]))
             left, bottom, right, top = sides[:, near]
@@ -195,31 +201,35 @@ class Lettering:
 
 
 def paint_tags(surface: Surface, items: list[Placed]) -> None:
-    painter, style, origin = surface.painter, surface.style, surface.view.to_pixel(0, 0)
+    painter, style, (across, down) = surface.painter, surface.style, surface.view.project(0, 0)
+    steps = surface.density if surface.raster else 2  # whole pixels make a sharp frame
+    # Plates of one size are the same few bytes in a PDF, but only if they have a pen. This one is not seen.
+    rim = symbols.NO_PEN if surface.raster or style.glow else pen(style.background, 0.1)
+    place = painter.transform()
     for item in items:
         tag, (left, top, right, bottom) = item.tag, item.box
         assert tag
-        edges = [left + origin.x(), top + origin.y(), right + origin.x(), bottom + origin.y()]
-        if surface.raster:  # on whole pixels, for a sharp frame
-            edges = [math.floor(edge * surface.density + 0.5) / surface.density for edge in edges]
-        box = QRectF(QPointF(*edges[:2]), QPointF(*edges[2:]))
+        edges = left + across, top + down, right + across, bottom + down
+        x0, y0, x1, y1 = (math.floor(edge * steps + _HALF) / steps for edge in edges)
         if item.leader:
             near = QPointF(min(max(item.x, left), right), min(max(item.y, top), bottom))
-            line = QLineF(near, QPointF(item.x, item.y)).translated(origin)
+            line = QLineF(near, QPointF(item.x, item.y)).translated(across, down)
             line.setLength(max(line.length() - surface.ring, 1))
             painter.setPen(pen(tag.color, 1))
             painter.drawLine(line)
         if tag.alpha == 1:
             # A plate keeps lines and patterns from running through the letters.
-            painter.setPen(surface.fit(pen(tag.color, 1, 0.6)) if tag.chip else symbols.NO_PEN)
+            painter.setPen(surface.fit(pen(tag.color, 1, 0.6)) if tag.chip else rim)
             painter.setBrush(tint(style.background, 0.85 if tag.chip or tag.bold or not style.glow else 0.68))
-            painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-        x = box.center().x() - tag.line_width / 2
-        y = box.center().y() - ((tag.small + 1) / 2 if tag.below else 0)
+            painter.translate(x0, y0)
+            painter.drawRoundedRect(QRectF(0.5, 0.5, x1 - x0 - 1, y1 - y0 - 1), 4, 4)
+            painter.setTransform(place)
+        x = (x0 + x1 - tag.line_width) / 2
+        y = (y0 + y1) / 2 - ((tag.small + 1) / 2 if tag.below else 0)
         draw_text(painter, x, y, tag.text, tag.size, tint(tag.color, tag.alpha), bold=tag.bold)
         if tag.note:
             x += ems(tag.text, bold=tag.bold) * tag.size
             draw_text(painter, x, y + 1, tag.note, tag.small, tint(style.muted))
         if tag.below:
-            centre = QPointF(box.center().x(), box.bottom() - tag.small / 2 - 1)
+            centre = QPointF((x0 + x1) / 2, y1 - tag.small / 2 - 1)
             draw_centred(painter, centre, tag.below, tag.small, tint(style.muted))

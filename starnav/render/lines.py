@@ -72,12 +72,16 @@ def trail_pen(style: Style) -> QPen:
 
 
 def paint_trail(surface: Surface) -> None:
+    if not surface.scene.trail:
+        return
     _, ends = surface.in_view(surface.scene.trail_lines, surface.radius)
     surface.draw_lines(ends.tolist(), trail_pen(surface.style))
 
 
 def paint_routes(surface: Surface) -> None:
     scene, style, painter = surface.scene, surface.style, surface.painter
+    if not (scene.legs or scene.other_lines.segments):
+        return
     _, ends = surface.in_view(scene.other_lines, surface.ring)
     width, alpha = (
         (2.2, 0.85) if scene.letters else (1.6, 0.5)
@@ -109,8 +113,10 @@ def paint_routes(surface: Surface) -> None:
 def ringed_stops(zoom: Zoom, bounds: Bounds) -> list[int]:
     """Indexes into the route's stops: its ends, and those near `bounds` once there is room."""
     scene = zoom.scene
+    if not scene.stops:
+        return []
     rows = index.touching(scene.leg_lines.boxes, bounds).tolist() if zoom.room >= RINGS_FROM else []
-    return sorted({0, len(scene.legs), *rows, *(row + 1 for row in rows)}) if scene.stops else []
+    return sorted({0, len(scene.legs), *rows, *(row + 1 for row in rows)})
 
 
 def drop_size(radius: float) -> float:

@@ -22,6 +22,7 @@ from starnav.render.ways import way_color
 from starnav.rules import Book
 
 CELL = 14  # pixels; a pattern repeats at this pitch
+_FINE = 20  # steps to a pixel, in a pattern's strokes
 PATTERNS_FROM = 20  # pixels across a region
 SECRET_DASHES = (5.0, 4.0)
 DORMANT_DASHES = (1.5, 5.0)
@@ -171,40 +172,52 @@ def _pattern(surface: Surface, shape: Outline, path: QPainterPath, kind: str, co
         brush.setTransform(QTransform(shrink, 0, 0, shrink, x, y))
         surface.painter.fillPath(path, brush)
         return
+    painter, stroke = surface.painter, QPen(surface.fit(_pattern_pen(surface.style, color)))
+    stroke.setWidthF(stroke.widthF() * _FINE)
+    corner, runs = _runs(surface, shape)
     surface.clip(path)
-    surface.painter.save()
-    corner, strokes = _strokes(surface, shape, kind)
-    surface.painter.translate(corner)  # whole numbers are shorter to write and to compress
-    surface.painter.strokePath(strokes, surface.fit(_pattern_pen(surface.style, color)))
-    surface.painter.restore()
+    painter.save()
+    place = QTransform(1 / _FINE, 0, 0, 1 / _FINE, *corner) * painter.transform()
+    for row, first, stop in runs:
+        painter.setTransform(QTransform.fromTranslate(first * CELL * _FINE, row * CELL * _FINE) * place)
+        painter.strokePath(_row(kind, stop - first), stroke)
+    painter.restore()
     surface.unclip()
 
 
 @lru_cache(1024)
 def _row(kind: str, cells: int) -> QPainterPath:
-    """The strokes of so many cells side by side. One that goes on from the last costs half as much."""
-    path = QPainterPath()
-    for left in range(0, cells * CELL, CELL):
-        for ax, ay, bx, by in PATTERNS[kind]:
+    """The strokes of so many cells side by side. One that goes on from the last costs half as much.
+
+    Every row is the same few whole numbers, which are quick to write and compress to almost nothing.
+    """
+    path, strokes = QPainterPath(), [[round(value * _FINE) for value in stroke] for stroke in PATTERNS[kind]]
+    for left in range(0, cells * CELL * _FINE, CELL * _FINE):
+        for ax, ay, bx, by in strokes:
             if path.isEmpty() or path.currentPosition() != QPointF(left + ax, ay):
                 path.moveTo(left + ax, ay)
             path.lineTo(left + bx, by)
     return path
 
 
-def _strokes(surface: Surface, shape: Outline, kind: str) -> tuple[QPointF, QPainterPath]:
-    """A corner, and from it the strokes of the cells in view that touch the region, in pixels."""
+@lru_cache(256)
+def _widened(shape: Outline, by: float) -> Any:
+    return shape.area.buffer(by, quad_segs=2)
+
+
+def _runs(surface: Surface, shape: Outline) -> tuple[tuple[float, float], Iterator[tuple[int, int, int]]]:
+    """A corner in pixels, and from it the cells in view that touch the region: a row, and a span of it."""
     import shapely
 
-    step, strokes = CELL / surface.scale, QPainterPath()
+    step = CELL / surface.scale
     left, bottom, right, top = (edge / step for edge in common(shape.bounds, surface.part))
     lefts, tops = np.arange(math.floor(left), right) * step, np.arange(math.ceil(top), bottom, -1) * step
-    near = shape.area.buffer(0.8 * step, quad_segs=2)
-    inside = shapely.contains_xy(near, lefts + step / 2, tops[:, np.newaxis] - step / 2)
+    inside = shapely.contains_xy(
+        _widened(shape, 0.8 * step), lefts + step / 2, tops[:, np.newaxis] - step / 2
+    )
     rows, ends = np.nonzero(np.diff(inside, prepend=False, append=False))
-    for row, first, stop in zip(rows[::2].tolist(), ends[::2].tolist(), ends[1::2].tolist(), strict=True):
-        strokes.addPath(_row(kind, stop - first).translated(first * CELL, row * CELL))
-    return surface.view.to_pixel(math.floor(left) * step, (math.ceil(top) * step)), strokes
+    corner = surface.view.project(math.floor(left) * step, math.ceil(top) * step)
+    return corner, zip(rows[::2].tolist(), ends[::2].tolist(), ends[1::2].tolist(), strict=True)
 
 
 def _edge(surface: Surface, shape: Outline, path: QPainterPath, stroke: QPen) -> None:

@@ -18,6 +18,7 @@ from starnav.render.tags import (
     BELOW,
     LEFT,
     MAX_EMS,
+    OFF_PAGE,
     RIGHT,
     SIDES,
     Choice,
@@ -28,9 +29,10 @@ from starnav.render.tags import (
     insisting,
 )
 from starnav.render.text import ems, shortened
-from starnav.render.viewport import Bounds, padded
+from starnav.render.viewport import Bounds, common, padded
 
 FEW_STARS = 60  # on a map this small, every star tries for a name
+_CROWD = 9  # pixels. On a free map, one star in each square of this size tries
 
 
 def _world_of(zoom: Zoom, star: Star) -> int:
@@ -105,8 +107,9 @@ def ship_stars(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wis
 def landmark_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
     """The best known stars, even from afar and in a crowd."""
     scene, scale = zoom.scene, zoom.scale
-    rows = scene.landmarks if scene.layers.names else scene.landmarks[:0]
-    rows = rows[index.touching(tuple(scene.stars.data[:2, rows]) * 2, bounds)]
+    if not (scene.layers.names and len(scene.landmarks)):
+        return
+    rows = scene.landmarks[index.touching(tuple(scene.stars.data[:2, scene.landmarks]) * 2, bounds)]
     for star, row in zip(scene.stars_at(rows), rows.tolist(), strict=True):
         if star.id in done or star.id in scene.stop_ids:
             continue
@@ -131,12 +134,13 @@ def star_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wis
         return
     further = 20 if zoom.room >= 60 else 0  # this close, every star should have its name
     slack = zoom.halo + stars.fan_reach(zoom) + 2 + further
-    found = stars.spots(
-        zoom, padded(bounds, ((MAX_EMS + 5) * zoom.name_size + slack) / scale, (slack + 45) / scale)
-    )
+    near = padded(bounds, ((MAX_EMS + 5) * zoom.name_size + slack) / scale, (slack + 45) / scale)
+    if zoom.frame:
+        near = common(near, padded(zoom.frame, (OFF_PAGE + stars.fan_reach(zoom) + _CROWD) / scale))
+    found = stars.spots(zoom, near)
     rank = index.scatter(*scene.stars.data[:2, found.rows]) / (1 + scene.lanes.degree[found.rows]) ** 1.5
     rank *= (1 - scene.stars.data[index.FAME][found.rows]) ** 4
-    picked = stars.uncrowded(zoom, found, 1 if scene.campaign.is_hex else 9)
+    picked = stars.uncrowded(zoom, found, 1 if scene.campaign.is_hex else _CROWD)
     picked = picked[rank[picked] < (zoom.room / 28) ** 4] if scene.star_count > FEW_STARS else picked
     picked = picked[np.argsort(rank[picked], kind="stable")]
     sides = (BELOW, ABOVE, RIGHT, LEFT) if scene.campaign.is_hex else (RIGHT, LEFT, BELOW, ABOVE)
@@ -179,11 +183,13 @@ def _clear_sides(stop: Place, neighbours: list[Place]) -> list[tuple[int, int]]:
 def stop_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
     """The two ends first. The others are left out only where they are too close together to tell apart."""
     scene, scale = zoom.scene, zoom.scale
+    if not scene.stops:
+        return
     rows = index.touching(scene.leg_lines.boxes, bounds)
     ax, ay, bx, by = scene.leg_lines.ends[:, rows]
     apart = rows[np.hypot(bx - ax, by - ay) * scale > (12 if len(scene.legs) > 40 else -1)].tolist()
     last, seen = len(scene.stops) - 1, set()
-    for at in [0, last, *apart, *(row + 1 for row in apart)] if scene.stops else ():
+    for at in [0, last, *apart, *(row + 1 for row in apart)]:
         stop = scene.stops[at]
         key = "stop", stop.star, stop.x, stop.y
         if key in done or key in seen or not _holds(bounds, stop):

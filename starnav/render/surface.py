@@ -36,8 +36,9 @@ def _mixed(rgba: int, background: str) -> QColor:
 
 
 class Zoom:
-    def __init__(self, scene: Scene, scale: float) -> None:
+    def __init__(self, scene: Scene, scale: float, frame: Bounds | None = None) -> None:
         self.scene, self.scale = scene, scale
+        self.frame = frame  # the edge of a page, which no text crosses
         self.room = scale * scene.spacing
         # Of a sun-like star. In steps, so that few sprites are needed.
         self.radius = round(4 * min(max(0.36 * self.room**0.66, 1.0), 11)) / 4
@@ -51,7 +52,7 @@ class Surface(Zoom):
     """An export gives the `part` of the view that needs painting, and gets the same bytes every time."""
 
     def __init__(self, painter: QPainter, scene: Scene, view: Viewport, part: Bounds | None = None) -> None:
-        super().__init__(scene, view.scale)
+        super().__init__(scene, view.scale, part and view.bounds)
         self.painter, self.view, self.part = painter, view, part or view.bounds
         self.transform, self.projection = view.transform, Projection(view, scene.sight)
         self._clips: list[QPainterPath | None] = []

@@ -4,7 +4,7 @@ Positions here are map pixels: parsecs times the scale, with y down. They do not
 """
 
 import math
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -23,6 +23,7 @@ from starnav.rules import Book
 
 MAX_EMS = 13  # of a name
 REACH = 330  # no tag lies further than this from what it names
+OFF_PAGE = 12  # what lies further outside a frame has no tag
 EFFECT_NAMES = {"nebula": "Nebula", "null_field": "Null field", "impassable": "Impassable"}
 
 
@@ -82,6 +83,11 @@ def centred(tag: Tag, x: float, y: float) -> Choice:
     return tag, padded((x, y, x, y), *tag.halves())
 
 
+def centred_at(tag: Tag, spots: Iterable[tuple[float, float]]) -> list[Choice]:
+    wide, high = tag.halves()
+    return [(tag, (x - wide, y - high, x + wide, y + high)) for x, y in spots]
+
+
 def insisting(key: Any, tag: Tag, x: float, y: float, gap: float, sides: Any) -> Wish:
     choices = [choice for more in (0, 15, 32, 52) for choice in beside(tag, x, y, gap + more, sides)]
     return Wish(key, x, y, choices, insist=True, leader=gap + 6, reluctance=2.5 / len(sides))
@@ -89,7 +95,7 @@ def insisting(key: Any, tag: Tag, x: float, y: float, gap: float, sides: Any) ->
 
 def leg_risks(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:
     scene = zoom.scene
-    for row in index.touching(scene.leg_lines.boxes, bounds).tolist():
+    for row in index.touching(scene.leg_lines.boxes, bounds).tolist() if scene.legs else ():
         leg, (ax, ay, bx, by) = scene.legs[row], scene.leg_lines.ends[:, row] * zoom.scale
         length, key = math.hypot(bx - ax, by - ay), ("leg", ax, ay, bx, by)
         if key not in done and length > 2 * zoom.halo + 50 and leg.mishap >= 1e-6:
@@ -133,11 +139,12 @@ def reserved(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]
         if label.id not in done and ground.LABELS_FROM <= label.size * scale <= 90:
             left, bottom, right, top = (edge * scale for edge in index.feature_bounds(label))
             yield Wish(label.id, label.x * scale, -label.y * scale, [(None, (left, -top, right, -bottom))])
-    for stop in (scene.stops[at] for at in lines.ringed_stops(zoom, bounds)):
+    ringed = lines.ringed_stops(zoom, bounds)
+    for stop in (scene.stops[at] for at in ringed):
         x, y = stop.x * scale, -stop.y * scale
         if ("ring", x, y) not in done:
             yield Wish(("ring", x, y), x, y, [(None, padded((x, y, x, y), 0.84 * zoom.halo))])
-    for number in lines.ringed_stops(zoom, bounds):
+    for number in ringed:
         if number < len(scene.legs) and scene.legs[number].refuel:
             at = QPointF(scene.stops[number].x, -scene.stops[number].y) * scale + lines.drop_offset(zoom)
             if (key := ("drop", at.x(), at.y())) not in done:
@@ -198,7 +205,8 @@ def hazard_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[W
         fitting = [tag for tag in tags if tag.halves()[0] < shape.width * scale * 0.9]
         x, y, radius = (value * scale for value in shape.heart)
         radius = min(max(radius, 26), 110)
-        choices = [centred(tag, x + dx * radius, -y + dy * radius) for tag in fitting for dx, dy in _ROUND]
+        spots = [(x + dx * radius, -y + dy * radius) for dx, dy in _ROUND]
+        choices = [choice for tag in fitting for choice in centred_at(tag, spots)]
         yield Wish(hazard.id, x, -y, choices, insist=True, reluctance=0.07)
 
 
@@ -223,12 +231,8 @@ def territory_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterato
         if size >= 8:
             color = scene.style.secret if territory.secret else regions.territory_color(scene, territory)
             tag, radius = Tag(text, size, color, bold=True, alpha=0.7), min(radius, 150)
-            yield Wish(
-                territory.id,
-                x,
-                -y,
-                [centred(tag, x + dx * radius / 2, -y + dy * radius) for dx, dy in _ROUND],
-            )
+            spots = [(x + dx * radius / 2, -y + dy * radius) for dx, dy in _ROUND]
+            yield Wish(territory.id, x, -y, centred_at(tag, spots))
 
 
 def sector_names(zoom: Zoom, bounds: Bounds, done: Container[Any]) -> Iterator[Wish]:

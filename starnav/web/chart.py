@@ -98,7 +98,7 @@ class Chart:
         scale = self.scales[level]
         view = Viewport((column + 0.5) * TILE / scale, -(row + 0.5) * TILE / scale, scale, TILE, TILE)
         if level not in self._letterings:
-            self._letterings[level] = Lettering(Zoom(self.scene, scale), self.bounds)
+            self._letterings[level] = Lettering(Zoom(self.scene, scale, self.bounds))
         lettering = self._letterings[level]
         for _ in lettering.placing(view.padded(_TAG_REACH)):
             pass
@@ -122,7 +122,7 @@ class Chart:
         self._letterings, spoilt = older._letterings, {}
         for level, lettering in self._letterings.items():
             scale = self.scales[level]
-            lettering.zoom = Zoom(self.scene, scale)
+            lettering.zoom = Zoom(self.scene, scale, self.bounds)
             boxes = [padded(to_pixels(box, scale), _TAG_REACH) for box in damage.changed]
             moved = lettering.forget(np.transpose(boxes)) if boxes else []
             boxes += [tag.cover for tag in moved] + [to_pixels(box, scale) for box in damage.marked]

@@ -27,10 +27,10 @@ class Insets:
         request = replace(copy.request, style=copy.request.style or "print")
         self.figure = Figure.of(copy._replace(request=request), scope_bounds(copy))
         # A small map shows what lies over the edge of the part, too.
-        layers = replace(self.figure.layers, ships=False, trail=False, backdrop=False, labels=False)
+        layers = replace(self.figure.scene.layers, ships=False, trail=False, backdrop=False, labels=False)
         # Hex numbers would be too small to read, and the page gives the star's own.
         layers = replace(layers, hex_numbers=False)
-        self._scene = replace(self.figure, cells=None, layers=layers).scene
+        self._scene = self.figure.scene.but(cells=None, layers=layers)
 
     def paint(self, feature: Feature, side: float, painter: QPainter) -> None:
         if isinstance(feature, Star):
@@ -42,7 +42,7 @@ class Insets:
             painter.scale(side / INSET, side / INSET)
             paint_scene(painter, self._scene, view)
             if isinstance(feature, Star):
-                painter.setPen(QPen(QColor(self.figure.style.selection), 1.6))
+                painter.setPen(QPen(QColor(self._scene.style.selection), 1.6))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawEllipse(QPointF(INSET / 2, INSET / 2), 10.5, 10.5)
             box(painter, view.rect, line=RULE)

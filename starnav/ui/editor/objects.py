@@ -163,6 +163,7 @@ class ObjectsPanel(QWidget):
         self._session.changed.connect(self._changed)
         self._session.selection_changed.connect(self._selected)
         window.panels["objects"].visibilityChanged.connect(self._seen)
+        self._offer_areas(Campaign())
         self._rebuild()
 
     def _shape_table(self) -> None:

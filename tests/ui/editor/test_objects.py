@@ -70,6 +70,10 @@ def test_sorting_selecting_and_deleting(gm):
     assert len(gm.session.selection) == 3
 
 
+def test_no_empty_button_shows_while_the_first_list_is_made(gm):
+    assert not any(button.isVisible() for button in gm.panel.area_buttons)
+
+
 def test_a_search_that_is_under_way_shows_players_no_secret(gm):
     gm.names()
     gm.panel.search.setText("cinder")

@@ -1,6 +1,6 @@
 """All that a picture of the map shows, apart from where it looks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
@@ -96,6 +96,7 @@ _MADE_FROM = {
     "star_count": attrgetter(*_OF_STARS),
     "lanes": attrgetter("campaign.stars", "campaign.lanes", "sight"),
     "leg_lines": attrgetter("route", "layers", "sight"),
+    "other_segments": attrgetter("others", "layers", "sight"),
     "other_lines": attrgetter("others", "letters", "route", "layers", "sight"),
     "signposts": attrgetter("letters", "layers", "sight"),
     "shades": attrgetter("shading", "sight"),
@@ -244,14 +245,14 @@ class Scene:
 
     @cached_property
     def legs(self) -> tuple[Leg, ...]:
-        return self._legs_of(self.route) if self.route and self.layers.routes else ()
+        return self._on_sheet(self.route.legs) if self.route and self.layers.routes else ()
 
-    def _legs_of(self, route: Route) -> tuple[Leg, ...]:
+    def _on_sheet(self, legs: tuple[Leg, ...]) -> tuple[Leg, ...]:
         if not self.sight.turned:
-            return route.legs
+            return legs
         return tuple(
             structs.replace(leg, start=seen.place(self.sight, leg.start), end=seen.place(self.sight, leg.end))
-            for leg in route.legs
+            for leg in legs
         )
 
     @cached_property
@@ -267,16 +268,23 @@ class Scene:
     def stop_ids(self) -> set[str | None]:
         return {stop.star for stop in self.stops}
 
+    def _segments_of(self, routes: Iterable[Route]) -> set[Segment]:
+        """Each stretch once. Hundreds of options can be made of the very same few legs."""
+        legs = {id(leg): leg for route in routes if self.layers.routes for leg in route.legs}
+        return set(map(segment, self._on_sheet(tuple(legs.values()))))
+
+    @cached_property
+    def other_segments(self) -> set[Segment]:
+        return self._segments_of(self.others)
+
     @cached_property
     def other_lines(self) -> Lines:
-        """Each stretch once, however many routes share it."""
-        routes = (*self.others, *(route for _, route in self.letters))
-        every = {segment(leg) for route in routes if self.layers.routes for leg in self._legs_of(route)}
+        every = self.other_segments | self._segments_of(route for _, route in self.letters)
         return Lines(sorted(every.difference(self.leg_lines.segments)))
 
     @cached_property
     def signposts(self) -> list[Signpost]:
-        letters = [(letter, structs.replace(r, legs=self._legs_of(r))) for letter, r in self.letters]
+        letters = [(letter, structs.replace(r, legs=self._on_sheet(r.legs))) for letter, r in self.letters]
         return signposts(letters) if self.layers.routes else []
 
     @cached_property

@@ -14,9 +14,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from starnav.model import Record
+from starnav.model import Record, Route
 from starnav.model.codec import decode_records, encode
 from starnav.model.table import Derived, Table
+from starnav.progress import unwatched
 
 _BATCH = 5000  # records; encoding holds the interpreter, and this many take about a millisecond
 
@@ -44,6 +45,12 @@ class _Receipt:
 def _copy_of(table: int) -> Table[Any]:
     """A pickle names this in place of a table, and `Replica` puts its own look-up there."""
     raise LookupError(table)
+
+
+def _reduced_at_leisure(route: Route) -> Any:
+    """As usual, but with a pause for the window: a plan can hold hundreds of routes."""
+    unwatched(0)
+    return route.__reduce__()
 
 
 class Sender:
@@ -78,7 +85,7 @@ class Sender:
         """Send the tables that `work` holds, and give the rest. Keep `work` until that is unpickled."""
         file = io.BytesIO()
         pickler = pickle.Pickler(file)
-        pickler.dispatch_table = copyreg.dispatch_table | {Table: self._reduced}
+        pickler.dispatch_table = copyreg.dispatch_table | {Table: self._reduced, Route: _reduced_at_leisure}
         pickler.dump(work)
         while self._dropped:
             self._send(Dropped(self._dropped.popleft()))

@@ -122,7 +122,8 @@ class Listing:
             batches.append(batch)
         # Each text and id is copied, so that they lie in memory in this order: a search is then far faster.
         self.rows = [
-            (order, text[:1] + text[1:], rank, key[:1] + key[1:]) for order, text, rank, key in paced(heapq.merge(*batches))
+            (order, text[:1] + text[1:], rank, key[:1] + key[1:])
+            for order, text, rank, key in paced(heapq.merge(*batches))
         ]
         while batches:
             batches.pop()  # to free them all at once would keep the window waiting, too
@@ -193,7 +194,9 @@ class Listing:
             keys = self._match.stars.union(self._entries, self._noted, self._aliased)
             longest, is_all = max(self._words, key=len), len(self._words) == 1 and not self._match.terms
             found = [
-                row for row in paced(rows) if row[3] in keys or (longest in row[1] and (is_all or self._holds_words(row)))
+                row
+                for row in paced(rows)
+                if row[3] in keys or (longest in row[1] and (is_all or self._holds_words(row)))
             ]
         else:
             for word in self._words:

@@ -168,7 +168,7 @@ class MapView(QWidget):
 
     def change(self, ids: Collection[str] | None = (), **parts: Any) -> None:
         """Show other `parts` of the scene, in which the records with these `ids` may differ."""
-        old = self.scene
+        old, self._asked_at = self.scene, min(self._asked_at, time.thread_time())
         new = self.scene = old.but(**parts)
         known = {id(backdrop.image) for backdrop in old.campaign.backdrops.values()}
         unread = sum(len(b.image) for b in new.campaign.backdrops.values() if id(b.image) not in known)
@@ -189,7 +189,7 @@ class MapView(QWidget):
             self._fit_owed = True
             self.look_changed.emit()
         self._tiles.revise(self.scene, harm)
-        self._legend, self._seconds, self._asked_at = None, _CHANGED, time.thread_time()
+        self._legend, self._seconds = None, _CHANGED
         if self.fitted and self._fit_owed:
             self.fit()
         self._ready.emit()

@@ -1,6 +1,5 @@
 """Pages that can be painted, and the devices that they go to: PDF, printer, PNG and SVG."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from starnav.errors import StarnavError
+from starnav.export.handout import Handout
 from starnav.export.pdf_links import with_links_packed
 from starnav.export.request import MAX_PAGES, MAX_PIXELS, MAX_SIDE
 from starnav.model.lines import one_line
@@ -26,7 +26,8 @@ from starnav.progress import Progress, unwatched
 
 DPI = 96  # drawings are measured in pixels of this size, as the screen's chart is
 _PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_QUICK_PNG = 50  # three quarters of the time of Qt's default, for 2% more bytes
+_NOT_XML = bytes(set(range(32)) - set(b"\t\n\r"))
 
 Paint = Callable[[QPainter], None]
 
@@ -37,6 +38,7 @@ class Drawing(NamedTuple):
     height: float
     pages: Sequence[Paint]
     paper: str = "a4"
+    handout: Handout | None = None  # what was typeset
 
 
 def paper_size(paper: str, *, landscape: bool = False) -> tuple[float, float]:
@@ -133,7 +135,7 @@ def image(drawing: Drawing, zoom: float = 1, page: int = 0) -> QImage:
 
 
 def png(drawing: Drawing, zoom: float = 1) -> bytes:
-    return as_png(image(drawing, zoom))
+    return as_png(image(drawing, zoom), _QUICK_PNG)
 
 
 def as_png(picture: QImage, quality: int = -1) -> bytes:
@@ -155,4 +157,6 @@ def svg(drawing: Drawing) -> bytes:
     generator.setDescription("Made with starnav")
     with _painting(generator) as painter:
         drawing.pages[0](painter)
-    return _NOT_XML.sub(" ", bytes(buffer.data().data()).decode()).encode()
+    # Not by a pattern, which would hold the interpreter for long on a large map.
+    data = bytes(buffer.data().data()).translate(bytes.maketrans(_NOT_XML, b" " * len(_NOT_XML)))
+    return data.replace("\ufffe".encode(), b" ").replace("\uffff".encode(), b" ")

@@ -82,15 +82,13 @@ def drawing(copy: Copy, progress: Progress = unwatched) -> "Drawing":
     return {"png": maps.sized, "svg": maps.drawn, "poster": maps.poster}.get(request.format, maps.page)(copy)
 
 
-def font_warning(copy: Copy) -> str:
-    """Empty unless the export would draw some letters as boxes."""
+def font_warning(copy: Copy, pages: "Drawing | None" = None) -> str:
+    """Empty unless the export would draw some letters as boxes. A PDF's text is read from its `pages`."""
     from starnav.export.fonts import missing_letters
 
-    request = copy.request
-    if "style" not in request.kind.uses:
+    if "style" not in copy.request.kind.uses:
         return ""
-    typeset = request.subject in ("itinerary", "log") and "paper" in request.kind.uses
-    return missing_letters(copy, handout(copy) if typeset else None)
+    return missing_letters(copy, pages.handout if pages else None)
 
 
 def format_warning(copy: Copy) -> str:
@@ -141,12 +139,6 @@ def _foundry_files(copy: Copy, path: Path, picture: bytes, progress: Progress) -
     }
 
 
-def _pdf(copy: Copy, progress: Progress) -> bytes:
-    from starnav.export.drawing import pdf
-
-    return pdf(drawing(copy, part_of(progress, 0, 0.2)), part_of(progress, 0.2, 1))
-
-
 def _gazetteer(copy: Copy, progress: Progress) -> bytes:
     from starnav.export.gazetteer import book, markdown, web
 
@@ -175,7 +167,9 @@ def files(
     from starnav.render import ensure_gui
 
     ensure_gui()
-    if warning := font_warning(copy):
+    if not pages and "paper" in copy.request.kind.uses:
+        pages, progress = drawing(copy, part_of(progress, 0, 0.2)), part_of(progress, 0.2, 1)
+    if warning := font_warning(copy, pages):
         logging.getLogger("starnav").warning("%s.", warning)
     match format_:
         case "html" | "md" if copy.request.subject == "gazetteer":
@@ -208,7 +202,8 @@ def files(
         case "foundry":
             return _foundry_files(copy, path, png(drawing(copy)), progress)
         case _:
-            data = pdf(pages, progress) if pages else _pdf(copy, progress)
+            assert pages, "every other format is on paper"
+            data = pdf(pages, progress)
     return {path: data}
 
 

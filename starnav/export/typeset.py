@@ -321,5 +321,5 @@ def typeset(handout: Handout, paper: str, progress: Progress = unwatched) -> Dra
                 strip.paint(painter)
             painter.translate(0, strip.height)
 
-    title = f"{handout.kind}: {handout.title}"
-    return Drawing(title, width, height, [partial(paint, number) for number in range(len(pages))], paper)
+    painted = [partial(paint, number) for number in range(len(pages))]
+    return Drawing(f"{handout.kind}: {handout.title}", width, height, painted, paper, handout)

@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen
 
+from starnav.progress import paced
 from starnav.render import index
 from starnav.render.scene import Lines, Scene
 from starnav.render.styles import pen, tint
@@ -147,5 +148,7 @@ class Surface(Zoom):
             stroke.setCapStyle(Qt.PenCapStyle.SquareCap)  # ten times faster, and too small to tell
         self.painter.setPen(self.fit(stroke))
         x, y = self.view.project(x, y)
-        for start in range(0, len(x), _AT_ONCE):
+        if not self.raster:  # round figures are quicker to compress, and half the size
+            x, y = (np.round(8 * each) / 8 for each in (x, y))
+        for start in paced(range(0, len(x), _AT_ONCE), 1):
             self.painter.drawPointsNp(x[start : start + _AT_ONCE], y[start : start + _AT_ONCE])

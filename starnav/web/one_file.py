@@ -110,13 +110,14 @@ def _ways(view: Campaign, stars: Sequence[Star], under_way: UnderWay, progress: 
     except StarnavError as error:
         return found | {"trouble": str(error)}
     numbers: dict[bytes, int] = {}
+    rows: ways.Rows = {}
     for done, star in enumerate(stars):
         progress(done / len(stars))
         best = front(route for tree in trees if (route := tree.route_to(star.id)) and route.legs)
         routes = front(under_way.flown(planner, route) for route in best)
         if routes:
             plan = Plan(ship=planner.ship, route=routes[0], options=tuple(routes), departs=planner.departs)
-            found["cards"][star.id] = cards = ways.best_cards(view, ballot_of(view, plan))
+            found["cards"][star.id] = cards = ways.best_cards(view, ballot_of(view, plan), rows)
             for card in cards:
                 del card["key"]  # nobody votes in a file
                 legs = map(msgspec.json.encode, card["legs"])

@@ -32,12 +32,12 @@ _ROOT = (
 )
 _TEXT = re.compile(r"<text ([^>]*)>([^<]*)</text>")
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
-_GROUP = re.compile(r"<g ([^>]*)>\s*")
-_EMPTY_GROUP = re.compile(r"<g[^>]*></g>")
-_NEEDLESS = re.compile(r'font-[\w-]+="[^"]*"|\w+-opacity="1"|transform="matrix\(1,0,0,1,0,0\)"')
-_LINES = re.compile(r'(?:<polyline fill="none" points="[^"]*" />\s*)+')
-_SHAPE = re.compile(r'\b(?:d|points|cx|cy)="[^"]*"')
-_PAST_HUNDREDTHS = re.compile(r"(?<=\.\d\d)\d+\b")
+# Each of these starts with plain letters, which are many times quicker to search for.
+_GROUP = re.compile(r'<g ([^>]*) transform="([^"]*)"[^>]*>\s*(</g>)?')  # only its font follows the transform
+_LINE = r'<polyline fill="none" points="[^"]*" />\s*'
+_LINES = re.compile(f"{_LINE}(?:{_LINE})*")
+_SHAPE = re.compile(r'( (?:d|points|cx|cy)="[^"]*")')
+_HUNDREDTHS = re.compile(r"(\.\d\d)\d+\b")
 
 
 def packed(data: bytes) -> str:
@@ -82,13 +82,27 @@ def _one_path(lines: re.Match[str]) -> str:
     return f'<path fill="none" d="{"".join("M" + each.strip() for each in points)}"/>'
 
 
+def _group(group: re.Match[str]) -> str:
+    look, transform, is_empty = group.groups()
+    if is_empty:
+        return ""
+    look = look.replace(' fill-opacity="1"', "").replace(' stroke-opacity="1"', "")
+    return f"<g {look}>" if transform == "matrix(1,0,0,1,0,0)" else f'<g {look} transform="{transform}">'
+
+
+def _to_hundredths(svg: str) -> str:
+    """Only in shapes, for a name may hold figures too. They are all shortened in one pass."""
+    parts = _SHAPE.split(svg)
+    if shapes := parts[1::2]:
+        parts[1::2] = "".join(_HUNDREDTHS.split("\0".join(shapes))).split("\0")
+    return "".join(parts)
+
+
 def _compact(svg: str) -> str:
     """Qt writes an element for each line and each change of pen. A phone would be slow to read them all."""
     svg = svg[svg.index("<defs>") :].replace(' vector-effect="none"', "")
-    svg = _GROUP.sub(lambda group: f"<g {' '.join(_NEEDLESS.sub('', group[1]).split())}>", svg)
-    svg = _LINES.sub(_one_path, _EMPTY_GROUP.sub("", svg))
-    svg = _SHAPE.sub(lambda shape: _PAST_HUNDREDTHS.sub("", shape[0]), svg)
-    return _TEXT.sub(_centred, svg)
+    svg = _LINES.sub(_one_path, _GROUP.sub(_group, svg))
+    return _TEXT.sub(_centred, _to_hundredths(svg))
 
 
 def vector(paint: Paint, width: int, height: int, *, without_ground: bool = False, about: str = "") -> str:

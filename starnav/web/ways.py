@@ -15,6 +15,8 @@ from starnav.rules import Rules, book_of
 from starnav.rules.traits import capital, traits
 
 Card = dict[str, Any]
+Row = dict[str, Any]
+Rows = dict[tuple[Leg, float], Row]  # those that are worded, by their leg and the hour of its end
 
 
 def route_key(route: Route) -> str:
@@ -22,7 +24,7 @@ def route_key(route: Route) -> str:
     return sha256(repr(choices(route)).encode()).hexdigest()[:16]
 
 
-def _leg(view: Campaign, rules: Rules, leg: Leg, arrives: float) -> dict[str, Any]:
+def _leg(view: Campaign, rules: Rules, leg: Leg, arrives: float) -> Row:
     book, check = rules.book, compare.check_of(rules, leg)
     figures = [
         distance(leg.distance, view.settings),
@@ -43,10 +45,12 @@ def _leg(view: Campaign, rules: Rules, leg: Leg, arrives: float) -> dict[str, An
     }
 
 
-def _card(view: Campaign, rules: Rules, option: Option, departs: float) -> Card:
+def _card(view: Campaign, rules: Rules, option: Option, departs: float, rows: Rows) -> Card:
     route, legs, hour = option.route, [], departs
     for leg in route.legs:
-        legs.append(_leg(view, rules, leg, hour + leg.expected_hours))
+        if not (row := rows.get(key := (leg, hour + leg.expected_hours))):
+            row = rows[key] = _leg(view, rules, *key)
+        legs.append(row)
         hour += leg.expected_hours + leg.layover_hours
     words = {name: getattr(option, name) for name in ("name", "way", "why", "caution", "time", "arrives")}
     return words | {
@@ -58,16 +62,16 @@ def _card(view: Campaign, rules: Rules, option: Option, departs: float) -> Card:
     }
 
 
-def cards(view: Campaign, ballot: Ballot) -> list[Card]:
-    """With no letters, which are only for the GM's options."""
-    rules = Rules(view.settings, ballot.plan.ship)
-    return [_card(view, rules, option, ballot.plan.departs) for option in ballot.options]
+def cards(view: Campaign, ballot: Ballot, rows: Rows | None = None) -> list[Card]:
+    """With no letters, which are only for the GM's options. Ballots for one ship can share `rows`."""
+    rules, rows = Rules(view.settings, ballot.plan.ship), {} if rows is None else rows
+    return [_card(view, rules, option, ballot.plan.departs, rows) for option in ballot.options]
 
 
-def best_cards(view: Campaign, ballot: Ballot) -> list[Card]:
+def best_cards(view: Campaign, ballot: Ballot, rows: Rows | None = None) -> list[Card]:
     """Of routes that the planner has just found, where a lone one is the best for every aim."""
     lone = "Fastest and safest" if traits(book_of(view.settings)).mishaps else "Fastest"
-    found = cards(view, ballot)
+    found = cards(view, ballot, rows)
     return [found[0] | {"name": lone}] if len(found) == 1 else found
 
 

@@ -40,12 +40,12 @@ def proof(copy: Copy, progress: Progress) -> Proof:
         drawing = outputs.drawing(copy, progress)
         if difference := _NOT_AS_SHOWN.get(request.format):
             about = f"Shown as it prints from here; {difference}"
-            return Proof(copy, about, drawing, warning=outputs.font_warning(copy))
+            return Proof(copy, about, drawing, warning=outputs.font_warning(copy, drawing))
         paged = "paper" in request.kind.uses
         about = (
             counted(len(drawing.pages), "page") if paged else f"{drawing.width:,} × {drawing.height:,} pixels"
         )
-        return Proof(copy, about, drawing, warning=outputs.font_warning(copy))
+        return Proof(copy, about, drawing, warning=outputs.font_warning(copy, drawing))
     counts = [counted(len(getattr(campaign, f"{kind}s")), kind) for kind in ("star", "lane", "hazard")]
     about = ", ".join(counts) if request.subject == "map" else ""
     warning = outputs.format_warning(copy)

@@ -24,6 +24,7 @@ from starnav.model.voyage import LogEntry
 from starnav.model.words import counted, distance, duration
 from starnav.pages.encounters import encounter_line
 from starnav.pages.notes import as_text
+from starnav.progress import paced
 from starnav.render import Layers
 from starnav.render.viewport import bounds_of
 from starnav.rules import book_of
@@ -102,7 +103,7 @@ def logbook(copy: Copy) -> Handout:
         blocks.append(figure.picture("A map of the way flown", 360))
     if entries:
         columns = [Column("Date", 126), Column("Entry", 430), Column("Result", 150)]
-        rows = [_row(copy, entry, fleet=len(ships) > 1) for entry in entries]
+        rows = [_row(copy, entry, fleet=len(ships) > 1) for entry in paced(entries, 20)]
         blocks.append(Grid(columns, rows, leading=2, prose=True))
     name = campaign.settings.name
     title = ships[0] if len(ships) == 1 else name

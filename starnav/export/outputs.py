@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -116,15 +117,12 @@ def _json(document: Any) -> bytes:
     return f"{json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)}\n".encode()
 
 
-def _data_files(copy: Copy, path: Path) -> Files:
+def _data_files(campaign: Campaign, format_: str, path: Path, progress: Progress, *, gm: bool) -> Files:
     from starnav.formats import geojson, starlist, traveller
 
-    if copy.request.format == "starnav":
-        return {path: copy.campaign}
-    if copy.request.format == "tab":
-        return traveller.files(path, copy.campaign, gm=copy.request.gm)
-    writer = geojson if copy.request.format == "geojson" else starlist
-    return {path: writer.dumps(copy.campaign, gm=copy.request.gm)}
+    if format_ == "tab":
+        return traveller.files(path, campaign, gm=gm)
+    return {path: (geojson if format_ == "geojson" else starlist).dumps(campaign, gm=gm)}
 
 
 def _foundry_files(copy: Copy, path: Path, picture: bytes, progress: Progress) -> Files:
@@ -161,8 +159,12 @@ def files(
     format_ = copy.request.format
     if warning := format_warning(copy):
         logging.getLogger("starnav").warning("%s.", warning)
+    if format_ == "starnav":
+        return {path: copy.campaign}
     if copy.request.subject == "map" and format_ in DATA:
-        return _data_files(copy, path)
+        from starnav.worker import remote  # sorting a large map's stars holds the interpreter
+
+        return remote(partial(_data_files, copy.campaign, format_, path, gm=copy.request.gm))(progress)
     from starnav.export.drawing import pdf, png, svg
     from starnav.render import ensure_gui
 

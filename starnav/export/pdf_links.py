@@ -20,9 +20,9 @@ _FREE, _PLAIN, _PACKED = range(3)
 def _objects(data: bytes, table: int) -> Iterator[tuple[int, bytes]]:
     """Each with its number, in the order of the file. `table` is where the list of their offsets begins."""
     rows = data[table : data.index(b"trailer", table)].splitlines()[2:]
-    starts = sorted((int(row[:10]), number) for number, row in enumerate(rows) if row[17:18] == b"n")
-    for (start, number), (end, _) in pairwise([*starts, (table, 0)]):
-        yield number, data[start:end]
+    numbers = {int(row[:10]): number for number, row in enumerate(paced(rows)) if row[17:18] == b"n"}
+    for start, end in pairwise([*sorted(numbers), table]):
+        yield numbers[start], data[start:end]
 
 
 def _stream(number: int, entries: bytes, content: bytes) -> bytes:
@@ -60,6 +60,6 @@ def with_links_packed(data: bytes) -> bytes:
     parts = [_HEAD + data[len(_HEAD) : data.index(b"1 0 obj")], *(text for _, text in plain)]
     offsets, numbers = list(accumulate(map(len, parts))), [*(number for number, _ in plain), last + 1]
     rows |= {number: _ROW.pack(_PLAIN, offset, 0) for number, offset in zip(numbers, offsets, strict=True)}
-    table = b"".join(rows.get(number, rows[0]) for number in range(last + 2))
+    table = b"".join(rows.get(number, rows[0]) for number in paced(range(last + 2)))
     entries = b"/Type /XRef /W [1 4 2] /Size %d%s" % (last + 2, ending[1])
     return b"".join([*parts, _stream(last + 1, entries, table), b"startxref\n%d\n%%%%EOF\n" % offsets[-1]])

@@ -34,8 +34,10 @@ def _nearest(campaign: Campaign, star: Star) -> list[Star]:
     from starnav.model.arrays import star_arrays
 
     arrays, axes = star_arrays(campaign.stars), 2 if campaign.is_hex else 3
-    offsets = arrays.xyz[:, :axes] - (star.x, star.y, star.z)[:axes]
-    squares = np.einsum("ij,ij->i", offsets, offsets)
+    squares = np.zeros(len(arrays.xyz))
+    for axis, at in enumerate((star.x, star.y, star.z)[:axes]):  # several times as quick as all at once
+        offsets = arrays.xyz[:, axis] - at
+        squares += np.square(offsets, out=offsets)
     last = min(NEAREST, len(squares) - 1)
     # With all that are as near as the last, since the order of the rows must not decide between them.
     rows = np.flatnonzero(squares <= np.partition(squares, last)[last] + 1e-6)

@@ -148,7 +148,5 @@ class Surface(Zoom):
             stroke.setCapStyle(Qt.PenCapStyle.SquareCap)  # ten times faster, and too small to tell
         self.painter.setPen(self.fit(stroke))
         x, y = self.view.project(x, y)
-        if not self.raster:  # round figures are quicker to compress, and half the size
-            x, y = (np.round(8 * each) / 8 for each in (x, y))
         for start in paced(range(0, len(x), _AT_ONCE), 1):
             self.painter.drawPointsNp(x[start : start + _AT_ONCE], y[start : start + _AT_ONCE])

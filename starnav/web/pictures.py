@@ -33,7 +33,7 @@ _ROOT = (
 _TEXT = re.compile(r"<text ([^>]*)>([^<]*)</text>")
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 # Each of these starts with plain letters, which are many times quicker to search for.
-_GROUP = re.compile(r'<g ([^>]*) transform="([^"]*)"[^>]*>\s*(</g>)?')  # only its font follows the transform
+_GROUP = re.compile(r'<g ([^>]*) transform="([^"]*)"(?:\s*font-[\w-]+="[^"]*")*\s*([^>]*)>\s*(</g>)?')
 _LINE = r'<polyline fill="none" points="[^"]*" />\s*'
 _LINES = re.compile(f"{_LINE}(?:{_LINE})*")
 _SHAPE = re.compile(r'( (?:d|points|cx|cy)="[^"]*")')
@@ -83,10 +83,10 @@ def _one_path(lines: re.Match[str]) -> str:
 
 
 def _group(group: re.Match[str]) -> str:
-    look, transform, is_empty = group.groups()
+    look, transform, rest, is_empty = group.groups()
     if is_empty:
         return ""
-    look = look.replace(' fill-opacity="1"', "").replace(' stroke-opacity="1"', "")
+    look = f"{look} {rest}".strip().replace(' fill-opacity="1"', "").replace(' stroke-opacity="1"', "")
     return f"<g {look}>" if transform == "matrix(1,0,0,1,0,0)" else f'<g {look} transform="{transform}">'
 
 

@@ -36,4 +36,4 @@ def _run(work: Callable[[Progress], T], progress: Progress) -> T:
     if not _workers.living():
         return work(progress)
     # It is not tried in place, where it might take the window with it.
-    raise StarnavError("The route search stopped twice without an answer. Memory may have run out.")
+    raise StarnavError("The work stopped twice without an answer. Memory may have run out.")

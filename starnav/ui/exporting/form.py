@@ -216,9 +216,11 @@ class ExportForm(QWidget):
 
     def _follow_area(self) -> None:
         """The title names the area, until the GM types another."""
-        choices = self.choices.draft(_Choices)
+        choices, session = self.choices.draft(_Choices), self._window.session
+        # Only these are named after something on the map, and the crew's map may not be ready yet.
+        campaign = session.known if choices.area in ("jump", "subsector") else session.shown
         with suppress(StarnavError):  # the preview tells what is wrong with a half-typed name
-            usual = scope_title(Copy(self._window.session.known, self.request()))
+            usual = scope_title(Copy(campaign, self.request()))
             if choices.title == self._usual_title != usual:
                 self.choices.present(structs.replace(choices, title=usual))
             self._usual_title = usual

@@ -5,7 +5,7 @@ ALWAYS_EXACT = 2000  # stars: a map of up to this many has no budget
 # For the options of one stretch.
 OPTION_NODES = 5000  # stars in play, where legs are too many to list
 OPTION_PAIRS = 1_000_000  # and legs among them to test for hazards
-OPTION_LEGS = 1_000_000
+OPTION_LEGS = 1_500_000
 OPTION_LABELS = 300_000
 WEIGHTED_SUMS = 9  # the searches that stand in when one of those runs out
 

@@ -55,6 +55,9 @@ class Edges(NamedTuple):
             self.node.take(nodes),
         )
 
+    def weights(self, per_time: float, per_risk: float) -> Floats:
+        return per_time * self.time + per_risk * self.risk
+
     def to_goal(self, weights: Floats, limit: float) -> tuple[Floats, Ints]:
         """The least weight from each node, up to a limit, and the edges of a best path from the start."""
         order, starts = grouped(self.head, len(self.node))

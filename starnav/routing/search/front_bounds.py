@@ -1,21 +1,21 @@
 """Which edges and paths could still lead to an option, judged by exchange rates between time and risk."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from starnav.progress import Progress
-from starnav.routing.legs.geometry import Floats, Ints
+from starnav.routing.legs.geometry import Flags, Floats, Ints
 from starnav.routing.legs.graph import grouped
 from starnav.routing.search.bounds import SPARE
 from starnav.routing.search.edges import Edges
 
 _RATES = 12
-_WORTH_DROPPING = 0.85  # with less than this share of the edges left in play, the others are dropped
-
-_Gap = tuple[tuple[float, float], ...]  # the time and the risk of two paths that are next to each other
+# It takes a search to rule edges out. Among many, that pays only where the slack is a small share of the
+# best path's weight, and well under what it was last time.
+_MANY_EDGES, _NARROW, _NARROWER = 100_000, 0.1, 0.5
 
 
 class Box(NamedTuple):
@@ -33,7 +33,6 @@ class _Sum(NamedTuple):
     per_risk: float
     best: float  # the least that a path weighs
     ahead: Floats  # and the least from each node to the goal
-    detour: Floats  # what it adds to the best to take each edge
 
 
 class FrontBounds:
@@ -50,48 +49,51 @@ class FrontBounds:
         self._busy = busy
         self._known: list[tuple[float, float]] = []
         self.sums: list[_Sum] = []
-        self._first = [self._weigh(*rate) for rate in ((1.0, 0.0), (1.0, box.rate), (0.0, 1.0))]
+        self._first: list[tuple[float, float]] = []
+        for rate in (1.0, 0.0), (1.0, box.rate), (0.0, 1.0):
+            self._first += self._weigh(*rate)
+            latest = self.sums[-1]
+            slack = self._corners()[0] @ rate - latest.best
+            if len(self.edges.tail) <= _MANY_EDGES or slack <= _NARROW * latest.best:
+                self._keep(np.flatnonzero(self._near(latest, slack)))
 
     def sharpen(self) -> None:
-        """With more rates, each from the widest gap between known paths."""
-        for path in self._first:
-            self.add(*path)
-        tried = set()
-        while len(self.sums) < _RATES and (gaps := [gap for gap in self._gaps() if gap not in tried]):
-            usable, _ = self.within(1.0)
-            if len(usable) < _WORTH_DROPPING * len(self.edges.tail):
-                self._keep(usable)
-            tried.add(gap := max(gaps, key=self._area))
+        """With more rates. At each, the known paths on either side of the loosest corner tie."""
+        self.add(self._first)
+        tried, narrow = set(), _NARROW
+        while len(self.sums) < _RATES:
+            shares = self._shares().min(axis=1)
+            if shares.max() <= narrow:
+                self._keep(self.within(1.0)[0])
+                narrow = shares.max() * _NARROWER
+            inner = zip(shares[1:-1].tolist(), pairwise(self._known), strict=True)
+            if not (gaps := [(share, gap) for share, gap in inner if share > 0 and gap not in tried]):
+                return
+            _, gap = max(gaps)
+            tried.add(gap)
             (faster_time, faster_risk), (safer_time, safer_risk) = gap
-            self.add(*self._weigh(1.0, (safer_time - faster_time) / (faster_risk - safer_risk)))
+            self.add(self._weigh(1.0, (safer_time - faster_time) / (faster_risk - safer_risk)))
 
-    def _gaps(self) -> list[_Gap]:
-        return [gap for gap in pairwise(self._known) if self._area(gap)]
-
-    def _area(self, gap: _Gap) -> float:
-        """As far as it is within the box."""
-        (faster_time, faster_risk), (safer_time, safer_risk) = gap
-        wide = min(safer_time, self.box.most_time) - faster_time
-        return max(wide, 0) * max(min(faster_risk, self.box.most_risk) - safer_risk, 0)
-
-    def _weigh(self, per_time: float, per_risk: float) -> tuple[list[float], list[float]]:
+    def _weigh(self, per_time: float, per_risk: float) -> list[tuple[float, float]]:
         """Adds a rate. It gives the time and the risk of its best path, unless every corner is lighter."""
         self._busy(0)
         edges = self.edges
-        weights = per_time * edges.time + per_risk * edges.risk
         limit = (self._corners() @ (per_time, per_risk)).max()
-        ahead, path = edges.to_goal(weights, limit)
-        best = ahead.item(edges.start)
-        detour = edges.detours(weights, ahead, max(limit - best, 0))
-        self.sums.append(_Sum(per_time, per_risk, best, ahead, detour))
-        if not self._known:
-            self._keep(np.flatnonzero(detour <= limit - best))
-        return ([edges.time[path].sum()], [edges.risk[path].sum()]) if best < np.inf else ([], [])
+        ahead, path = edges.to_goal(edges.weights(per_time, per_risk), limit)
+        self.sums.append(_Sum(per_time, per_risk, ahead.item(edges.start), ahead))
+        return [(edges.time[path].sum(), edges.risk[path].sum())] if len(path) else []
+
+    def _near(self, by: _Sum, slack: float) -> Flags:
+        """The edges that are on a path within the slack of the best."""
+        if slack < 0:
+            return np.zeros(len(self.edges.tail), bool)
+        self._busy(0)
+        return self.edges.detours(self.edges.weights(by.per_time, by.per_risk), by.ahead, slack) <= slack
 
     def _keep(self, edges: Ints, nodes: Ints | None = None) -> None:
         nodes = self.edges.nodes_of(edges) if nodes is None else nodes
         self.edges = self.edges.only(edges, nodes)
-        self.sums = [s._replace(ahead=s.ahead.take(nodes), detour=s.detour.take(edges)) for s in self.sums]
+        self.sums = [s._replace(ahead=s.ahead.take(nodes)) for s in self.sums]
 
     def renumber(self, order: Callable[[Ints], Ints]) -> None:
         """`order` gives what sorts nodes, from the numbers that they had at first."""
@@ -99,9 +101,9 @@ class FrontBounds:
         edges, _ = grouped(np.argsort(nodes).take(self.edges.tail), len(nodes))
         self._keep(edges, nodes)
 
-    def add(self, times: list[float], risks: list[float]) -> None:
-        """Of whole paths."""
-        every = sorted([*self._known, *zip(times, risks, strict=True)])
+    def add(self, paths: Iterable[tuple[float, float]]) -> None:
+        """The time and the risk of each."""
+        every = sorted([*self._known, *paths])
         self._known = every[:1]
         for time, risk in every:
             if risk < self._known[-1][1] / SPARE:
@@ -113,14 +115,16 @@ class FrontBounds:
         corners = np.column_stack([np.append(times, np.inf), np.append(np.inf, risks)])
         return np.minimum(corners, self.box[:2]) * SPARE
 
+    def _shares(self) -> Floats:
+        """By corner and rate: the share of the corner's weight that is over the best path's."""
+        weights = self._corners() @ self.rates()
+        return (weights - [each.best for each in self.sums]) / np.where(weights > 0, weights, 1)
+
     def _slack(self) -> Floats:
         """For each rate: the most that an option can weigh above the best path. It may be below zero."""
-        per_time, per_risk = rates = self.rates()
-        over = self._corners() @ rates - [each.best for each in self.sums]
-        suited = (over / (per_time + per_risk / self.box.rate)).argmin(axis=1)
-        slack = np.full(len(self.sums), -np.inf)
-        np.maximum.at(slack, suited, over[np.arange(len(over)), suited])
-        return slack
+        suited, slack = self._shares().argmin(axis=1), np.full(len(self.sums), -np.inf)
+        np.maximum.at(slack, suited, (self._corners() * self.rates().T[suited]).sum(axis=1))
+        return slack - [each.best for each in self.sums]
 
     def rates(self) -> Floats:
         return np.array([each[:2] for each in self.sums]).T
@@ -129,5 +133,5 @@ class FrontBounds:
         """With a share of the slack: the edges that an option could take, and for each rate, the most that
         it may weigh."""
         slack = share * self._slack()
-        usable = np.any([each.detour <= most for each, most in zip(self.sums, slack, strict=True)], axis=0)
+        usable = np.any(list(map(self._near, self.sums, slack)), axis=0)
         return np.flatnonzero(usable), slack + [each.best for each in self.sums]

@@ -107,7 +107,7 @@ def _in_batches(bounds: FrontBounds, budget: float, busy: Progress) -> list[list
         if not (found := _spread(bounds, share, budget, busy)):
             return None
         paths, arrived = found
-        bounds.add(paths.time[arrived].tolist(), paths.risk[arrived].tolist())
+        bounds.add(zip(paths.time[arrived].tolist(), paths.risk[arrived].tolist(), strict=True))
     most_time, most_risk, _ = bounds.box
     arrived = arrived[(paths.time[arrived] <= most_time) & (paths.risk[arrived] <= most_risk)]
     before, edge = paths.before.data, paths.edge.data

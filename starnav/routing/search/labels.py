@@ -19,7 +19,7 @@ def label_setting(bounds: FrontBounds, rows: Ints, budget: float, busy: Progress
     legs, (time_limit, risk_limit, rate) = bounds.edges, bounds.box
     knee_limit = time_limit + rate * risk_limit
     starts = legs.starts.tolist()
-    onward = (s.per_time * legs.time + s.per_risk * legs.risk + s.ahead[legs.head] for s in bounds.sums)
+    onward = (legs.weights(s.per_time, s.per_risk) + s.ahead[legs.head] for s in bounds.sums)
     columns = legs.head, rows, legs.time, legs.risk, *onward
     edges = list(zip(range(len(rows)), *(column.tolist() for column in columns), strict=True))
     to_beat = [inf] * (len(starts) - 1)

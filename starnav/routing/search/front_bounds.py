@@ -42,8 +42,11 @@ class FrontBounds:
     some edges, and scipy searches only the rest for the next.
     """
 
-    def __init__(self, edges: Edges, box: Box, busy: Progress) -> None:
-        """At first the box's own corner is the only one, with three rates: time, the box's, and risk."""
+    def __init__(self, edges: Edges, box: Box, most_edges: float, busy: Progress) -> None:
+        """At first the box's own corner is the only one, with three rates: time, the box's, and risk.
+
+        If they can, they bring the edges down to `most_edges`.
+        """
         self.edges = edges
         self.box = box
         self._busy = busy
@@ -54,7 +57,8 @@ class FrontBounds:
             self._first += self._weigh(*rate)
             latest = self.sums[-1]
             slack = self._corners()[0] @ rate - latest.best
-            if len(self.edges.tail) <= _MANY_EDGES or slack <= _NARROW * latest.best:
+            reached = np.diff(self.edges.starts) @ (latest.ahead < np.inf)
+            if reached <= _MANY_EDGES or slack <= _NARROW * latest.best or len(self.edges.tail) > most_edges:
                 self._keep(np.flatnonzero(self._near(latest, slack)))
 
     def sharpen(self) -> None:

@@ -114,29 +114,34 @@ def _in_batches(bounds: FrontBounds, budget: float, busy: Progress) -> list[list
     return [traced(before, edge, label) for label in arrived.tolist()]
 
 
+def _budgets(stars: int) -> tuple[float, float]:
+    """Of edges and of labels, on a map of so many stars."""
+    if stars <= budgets.ALWAYS_EXACT:
+        return np.inf, np.inf
+    return budgets.OPTION_LEGS * (budgets.VAST_SHARE if stars > budgets.VAST else 1), budgets.OPTION_LABELS
+
+
 def unbeaten_paths(
     edges: Edges,
     limits: Limited,
+    stars: int,
     order: Callable[[Ints], Ints],
     row_of: Callable[[Ints], Ints],
     busy: Progress,
-    *,
-    has_budget: bool,
 ) -> list[Ints] | None:
     """The edges of each path within the limits that no other beats. None when it runs out of budget.
 
     So that ties repeat, `order` gives what sorts nodes, and `row_of` tells apart the edges between two.
     """
     (_, most_time), (knee, _), (_, most_risk) = limits
-    bounds = FrontBounds(
-        edges, Box(most_time, most_risk, knee.per_risk or (most_time or 1) / most_risk), busy
-    )
+    box = Box(most_time, most_risk, knee.per_risk or (most_time or 1) / most_risk)
+    most_edges, budget = _budgets(stars)
+    bounds = FrontBounds(edges, box, most_edges, busy)
     count = len(bounds.edges.tail)
     if not count:
         return []
-    if has_budget and count > budgets.OPTION_LEGS:
+    if count > most_edges:
         return None
-    budget = budgets.OPTION_LABELS if has_budget else np.inf
     if count > _FEW_EDGES:
         bounds.sharpen()
     bounds.renumber(order)

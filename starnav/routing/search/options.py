@@ -64,17 +64,17 @@ def stretch_options(search: StretchSearch, stretch: Stretch) -> tuple[list[Path]
 
 def _within(search: StretchSearch, stretch: Stretch, limits: Limited) -> list[Path] | None:
     trip_map = search.trip_map
-    small = len(trip_map.stars.ids) <= budgets.ALWAYS_EXACT
+    stars = len(trip_map.stars.ids)
     if trip_map.is_listed:
         graph: LegGraph | None = trip_map.listed(search.busy)
     else:
-        graph = within(trip_map, stretch.start, stretch.end, limits, search.busy, has_budget=not small)
+        graph = within(
+            trip_map, stretch.start, stretch.end, limits, search.busy, has_budget=stars > budgets.ALWAYS_EXACT
+        )
     if not graph:
         return None
     edges, rows = _edges(search, graph, stretch, limits), len(graph.kinds)
-    ways = unbeaten_paths(
-        edges, limits, trip_map.order, lambda names: names % rows, search.busy, has_budget=not small
-    )
+    ways = unbeaten_paths(edges, limits, stars, trip_map.order, lambda names: names % rows, search.busy)
     return None if ways is None else _paths(search, graph, ways)
 
 

@@ -10,9 +10,9 @@ from starnav.model import Stop
 from starnav.model.places import place_of
 from starnav.routing import NoRoute, Planner, cards_of
 from starnav.routing.legs import network
-from starnav.routing.search import bounds, label_batches, leg_finder, long_legs
+from starnav.routing.search import bounds, leg_finder, long_legs
 from tests.routing.brute import chosen
-from tests.routing.search.test_solver import answer, close_to, figures, seeds
+from tests.routing.search.test_solver import answer, close_to, figures, in_batches, seeds
 from tests.routing.voyages import ORDERS, Voyages, rank, sums_of
 from tests.routing.worlds import FUELLED, UNFUELLED, BookWorld, trip_of
 
@@ -97,7 +97,7 @@ def test_bounds_hold_where_legs_are_found_as_needed(seed, book, monkeypatch):
 @every_book
 @seeds(4)
 def test_options_found_in_batches(seed, book, monkeypatch):
-    monkeypatch.setattr(label_batches, "_FEW_EDGES", -1)
+    in_batches(seed, monkeypatch)
     world = BookWorld(seed + 2500, book, size=10)
     check(world.campaign, world.ship(), world.trip())
 
@@ -111,7 +111,9 @@ def test_deep_space(seed, book):
 
 @every_book
 @seeds(4)
-def test_the_order_of_records_never_matters(seed, book):
+def test_the_order_of_records_never_matters(seed, book, monkeypatch):
+    if seed % 3 == 2:
+        in_batches(seed, monkeypatch)
     world = BookWorld(seed + 4000, book, size=20)
     ship, trip = world.ship(), world.trip(3)
     assert answer(world.campaign, ship, trip) == answer(world.shuffled(), ship, trip)

@@ -59,6 +59,13 @@ def test_a_small_map_has_no_budget(budget, reach, monkeypatch):
     assert planner(reach).plan(TRIP, options=True) == whole
 
 
+def test_a_vast_map_gets_a_share_of_the_budget(large, monkeypatch):
+    monkeypatch.setattr(budgets, "VAST_SHARE", 2 / budgets.OPTION_LEGS)
+    assert planner(6).plan(TRIP, options=True).complete
+    monkeypatch.setattr(budgets, "VAST", len(MAP.stars) - 1)
+    assert not planner(6).plan(TRIP, options=True).complete
+
+
 def test_batches_of_labels_keep_to_the_budget_too(large, monkeypatch):
     whole = planner(6).plan(TRIP, options=True)
     monkeypatch.setattr(label_batches, "_FEW_EDGES", -1)

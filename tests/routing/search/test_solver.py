@@ -12,7 +12,7 @@ from starnav.model import Ship, Stop
 from starnav.model.places import place_of
 from starnav.routing import NoRoute, Planner
 from starnav.routing.legs import network
-from starnav.routing.search import bounds, label_batches, leg_finder, long_legs
+from starnav.routing.search import bounds, front_bounds, label_batches, leg_finder, long_legs
 from tests.routing.brute import Brute, chosen
 from tests.routing.worlds import ALL_SPACES, World, trip_of
 
@@ -102,9 +102,16 @@ def test_long_trips(seed, monkeypatch):
     check(world.campaign, world.ship(), trip_of(world.campaign, stars[0].id, stars[-1].id))
 
 
+def in_batches(seed, monkeypatch):
+    """As on a large map, where edges may be ruled out at each rate, or only at the last."""
+    monkeypatch.setattr(label_batches, "_FEW_EDGES", -1)
+    monkeypatch.setattr(front_bounds, "_MANY_EDGES", 0)
+    monkeypatch.setattr(front_bounds, "_NARROW", (0, 0.1, 1, 100)[seed % 4])
+
+
 @seeds(12)
 def test_options_found_in_batches(seed, monkeypatch):
-    monkeypatch.setattr(label_batches, "_FEW_EDGES", -1)
+    in_batches(seed, monkeypatch)
     world = World(seed + 2500, size=30, mixed=seed % 3 == 2)
     stars = sorted(world.campaign.stars.values(), key=lambda star: star.x + star.y)
     check(world.campaign, world.ship(), trip_of(world.campaign, stars[0].id, stars[-1].id))

@@ -157,10 +157,10 @@ class FuelSearch:
         ways = unbeaten_paths(
             Edges.of(states.start, states.goal, states.count, states.tail, states.head, weights, risk),
             limits,
+            len(trip_map.stars.ids),
             partial(states.order, trip_map),
             lambda moves: catalogue.row[states.item[moves]],
             self.search.busy,
-            has_budget=len(trip_map.stars.ids) > budgets.ALWAYS_EXACT,
         )
         if ways and lightest_only:
             sums = [weights[way].sum() for way in ways]

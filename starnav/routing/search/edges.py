@@ -1,6 +1,8 @@
 """The graph that the options are sought in: numbered nodes, and edges that each take time and risk."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
@@ -9,58 +11,57 @@ from starnav.routing.legs.geometry import Floats, Ints, runs
 from starnav.routing.legs.graph import grouped, matrix, starts_of
 
 
-class Edges(NamedTuple):
-    """In order of tail. Any other weight can stand in for time."""
+@dataclass
+class Edges:
+    """Any other weight can stand in for time. The searches need them in order of tail."""
 
     start: int
     goal: int
-    starts: Ints  # edges starts[n] to starts[n + 1] leave node n
+    count: int  # of nodes
     tail: Ints
     head: Ints
     time: Floats
     risk: Floats
-    name: Ints  # the number that each edge had at first
-    node: Ints  # and each node
+    name: Ints  # what the caller knows each by
 
-    @classmethod
-    def of(
-        cls, start: int, goal: int, count: int, tail: Ints, head: Ints, time: Floats, risk: Floats
-    ) -> "Edges":
-        """Less those that are barred. There are `count` nodes."""
-        name = np.flatnonzero(time + risk < np.inf)
-        tail, head, time, risk = tail.take(name), head.take(name), time.take(name), risk.take(name)
-        return cls(start, goal, starts_of(tail, count), tail, head, time, risk, name, np.arange(count))
+    @cached_property
+    def starts(self) -> Ints:
+        """Edges starts[n] to starts[n + 1] leave node n."""
+        return starts_of(self.tail, self.count)
+
+    def sorted(self, in_order: Callable[[Ints], Ints]) -> "Edges":
+        """Less those that are barred. Nodes are numbered as `in_order` sorts them, so that ties repeat."""
+        edges = np.flatnonzero(self.time + self.risk < np.inf)
+        nodes = in_order(self.nodes_of(edges))
+        order, _ = grouped(self._places(nodes).take(self.tail.take(edges)), len(nodes))
+        return self.only(edges.take(order), nodes)
+
+    def _places(self, nodes: Ints) -> Ints:
+        places = np.empty(self.count, np.int32)
+        places[nodes] = np.arange(len(nodes))
+        return places
 
     def nodes_of(self, edges: Ints) -> Ints:
         """With the start and the goal."""
-        present = np.zeros(len(self.node), bool)
+        present = np.zeros(self.count, bool)
         present[self.tail.take(edges)] = present[self.head.take(edges)] = True
         present[[self.start, self.goal]] = True
         return np.flatnonzero(present)
 
     def only(self, edges: Ints, nodes: Ints) -> "Edges":
         """Some of each, numbered afresh in the order given."""
-        local = np.empty(len(self.node), np.int32)
-        local[nodes] = np.arange(len(nodes))
+        local = self._places(nodes)
         tail, head = local.take(self.tail.take(edges)), local.take(self.head.take(edges))
-        return Edges(
-            local.item(self.start),
-            local.item(self.goal),
-            starts_of(tail, len(nodes)),
-            tail,
-            head,
-            self.time.take(edges),
-            self.risk.take(edges),
-            self.name.take(edges),
-            self.node.take(nodes),
-        )
+        start, goal = local[[self.start, self.goal]].tolist()
+        time, risk, name = self.time.take(edges), self.risk.take(edges), self.name.take(edges)
+        return Edges(start, goal, len(nodes), tail, head, time, risk, name)
 
     def weights(self, per_time: float, per_risk: float) -> Floats:
         return per_time * self.time + per_risk * self.risk
 
     def to_goal(self, weights: Floats, limit: float) -> tuple[Floats, Ints]:
         """The least weight from each node, up to a limit, and the edges of a best path from the start."""
-        order, starts = grouped(self.head, len(self.node))
+        order, starts = grouped(self.head, self.count)
         backwards = matrix(weights.take(order), self.tail.take(order), starts)
         least, next_node, _ = dijkstra(
             backwards, indices=self.goal, limit=limit, return_predecessors=True, min_only=True

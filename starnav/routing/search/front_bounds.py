@@ -1,6 +1,6 @@
 """Which edges and paths could still lead to an option, judged by exchange rates between time and risk."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,11 +8,10 @@ import numpy as np
 
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import Flags, Floats, Ints
-from starnav.routing.legs.graph import grouped
 from starnav.routing.search.bounds import SPARE
 from starnav.routing.search.edges import Edges
 
-_RATES = 12
+_RATES = 14
 # It takes a search to rule edges out. Among many, that pays only where the slack is a small share of the
 # best path's weight, and well under what it was last time.
 _MANY_EDGES, _NARROW, _NARROWER = 100_000, 0.1, 0.5
@@ -52,14 +51,24 @@ class FrontBounds:
         self._busy = busy
         self._known: list[tuple[float, float]] = []
         self.sums: list[_Sum] = []
-        self._first: list[tuple[float, float]] = []
+        self._first: list[tuple[float, float]] = []  # the best path by each
+        is_small = len(edges.tail) <= _MANY_EDGES
         for rate in (1.0, 0.0), (1.0, box.rate), (0.0, 1.0):
             self._first += self._weigh(*rate)
-            latest = self.sums[-1]
-            slack = self._corners()[0] @ rate - latest.best
-            reached = np.diff(self.edges.starts) @ (latest.ahead < np.inf)
-            if reached <= _MANY_EDGES or slack <= _NARROW * latest.best or len(self.edges.tail) > most_edges:
-                self._keep(np.flatnonzero(self._near(latest, slack)))
+            if not is_small and (len(self.edges.tail) > most_edges or self._is_narrow(self.sums[-1])):
+                self._keep_to_box(self.sums[-1:])
+        if is_small:
+            self._keep_to_box(self.sums)
+
+    def _box_slack(self, by: _Sum) -> float:
+        return (by.per_time * self.box.most_time + by.per_risk * self.box.most_risk) * SPARE - by.best
+
+    def _is_narrow(self, by: _Sum) -> bool:
+        reached = np.diff(self.edges.starts) @ (by.ahead < np.inf)
+        return reached <= _MANY_EDGES or self._box_slack(by) <= _NARROW * by.best
+
+    def _keep_to_box(self, sums: list[_Sum]) -> None:
+        self._keep(np.flatnonzero(np.all([self._near(by, self._box_slack(by)) for by in sums], axis=0)))
 
     def sharpen(self) -> None:
         """With more rates. At each, the known paths on either side of the loosest corner tie."""
@@ -94,16 +103,10 @@ class FrontBounds:
         self._busy(0)
         return self.edges.detours(self.edges.weights(by.per_time, by.per_risk), by.ahead, slack) <= slack
 
-    def _keep(self, edges: Ints, nodes: Ints | None = None) -> None:
-        nodes = self.edges.nodes_of(edges) if nodes is None else nodes
+    def _keep(self, edges: Ints) -> None:
+        nodes = self.edges.nodes_of(edges)
         self.edges = self.edges.only(edges, nodes)
         self.sums = [s._replace(ahead=s.ahead.take(nodes)) for s in self.sums]
-
-    def renumber(self, order: Callable[[Ints], Ints]) -> None:
-        """`order` gives what sorts nodes, from the numbers that they had at first."""
-        nodes = order(self.edges.node)
-        edges, _ = grouped(np.argsort(nodes).take(self.edges.tail), len(nodes))
-        self._keep(edges, nodes)
 
     def add(self, paths: Iterable[tuple[float, float]]) -> None:
         """The time and the risk of each."""

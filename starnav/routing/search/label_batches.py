@@ -15,7 +15,8 @@ from starnav.routing.search.labels import label_setting, traced
 from starnav.routing.search.long_legs import Limited
 
 _FEW_EDGES = 5000  # up to this many, it is quicker to extend one path at a time
-_FIRST_SHARE = 0.2  # of the bounds, for the quick search
+_BATCH = 700  # paths
+_FIRST_SHARE = 0.12  # of the bounds, for the quick search
 
 
 class _Paths(NamedTuple):
@@ -53,15 +54,15 @@ def _spread(bounds: FrontBounds, share: float, budget: float, busy: Progress) ->
     """Every path to the goal within a share of the bounds that no other beats. None if over the budget.
 
     Paths are taken in order of time, so one is worth going on with only if it is the safest yet to reach
-    its node. A batch is all of those in a span of time that is about as long as a leg.
+    its node. A batch is all of those in a span of time, about as long as a leg. Within it, work is wasted
+    on paths that turn out to be beaten, so the span shrinks when batches grow large.
     """
     legs, rates = bounds.edges, bounds.rates()
     usable, limits = bounds.within(share)
     room = limits - np.column_stack([each.ahead for each in bounds.sums])  # by node and rate
     starts = np.searchsorted(usable, legs.starts)
     head, time, risk = legs.head[usable].astype(np.intp), legs.time[usable], legs.risk[usable]
-    # Rounded, so that the batches and their ties do not hang on just which edges the bounds have left.
-    span = 2 ** np.round(np.log2((time @ time) / time.sum())) if time.any() else 1.0
+    span = widest = (time * time).sum() / (time.sum() or 1)
     to_beat = np.full(len(starts) - 1, np.inf)
     waiting = _Paths(np.zeros(1), np.zeros(1), np.full(1, -1), np.full(1, -1), np.full(1, legs.start))
     labels: list[_Paths] = []
@@ -81,7 +82,7 @@ def _spread(bounds: FrontBounds, share: float, budget: float, busy: Progress) ->
 
     while len(waiting.time):
         busy(0)
-        until = (waiting.time.min() // span + 1) * span
+        until = waiting.time.min() + span
         batch = waiting.only(np.arange(0))
         # A short leg leads to the same span of time, and then its path joins the batch.
         while len(due := np.flatnonzero(waiting.time <= until)):
@@ -94,6 +95,7 @@ def _spread(bounds: FrontBounds, share: float, budget: float, busy: Progress) ->
             count += len(new.time)
             if count > budget:
                 return None
+        span = min(span * (_BATCH / len(batch.time)) ** 0.5, widest)
         np.minimum.at(to_beat, batch.node, batch.risk / SPARE)
         waiting = waiting.only(np.flatnonzero(waiting.risk < to_beat.take(waiting.node)))
     every = _joined(*labels)
@@ -102,6 +104,7 @@ def _spread(bounds: FrontBounds, share: float, budget: float, busy: Progress) ->
 
 
 def _in_batches(bounds: FrontBounds, budget: float, busy: Progress) -> list[list[int]] | None:
+    bounds.sharpen()
     # A quick search finds most of the options, and they leave little room for the rest.
     for share in (_FIRST_SHARE, 1.0):
         if not (found := _spread(bounds, share, budget, busy)):
@@ -125,13 +128,12 @@ def unbeaten_paths(
     edges: Edges,
     limits: Limited,
     stars: int,
-    order: Callable[[Ints], Ints],
     row_of: Callable[[Ints], Ints],
     busy: Progress,
 ) -> list[Ints] | None:
     """The edges of each path within the limits that no other beats. None when it runs out of budget.
 
-    So that ties repeat, `order` gives what sorts nodes, and `row_of` tells apart the edges between two.
+    It gives their names. So that ties repeat, `row_of` tells apart the edges between two nodes.
     """
     (_, most_time), (knee, _), (_, most_risk) = limits
     box = Box(most_time, most_risk, knee.per_risk or (most_time or 1) / most_risk)
@@ -143,11 +145,7 @@ def unbeaten_paths(
     if count > most_edges:
         return None
     if count > _FEW_EDGES:
-        bounds.sharpen()
-    bounds.renumber(order)
-    names = bounds.edges.name
-    if count > _FEW_EDGES:
         ways = _in_batches(bounds, budget, busy)
     else:
-        ways = label_setting(bounds, row_of(names), budget, busy)
-    return None if ways is None else [names[way] for way in ways]
+        ways = label_setting(bounds, row_of(bounds.edges.name), budget, busy)
+    return None if ways is None else [bounds.edges.name[way] for way in ways]

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from starnav.model.plan import Prefer
-from starnav.routing.legs.geometry import Ints
+from starnav.routing.legs.geometry import Ints, runs
 from starnav.routing.legs.graph import LegGraph
 from starnav.routing.legs.prices import Prices, fastest, weighed
 from starnav.routing.legs.tariff import Tariff
@@ -73,9 +73,10 @@ def _within(search: StretchSearch, stretch: Stretch, limits: Limited) -> list[Pa
         )
     if not graph:
         return None
-    edges, rows = _edges(search, graph, stretch, limits), len(graph.kinds)
-    ways = unbeaten_paths(edges, limits, stars, trip_map.order, lambda names: names % rows, search.busy)
-    return None if ways is None else _paths(search, graph, ways)
+    legs, rows = _legs_near(search, graph, stretch, limits), len(graph.kinds)
+    edges = _edges(search, graph, legs, stretch, limits)
+    ways = unbeaten_paths(edges, limits, stars, lambda names: names % rows, search.busy)
+    return None if ways is None else _paths(search, graph, legs, ways)
 
 
 def _weighted_sums(best: Best, known: list[Path]) -> list[Path]:
@@ -94,22 +95,36 @@ def _weighted_sums(best: Best, known: list[Path]) -> list[Path]:
     return known
 
 
-def _edges(search: StretchSearch, graph: LegGraph, stretch: Stretch, limits: Limited) -> Edges:
-    """Each leg in each space. An edge's name is leg x rows + row."""
+def _legs_near(search: StretchSearch, graph: LegGraph, stretch: Stretch, limits: Limited) -> Ints:
+    """Those that the stretch may use, from the nodes that are within the limit on time of its end."""
     start, end, _ = stretch
+    _, hours = limits[0]
+    near = np.flatnonzero(
+        graph.least(fastest(search.tariff), end, back=True, limit=hours, busy=search.busy) < np.inf
+    )
+    first = graph.starts.take(near)
+    legs = runs(first, graph.starts.take(near + 1) - first)
+    head = graph.head.take(legs)
+    return legs[(~graph.closed.take(head) | (head == end)) & (head != start)]
+
+
+def _edges(search: StretchSearch, graph: LegGraph, legs: Ints, stretch: Stretch, limits: Limited) -> Edges:
+    """Each of the legs in each space. An edge's name is its leg's place among them x rows + its row."""
+    kinds, distance = graph.kinds.take(legs, axis=1), graph.distance.take(legs)
     time, risk = (
-        np.column_stack(prices.by_space(graph.kinds, graph.distance, search.busy))
+        np.column_stack(prices.by_space(kinds, distance, search.busy)).ravel()
         for prices, _ in (limits[0], limits[-1])
     )
-    time[(graph.closed.take(graph.head) & (graph.head != end)) | (graph.head == start)] = np.inf
-    tail, head = (each.repeat(len(graph.kinds)) for each in (graph.tail, graph.head))
-    return Edges.of(start, end, len(graph.closed), tail, head, time.ravel(), risk.ravel())
+    tail, head = (each.take(legs).repeat(len(kinds)) for each in (graph.tail, graph.head))
+    edges = Edges(stretch.start, stretch.end, len(graph.closed), tail, head, time, risk, np.arange(len(tail)))
+    return edges.sorted(search.trip_map.in_order)
 
 
-def _paths(search: StretchSearch, graph: LegGraph, ways: list[Ints]) -> list[Path]:
+def _paths(search: StretchSearch, graph: LegGraph, legs: Ints, ways: list[Ints]) -> list[Path]:
     if not ways:
         return []
-    leg, row = np.divmod(np.concatenate(ways), len(graph.kinds))
+    place, row = np.divmod(np.concatenate(ways), len(graph.kinds))
+    leg = legs[place]
     figures = search.tariff.figures(graph.kinds[:, leg], graph.distance[leg], search.busy)
     hours, risk = (figure[row, np.arange(len(leg))] for figure in figures[:2])
     steps = tuple(map(Step, graph.tail[leg].tolist(), graph.head[leg].tolist(), row.tolist()))

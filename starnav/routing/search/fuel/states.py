@@ -177,18 +177,14 @@ class States:
     def star_of(self, nodes: Ints) -> Ints:
         return self._places[nodes // self._slots.count] % self.catalogue.stars
 
-    def order(self, trip_map: TripMap, nodes: Ints) -> Ints:
-        """What sorts nodes as `FuelMoves.position` does."""
+    def in_order(self, trip_map: TripMap, nodes: Ints) -> Ints:
+        """Each of the nodes once, as `FuelMoves.position` sorts them."""
+        nodes = np.flatnonzero(np.bincount(nodes))
         stars = self.star_of(nodes)
         rank = np.zeros(self.catalogue.stars, int)
         ordered = trip_map.in_order(stars)
         rank[ordered] = np.arange(len(ordered))
-        return np.lexsort((nodes, nodes % self._slots.count, rank[stars]))
-
-    def in_order(self, trip_map: TripMap, nodes: Ints) -> Ints:
-        """Each of the nodes once, sorted."""
-        nodes = np.unique(nodes)
-        return nodes[self.order(trip_map, nodes)]
+        return nodes[np.argsort(rank[stars] * self._slots.count + nodes % self._slots.count, kind="stable")]
 
     def moves(self, edges: Ints) -> Iterator[Move]:
         count = self._slots.count

@@ -154,11 +154,20 @@ class FuelSearch:
             return None
         catalogue, trip_map = self.catalogue, self.search.trip_map
         weights, risk = (states.weights(prices) for prices, _ in (limits[0], limits[-1]))
+        edges = Edges(
+            states.start,
+            states.goal,
+            states.count,
+            states.tail,
+            states.head,
+            weights,
+            risk,
+            np.arange(len(risk)),
+        )
         ways = unbeaten_paths(
-            Edges.of(states.start, states.goal, states.count, states.tail, states.head, weights, risk),
+            edges.sorted(partial(states.in_order, trip_map)),
             limits,
             len(trip_map.stars.ids),
-            partial(states.order, trip_map),
             lambda moves: catalogue.row[states.item[moves]],
             self.search.busy,
         )

@@ -65,7 +65,7 @@ class FrontBounds:
 
     def _is_narrow(self, by: _Sum) -> bool:
         reached = np.diff(self.edges.starts) @ (by.ahead < np.inf)
-        return reached <= _MANY_EDGES or self._box_slack(by) <= _NARROW * by.best
+        return bool(reached <= _MANY_EDGES) or self._box_slack(by) <= _NARROW * by.best
 
     def _keep_to_box(self, sums: list[_Sum]) -> None:
         self._keep(np.flatnonzero(np.all([self._near(by, self._box_slack(by)) for by in sums], axis=0)))

@@ -18,6 +18,7 @@ from starnav.routing.legs.trip_map import TripMap
 
 BETTER = 1 - 4e-15  # less than this share of a cost is an improvement, and not rounding
 SPARE = 1 + 1e-9  # what a limit is given, so that rounding cannot cut off a route that meets it exactly
+_WORTH_TESTING = 200  # nodes: with more in play, it pays to test their legs to the root for hazards
 _MANY = 500  # legs: with more than this to test, shadows repay their cost
 
 
@@ -32,7 +33,7 @@ def lowest(rows: Ints, keys: Floats, count: int) -> Ints:
 class Bound(NamedTuple):
     least: Floats  # between each node and the root; infinite where no route within the limit can pass
     flown: Floats  # the same for a ship that flies past the node, off the lanes, and so pays for no stop
-    last_leg: Floats  # the true cost of the one leg to the end, where that is known; otherwise infinite
+    root_leg: Floats  # the true cost of the one leg between the two, where that is known; otherwise infinite
 
 
 def unbounded(count: int) -> Bound:
@@ -54,19 +55,19 @@ class Bounds:
         if self._straight[0, end] > 3 * trip_map.range and np.isfinite(self.fixed).all():
             self.slope, self.fixed = self.slope + self.fixed / trip_map.range, 0 * self.fixed
 
-    def ahead(self, limit: float, *, sharp: bool = False) -> Bound:
-        """On the cost to the end. With `sharp`, the last leg is tested for hazards and has its true cost."""
+    def ahead(self, limit: float) -> Bound:
+        """On the cost to the end."""
         lanes = self.trip_map.lanes
         on_lanes = lanes.costs(self.prices) / np.maximum(lanes.distance, 1e-9)
         crude = self._straight * on_lanes.min(initial=self.slope.min()) / SPARE
         rest = np.where(crude.sum(axis=0) <= limit * SPARE, crude[0], np.inf)
-        return self._spread(rest, limit * SPARE, back=True, sharp=sharp)
+        return self._spread(rest, limit * SPARE, back=True)
 
     def behind(self, ahead: Bound, limit: float) -> Bound:
         """On the cost from the start."""
-        return self._spread(ahead.least, limit * SPARE, back=False, sharp=False)
+        return self._spread(ahead.least, limit * SPARE, back=False)
 
-    def _spread(self, rest: Floats, limit: float, *, back: bool, sharp: bool) -> Bound:
+    def _spread(self, rest: Floats, limit: float, *, back: bool) -> Bound:
         trip_map = self.trip_map
         lanes = trip_map.lanes
         count = len(rest)
@@ -76,14 +77,16 @@ class Bounds:
         starts = np.append(lanes.starts, np.int32(len(heads)))
         on_lanes = lanes.onward(self.prices, root, back=back)
         least = np.full(count, np.inf)
-        flown = self.slope * self._straight[int(back)]  # a row for each line
-        last_leg = least.copy()
-        if sharp:
-            in_range = self._straight[1] <= trip_map.range * SPARE
-            others = np.flatnonzero(in_range & ((flown + self.fixed).min(axis=0) + rest <= limit))
-            least[others], is_true = self._last_legs(others)
-            last_leg[others[is_true]] = least[others[is_true]]
-            flown[:] = np.inf
+        straight = self._straight[int(back)]
+        flown = self.slope * straight  # a row for each line
+        root_leg = least.copy()
+        is_near = (straight <= trip_map.range * SPARE) & ((flown + self.fixed).min(axis=0) + rest <= limit)
+        is_near[root] = False
+        if len(near := np.flatnonzero(is_near)) > _WORTH_TESTING:
+            least[near], is_true = self._root_legs(near, back=back)
+            root_leg[near[is_true]] = least[near[is_true]]
+            # Any other way has a stop between, so it pays for one more leg.
+            flown += np.maximum((least[near] - flown[:, near]).min(axis=1, keepdims=True), self.fixed)
         least[root] = 0
         in_play = np.flatnonzero(rest < np.inf)
         onward_from = ~trip_map.closed
@@ -96,15 +99,16 @@ class Bounds:
             hopeful = (least + rest <= limit) & onward_from
             lines = zip(self.slope[:, 0], flown, strict=True)
             if not sum(self._fly_on(slope, row, least, hopeful, in_play) for slope, row in lines):
-                return Bound(least, flown.max(axis=0), last_leg)
+                return Bound(least, flown.max(axis=0), root_leg)
 
-    def _last_legs(self, nodes: Ints) -> tuple[Floats, Flags]:
-        """Lower bounds on the leg from each node to the end, off the lanes, and which are its true cost.
+    def _root_legs(self, nodes: Ints, *, back: bool) -> tuple[Floats, Flags]:
+        """Lower bounds on the leg between the root and each node, off the lanes, and which are its true cost.
 
         A leg in a hazard's shadow gets the floor for that hazard, and only the others are tested.
         """
-        trip_map, length = self.trip_map, self._straight[1, nodes]
-        origin, xyz = trip_map.xyz[[self.end]], trip_map.xyz[nodes]
+        trip_map, length = self.trip_map, self._straight[int(back), nodes]
+        root = self.end if back else self.start
+        origin, xyz = trip_map.xyz[[root]], trip_map.xyz[nodes]
         legs = np.zeros(len(nodes), int), xyz, np.arange(len(nodes))
         worst = np.full((len(trip_map.states), len(nodes)), CLEAR, np.uint8)
         if len(nodes) > _MANY:
@@ -115,8 +119,9 @@ class Bounds:
         costs = (slope * length + fixed).min(axis=0)
         is_true = ((worst == CLEAR) & (fixed < np.inf)).any(axis=0)
         tested = np.flatnonzero(is_true)
-        tested = tested[trip_map.by_bearing(self.end, nodes[tested])]
-        found = trip_map.legs(nodes[tested], np.full_like(tested, self.end), self.busy)
+        tested = tested[trip_map.by_bearing(root, nodes[tested])]
+        roots, others = np.full_like(tested, root), nodes[tested]
+        found = trip_map.legs(others, roots, self.busy) if back else trip_map.legs(roots, others, self.busy)
         costs[tested] = self.prices.costs(*found, self.busy)
         return costs, is_true
 

@@ -3,8 +3,8 @@
 ALWAYS_EXACT = 2000  # stars: a map of up to this many has no budget
 
 # For the options of one stretch.
-OPTION_NODES = 5000  # stars in play, where legs are too many to list
-OPTION_PAIRS = 1_000_000  # and legs among them to test for hazards
+OPTION_NODES = 7000  # stars in play, where legs are too many to list
+OPTION_PAIRS = 4_000_000  # and legs among them to test for hazards
 OPTION_LEGS = 1_500_000  # in play; with fuel, moves
 VAST, VAST_SHARE = 20_000, 0.2  # a map of more stars gets a share of those: its options are many, and long
 OPTION_LABELS = 300_000

@@ -12,7 +12,7 @@ from starnav.routing.search.bounds import SPARE
 from starnav.routing.search.edges import Edges
 from starnav.routing.search.front_bounds import Box, FrontBounds
 from starnav.routing.search.labels import label_setting, traced
-from starnav.routing.search.long_legs import Limited
+from starnav.routing.search.legs_within import Limited
 
 _FEW_EDGES = 5000  # up to this many, it is quicker to extend one path at a time
 _BATCH = 700  # paths

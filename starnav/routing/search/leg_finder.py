@@ -8,13 +8,14 @@ from scipy.sparse.csgraph import breadth_first_order
 
 from starnav.progress import Progress
 from starnav.routing.legs.geometry import Flags, Floats, Ints, runs
+from starnav.routing.legs.graph import LegGraph
 from starnav.routing.legs.kinds import CLEAR
 from starnav.routing.legs.prices import Prices
 from starnav.routing.legs.trip_map import TripMap
 from starnav.routing.search.bounds import BETTER, SPARE, Bound, lowest
 from starnav.routing.search.ties import SAME
 
-_CELLS = 1 << 17  # pairs weighed at once
+CELLS = 1 << 17  # pairs weighed at once
 _MANY = 500  # with more legs than this to test, it pays to rule some out first
 _ROUNDS = 3  # of testing only the most hopeful leg to each node
 
@@ -36,6 +37,13 @@ def least_states(trip_map: TripMap, row: int, origins: Ints, i: Ints, others: In
     met = trip_map.areas.blockers(xyz[origins], i, xyz.take(others, axis=0), j, states != CLEAR)
     at_ends = np.maximum(at[origins].take(i), at[others].take(j))
     return np.maximum(at_ends, np.append(states, np.uint8(CLEAR)).take(met)).astype(np.intp)
+
+
+def graph_of(trip_map: TripMap, tail: Ints, head: Ints, *, busy: Progress) -> LegGraph:
+    """Of these legs and their returns, each once."""
+    count = len(trip_map.xyz)
+    pairs = np.sort(np.minimum(tail, head).astype(np.int64) * count + np.maximum(tail, head))
+    return trip_map.graph(*np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count), busy)
 
 
 class LegFinder:
@@ -62,7 +70,7 @@ class LegFinder:
         self.busy = busy
         self.nodes = nodes = trip_map.in_order(np.append(nodes[~trip_map.walled[nodes]], ends))
         self.start, *self.goal = (int(np.argmax(nodes == end)) for end in ends)
-        self.ahead, self.flown, self.last_leg = (bound[nodes] for bound in ahead)
+        self.ahead, self.flown, self.root_leg = (bound[nodes] for bound in ahead)
         self._is_open = ~trip_map.closed[nodes]
         self._wants_ties = ties
         self._lane_costs = trip_map.lanes.costs(prices)
@@ -83,7 +91,7 @@ class LegFinder:
         width, done = len(least), 0
         while len(ready := np.flatnonzero(waiting & (least + self.ahead <= limit))) and self.work < budget:
             self.busy(0)
-            count = max(4, min(_CELLS // width, 4 + done // 4, 256))
+            count = max(4, min(CELLS // width, 4 + done // 4, 256))
             rows = lowest(ready, least[ready] + self.ahead[ready] * SPARE, count)
             waiting[rows] = False
             to_beat = np.minimum(least * (SAME if self._wants_ties else BETTER), limit - self.ahead)
@@ -102,7 +110,7 @@ class LegFinder:
             won = head[better]
             np.minimum.at(least, won, total[better])
             waiting[won] = self._is_open[won]
-            self.known = (total + self.last_leg[head]).min(initial=self.known, where=self._is_open[head])
+            self.known = (total + self.root_leg[head]).min(initial=self.known, where=self._is_open[head])
             limit = min(limit, self.known * SPARE + 1e-300)
             if self.arrived:
                 # Routes that tie are wanted too, unless they are free: then any will do.
@@ -197,7 +205,7 @@ class LegFinder:
         is_done = np.zeros(len(least), bool)
         while len(heads := np.flatnonzero(self._on_best_routes() & ~is_done)):
             is_done[heads] = True
-            for some in np.array_split(heads, min(len(heads), 1 + len(heads) * len(tails) // _CELLS)):
+            for some in np.array_split(heads, min(len(heads), 1 + len(heads) * len(tails) // CELLS)):
                 self.busy(0)
                 head, tail, _ = self._hopeful(some, -least[some] * SAME, tails, -least[tails])
                 self._priced.append(self._price(tail[tail != head], head[tail != head]))

@@ -14,7 +14,7 @@ from starnav.routing.search import budgets
 from starnav.routing.search.choice import exchange_rate, front
 from starnav.routing.search.edges import Edges
 from starnav.routing.search.label_batches import unbeaten_paths
-from starnav.routing.search.long_legs import Limited, within
+from starnav.routing.search.legs_within import Limited, within
 from starnav.routing.search.path import Path, Step
 from starnav.routing.search.stretches import Stretch, StretchSearch
 

@@ -13,10 +13,11 @@ from starnav.model import Campaign, Lane, Sector, Ship, Stop, hexes
 from starnav.model.places import place_of
 from starnav.routing import NoRoute, Planner
 from starnav.routing.legs import network
-from starnav.routing.search import bounds, corridor, estimates, leg_finder, long_legs, stretches
+from starnav.routing.search import corridor, estimates, stretches
 from starnav.routing.search.astar import best_way
 from starnav.routing.search.moves import StarMoves
 from tests.routing.brute import Brute
+from tests.routing.shortcuts import take_shortcuts
 from tests.routing.worlds import UNFUELLED, BookWorld, World, drawn, lane, star, trip_of
 
 
@@ -68,9 +69,7 @@ def test_passing_over_ties_on_the_way_out_loses_none_on_the_best_routes(seed, mo
     question = Ship(range=5 if seed % 4 < 2 else None), trip_of(campaign, stars[0].id, stars[-1].id)
     expected = cards(campaign, *question)
     monkeypatch.setattr(network, "MAX_PAIRS", -1)
-    monkeypatch.setattr(long_legs, "_FEW", 2)
-    monkeypatch.setattr(leg_finder, "_MANY", 0)
-    monkeypatch.setattr(bounds, "_MANY", 0)
+    take_shortcuts(monkeypatch)
     assert cards(campaign, *question) == expected
 
 

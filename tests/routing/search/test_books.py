@@ -10,9 +10,9 @@ from starnav.model import Stop
 from starnav.model.places import place_of
 from starnav.routing import NoRoute, Planner, cards_of
 from starnav.routing.legs import network
-from starnav.routing.search import bounds, leg_finder, long_legs
 from tests.routing.brute import chosen
 from tests.routing.search.test_solver import answer, close_to, figures, in_batches, seeds
+from tests.routing.shortcuts import take_shortcuts
 from tests.routing.voyages import ORDERS, Voyages, rank, sums_of
 from tests.routing.worlds import FUELLED, UNFUELLED, BookWorld, trip_of
 
@@ -86,9 +86,7 @@ def test_constraints(seed, book):
 @seeds(8)
 def test_bounds_hold_where_legs_are_found_as_needed(seed, book, monkeypatch):
     monkeypatch.setattr(network, "MAX_PAIRS", -1)
-    monkeypatch.setattr(long_legs, "_FEW", 2)
-    monkeypatch.setattr(leg_finder, "_MANY", 0)
-    monkeypatch.setattr(bounds, "_MANY", 0)
+    take_shortcuts(monkeypatch)
     world = BookWorld(seed + 2000, book, size=18)
     stars = sorted(world.campaign.stars.values(), key=lambda star: star.x + star.y)
     check(world.campaign, world.ship(), trip_of(world.campaign, stars[0].id, stars[-1].id))

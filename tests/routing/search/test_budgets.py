@@ -11,6 +11,7 @@ from starnav.routing.legs import network, trip_map
 from starnav.routing.legs.prices import Prices
 from starnav.routing.search import bounds, budgets, label_batches
 from starnav.routing.search.stretches import StretchSearch
+from tests.routing.shortcuts import take_shortcuts
 from tests.routing.worlds import trip_of
 
 MAP = generate(Recipe(stars=200, grid="free", seed=14))
@@ -116,11 +117,11 @@ def test_past_its_budget_reach_gives_routes_that_can_be_flown_and_says_so(large,
 
 
 def test_a_leg_in_a_shadow_still_keeps_to_the_range(monkeypatch):
-    monkeypatch.setattr(bounds, "_MANY", 0)
+    take_shortcuts(monkeypatch)
     search = planner(3)._solver(TRIP, unwatched).search
     start, end = (search.trip_map.node(stop.place) for stop in TRIP.stops)
     by_legs = bounds.Bounds(search.trip_map, Prices(search.tariff, per_leg=1.0), start, end, unwatched)
-    assert by_legs.ahead(np.inf, sharp=True).least[start] >= 0.99 * search.trip_map.span(start, end) / 3
+    assert by_legs.ahead(np.inf).least[start] >= 0.99 * search.trip_map.span(start, end) / 3
 
 
 def test_reach_on_a_small_map_has_no_budget(monkeypatch):

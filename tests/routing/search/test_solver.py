@@ -12,8 +12,9 @@ from starnav.model import Ship, Stop
 from starnav.model.places import place_of
 from starnav.routing import NoRoute, Planner
 from starnav.routing.legs import network
-from starnav.routing.search import bounds, front_bounds, label_batches, leg_finder, long_legs
+from starnav.routing.search import front_bounds, label_batches
 from tests.routing.brute import Brute, chosen
+from tests.routing.shortcuts import take_shortcuts
 from tests.routing.worlds import ALL_SPACES, World, trip_of
 
 PREFERENCES = ("fastest", "balanced", "safest")
@@ -93,10 +94,7 @@ def test_constraints(seed):
 
 @seeds(12)
 def test_long_trips(seed, monkeypatch):
-    # So that a small map takes the shortcuts that a large one does.
-    monkeypatch.setattr(long_legs, "_FEW", 2)
-    monkeypatch.setattr(leg_finder, "_MANY", 0)
-    monkeypatch.setattr(bounds, "_MANY", 0)
+    take_shortcuts(monkeypatch)
     world = World(seed + 2000, size=45, mixed=seed % 3 == 2)
     stars = sorted(world.campaign.stars.values(), key=lambda star: star.x + star.y)
     check(world.campaign, world.ship(), trip_of(world.campaign, stars[0].id, stars[-1].id))

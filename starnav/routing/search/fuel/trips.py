@@ -19,7 +19,7 @@ from starnav.routing.search.fuel.fuel_free import FuelFree
 from starnav.routing.search.fuel.moves import Estimates, FuelMoves, Wandering
 from starnav.routing.search.fuel.states import States, TooManyStates, moves_among
 from starnav.routing.search.label_batches import unbeaten_paths
-from starnav.routing.search.long_legs import Limited
+from starnav.routing.search.legs_within import Limited
 from starnav.routing.search.path import Path
 from starnav.routing.search.stretches import Stretch, StretchSearch
 

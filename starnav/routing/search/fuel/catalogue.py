@@ -33,8 +33,8 @@ Move = tuple[int, int, int]
 
 
 def _offers(trip_map: TripMap, sources: tuple[Source, ...]) -> tuple[Flags, Ints]:
-    """For each source, the nodes where it is worth using. And a number for each node, which is the same
-    for those that offer the same."""
+    """Nodes that offer the same have one pattern. By source and pattern: whether it is worth using there.
+    And each node's pattern."""
     # Many stars have the same tags, so each list of them is read once.
     lists: dict[tuple[str, ...], int] = {}
     own_list = [lists.setdefault(star.tags + star.gm_tags, len(lists)) for star in trip_map.stars.stars]
@@ -55,17 +55,15 @@ def _offers(trip_map: TripMap, sources: tuple[Source, ...]) -> tuple[Flags, Ints
     offers = np.pad(offers, ((0, 0), (0, 1)))  # empty space has none
     by_node = np.full(len(trip_map.xyz), len(keys))
     by_node[: len(own_list)] = own_list
-    pattern = np.zeros(len(keys) + 1, int)
-    for offered in offers:
-        _, pattern = distinct(2 * pattern + offered)
-    return offers.take(by_node, axis=1), pattern.take(by_node)
+    patterns, pattern = np.unique(offers, axis=1, return_inverse=True)
+    return patterns, pattern.ravel().take(by_node)
 
 
 class Catalogue:
     """The items are the flights, by quality. After them come two for each source, its first unit and any
     other, and last the item that does nothing. A pump's price is in `figures.toll`.
 
-    Legs of one row, kind and length are the same flight, so a hex map has few.
+    Legs of one row, kind and length, from stars of one pattern, are the same flight. A hex map has few.
     """
 
     def __init__(
@@ -78,22 +76,27 @@ class Catalogue:
     ) -> None:
         self.has_tank = bool(tariff.quotes.rules.tank)
         self.slots = Slots(tariff.quotes.rules.tank, sources)
-        self.offers, self.pattern = _offers(trip_map, sources)
-        # By quality: the nodes that can top up a tank so that it has that quality.
-        refined = [not source.unrefined for source in sources]
-        self.fills = np.array([self.offers[refined].any(axis=0), self.offers.any(axis=0)])
+        patterns, self.pattern = _offers(trip_map, sources)
+        self.offers = patterns.take(self.pattern, axis=1)  # by source and node
+        # By quality: the sources that a ship can take fuel from, and then have that quality.
+        self.suited = np.array([[not source.unrefined for source in sources], [True] * len(sources)], bool)
         self.stars = len(trip_map.xyz)
         self.rows = len(graph.kinds)
 
         lengths, length = distinct(graph.distance)
+        shape = len(lengths), patterns.shape[1], tariff.kinds.size
+        legs = (length * shape[1] + self.pattern.repeat(np.diff(graph.starts))) * shape[2]
         self.flight_of = np.empty(graph.kinds.shape, np.int32)  # by row and leg: its item on refined fuel
         self.per_quality = 0
-        by_row = []
+        by_row, offered = [], []
         for row, kinds in enumerate(graph.kinds):
-            flights, flight = distinct(length * tariff.kinds.size + kinds)
+            flights, flight = distinct(legs + kinds)
             self.flight_of[row] = flight + self.per_quality
             self.per_quality += len(flights)
-            by_row.append((row, flights % tariff.kinds.size, 1.0 * lengths[flights // tariff.kinds.size]))
+            own_length, pattern, kind = np.unravel_index(flights, shape)
+            by_row.append((row, kind, 1.0 * lengths[own_length]))
+            offered.append(patterns[:, pattern])
+        self.offered = np.concatenate(offered, axis=1)  # by source and flight: at its start
         self.flights = self.slots.qualities * self.per_quality
         self.nothing = self.flights + 2 * len(sources)
 
@@ -105,7 +108,8 @@ class Catalogue:
         rest = zip(*pumped, (0, 0, 0, 0, True), strict=True)
         self.figures = Figures(*map(np.concatenate, zip(*flown, rest, strict=True)))
         self.burn: Ints = np.minimum(self.figures.burn, self.slots.size + 1).astype(np.int32)
-        self.flies_free = bool((self.figures.open & (self.burn == 0))[: self.flights].any())
+        flyable = self.burn[: self.flights][self.figures.open[: self.flights]]
+        self.most_left = self.slots.size - flyable.min(initial=self.slots.size)  # in the tank, after any leg
         self.row = self._by_item([np.full(len(kinds), row) for row, kinds, _ in by_row])
         self.distance = self._by_item([distance for *_, distance in by_row])
         self._weights: dict[Prices, Floats] = {}

@@ -75,7 +75,7 @@ class States:
         self.goal = self.count - 1
 
         # To leave out the states that no ship can be in saves a fifth of a search.
-        self._may_arrive_full = np.full(catalogue.stars, catalogue.flies_free)
+        self._may_arrive_full = np.full(catalogue.stars, catalogue.most_left == slots.size)
         self._may_arrive_full[[stages[0].start, *starts]] = True
         found: list[_Edges] = []
         for number, stage in enumerate(stages):
@@ -142,7 +142,9 @@ class States:
         legs, tail, head = legs[usable], tail[usable], head[usable]
         leaves = self.base[number].take(tail) + slots.ready
         arrives = np.where(head == end, self.base[number + 1].take(head), self.base[number].take(head))
-        may_leave_full = catalogue.fills.take(tail, axis=1) | self._may_arrive_full.take(tail)
+        may_leave_full = (catalogue.suited @ catalogue.offers).take(
+            tail, axis=1
+        ) | self._may_arrive_full.take(tail)
         for row in range(catalogue.rows) if rows is None else rows:
             for quality in range(slots.qualities):
                 items = catalogue.flight_of[row].take(legs) + quality * catalogue.per_quality

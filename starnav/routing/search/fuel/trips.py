@@ -15,7 +15,7 @@ from starnav.routing.search.astar import best_way
 from starnav.routing.search.bounds import SPARE
 from starnav.routing.search.edges import Edges
 from starnav.routing.search.fuel.catalogue import Catalogue, Stage
-from starnav.routing.search.fuel.fuel_free import FuelFree
+from starnav.routing.search.fuel.floors import Floors, fuel_free, with_least_fuel
 from starnav.routing.search.fuel.moves import Estimates, FuelMoves, Wandering
 from starnav.routing.search.fuel.states import States, TooManyStates, moves_among
 from starnav.routing.search.label_batches import unbeaten_paths
@@ -23,7 +23,7 @@ from starnav.routing.search.legs_within import Limited
 from starnav.routing.search.path import Path
 from starnav.routing.search.stretches import Stretch, StretchSearch
 
-_FIRST_SLACK = 0.01  # of the fuel-free weight
+_FIRST_SLACK = 0.002  # of the floor
 _MOST_STARS = 0.6  # of the map
 _VISITS_A_LEG = 5  # about what a search takes with the best of estimates
 
@@ -67,25 +67,17 @@ class FuelSearch:
 
     def _best(self, prices: Prices) -> Path | None:
         self.search.busy(0)
-        if self._has_wandered and self._is_small:
-            return self._searched(
-                prices, self._whole.as_estimates(self._whole.least_to(prices, self._whole.goal))
-            )
-        free = self._fuel_free(prices)
-        if free.least == np.inf:
-            return None
-        fuel_free = Estimates(free.to_go.ravel(), np.arange(free.to_go.size), 0)
         visits = budgets.FUEL_VISITS + budgets.FUEL_VISITS_A_STAR * self.catalogue.stars
         if not self._has_wandered and _VISITS_A_LEG * self._span / self.search.trip_map.range < visits:
             try:
-                return self._searched(prices, fuel_free, visits)
+                return self._searched(prices, self._fuel_free(prices), visits)
             except Wandering:
-                pass
-        self._has_wandered = True
+                self._has_wandered = True
         try:
-            return self._searched(prices, self._with_fuel(prices, free))
+            estimates = self._with_fuel(prices)
         except TooManyStates:
-            return self._searched(prices, fuel_free)
+            estimates = self._fuel_free(prices)
+        return self._searched(prices, estimates) if estimates else None
 
     def _searched(self, prices: Prices, estimates: Estimates, visits: float = np.inf) -> Path | None:
         search, slots = self.search, self.catalogue.slots
@@ -95,8 +87,13 @@ class FuelSearch:
         way = best_way(moves, self.stages[0].start * slots.count + slots.first)
         return self.catalogue.path(way) if way else None
 
-    def _fuel_free(self, prices: Prices) -> FuelFree:
-        return FuelFree(self.graph, self.catalogue, self.stages, prices, self.search.busy)
+    def _fuel_free(self, prices: Prices) -> Estimates:
+        to_go = Floors(self.graph, fuel_free(self.catalogue, prices), self.stages, self.search.busy).to_go
+        return Estimates(to_go.ravel(), np.arange(to_go.size), 0)
+
+    def _floors(self, prices: Prices) -> Floors:
+        weights = with_least_fuel(self.graph, self.catalogue, prices, self.stages[0].start)
+        return Floors(self.graph, weights, self.stages, self.search.busy)
 
     def states(
         self, stages: Sequence[Stage], in_play: Flags | None = None, starts: Sequence[int] = ()
@@ -118,24 +115,30 @@ class FuelSearch:
     def _whole(self) -> States:
         return self.states(self.stages)
 
-    def _with_fuel(self, prices: Prices, free: FuelFree) -> Estimates:
-        """The weight still to come with fuel counted, at the stars that the fuel-free weights leave."""
+    def _with_fuel(self, prices: Prices) -> Estimates | None:
+        """The weight still to come with fuel counted, at the stars that the floors leave.
+
+        None if they show that there is no route.
+        """
         if self._is_small:
             return self._whole.as_estimates(self._whole.least_to(prices, self._whole.goal))
-        slack, found = free.least * _FIRST_SLACK, np.inf
-        detours = free.detours(slack)
+        floors = self._floors(prices)
+        if floors.least == np.inf:
+            return None
+        slack, found = floors.least * _FIRST_SLACK, np.inf
+        detours = floors.detours(slack)
         while True:
-            states = self._states_for(free.least + detours <= (free.least + slack) * SPARE)
+            states = self._states_for(floors.least + detours <= (floors.least + slack) * SPARE)
             least = states.least_to(prices, states.goal, found * SPARE)
             found = least[states.start]
-            if found <= (free.least + slack) * SPARE or states.is_whole:
+            if found <= (floors.least + slack) * SPARE or states.is_whole:
                 return states.as_estimates(least)
             # A narrow corridor mostly holds a route that is nearly the best, and none weighs more.
-            detours = free.detours(found - free.least)
+            detours = floors.detours(found - floors.least)
             widest = detours[detours < np.inf].max()
             if slack >= widest:
                 return states.as_estimates(least)
-            slack = found - free.least if found < np.inf else 4 * slack + (free.least + widest) / 1000
+            slack = found - floors.least if found < np.inf else 4 * slack + (floors.least + widest) / 1000
 
     def _states_for(self, in_play: Flags) -> States:
         """At those stars, or at all of them if that is not many more: every aim can then share the list."""
@@ -179,5 +182,5 @@ class FuelSearch:
     def _states_within(self, prices: Prices, limit: float) -> States:
         if self._is_small:
             return self._whole
-        free = self._fuel_free(prices)
-        return self._states_for(free.detours(limit - free.least) < np.inf)
+        floors = self._floors(prices)
+        return self._states_for(floors.detours(limit - floors.least) < np.inf)

@@ -12,7 +12,6 @@ from starnav.ui.core import jobs
 _SWITCH_SECONDS = 0.0002
 _TICK_MS = 500
 _WORTH_A_PASS = 2000  # new objects
-_TOO_MANY = 50_000  # new objects, as a large edit makes; they wait for the full pass
 _LONG_WORK = 0.05  # seconds of other threads' time; what they build is as slow to look through
 _QUIET_TICKS = 10  # before a full pass, which takes long enough to drop frames
 
@@ -50,11 +49,10 @@ class Collector(QObject):
         idle = before == self._pointer and not jobs.any_running()
         self._quiet = self._quiet + 1 if idle else 0
         spent, self._others_time = self._others_time, _others_time()
-        young = gc.get_count()[0]
-        if young > _TOO_MANY or self._others_time - spent > _LONG_WORK:
+        if self._others_time - spent > _LONG_WORK:
             _age_everything()
             self._quiet, self._owes_full_pass = 0, True
-        elif young > _WORTH_A_PASS:
+        elif gc.get_count()[0] > _WORTH_A_PASS:
             gc.collect(1)
             self._quiet, self._owes_full_pass = 0, True
         elif self._owes_full_pass and self._quiet >= _QUIET_TICKS:

@@ -55,7 +55,7 @@ def test_no_full_pass_holds_up_a_job_that_the_gm_waits_for(open_window):
     assert watched()
 
 
-def test_no_pass_looks_through_what_a_long_job_has_just_built(open_window):
+def test_what_a_long_job_leaves_is_freed_only_once_the_gm_is_idle(open_window):
     collector = open_window(SMALL, features=()).findChild(Collector)
     watched = [weakref.ref(Cycle()) for _ in range(5000)]
 
@@ -68,13 +68,6 @@ def test_no_pass_looks_through_what_a_long_job_has_just_built(open_window):
     job.join()
     collector.tick()
     assert watched[0]()
-
-
-def test_what_a_large_edit_leaves_is_freed_once_the_gm_is_idle(open_window):
-    collector = open_window(SMALL, features=()).findChild(Collector)
-    watched = [weakref.ref(Cycle()) for _ in range(60_000)]
-    collector.tick()
-    assert watched[0]()  # a pass over so many would drop frames
     for _ in range(12):
         collector.tick()
     assert not watched[0]()

@@ -110,6 +110,9 @@ class Catalogue:
         self.burn: Ints = np.minimum(self.figures.burn, self.slots.size + 1).astype(np.int32)
         flyable = self.burn[: self.flights][self.figures.open[: self.flights]]
         self.most_left = self.slots.size - flyable.min(initial=self.slots.size)  # in the tank, after any leg
+        pumps = (1 + 3 * patterns.sum(axis=0)).take(self.pattern)
+        # About how many moves leave each node's states.
+        self.moves_at = (np.diff(graph.starts) * np.int64(self.rows) + pumps) * len(self.slots.levels)
         self.row = self._by_item([np.full(len(kinds), row) for row, kinds, _ in by_row])
         self.distance = self._by_item([distance for *_, distance in by_row])
         self._weights: dict[Prices, Floats] = {}

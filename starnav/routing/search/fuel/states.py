@@ -33,13 +33,6 @@ class TooManyStates(StarnavError):
     pass
 
 
-def moves_among(graph: LegGraph, catalogue: Catalogue, in_play: Flags) -> int:
-    """About how many there are. `in_play` has a row for each stage."""
-    legs = int((in_play @ np.diff(graph.starts)).sum())
-    pumps = int((in_play @ (1 + 3 * catalogue.offers.sum(axis=0))).sum())
-    return (legs * catalogue.rows + pumps) * len(catalogue.slots.levels)
-
-
 class States:
     """Its nodes are numbered with no gaps for the stars that are not in play. Moves are in order of tail."""
 
@@ -53,7 +46,7 @@ class States:
         starts: Sequence[int] = (),
     ) -> None:
         """`starts` are other stars than the first stage's that a search may set out from."""
-        size = moves_among(graph, catalogue, in_play)
+        size = sum(int(catalogue.moves_at[stars].sum()) for stars in in_play)
         if size > budgets.FUEL_MOVES:
             raise TooManyStates(
                 f"With this map and this tank there are about {size:,} moves to weigh, past the limit of"
@@ -142,9 +135,8 @@ class States:
         legs, tail, head = legs[usable], tail[usable], head[usable]
         leaves = self.base[number].take(tail) + slots.ready
         arrives = np.where(head == end, self.base[number + 1].take(head), self.base[number].take(head))
-        may_leave_full = (catalogue.suited @ catalogue.offers).take(
-            tail, axis=1
-        ) | self._may_arrive_full.take(tail)
+        may_leave_full = catalogue.suited @ catalogue.offers.take(tail, axis=1)
+        may_leave_full |= self._may_arrive_full.take(tail)
         for row in range(catalogue.rows) if rows is None else rows:
             for quality in range(slots.qualities):
                 items = catalogue.flight_of[row].take(legs) + quality * catalogue.per_quality

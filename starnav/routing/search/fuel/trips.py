@@ -17,7 +17,7 @@ from starnav.routing.search.edges import Edges
 from starnav.routing.search.fuel.catalogue import Catalogue, Stage
 from starnav.routing.search.fuel.floors import Floors, fuel_free, with_least_fuel
 from starnav.routing.search.fuel.moves import Estimates, FuelMoves, Wandering
-from starnav.routing.search.fuel.states import States, TooManyStates, moves_among
+from starnav.routing.search.fuel.states import States, TooManyStates
 from starnav.routing.search.label_batches import unbeaten_paths
 from starnav.routing.search.legs_within import Limited
 from starnav.routing.search.path import Path
@@ -104,8 +104,7 @@ class FuelSearch:
 
     @cached_property
     def _moves_in_all(self) -> int:
-        everywhere = np.ones((len(self.stages), self.catalogue.stars), bool)
-        return moves_among(self.graph, self.catalogue, everywhere)
+        return len(self.stages) * int(self.catalogue.moves_at.sum())
 
     @property
     def _is_small(self) -> bool:

@@ -289,12 +289,13 @@ def with_fuel(size):
 
 
 def fuel_books(size):
-    for book in ("classic-jump", "cepheus", "spike-drive"):
-        campaign = generate(Recipe(stars=size, seed=SEED, rules=book))
+    for layout, book in product(("even", "clusters"), ("classic-jump", "cepheus", "spike-drive")):
+        campaign = generate(Recipe(stars=size, shape=layout, seed=SEED, rules=book))
+        where = f"{size:,} {layout}, {book}"
         pair, fresh = next(crossings(campaign, 1, campaign.ship)), uncached(campaign)
         ms = timed(partial(Planner(fresh).cards, trip(campaign, *pair)))
-        yield Row("The first cards with fuel", f"{size:,}, {book}", ms)
-        yield all_options(campaign, f"{size:,}, {book}", pair, campaign.ship, 1000)
+        yield Row("The first cards with fuel", where, ms)
+        yield all_options(campaign, where, pair, campaign.ship, 1000)
 
 
 def not_linear(size):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
@@ -50,9 +50,16 @@ def window_on(campaign):
 
 def frames(canvas, move, count):
     """The time of each frame while the map moves, and of those that then bring it into focus."""
-    times = [timed(lambda: (move(), canvas.repaint())) for _ in range(count)]
+
+    def frame(step):
+        # As the event loop would. Jobs stop giving way to a window that never answers them.
+        QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+        step()
+        canvas.repaint()
+
+    times = [timed(lambda: frame(move)) for _ in range(count)]
     while not canvas.settled:
-        times.append(timed(canvas.repaint))
+        times.append(timed(lambda: frame(lambda: None)))
     return times
 
 
@@ -86,15 +93,17 @@ def moving(canvas, where, baseline):
     yield Row("The whole map drawn with no tiles kept", where, timed(afresh, 3), baseline_ms=baseline)
     far = frames(canvas, lambda: canvas.pan(QPointF(-9, 4)), 40)
     yield Row("Pan zoomed out, 95th percentile frame", where, p95(far), 16, baseline, 8)
-    worst = {}
+    worst, jumps = {}, []
     for room in (3, 6, 9, 13, 20, 32, 50, 100, 300):
         canvas.centre_on(whole.x, whole.y, room / canvas.scene.spacing)
+        jumps += frames(canvas, lambda: None, 1)
         settle(canvas)
         worst[room] = p95(frames(canvas, lambda: canvas.pan(QPointF(-14, 8)), 60))
     room = max(worst, key=worst.get)
     yield Row(
         f"Pan at the worst of 9 zooms ({room} px a star), 95th percentile frame", where, worst[room], 16
     )
+    yield Row("Jump to each of those zooms, the slowest frame", where, max(jumps), 16)
     canvas.fit()
     notches = [ms for _ in range(22) for ms in frames(canvas, lambda: canvas.zoom(1.25), 1)]
     yield Row("Zoom in by wheel, 95th percentile frame", where, p95(notches), 16)

@@ -1,16 +1,22 @@
 """Handouts, from the true campaign to the file on disk."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 from msgspec.structs import replace
 
 from starnav.export import write_itinerary, write_log, write_map
+from starnav.export.request import FORMATS
 from starnav.model import Ship, Stop, Trip, player_view
 from starnav.model.places import place_of
 from starnav.render import ensure_gui
 from starnav.routing import Planner
+from starnav.ui.exporting.dialog import ExportDialog
 from starnav.voyage.flight import Flight
+from tests.bench.bench_chart import window_on
+from tests.bench.bench_editor import watched
 from tests.bench.harness import Row, sector, timed
 
 SHIP = Ship(name="Kestrel", range=4, hull=900)
@@ -34,6 +40,19 @@ def _logged(campaign, count):
     return campaign.applied(campaign.edit("Log", entries))
 
 
+def in_the_window(campaign, where, formats):
+    with window_on(campaign) as window, tempfile.TemporaryDirectory() as folder:
+        dialog = partial(window.findChild, ExportDialog)
+        yield from watched(
+            "Open the export dialog", window.commands["export_map"].trigger, lambda: dialog().proof, where
+        )
+        for key in formats:
+            kind, choose = FORMATS["map"][key], partial(dialog().form.choose, "map", key)
+            yield from watched(f"Preview: {kind.label}", choose, lambda: dialog().proof, where)
+            with patch("starnav.ui.exporting.dialog.ask_save", return_value=Path(folder, key + kind.suffix)):
+                yield from watched(f"Save: {kind.label}", dialog().save_button.click, lambda: True, where)
+
+
 def rows():
     ensure_gui()
     with tempfile.TemporaryDirectory() as name:
@@ -52,3 +71,4 @@ def rows():
             for suffix in ("pdf", "html", "md"):
                 ms = timed(lambda c=campaign, s=suffix: write_log(folder / f"log.{s}", c, gm=True))
                 yield Row(f"Voyage log as {suffix}, {count:,} entries", "500 hex", ms)
+    yield from in_the_window(sector(100_000), "100,000 hex", ("png", "svg", "pdf", "poster", "web", "csv"))

@@ -116,14 +116,14 @@ def _rims_of(regions: Table[Any]) -> tuple[index.Floats, index.Rows]:
     return np.concatenate(rims).T.copy(), np.cumsum([0, *map(len, rims[:-1])])
 
 
-rims: Derived[Any, tuple[index.Floats, index.Rows]] = Derived(_rims_of)
+_rims: Derived[Any, tuple[index.Floats, index.Rows]] = Derived(_rims_of)
 
 
 def region_boxes(regions: Table[Any], sight: Sight) -> index.Columns:
     """On the sheet. There must be at least one region."""
 
     def make() -> index.Columns:
-        points, starts = rims(regions)
+        points, starts = _rims(regions)
         laid = np.array(sight.project(*points))
         boxes = np.concatenate([end.reduceat(laid, starts, axis=1) for end in (np.minimum, np.maximum)])
         return index.Columns(index.keys_of(regions), np.fromiter(regions, object, len(regions)), boxes)

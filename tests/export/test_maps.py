@@ -177,3 +177,11 @@ def test_a_full_disk_on_the_last_file_leaves_all_of_them_as_they_were(tmp_path, 
     with pytest.raises(StarnavError, match="No space left"):
         write_map(paths[0], chain(5), format="foundry")
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("format_", ["geojson", "csv", "tab"])
+def test_the_worker_writes_the_same_data_as_a_script_does(format_, searching, monkeypatch):
+    campaign = sector()
+    from_worker = exported(campaign, "map", format_)
+    monkeypatch.setattr("starnav.worker.remote", lambda work: work)
+    assert from_worker == exported(campaign, "map", format_) != exported(campaign, "map", format_, gm=True)

@@ -54,6 +54,7 @@ function listenToPointers(map, { tapped, held }) {
       endPress();
     });
   }
+  forbidFling(canvas);
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   const turned = (event) => {
     event.preventDefault();
@@ -62,6 +63,12 @@ function listenToPointers(map, { tapped, held }) {
     map.zoom(Math.exp(-clamp(pixels, -200, 200) / 400), ...pointOf(event));
   };
   canvas.addEventListener("wheel", turned, { passive: false });
+}
+
+// Chromium follows a flick with an unseen fling, even where `touch-action` allows no scrolling.
+// The next tap would only stop that, and press nothing.
+function forbidFling(element) {
+  element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
 }
 
 function listenToKeys(map, { tapped, held, toShip }) {

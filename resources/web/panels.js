@@ -25,6 +25,7 @@ class Tabs {
   #listenToHandle() {
     const { handle } = parts;
     let [from, dragged] = [0, 0];
+    forbidFling(handle);
     handle.onpointerdown = (event) => {
       handle.setPointerCapture(event.pointerId);
       from = event.clientY;

@@ -135,6 +135,16 @@ def test_fingers_pan_and_pinch_and_the_sheet_gives_way(visit, file):
     assert player.page.locator("#map").bounding_box()["height"] > 1.5 * height
 
 
+@pytest.mark.parametrize("flicked", ["#map", "#handle"])
+def test_a_tap_straight_after_a_flick_presses_its_button(visit, file, flicked):
+    player = visit("phone", file)
+    box = player.page.locator(flicked).bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    player.touch(*([(x, y - 25 * step)] for step in range(6)))
+    player.press("#log-tab")
+    assert player.page.locator("#log-tab").get_attribute("aria-selected") == "true"
+
+
 def test_the_mouse_drags_and_the_wheel_zooms_about_the_pointer(visit, file):
     player = visit("desktop", file)
     mouse, (x, y), scale = player.page.mouse, player.spot(ASTER), player.view["scale"]

@@ -22,11 +22,12 @@ from starnav.export.handout import Handout
 from starnav.export.pdf_links import with_links_packed
 from starnav.export.request import MAX_PAGES, MAX_PIXELS, MAX_SIDE
 from starnav.model.lines import one_line
-from starnav.progress import Progress, unwatched
+from starnav.progress import Progress, paced, unwatched
 
 DPI = 96  # drawings are measured in pixels of this size, as the screen's chart is
 _PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 _QUICK_PNG = 50  # three quarters of the time of Qt's default, for 2% more bytes
+_BAND = 256  # rows. To clear a large picture at once would hold up the window
 _NOT_XML = bytes(set(range(32)) - set(b"\t\n\r"))
 
 Paint = Callable[[QPainter], None]
@@ -127,8 +128,9 @@ def image(drawing: Drawing, zoom: float = 1, page: int = 0) -> QImage:
     width, height = max(1, round(drawing.width * zoom)), max(1, round(drawing.height * zoom))
     check_pixels(width, height)
     picture = QImage(width, height, QImage.Format.Format_RGB32)
-    picture.fill(Qt.GlobalColor.white)
     with _painting(picture) as painter:
+        for top in paced(range(0, height, _BAND), 1):
+            painter.fillRect(0, top, width, _BAND, Qt.GlobalColor.white)
         painter.scale(width / drawing.width, height / drawing.height)
         drawing.pages[page](painter)
     return picture

@@ -1,7 +1,8 @@
 """What an itinerary says, as a handout."""
 
 from collections.abc import Iterator
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from starnav.export.figure import Figure
 from starnav.export.gate import Copy

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
+from propcache.api import cached_property
 
 from starnav.errors import StarnavError
 from starnav.formats import originals

@@ -1,8 +1,9 @@
 """An edit, as data."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import NamedTuple
+
+from propcache.api import cached_property
 
 from starnav.model.base import Record
 from starnav.progress import paced

@@ -1,9 +1,10 @@
 """What a whole voyage has in store: its fates exactly, and its arrival time to within half a point."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from propcache.api import cached_property
 
 from starnav.model import Leg, Route, Settings, Ship
 from starnav.model.voyage import Damage

@@ -1,8 +1,9 @@
 """The rules as they apply to one ship in one campaign."""
 
 import math
-from functools import cached_property
 from typing import Any, NamedTuple
+
+from propcache.api import cached_property
 
 from starnav.model import Course, Settings, Ship, words
 from starnav.model.chart import USUAL_SPACE, Space

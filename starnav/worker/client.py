@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cached_property
 from multiprocessing import connection
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from propcache.api import cached_property
 
 from starnav.errors import Cancelled
 from starnav.progress import Progress

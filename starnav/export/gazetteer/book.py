@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import shapely
+from propcache.api import cached_property
 
 from starnav.errors import StarnavError
 from starnav.export.figure import scope_bounds, scope_cells, scope_stars, scope_title

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
+from propcache.api import cached_property
 
 from starnav.errors import StarnavError
 from starnav.formats.source import shown

@@ -1,10 +1,11 @@
 """GeoJSON from other tools: lines that stand for lanes, and properties under other names."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from itertools import pairwise
 from math import dist
 from typing import Any
+
+from propcache.api import cached_property
 
 from starnav.errors import StarnavError
 from starnav.formats import secrets

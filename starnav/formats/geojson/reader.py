@@ -1,11 +1,11 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from msgspec import Raw
 from msgspec.structs import replace
+from propcache.api import cached_property
 
 from starnav.errors import StarnavError
 from starnav.formats import jsontext, limits, secrets

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from copy import copy
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+from propcache.api import cached_property
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 

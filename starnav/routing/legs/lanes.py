@@ -1,10 +1,10 @@
 """Which lane or gate leads from one star to another."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from propcache.api import cached_property
 from scipy.sparse import csr_array
 
 from starnav.model import Campaign, Lane

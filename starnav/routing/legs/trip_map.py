@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Collection, Hashable, Sequence
-from functools import cached_property
 from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
+from propcache.api import cached_property
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 

@@ -5,9 +5,9 @@ It goes by the route itself, since a voyage or a script's plan does not say what
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 
 from msgspec.structs import replace
+from propcache.api import cached_property
 
 from starnav.errors import StarnavError
 from starnav.model import Campaign, Feature, Hazard, Lane, Leg, Place, Plan, Route, player_view

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 from scipy.sparse.csgraph import dijkstra
 
 from starnav.routing.legs.geometry import Floats, Ints, runs

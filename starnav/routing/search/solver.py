@@ -1,10 +1,10 @@
 """A whole trip: its stretches solved one by one, and joined into routes."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import chain, pairwise
 
 from msgspec.structs import replace
+from propcache.api import cached_property
 
 from starnav.model import Campaign, Place, Route, Ship, Trip
 from starnav.model.plan import Prefer, risk_of

@@ -1,9 +1,9 @@
 """Where a table applies, and so which tables a leg calls for."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 from msgspec.structs import replace
+from propcache.api import cached_property
 
 from starnav.model import Campaign, Feature, Lane, Region, Star
 from starnav.model.encounters import EncounterTable, Scope

@@ -1,6 +1,8 @@
 """Work off the window's thread."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 import shiboken6
@@ -8,7 +10,9 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QProgressDialog, QPushButton
 
 from starnav.errors import Cancelled
-from starnav.progress import paced
+from starnav.model import Campaign
+from starnav.progress import paced, this_thread
+from starnav.render.scene import Scene
 from starnav.ui.core import jobs
 from tests.ui.small import SMALL
 
@@ -72,6 +76,23 @@ def test_a_job_goes_on_when_the_window_is_stuck_waiting_for_it(qapp):
     while jobs.any_running() and time.monotonic() < until:
         time.sleep(0.01)
     assert len(passed) == 10_000
+
+
+def test_a_paused_job_does_not_keep_the_window_from_another_map():
+    paused, go_on, unindexed = Event(), Event(), Scene(Campaign.of(SMALL.records()))
+
+    def index():
+        this_thread.give_way = lambda: (paused.set(), go_on.wait())
+        return unindexed.stars
+
+    with ThreadPoolExecutor() as threads:
+        threads.submit(index)
+        try:
+            assert paused.wait(10)
+            stars = threads.submit(lambda: Scene(SMALL).stars).result(10)
+        finally:
+            go_on.set()
+    assert set(stars.ids) == set(SMALL.stars)
 
 
 def test_awaited_work_is_not_held_up_by_the_waiting(qapp, monkeypatch):

@@ -1,10 +1,10 @@
 """The moves of `FuelMoves` among some stars, all at once, for scipy."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from propcache.api import cached_property
 from scipy.sparse.csgraph import dijkstra
 
 from starnav.errors import StarnavError

@@ -1,9 +1,10 @@
 """Best paths for a whole trip, since the tank carries on through its waypoints."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
+from propcache.api import cached_property
 
 from starnav.model.plan import Prefer
 from starnav.routing.legs.geometry import Flags

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from starnav.model import Campaign, Place, Record, Ship, Star
 from starnav.model.editing import surveys
 from starnav.model.places import distance
+from starnav.model.secrecy.hiding import secret_ids
 from starnav.model.table import Derived
 from starnav.model.timeline import carries_crew
 from starnav.model.tracks import log_of
@@ -21,7 +22,9 @@ def _patch(old: dict[str, Star], edits: Mapping[str, Star | None]) -> dict[str, 
     return kept | {key: star for key, star in edits.items() if star and star.secret and star.shows_within}
 
 
-_lurking: Derived[Star, dict[str, Star]] = Derived(lambda stars: _patch({}, stars), _patch)
+_lurking: Derived[Star, dict[str, Star]] = Derived(
+    lambda stars: _patch({}, {key: stars[key] for key in secret_ids(stars)}), _patch
+)
 
 
 def runs_of(entry: LogEntry, *, settled: bool = True) -> list[Run]:

@@ -33,7 +33,7 @@ def _patch_secrets(ids: Ids, edits: Mapping[str, Record | None]) -> Ids:
     )
 
 
-_secrets: Derived[Any, Ids] = Derived(lambda table: _patch_secrets(Ids(), table), _patch_secrets)
+secret_ids: Derived[Any, Ids] = Derived(lambda table: _patch_secrets(Ids(), table), _patch_secrets)
 _known_table: Derived[Any, Table[Any]] = Derived(
     lambda table: Table({key: known for key, record in paced(table.items()) if (known := _known(record))}),
     lambda view, edits: patched(view, ((key, _known(record)) for key, record in edits.items())),
@@ -55,7 +55,7 @@ def _sieve(kind: Kind) -> Sieve[Any]:
 def _hidden(tables: Tables, shown: Collection[Kind]) -> dict[Kind, Ids]:
     """The ids that the crew does not know, of each kind that a shown kind refers to."""
     hidden = {
-        kind: _secrets(table) if kind in shown else Ids(table)
+        kind: secret_ids(table) if kind in shown else Ids(table)
         for kind, table in tables.items()
         if references.is_target(shown, kind)
     }

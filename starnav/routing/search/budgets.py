@@ -5,9 +5,10 @@ ALWAYS_EXACT = 2000  # stars: a map of up to this many has no budget
 # For the options of one stretch.
 OPTION_NODES = 7000  # stars in play, where legs are too many to list
 OPTION_PAIRS = 4_000_000  # and legs among them to test for hazards
-OPTION_LEGS = 1_500_000  # in play; with fuel, moves
-VAST, VAST_SHARE = 20_000, 0.2  # a map of more stars gets a share of those: its options are many, and long
-OPTION_LABELS = 300_000
+OPTION_LEGS = 5_000_000  # in play; with fuel, moves
+OPTION_LABELS = 1_200_000
+# A map of more stars gives up sooner. The options across it are too many and too long for any budget.
+VAST, VAST_LEGS, VAST_LABELS = 20_000, 300_000, 300_000
 WEIGHTED_SUMS = 9  # the searches that stand in when one of those runs out
 
 # With fuel. A search may visit this many nodes before scipy counts the fuel too.

@@ -59,10 +59,17 @@ class Edges:
     def weights(self, per_time: float, per_risk: float) -> Floats:
         return per_time * self.time + per_risk * self.risk
 
-    def to_goal(self, weights: Floats, limit: float) -> tuple[Floats, Ints]:
+    @cached_property
+    def _reversed(self) -> "Edges":
+        order, _ = grouped(self.head, self.count)
+        tail, head = self.head.take(order), self.tail.take(order)
+        time, risk = self.time.take(order), self.risk.take(order)
+        return Edges(self.goal, self.start, self.count, tail, head, time, risk, order)
+
+    def to_goal(self, per_time: float, per_risk: float, limit: float) -> tuple[Floats, Ints]:
         """The least weight from each node, up to a limit, and the edges of a best path from the start."""
-        order, starts = grouped(self.head, self.count)
-        backwards = matrix(weights.take(order), self.tail.take(order), starts)
+        back = self._reversed
+        backwards = matrix(back.weights(per_time, per_risk), back.head, back.starts)
         least, next_node, _ = dijkstra(
             backwards, indices=self.goal, limit=limit, return_predecessors=True, min_only=True
         )
@@ -73,7 +80,8 @@ class Edges:
         first = self.starts.take(tails)
         edges = runs(first, self.starts[1:].take(tails) - first)
         edges = edges[self.head[edges] == next_node[self.tail[edges]]]
-        edges = edges[np.argsort(weights[edges])]  # of several between two nodes, the lightest comes first
+        weights = per_time * self.time[edges] + per_risk * self.risk[edges]
+        edges = edges[np.argsort(weights)]  # of several between two nodes, the lightest comes first
         return least, edges[np.unique(self.tail[edges], return_index=True)[1]]
 
     def detours(self, weights: Floats, to_goal: Floats, limit: float) -> Floats:

@@ -92,7 +92,7 @@ class FrontBounds:
         self._busy(0)
         edges = self.edges
         limit = (self._corners() @ (per_time, per_risk)).max()
-        ahead, path = edges.to_goal(edges.weights(per_time, per_risk), limit)
+        ahead, path = edges.to_goal(per_time, per_risk, limit)
         self.sums.append(_Sum(per_time, per_risk, ahead.item(edges.start), ahead))
         return [(edges.time[path].sum(), edges.risk[path].sum())] if len(path) else []
 

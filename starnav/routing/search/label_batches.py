@@ -16,7 +16,7 @@ from starnav.routing.search.legs_within import Limited
 
 _FEW_EDGES = 5000  # up to this many, it is quicker to extend one path at a time
 _BATCH = 700  # paths
-_FIRST_SHARE = 0.12  # of the bounds, for the quick search
+_FIRST_SHARE = 0.25  # of the bounds, for the quick search
 
 
 class _Paths(NamedTuple):
@@ -121,7 +121,9 @@ def _budgets(stars: int) -> tuple[float, float]:
     """Of edges and of labels, on a map of so many stars."""
     if stars <= budgets.ALWAYS_EXACT:
         return np.inf, np.inf
-    return budgets.OPTION_LEGS * (budgets.VAST_SHARE if stars > budgets.VAST else 1), budgets.OPTION_LABELS
+    if stars > budgets.VAST:
+        return budgets.VAST_LEGS, budgets.VAST_LABELS
+    return budgets.OPTION_LEGS, budgets.OPTION_LABELS
 
 
 def unbeaten_paths(

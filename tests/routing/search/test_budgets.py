@@ -60,8 +60,8 @@ def test_a_small_map_has_no_budget(budget, reach, monkeypatch):
     assert planner(reach).plan(TRIP, options=True) == whole
 
 
-def test_a_vast_map_gets_a_share_of_the_budget(large, monkeypatch):
-    monkeypatch.setattr(budgets, "VAST_SHARE", 2 / budgets.OPTION_LEGS)
+def test_a_vast_map_gets_a_smaller_budget(large, monkeypatch):
+    monkeypatch.setattr(budgets, "VAST_LEGS", 2)
     assert planner(6).plan(TRIP, options=True).complete
     monkeypatch.setattr(budgets, "VAST", len(MAP.stars) - 1)
     assert not planner(6).plan(TRIP, options=True).complete

@@ -19,7 +19,6 @@ from PySide6.QtSvg import QSvgGenerator
 
 from starnav.errors import StarnavError
 from starnav.export.handout import Handout
-from starnav.export.pdf_links import with_links_packed
 from starnav.export.request import MAX_PAGES, MAX_PIXELS, MAX_SIDE
 from starnav.model.lines import one_line
 from starnav.progress import Progress, paced, unwatched
@@ -121,7 +120,7 @@ def pdf(drawing: Drawing, progress: Progress = unwatched) -> bytes:
     set_up_pages(writer, drawing)
     writer.setPageMargins(QMarginsF())
     paint_pages(writer, drawing, progress)
-    return with_links_packed(bytes(buffer.data().data()))
+    return bytes(buffer.data().data())
 
 
 def image(drawing: Drawing, zoom: float = 1, page: int = 0) -> QImage:

@@ -217,21 +217,3 @@ def test_foundrys_pages_link_to_each_other_and_wrap_what_is_secret():
     assert all(re.fullmatch("[a-zA-Z0-9]{16}", each) for each in ids)
     assert set(re.findall(r"@UUID\[\.?([^\]]*)\]", text)) <= ids
     assert re.search(r'(?s)<section class="secret">.*Hush.*Under.*</div>\s*</section>', text)
-
-
-def test_packing_a_pdfs_links_changes_nothing_but_its_size(monkeypatch):
-    def links(data):
-        reader = PdfReader(io.BytesIO(data), strict=True)
-        places = {
-            name: (reader.get_destination_page_number(place), place.top)
-            for name, place in reader.named_destinations.items()
-        }
-        found = [[each.get_object() for each in page["/Annots"]] for page in reader.pages]
-        return places, found, [page.get_contents().get_data() for page in reader.pages], reader.metadata.title
-
-    campaign = sector()
-    packed = exported(campaign, "gazetteer", "pdf")
-    monkeypatch.setattr("starnav.export.drawing.with_links_packed", lambda data: data)
-    plain = exported(campaign, "gazetteer", "pdf")
-    assert links(packed) == links(plain)
-    assert b"/Annot\n" not in packed and len(packed) < len(plain) - 100 * plain.count(b"/Annot\n")

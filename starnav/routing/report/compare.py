@@ -1,7 +1,8 @@
 """Routes side by side: as data, in words, and with other drives."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -186,6 +187,18 @@ def why(campaign: Campaign, route: Route, options: Sequence[Route]) -> str:
     if route == options[0]:
         return differences(campaign, route, options[-1], "the safest")
     return differences(campaign, route, options[0], "the fastest")
+
+
+def shorter(reasons: str) -> Iterator[str]:
+    """The reasons, and then less and less of them, for a line that they may not fit.
+
+    The last reasons are the least, so they go first. Then goes the name of the route to compare with.
+    """
+    parts = reasons.split("; ")
+    for count in range(len(parts), 2, -1):
+        yield "; ".join(parts[:count])
+    yield (two := "; ".join(parts[:2]))
+    yield re.sub(" than the (fastest|safest)(?=;)", "", two, count=1)
 
 
 def aim_name(book: Book, aim: Prefer) -> str:

@@ -198,10 +198,9 @@ class Card(QAbstractButton):
             painter.setFont(resized(self.font()))
             metrics = painter.fontMetrics()
             for number, (text, color) in enumerate(self._lines, 1):
-                # The last reasons are the least, so they give way whole; the tooltip has them.
-                shown = text
-                while shown.count("; ") > 1 and metrics.horizontalAdvance(shown) > line.width():
-                    shown = shown.rpartition("; ")[0]
+                for shown in compare.shorter(text):  # the tooltip has it all
+                    if metrics.horizontalAdvance(shown) <= line.width():
+                        break
                 painter.setPen(QColor(color))
                 painter.drawText(
                     line.translated(0, number * line.height() + 2),

@@ -42,3 +42,12 @@ def test_each_drive_gets_its_own_plan():
 
 def test_a_small_deadline_chance_claims_no_false_precision():
     assert [compare.rough(p) for p in (0, 0.00004, 0.012, 0.37)] == ["0%", "<1%", "1%", "37%"]
+
+
+def test_reasons_give_way_from_the_last_and_then_lose_the_route_compared_with():
+    assert list(compare.shorter("2 d longer than the fastest; avoids the Maw; no lanes")) == [
+        "2 d longer than the fastest; avoids the Maw; no lanes",
+        "2 d longer than the fastest; avoids the Maw",
+        "2 d longer; avoids the Maw",
+    ]
+    assert set(compare.shorter("2 d sooner than the safest")) == {"2 d sooner than the safest"}

@@ -200,6 +200,15 @@ def no_range(campaign, where, pair):
     return Row("`balanced` route, no range limit", where, ms, 1000)
 
 
+def no_range_nearby(campaign, where, parsecs=100):
+    """Even this is most of a year's flight. The slowest of five counts."""
+    stars, draw = joined_stars(campaign, SHIP), random.Random(SEED)
+    pairs = iter(lambda: draw.sample(stars, 2), None)
+    near = ((a.id, b.id) for a, b in pairs if 0.9 * parsecs < distance(campaign, a, b) <= parsecs)
+    ms = max(timed(partial(Planner(uncached(campaign), Ship()).route, *pair)) for pair in islice(near, 5))
+    return Row(f"`balanced` route of {parsecs} parsecs, no range limit", where, ms, 1000)
+
+
 def hover(campaign, where, pairs):
     reach = []
     ms = timed(lambda: reach.append(Planner(campaign, SHIP).reach(trip(campaign, pairs[0][0]))))
@@ -217,8 +226,9 @@ def measured(campaign, where, size):
     if size <= 10_000:
         yield all_options(campaign, where, pairs[0], Ship(), {500: 500, 10_000: 1000}.get(size))
     if size >= 10_000:
-        yield no_range(campaign, where, pairs[0])
+        yield from (no_range(campaign, where, pair) for pair in pairs[:3])
     if size == 100_000:
+        yield no_range_nearby(campaign, where)
         yield from hover(campaign, where, pairs)
 
 
@@ -289,7 +299,7 @@ def with_fuel(size):
 
 
 def fuel_books(size):
-    for layout, book in product(("even", "clusters"), ("classic-jump", "cepheus", "spike-drive")):
+    for layout, book in product(("even", "clusters", "spiral"), ("classic-jump", "cepheus", "spike-drive")):
         campaign = generate(Recipe(stars=size, shape=layout, seed=SEED, rules=book))
         where = f"{size:,} {layout}, {book}"
         pair, fresh = next(crossings(campaign, 1, campaign.ship)), uncached(campaign)

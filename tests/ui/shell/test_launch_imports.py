@@ -7,7 +7,7 @@ from tests.launching import launch
 # Import anything else inside the function that needs it.
 ALLOWED = {
     *("PySide6", "shiboken6", "shibokensupport", "signature_bootstrap", "qtawesome"),
-    *("click", "msgspec", "numpy", "platformdirs", "shapely", "starnav", "typing_extensions"),
+    *("click", "msgspec", "numpy", "platformdirs", "propcache", "shapely", "starnav", "typing_extensions"),
     *("sqlite_utils", "sqlite_fts4", "dateutil", "six", "pluggy", "colorama"),
     *("charset_normalizer", "defusedxml"),  # to read the sample, at the first launch
 }

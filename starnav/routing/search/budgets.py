@@ -6,7 +6,7 @@ ALWAYS_EXACT = 2000  # stars: a map of up to this many has no budget
 OPTION_NODES = 7000  # stars in play, where legs are too many to list
 OPTION_PAIRS = 4_000_000  # and legs among them to test for hazards
 OPTION_LEGS = 5_000_000  # in play; with fuel, moves
-OPTION_LABELS = 2_500_000  # twice what a fuel trip across a spiral of 10,000 stars can need
+OPTION_LABELS = 2_500_000  # twice the most measured, on a fuel trip across a spiral of 10,000 stars
 # A map of more stars gives up sooner. The options across it are too many and too long for any budget.
 VAST, VAST_LEGS, VAST_LABELS = 20_000, 300_000, 300_000
 WEIGHTED_SUMS = 9  # the searches that stand in when one of those runs out
